@@ -1,0 +1,92 @@
+//! What a run may spend: a memory ledger, and the flag that ends it early.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+/// A flag that interrupts every run that holds a clone of it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A flag that is not raised.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Raises the flag. Runs stop soon after, and keep what they know.
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether the flag is raised.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// A cap on search memory, shared by every run that holds a clone of it.
+#[derive(Clone, Debug)]
+pub struct MemoryLimit(Arc<Ledger>);
+
+#[derive(Debug)]
+struct Ledger {
+    cap: usize,
+    used: AtomicUsize,
+}
+
+impl MemoryLimit {
+    /// A cap of this many bytes.
+    pub fn new(bytes: usize) -> Self {
+        Self(Arc::new(Ledger { cap: bytes, used: AtomicUsize::new(0) }))
+    }
+
+    /// The cap, in bytes.
+    pub fn bytes(&self) -> usize {
+        self.0.cap
+    }
+
+    /// The bytes that runs hold now.
+    pub fn used(&self) -> usize {
+        self.0.used.load(Relaxed)
+    }
+}
+
+/// The ledger refused a charge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct OutOfMemory;
+
+/// Bytes held against a [`MemoryLimit`], and given back on drop. Charge before allocating.
+#[derive(Debug)]
+pub(crate) struct Charge {
+    limit: MemoryLimit,
+    bytes: usize,
+}
+
+impl Charge {
+    pub fn new(limit: &MemoryLimit) -> Self {
+        Self { limit: limit.clone(), bytes: 0 }
+    }
+
+    pub fn add(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
+        let ledger = &self.limit.0;
+        let fits = |used: usize| used.checked_add(bytes).filter(|&total| total <= ledger.cap);
+        ledger.used.fetch_update(Relaxed, Relaxed, fits).map_err(|_| OutOfMemory)?;
+        self.bytes += bytes;
+        Ok(())
+    }
+
+    pub fn release(&mut self, bytes: usize) {
+        self.bytes -= bytes;
+        self.limit.0.used.fetch_sub(bytes, Relaxed);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.release(self.bytes);
+    }
+}

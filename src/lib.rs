@@ -1,0 +1,20 @@
+//! A fast Sokoban solver that proves what it claims.
+
+#![warn(missing_docs)]
+
+mod level;
+
+mod budget;
+mod trace;
+
+mod solver;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use budget::{Cancel, MemoryLimit};
+pub use level::{
+    Board, Cost, Direction, Level, LevelError, Metric, Moves, Position, Rules, Step, Tile, Tiling,
+};
+pub use solver::{Algorithm, Options, Outcome, Progress, Proven, Solver, Status};
