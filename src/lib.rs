@@ -4,6 +4,8 @@
 
 mod level;
 
+mod referee;
+
 mod budget;
 mod trace;
 
@@ -16,5 +18,9 @@ pub mod cli;
 pub use budget::{Cancel, MemoryLimit};
 pub use level::{
     Board, Cost, Direction, Level, LevelError, Metric, Moves, Position, Rules, Step, Tile, Tiling,
+};
+pub use referee::{
+    ConversionError, Game, IllegalStep, Measures, MoveError, Ruling, Verdict, to_forward,
+    to_reverse, verify,
 };
 pub use solver::{Algorithm, Options, Outcome, Progress, Proven, Solver, Status};

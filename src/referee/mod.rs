@@ -1,0 +1,14 @@
+//! The rules of the game, played step by step in plain code.
+//!
+//! Nothing here is shared with the search, so that a fault in one cannot hide a fault in the other.
+
+mod error;
+mod game;
+mod reverse;
+mod state;
+mod verdict;
+
+pub use error::{IllegalStep, MoveError};
+pub use game::Game;
+pub use reverse::{ConversionError, to_forward, to_reverse};
+pub use verdict::{Measures, Ruling, Verdict, verify};
