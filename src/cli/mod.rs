@@ -1,8 +1,44 @@
-//! The command-line program.
+//! The command-line program: the table of commands, and how a run ends.
+
+mod args;
+mod exit;
+mod interrupt;
+mod memory;
+mod output;
+mod print;
+mod record;
 
 use std::process::ExitCode;
 
+use clap::{Parser, Subcommand};
+
+use exit::Exit;
+
+#[derive(Parser)]
+#[command(name = "sokosolve", version, about, max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true, args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+/// Each command's arguments, and its `run`, live in the file of its name.
+#[derive(Subcommand)]
+enum Command {}
+
+fn run(command: Command) -> anyhow::Result<Exit> {
+    match command {}
+}
+
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    ExitCode::from(2)
+    let cli = Cli::parse();
+    let exit = cli.command.map_or(Ok(Exit::Failure), run).unwrap_or_else(|error| {
+        if output::is_closed_pipe(&error) {
+            return Exit::Success;
+        }
+        output::error(format_args!("{error:#}"));
+        Exit::Failure
+    });
+    if interrupt::is_raised() { Exit::Interrupted } else { exit }.into()
 }

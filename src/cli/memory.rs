@@ -1,0 +1,29 @@
+//! How much memory the process may use, and how much of that is left for searches.
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Code, stacks, buffers and waiting results, none of which the searches' ledger sees.
+const BASE_FOOTPRINT: u64 = 6 << 20;
+/// The default where the system does not tell its size.
+const FALLBACK: u64 = 2 << 30;
+
+/// Half of the machine, or three quarters of the process's control group if that is less.
+///
+/// It ignores what is free at the moment, so that equal commands run under equal limits.
+pub(crate) fn default_size() -> u64 {
+    let Ok(mut system) = System::new() else { return FALLBACK };
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    let machine = Some(system.total_memory() / 2).filter(|&half| half > 0).unwrap_or(FALLBACK);
+    let group = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let nothing = ProcessRefreshKind::nothing().without_tasks();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+        system.process(pid)?.cgroup_limits()
+    });
+    group.map_or(machine, |group| machine.min(group.total_memory / 4 * 3))
+}
+
+/// What searches may hold if the whole process is to stay within `size`.
+pub(crate) fn for_searches(size: u64) -> usize {
+    let bytes = size.saturating_sub(BASE_FOOTPRINT + size / 64).max(size / 4);
+    usize::try_from(bytes).unwrap_or(usize::MAX)
+}

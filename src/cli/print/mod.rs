@@ -1,0 +1,107 @@
+//! Results in each `--format`.
+
+mod actions;
+mod data;
+mod stats;
+pub(crate) mod text;
+
+use super::output;
+use super::record::{Record, Tally};
+use actions::Numbering;
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    /// The board, the solution and what is proven
+    Text,
+    /// One bare line a level, empty if unsolved
+    Lurd,
+    /// One object a line
+    Json,
+    /// A table with the fields of the JSON
+    Csv,
+    /// The community's table of solver statistics
+    Stats,
+}
+
+// `--format`, `--json`, `--actions`, `-q`, `-v` and `-t`.
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct FormatArgs {
+    /// How results are printed
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    /// The same as --format json
+    #[arg(long, overrides_with = "format")]
+    json: bool,
+
+    /// Also give each solution as action digits, in this numbering
+    #[arg(long, value_enum, value_name = "NUMBERING")]
+    actions: Option<Numbering>,
+
+    /// Hide the board
+    #[arg(short, long)]
+    pub quiet: bool,
+
+    /// Add details
+    #[arg(short, long)]
+    pub verbose: bool,
+
+    /// Show the time taken
+    #[arg(short, long)]
+    pub time: bool,
+}
+
+/// What only the text format shows. Each part is empty, or whole lines.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Prose {
+    /// Stands under the heading, unless `-q` hides it.
+    pub board: String,
+    /// Ends the line that says what is proven: how to go further.
+    pub advice: String,
+    /// Stands under the result.
+    pub details: String,
+}
+
+impl FormatArgs {
+    pub fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
+    }
+
+    /// What comes before the first result.
+    pub fn header(&self) -> String {
+        match self.format() {
+            Format::Csv => data::csv_header(self.actions),
+            Format::Stats => stats::header(),
+            _ => String::new(),
+        }
+    }
+
+    /// The result that is `row`th in the output, from 0.
+    pub fn render(&self, row: u64, record: &Record, prose: &Prose) -> String {
+        match self.format() {
+            Format::Text => text::render(self, row, record, prose),
+            Format::Lurd => data::lurd(record, self.actions),
+            Format::Json => data::json(record, self.actions),
+            Format::Csv => data::csv(record, self.actions),
+            Format::Stats => stats::row(row, record),
+        }
+    }
+
+    /// What comes after the last result.
+    pub fn footer(&self, tally: &Tally) -> String {
+        if self.format() == Format::Stats { stats::footer(tally) } else { String::new() }
+    }
+
+    /// Prints a command's only result.
+    pub fn print_one(&self, record: &Record, prose: &Prose) -> anyhow::Result<()> {
+        let mut tally = Tally::default();
+        tally.add(record);
+        output::print(&(self.header() + &self.render(0, record, prose) + &self.footer(&tally)))
+    }
+}
+
+/// Users' text, safe for a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

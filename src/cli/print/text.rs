@@ -1,0 +1,109 @@
+//! Results in words.
+
+use super::{FormatArgs, Prose, printable};
+use crate::cli::record::{Record, Status, Tally};
+use crate::{Cost, Metric, Proven};
+
+/// `3 pushes`, `1 push`.
+pub(crate) fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
+    let count = count.into();
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// A number with the unit of the metric's first count.
+pub(crate) fn first_count(metric: Metric, count: u32) -> String {
+    if metric.moves_first() {
+        counted(count, "move", "moves")
+    } else {
+        counted(count, "push", "pushes")
+    }
+}
+
+/// The line that opens a level's block.
+pub(crate) fn heading(file: &str, level: usize, title: Option<&str>) -> String {
+    let title = title.map(|title| format!(": {title}")).unwrap_or_default();
+    printable(&format!("Level {level} of {file}{title}")) + "\n"
+}
+
+pub(super) fn render(args: &FormatArgs, row: u64, record: &Record, prose: &Prose) -> String {
+    let mut text = String::from(if row == 0 { "" } else { "\n" });
+    text += &heading(&record.file, record.level, record.title.as_deref());
+    if !args.quiet {
+        text += &prose.board;
+    }
+    text += &match &record.solution {
+        Some(moves) => {
+            format!("Solution {}: {moves}\n{}", moves.cost(), claim(record, moves.cost()))
+        }
+        None => failure(record),
+    };
+    if !prose.advice.is_empty() {
+        text += " ";
+        text += prose.advice.trim_end();
+    }
+    text += "\n";
+    if let Some(digits) = args.actions.and_then(|actions| actions.digits(record.solution.as_ref()?))
+    {
+        text += &format!("Actions: {digits}\n");
+    }
+    text += &prose.details;
+    if args.time || args.verbose {
+        text += &format!("Time: {:.3} s\n", record.seconds);
+    }
+    text
+}
+
+/// What is proven about a solution.
+fn claim(record: &Record, cost: Cost) -> String {
+    let metric = record.metric;
+    let (first, second) =
+        if metric.moves_first() { ("moves", "pushes") } else { ("pushes", "moves") };
+    let best = metric.rank(cost).0;
+    match (record.proven, record.lower_bound) {
+        (Proven::Both, _) => {
+            format!("Proven optimal: fewest {first}, and fewest {second} with that many {first}.")
+        }
+        (Proven::Primary, _) if record.is_optimal() => format!("Proven optimal: fewest {first}."),
+        (Proven::Primary, _) => {
+            format!("Proven: fewest {first}. It may be possible in fewer {second}.")
+        }
+        (Proven::None, Some(bound)) if 0 < bound && bound < best => format!(
+            "Not proven optimal: every solution needs at least {}, so at most {} could be saved.",
+            first_count(metric, bound),
+            best - bound
+        ),
+        (Proven::None, _) => "Not proven optimal.".to_owned(),
+    }
+}
+
+/// Why there is no solution to show. Only a proof reads as one.
+fn failure(record: &Record) -> String {
+    let cause = || printable(record.error.as_deref().unwrap_or_default());
+    let opening = match record.status {
+        Status::Unsolvable => return "Unsolvable: it is proven that there is no solution.".into(),
+        Status::Invalid => return format!("Invalid level: {}", cause()),
+        Status::Error => return format!("Error: {}", cause()),
+        Status::Timeout => "Stopped at the time or node limit",
+        Status::Memory => "Stopped at the memory limit",
+        Status::Interrupted | Status::Solved => "Interrupted",
+    };
+    let bound = record
+        .lower_bound
+        .filter(|&bound| bound > 0)
+        .map(|bound| format!(", in {} or more", first_count(record.metric, bound)));
+    format!("{opening}. The level may still be solvable{}.", bound.unwrap_or_default())
+}
+
+/// `5 levels: 4 solved (3 proven optimal), 1 timeout`.
+pub(crate) fn summary(tally: &Tally) -> String {
+    let mut text = format!(
+        "{}: {} solved ({} proven optimal)",
+        counted(tally.levels(), "level", "levels"),
+        tally.count(Status::Solved),
+        tally.optimal
+    );
+    for &status in Status::ALL[1..].iter().filter(|&&status| tally.count(status) > 0) {
+        text += &format!(", {} {}", tally.count(status), status.name());
+    }
+    text
+}

@@ -1,0 +1,151 @@
+//! One level's result, and the totals over many.
+
+use serde::{Deserialize, Serialize};
+
+use super::exit::Exit;
+use crate::{Cost, Metric, Moves, Outcome, Proven};
+
+/// What became of a level, best first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    Solved,
+    Unsolvable,
+    Timeout,
+    Memory,
+    #[default]
+    Interrupted,
+    Invalid,
+    Error,
+}
+
+impl Status {
+    pub const ALL: [Self; 7] = [
+        Self::Solved,
+        Self::Unsolvable,
+        Self::Timeout,
+        Self::Memory,
+        Self::Interrupted,
+        Self::Invalid,
+        Self::Error,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["solved", "unsolvable", "timeout", "memory", "interrupted", "invalid", "error"]
+            [self as usize]
+    }
+
+    pub fn exit(self) -> Exit {
+        match self {
+            Self::Solved => Exit::Success,
+            Self::Unsolvable => Exit::Unsolvable,
+            // The exit code of a run that is itself interrupted comes from the signal.
+            Self::Timeout | Self::Memory | Self::Interrupted => Exit::Limit,
+            Self::Invalid | Self::Error => Exit::Failure,
+        }
+    }
+}
+
+/// One level's result: the fields of `--json`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Record {
+    pub file: String,
+    pub level: usize,
+    pub title: Option<String>,
+    pub status: Status,
+    pub solution: Option<Moves>,
+    pub metric: Metric,
+    pub proven: Proven,
+    pub lower_bound: Option<u32>,
+    pub seconds: f64,
+    pub nodes: u64,
+    pub error: Option<String>,
+}
+
+impl Record {
+    /// A level about which nothing is known yet.
+    pub fn new(file: &str, level: usize, title: Option<&str>, metric: Metric) -> Self {
+        Self {
+            file: file.to_owned(),
+            level,
+            title: title.map(str::to_owned),
+            status: Status::default(),
+            solution: None,
+            metric,
+            proven: Proven::None,
+            lower_bound: None,
+            seconds: 0.0,
+            nodes: 0,
+            error: None,
+        }
+    }
+
+    /// With what a run found.
+    pub fn with_outcome(self, outcome: &Outcome) -> Self {
+        Self {
+            status: match outcome.status() {
+                crate::Status::Solved => Status::Solved,
+                crate::Status::Unsolvable => Status::Unsolvable,
+                crate::Status::Timeout => Status::Timeout,
+                crate::Status::Memory => Status::Memory,
+                crate::Status::Interrupted => Status::Interrupted,
+            },
+            solution: outcome.solution().cloned(),
+            proven: outcome.proven(),
+            lower_bound: outcome.lower_bound(),
+            seconds: outcome.elapsed().as_secs_f64(),
+            nodes: outcome.nodes(),
+            ..self
+        }
+    }
+
+    /// As [`Status::Invalid`] or [`Status::Error`], with the cause.
+    pub fn failed(self, status: Status, cause: impl ToString) -> Self {
+        Self { status, error: Some(cause.to_string()), ..self }
+    }
+
+    pub fn cost(&self) -> Option<Cost> {
+        self.solution.as_ref().map(Moves::cost)
+    }
+
+    /// Whether the solution is proven optimal in every count of its metric.
+    pub fn is_optimal(&self) -> bool {
+        self.proven >= if self.metric.has_tie_break() { Proven::Both } else { Proven::Primary }
+    }
+}
+
+/// Totals over results.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    by_status: [u64; Status::ALL.len()],
+    pub optimal: u64,
+    pub moves: u64,
+    pub pushes: u64,
+    pub nodes: u64,
+    pub seconds: f64,
+}
+
+impl Tally {
+    pub fn add(&mut self, record: &Record) {
+        let cost = record.cost().unwrap_or_default();
+        self.by_status[record.status as usize] += 1;
+        self.optimal += u64::from(record.is_optimal());
+        self.moves += u64::from(cost.moves());
+        self.pushes += u64::from(cost.pushes());
+        self.nodes += record.nodes;
+        self.seconds += record.seconds;
+    }
+
+    pub fn count(&self, status: Status) -> u64 {
+        self.by_status[status as usize]
+    }
+
+    pub fn levels(&self) -> u64 {
+        self.by_status.iter().sum()
+    }
+
+    pub fn exit(&self) -> Exit {
+        let met = Status::ALL.into_iter().filter(|&status| self.count(status) > 0);
+        met.map(Status::exit).max().unwrap_or_default()
+    }
+}

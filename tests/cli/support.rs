@@ -1,0 +1,52 @@
+//! Runs the real program.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+/// What a finished run left behind.
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    /// Standard output, as one JSON object a line.
+    pub fn json(&self) -> Vec<Value> {
+        let parse = |line| serde_json::from_str(line).unwrap_or_else(|_| panic!("{self:?}"));
+        self.stdout.lines().map(parse).collect()
+    }
+}
+
+/// The program in a directory, with all three streams piped.
+pub fn command(directory: &Path, args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sokosolve"));
+    command.current_dir(directory).args(args);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// Runs the program in a directory, with this on standard input.
+pub fn run_in(directory: &Path, args: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
+    let mut child = command(directory, args).spawn().unwrap();
+    let (mut pipe, stdin) = (child.stdin.take().unwrap(), stdin.as_ref());
+    let output = std::thread::scope(|scope| {
+        // The program may end without reading.
+        scope.spawn(move || pipe.write_all(stdin));
+        child.wait_with_output().unwrap()
+    });
+    Ran {
+        code: output.status.code().expect("the program was killed"),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+/// Runs the program at the top of the checkout, with this on standard input.
+pub fn run(args: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
+    run_in(Path::new(env!("CARGO_MANIFEST_DIR")), args, stdin)
+}
