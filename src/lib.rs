@@ -12,6 +12,9 @@ mod trace;
 mod solver;
 
 #[cfg(feature = "cli")]
+mod render;
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
