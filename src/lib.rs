@@ -6,6 +6,8 @@ mod level;
 
 mod referee;
 
+mod format;
+
 mod budget;
 mod trace;
 
@@ -19,6 +21,7 @@ mod render;
 pub mod cli;
 
 pub use budget::{Cancel, MemoryLimit};
+pub use format::{MovesError, Notes, SavedGame};
 pub use level::{
     Board, Cost, Direction, Level, LevelError, Metric, Moves, Position, Rules, Step, Tile, Tiling,
 };

@@ -8,6 +8,8 @@ mod output;
 mod print;
 mod record;
 
+mod input;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};

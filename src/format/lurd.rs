@@ -1,0 +1,126 @@
+//! Move text as files hold it: wrapped, run-length encoded, and with a mark for the position.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::rle::{self, RleError};
+use crate::level::{Direction, MAX_STEPS, Moves, Step};
+
+/// Why text is not a sequence of moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MovesError(Fault);
+
+/// The numbers count from 1: characters of the text for a stray, otherwise steps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Fault {
+    Stray(char, usize),
+    Bracket(char, usize),
+    RunLength(RleError),
+    TooLong,
+}
+
+impl fmt::Display for MovesError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Fault::Stray(stray, place) => {
+                write!(f, "character {place} of the moves, {stray:?}, is not a move")
+            }
+            Fault::Bracket(bracket, step) => {
+                write!(f, "the bracket {bracket:?} at step {step} has no partner")
+            }
+            Fault::RunLength(error) => write!(f, "in the moves, {error}"),
+            Fault::TooLong => write!(f, "the moves are past the limit of ten million steps"),
+        }
+    }
+}
+
+impl std::error::Error for MovesError {}
+
+/// Whether a character may stand in move text, on some grid.
+pub(super) fn is_move_character(character: char) -> bool {
+    Direction::from_letter(character).is_some()
+        || matches!(character, '0'..='9' | '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | '*')
+        || character.is_whitespace()
+}
+
+/// Reads move text. The number is how many letters stand before the `*`, if there is one.
+pub(super) fn parse(text: &str) -> Result<(Moves, Option<usize>), MovesError> {
+    if let Some((index, stray)) = text.chars().enumerate().find(|&(_, c)| !is_move_character(c)) {
+        return Err(MovesError(Fault::Stray(stray, index + 1)));
+    }
+    // The slack is for the brackets and the mark, which are not steps.
+    let plain = rle::decode(text.chars().filter(|c| !c.is_whitespace()), 2 * MAX_STEPS);
+    let plain = plain.map_err(|error| match error {
+        RleError::TooLong => MovesError(Fault::TooLong),
+        error => MovesError(Fault::RunLength(error)),
+    })?;
+
+    let mut moves = Moves::new();
+    let (mut steps, mut letters, mut mark) = (0, 0, None);
+    let mut open = None::<(char, Vec<Direction>)>;
+    for character in plain.chars() {
+        let direction = Direction::from_letter(character);
+        letters += usize::from(direction.is_some());
+        match (character, direction, &mut open) {
+            ('*', ..) => mark = Some(letters),
+            (_, Some(direction), Some((_, path))) => path.push(direction),
+            (_, Some(direction), None) if steps < MAX_STEPS => {
+                steps += 1;
+                let step = if character.is_ascii_uppercase() { Step::Push } else { Step::Walk };
+                moves.push(step(direction));
+            }
+            (_, Some(_), None) => return Err(MovesError(Fault::TooLong)),
+            ('[' | '<' | '{', _, None) => open = Some((character, Vec::new())),
+            _ => moves.push(match (open.take(), character) {
+                (Some(('[', path)), ']') | (Some(('<', path)), '>') => Step::Jump(path),
+                (Some(('{', path)), '}') => Step::Select(path),
+                _ => return Err(MovesError(Fault::Bracket(character, steps + 1))),
+            }),
+        }
+    }
+    match open {
+        Some((bracket, _)) => Err(MovesError(Fault::Bracket(bracket, steps + 1))),
+        None => Ok((moves, mark)),
+    }
+}
+
+impl FromStr for Moves {
+    type Err = MovesError;
+
+    /// Reads LURD text. Run lengths are expanded; white space and the `*` that marks a saved
+    /// game's position are dropped.
+    ///
+    /// ```
+    /// let moves: sokosolve::Moves = "2(rU) 3l".parse()?;
+    /// assert_eq!(moves.as_str(), "rUrUlll");
+    /// # Ok::<(), sokosolve::MovesError>(())
+    /// ```
+    fn from_str(text: &str) -> Result<Self, MovesError> {
+        parse(text).map(|(moves, _)| moves)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_wraps_inside_a_count() {
+        assert_eq!("r1\n0R".parse::<Moves>().unwrap().as_str(), "rRRRRRRRRRR");
+    }
+
+    #[test]
+    fn brackets_and_the_mark_are_read() {
+        let (moves, mark) = parse("<2r>L*{3u}l").unwrap();
+        assert_eq!((moves.as_str(), mark), ("[rr]L{uuu}l", Some(3)));
+    }
+
+    #[test]
+    fn faults_name_their_place() {
+        let fault = |text: &str| text.parse::<Moves>().unwrap_err().0;
+        assert_eq!(fault("rrx"), Fault::Stray('x', 3));
+        assert_eq!(fault("rr[u"), Fault::Bracket('[', 3));
+        assert_eq!(fault("[u}"), Fault::Bracket('}', 1));
+        assert_eq!(fault("1000000000r"), Fault::TooLong);
+    }
+}
