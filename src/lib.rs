@@ -5,6 +5,7 @@
 mod level;
 
 mod referee;
+mod route;
 
 mod format;
 
@@ -29,4 +30,5 @@ pub use referee::{
     ConversionError, Game, IllegalStep, Measures, MoveError, Ruling, Verdict, to_forward,
     to_reverse, verify,
 };
+pub use route::{RouteError, reachable, route};
 pub use solver::{Algorithm, Options, Outcome, Progress, Proven, Solver, Status};

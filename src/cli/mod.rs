@@ -10,6 +10,10 @@ mod record;
 
 mod input;
 
+mod render;
+mod route;
+mod stored;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -26,10 +30,18 @@ struct Cli {
 
 /// Each command's arguments, and its `run`, live in the file of its name.
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Find the best way for one box, or for the player
+    Route(route::Args),
+    /// Draw a level as SVG or PNG, or a solution as an animated GIF
+    Render(render::Args),
+}
 
 fn run(command: Command) -> anyhow::Result<Exit> {
-    match command {}
+    match command {
+        Command::Route(args) => route::run(&args),
+        Command::Render(args) => render::run(&args),
+    }
 }
 
 /// Runs the program on the process's arguments.

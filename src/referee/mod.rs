@@ -5,7 +5,11 @@
 mod error;
 mod game;
 mod reverse;
+#[cfg(test)]
+pub(crate) mod samples;
 mod state;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 pub use error::{IllegalStep, MoveError};

@@ -1,7 +1,14 @@
-//! Draws positions on every grid.
+//! Draws positions on every grid: as text, as still pictures, and as animations.
 
+mod animation;
+mod font;
+mod geometry;
+mod picture;
+mod raster;
 mod scene;
+mod svg;
 mod text;
 
+pub(crate) use picture::Picture;
 pub(crate) use scene::{Mark, Scene};
 pub(crate) use text::Style;

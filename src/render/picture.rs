@@ -1,0 +1,267 @@
+//! How a scene looks, as a list of flat shapes that every picture format can draw.
+
+use super::font;
+use super::geometry::{Point, box_outline, cell_outline, centre};
+use super::scene::{Scene, Spot};
+use crate::level::{Position, Tiling};
+
+/// `0xRRGGBB`.
+pub(super) type Colour = u32;
+
+pub(super) const PAPER: Colour = 0xfb_f8_f2;
+const INK: Colour = 0x2b_33_45;
+const FAINT_INK: Colour = 0x73_7b_8c;
+const GROUT: Colour = 0xdd_d3_bf;
+const FLOOR: Colour = 0xef_e7_d6;
+const MARKED_FLOOR: Colour = 0xe9_c0_b6;
+const SHADOW: Colour = 0xc8_bc_a4;
+const WALL_SIDE: Colour = 0x2f_39_4f;
+const WALL_EDGE: Colour = 0x48_56_73;
+const WALL_TOP: Colour = 0x56_66_87;
+const GOAL: Colour = 0xe0_58_4b;
+const WHITE: Colour = 0xff_ff_ff;
+/// A piece's edge, face and highlight.
+const BOX: [Colour; 3] = [0xa8_68_1c, 0xe9_a2_3b, 0xf6_c4_6e];
+const PLACED_BOX: [Colour; 3] = [0x2a_73_48, 0x46_aa_6e, 0x7e_d0_9c];
+const PLAYER: [Colour; 3] = [0x1a_5a_a8, 0x35_8b_ea, WHITE];
+const IDLE_PLAYER: [Colour; 3] = [0x62_70_84, 0x9a_a8_bb, WHITE];
+
+/// The colours of pieces, which an animation may need though its first frame lacks them.
+pub(super) fn piece_colours() -> impl Iterator<Item = Colour> {
+    [BOX, PLACED_BOX, PLAYER, IDLE_PLAYER, [GOAL, INK, SHADOW], [PAPER, FLOOR, GROUT]]
+        .into_iter()
+        .flatten()
+}
+
+/// How far from its centre a piece can reach, in cells. A triangle's corners reach the farthest.
+const PIECE_REACH: f32 = 0.9;
+const TITLE_SIZE: f32 = 20.0;
+const CAPTION_SIZE: f32 = 13.0;
+const MARGIN: f32 = 18.0;
+
+/// A flat shape, in pixels.
+#[derive(Clone, Debug)]
+pub(super) enum Shape {
+    /// A polygon grown outwards by `rounding`. With two corners it is a line with round ends.
+    Polygon {
+        corners: Vec<Point>,
+        rounding: f32,
+        colour: Colour,
+    },
+    Disc {
+        centre: Point,
+        radius: f32,
+        colour: Colour,
+    },
+    /// One line, whose baseline has its middle at `at`.
+    Text {
+        text: String,
+        at: Point,
+        size: f32,
+        colour: Colour,
+    },
+}
+
+/// Something that moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Piece {
+    Box { label: u16, placed: bool },
+    Player { active: bool },
+}
+
+/// A scene laid out on a page, with a title above and a caption below.
+pub(crate) struct Picture<'a> {
+    scene: &'a Scene,
+    pub(super) title: String,
+    caption: String,
+    /// Pixels to a cell, and the place on the page of the grid's origin.
+    scale: f32,
+    origin: Point,
+    pub(super) width: u32,
+    pub(super) height: u32,
+}
+
+impl<'a> Picture<'a> {
+    /// With no `cell_size`, cells are 40 pixels wide, or less to keep the board within 1,600.
+    pub fn new(scene: &'a Scene, title: &str, caption: &str, cell_size: Option<u16>) -> Self {
+        let (mut low, mut high) = ((f32::MAX, f32::MAX), (0.0_f32, 0.0_f32));
+        for (at, _) in drawn(scene) {
+            let (x, y) = centre(scene.tiling, at);
+            for (dx, dy) in cell_outline(scene.tiling, at, 0.0) {
+                low = (low.0.min(x + dx), low.1.min(y + dy));
+                high = (high.0.max(x + dx), high.1.max(y + dy + 0.15));
+            }
+        }
+        let size = (high.0 - low.0, high.1 - low.1);
+        let fitting = (1600.0 / size.0.max(size.1)).floor().min(40.0);
+        let scale = cell_size.map_or(fitting, f32::from);
+        let room = (size.0 * scale).max(560.0);
+        let title = font::fit(title, TITLE_SIZE, room);
+        let caption = font::fit(caption, CAPTION_SIZE, room);
+        let lettering = font::width(&title, TITLE_SIZE).max(font::width(&caption, CAPTION_SIZE));
+        let width = ((size.0 * scale).max(lettering) + 2.0 * MARGIN).ceil();
+        let top = MARGIN + if title.is_empty() { 0.0 } else { 32.0 };
+        let bottom = MARGIN + if caption.is_empty() { 0.0 } else { 22.0 };
+        let left = ((width - size.0 * scale) / 2.0).round();
+        Self {
+            scene,
+            title,
+            caption,
+            scale,
+            origin: (left - low.0 * scale, top - low.1 * scale),
+            width: width as u32,
+            height: (top + size.1 * scale + bottom).ceil() as u32,
+        }
+    }
+
+    /// The width and the height in pixels.
+    pub fn size(&self) -> (u32, u32) {
+        (self.width, self.height)
+    }
+
+    /// The middle of a cell, on the page.
+    pub(super) fn place(&self, at: Position) -> Point {
+        let (x, y) = centre(self.scene.tiling, at);
+        (self.origin.0 + x * self.scale, self.origin.1 + y * self.scale)
+    }
+
+    /// How far a piece reaches from its centre, in pixels.
+    pub(super) fn piece_reach(&self) -> f32 {
+        self.scale * if self.scene.tiling == Tiling::Tri { PIECE_REACH } else { 0.6 } + 1.0
+    }
+
+    /// Everything, in the order of painting.
+    pub(super) fn shapes(&self) -> Vec<Shape> {
+        let mut shapes = self.backdrop();
+        for (at, spot) in drawn(self.scene).filter(|(_, spot)| spot.inside) {
+            for piece in pieces(spot) {
+                self.draw_piece(piece, at, self.place(at), &mut shapes);
+            }
+        }
+        shapes
+    }
+
+    /// Everything that never moves.
+    pub(super) fn backdrop(&self) -> Vec<Shape> {
+        let mut shapes = Vec::new();
+        let middle = self.width as f32 / 2.0;
+        let lines = [
+            (&self.title, MARGIN + 17.0, TITLE_SIZE, INK),
+            (&self.caption, self.height as f32 - MARGIN, CAPTION_SIZE, FAINT_INK),
+        ];
+        for (text, y, size, colour) in lines.into_iter().filter(|line| !line.0.is_empty()) {
+            shapes.push(Shape::Text { text: text.clone(), at: (middle, y), size, colour });
+        }
+
+        // Cells of one layer overlap a little, so that no seam shows between them.
+        let mut layer = |has: fn(Spot) -> bool, drop: f32, inset: f32, rounding: f32, colour| {
+            for (at, _) in drawn(self.scene).filter(|&(_, spot)| has(spot)) {
+                let outline = cell_outline(self.scene.tiling, at, inset + rounding);
+                self.brush(self.place(at), &mut shapes).polygon(&outline, drop, rounding, colour);
+            }
+        };
+        layer(|spot| spot.inside, 0.0, -0.02, 0.0, GROUT);
+        layer(|spot| spot.inside && spot.mark.is_none(), 0.0, 0.025, 0.06, FLOOR);
+        layer(|spot| spot.inside && spot.mark.is_some(), 0.0, 0.025, 0.06, MARKED_FLOOR);
+        layer(|spot| spot.wall, 0.09, -0.02, 0.04, WALL_SIDE);
+        layer(|spot| spot.wall, -0.02, -0.02, 0.04, WALL_EDGE);
+        layer(|spot| spot.wall, -0.02, 0.045, 0.07, WALL_TOP);
+
+        for (at, spot) in drawn(self.scene) {
+            let mut brush = self.brush(self.place(at), &mut shapes);
+            match spot.goal {
+                Some(0) => {
+                    let floor = if spot.inside { FLOOR } else { PAPER };
+                    for (radius, colour) in [(0.23, GOAL), (0.165, floor), (0.09, GOAL)] {
+                        brush.disc((0.0, 0.0), radius, colour);
+                    }
+                }
+                Some(label) => {
+                    brush.disc((0.0, 0.0), 0.29, GOAL);
+                    brush.label(label, WHITE);
+                }
+                None => {}
+            }
+            for piece in pieces(spot).filter(|_| !spot.inside) {
+                self.draw_piece(piece, at, self.place(at), &mut shapes);
+            }
+        }
+        shapes
+    }
+
+    /// Draws a piece at `point`, in the shape that it has on the cell `at`.
+    pub(super) fn draw_piece(&self, piece: Piece, at: Position, point: Point, to: &mut Vec<Shape>) {
+        let mut brush = self.brush(point, to);
+        match piece {
+            Piece::Box { label, placed } => {
+                let [edge, face, light] = if placed { PLACED_BOX } else { BOX };
+                let outline = |inradius| box_outline(self.scene.tiling, at, inradius);
+                brush.polygon(&outline(0.29), 0.06, 0.1, SHADOW);
+                brush.polygon(&outline(0.29), 0.0, 0.1, edge);
+                brush.polygon(&outline(0.29), -0.01, 0.055, face);
+                if label != 0 {
+                    return brush.label(label, INK);
+                }
+                brush.polygon(&outline(0.21), -0.01, 0.025, light);
+                for corner in outline(0.22) {
+                    brush.polygon(&[(0.0, 0.0), corner], -0.01, 0.04, face);
+                }
+            }
+            Piece::Player { active } => {
+                let [edge, face, eye] = if active { PLAYER } else { IDLE_PLAYER };
+                brush.disc((0.0, 0.06), 0.36, SHADOW);
+                brush.disc((0.0, 0.0), 0.36, edge);
+                brush.disc((0.0, -0.012), 0.315, face);
+                for side in [-1.0, 1.0] {
+                    brush.disc((0.12 * side, -0.06), 0.09, eye);
+                    brush.disc((0.11 * side, -0.045), 0.045, INK);
+                }
+                brush.polygon(&[(-0.06, 0.14), (0.06, 0.14)], 0.0, 0.025, edge);
+            }
+        }
+    }
+
+    fn brush<'b>(&self, point: Point, shapes: &'b mut Vec<Shape>) -> Brush<'b> {
+        Brush { point, scale: self.scale, shapes }
+    }
+}
+
+fn drawn(scene: &Scene) -> impl Iterator<Item = (Position, Spot)> {
+    let spots = scene.spots.iter().enumerate().filter(|&(_, &spot)| spot != Spot::default());
+    spots.map(|(index, &spot)| (scene.position(index), spot))
+}
+
+fn pieces(spot: Spot) -> impl Iterator<Item = Piece> {
+    let boxed = spot.boxed.map(|label| Piece::Box { label, placed: spot.is_placed() });
+    boxed.into_iter().chain(spot.player.map(|active| Piece::Player { active }))
+}
+
+/// Adds shapes that are measured in cells from a point.
+struct Brush<'a> {
+    point: Point,
+    scale: f32,
+    shapes: &'a mut Vec<Shape>,
+}
+
+impl Brush<'_> {
+    fn place(&self, (x, y): Point) -> Point {
+        (self.point.0 + x * self.scale, self.point.1 + y * self.scale)
+    }
+
+    fn polygon(&mut self, corners: &[Point], drop: f32, rounding: f32, colour: Colour) {
+        let corners = corners.iter().map(|&(x, y)| self.place((x, y + drop))).collect();
+        self.shapes.push(Shape::Polygon { corners, rounding: rounding * self.scale, colour });
+    }
+
+    fn disc(&mut self, centre: Point, radius: f32, colour: Colour) {
+        let centre = self.place(centre);
+        self.shapes.push(Shape::Disc { centre, radius: radius * self.scale, colour });
+    }
+
+    fn label(&mut self, label: u16, colour: Colour) {
+        let text = label.to_string();
+        let size = (0.5 / font::width(&text, 1.0)).min(0.44);
+        let at = self.place((0.0, 0.35 * size));
+        self.shapes.push(Shape::Text { text, at, size: size * self.scale, colour });
+    }
+}

@@ -1,0 +1,73 @@
+//! Paints shapes as pixels, and writes a picture as PNG.
+
+use std::io;
+
+use tiny_skia::{
+    Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
+};
+
+use super::font;
+use super::picture::{Colour, PAPER, Picture, Shape};
+
+/// Each takes four bytes of memory.
+const MAX_PIXELS: u64 = 40_000_000;
+
+impl Picture<'_> {
+    pub fn png(&self) -> io::Result<Vec<u8>> {
+        self.page(&self.shapes())?.encode_png().map_err(io::Error::other)
+    }
+
+    /// The whole page, with these shapes on it.
+    pub(super) fn page(&self, shapes: &[Shape]) -> io::Result<Pixmap> {
+        let (width, height) = self.size();
+        let fits = u64::from(width) * u64::from(height) <= MAX_PIXELS;
+        let mut page = fits.then(|| Pixmap::new(width, height)).flatten().ok_or_else(|| {
+            io::Error::other(format!(
+                "{width} by {height} is past the limit of {MAX_PIXELS} pixels"
+            ))
+        })?;
+        page.fill(opaque(PAPER));
+        paint(&mut page, (0, 0), shapes);
+        Ok(page)
+    }
+}
+
+fn opaque(colour: Colour) -> Color {
+    let [_, red, green, blue] = colour.to_be_bytes();
+    Color::from_rgba8(red, green, blue, 255)
+}
+
+/// Paints on the part of the page whose top left is at `corner`.
+pub(super) fn paint(part: &mut Pixmap, corner: (u32, u32), shapes: &[Shape]) {
+    let shift = Transform::from_translate(-(corner.0 as f32), -(corner.1 as f32));
+    for shape in shapes {
+        let (path, rounding, colour) = match *shape {
+            Shape::Polygon { ref corners, rounding, colour } => {
+                let mut path = PathBuilder::new();
+                path.move_to(corners[0].0, corners[0].1);
+                corners[1..].iter().for_each(|&(x, y)| path.line_to(x, y));
+                if corners.len() > 2 {
+                    path.close();
+                }
+                (path.finish(), rounding, colour)
+            }
+            Shape::Disc { centre: (x, y), radius, colour } => {
+                (PathBuilder::from_circle(x, y, radius), 0.0, colour)
+            }
+            Shape::Text { ref text, at, size, colour } => {
+                (font::outline(text, size, at), 0.0, colour)
+            }
+        };
+        let Some(path) = path else { continue };
+        let mut ink = Paint::default();
+        ink.set_color(opaque(colour));
+        if path.len() > 2 {
+            part.fill_path(&path, &ink, FillRule::Winding, shift, None);
+        }
+        if rounding > 0.0 {
+            let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+            let stroke = Stroke { width: 2.0 * rounding, line_cap, line_join, ..Stroke::default() };
+            part.stroke_path(&path, &ink, &stroke, shift, None);
+        }
+    }
+}
