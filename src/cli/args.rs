@@ -1,6 +1,7 @@
 //! Groups of options that mean the same in every command that takes them.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -93,7 +94,8 @@ pub(crate) struct LimitArgs {
 impl LimitArgs {
     /// The bytes that the whole process may use.
     pub fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(memory::default_size)
+        static DEFAULT: LazyLock<u64> = LazyLock::new(memory::default_size);
+        self.memory.unwrap_or_else(|| *DEFAULT)
     }
 
     pub fn threads(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Ctrl-C and SIGTERM.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use crate::Cancel;
@@ -9,6 +10,7 @@ use crate::Cancel;
 const SAME_REQUEST: Duration = Duration::from_secs(1);
 
 static FLAG: OnceLock<Cancel> = OnceLock::new();
+static SIGNALLED: AtomicBool = AtomicBool::new(false);
 
 /// The flag that a signal raises. A later second signal ends the process.
 ///
@@ -21,6 +23,7 @@ pub(crate) fn cancel() -> Cancel {
         let mut first = None;
         // Where no handler can be installed, signals keep their usual effect.
         let _ = ctrlc::set_handler(move || {
+            SIGNALLED.store(true, SeqCst);
             flag.cancel();
             if first.get_or_insert_with(Instant::now).elapsed() > SAME_REQUEST {
                 std::process::exit(130);
@@ -31,7 +34,7 @@ pub(crate) fn cancel() -> Cancel {
     FLAG.get_or_init(install).clone()
 }
 
-/// Whether a signal has come.
+/// Whether a signal has come. A run that raises the flag to stop itself is not interrupted.
 pub(crate) fn is_raised() -> bool {
-    FLAG.get().is_some_and(Cancel::is_cancelled)
+    SIGNALLED.load(SeqCst)
 }

@@ -1,12 +1,18 @@
 //! The command-line program: the table of commands, and how a run ends.
 
 mod args;
+mod batch;
+mod ending;
 mod exit;
 mod interrupt;
+mod journal;
+mod manual;
 mod memory;
 mod output;
 mod print;
 mod record;
+mod report;
+mod solve;
 
 mod input;
 
@@ -20,34 +26,80 @@ use clap::{Parser, Subcommand};
 
 use exit::Exit;
 
+const EXAMPLES: &str = "\
+Examples:
+  sokosolve level.xsb                   Solve a level, improve the answer, and try to prove it
+  sokosolve level.xsb -A -m             Prove the fewest moves
+  cat level.xsb | sokosolve -1          Give the first solution to a piped level
+  sokosolve set.sok -T 10 -o set.sok    Spend up to 10 s a level, and store the solutions
+  sokosolve sets/ -T 1m --journal log   Run a batch that can be stopped and resumed";
+
+const EXIT_CODES: &str = "\
+Exit codes (the first that applies):
+  130  Interrupted; the results so far were printed
+  2    Bad usage, unreadable input, no level found, or some level is invalid
+  3    A limit left some level without an answer
+  1    Some level is proven unsolvable
+  0    Everything was solved";
+
+const SHORT_HELP: &str = "\
+sokosolve solves Sokoban levels, and proves what it claims.
+
+Usage: sokosolve [OPTIONS] [INPUT]...
+
+Name a level file, a directory or clipboard:, or pipe a level in. For example:
+
+  printf '#######\\n#@ $ .#\\n#######\\n' | sokosolve
+
+For every command and option: sokosolve --help";
+
 #[derive(Parser)]
 #[command(name = "sokosolve", version, about, max_term_width = 100)]
 #[command(args_conflicts_with_subcommands = true, args_override_self = true)]
+#[command(before_help = EXAMPLES, after_help = EXIT_CODES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+
+    #[command(flatten)]
+    solve: solve::Args,
 }
 
-/// Each command's arguments, and its `run`, live in the file of its name.
+// Each command's arguments, and its `run`, live in the file of its name.
 #[derive(Subcommand)]
 enum Command {
     /// Find the best way for one box, or for the player
     Route(route::Args),
     /// Draw a level as SVG or PNG, or a solution as an animated GIF
     Render(render::Args),
+    /// Merge journals into one result for each level, compare runs, and plot them
+    Report(report::Args),
+    /// Print a shell's completion script
+    Completions(manual::CompletionArgs),
+    /// Print the manual page
+    Man(manual::PageArgs),
 }
 
-fn run(command: Command) -> anyhow::Result<Exit> {
+fn run(cli: Cli) -> anyhow::Result<Exit> {
+    let Some(command) = cli.command else {
+        if cli.solve.lacks_input() {
+            output::note(SHORT_HELP);
+            return Ok(Exit::Failure);
+        }
+        return solve::run(&cli.solve);
+    };
     match command {
         Command::Route(args) => route::run(&args),
         Command::Render(args) => render::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(args) => manual::page(&args),
     }
 }
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let exit = cli.command.map_or(Ok(Exit::Failure), run).unwrap_or_else(|error| {
+    let exit = run(Cli::parse()).unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {
             return Exit::Success;
         }
@@ -55,4 +107,12 @@ pub fn main() -> ExitCode {
         Exit::Failure
     });
     if interrupt::is_raised() { Exit::Interrupted } else { exit }.into()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_arguments_are_consistent() {
+        <super::Cli as clap::CommandFactory>::command().debug_assert();
+    }
 }

@@ -1,7 +1,7 @@
 //! Standard output and standard error, written in whole pieces and without panicking.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Context;
@@ -15,8 +15,9 @@ pub(crate) fn set_display(display: Option<ProgressBar>) {
     *DISPLAY.lock().unwrap_or_else(PoisonError::into_inner) = display;
 }
 
-fn write(mut stream: impl Write, text: &str) -> io::Result<()> {
+fn write(mut stream: impl Write + IsTerminal, text: &str) -> io::Result<()> {
     let display = DISPLAY.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let display = display.filter(|_| stream.is_terminal());
     let mut write = || stream.write_all(text.as_bytes()).and_then(|()| stream.flush());
     match display {
         Some(display) => display.suspend(write),

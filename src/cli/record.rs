@@ -1,5 +1,7 @@
 //! One level's result, and the totals over many.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
 use super::exit::Exit;
@@ -106,6 +108,27 @@ impl Record {
 
     pub fn cost(&self) -> Option<Cost> {
         self.solution.as_ref().map(Moves::cost)
+    }
+
+    /// Orders results for one puzzle under a metric. The least is the best.
+    pub fn rank(&self, metric: Metric) -> impl Ord + use<> {
+        (self.status, self.cost().map(|cost| metric.rank(cost)), Reverse(self.proven))
+    }
+
+    /// Keeps the better solution, and the higher bound, of two runs on one puzzle and metric.
+    pub fn absorb(&mut self, other: &Self) {
+        let has_answer = other.status <= Status::Unsolvable;
+        if has_answer && other.rank(self.metric) < self.rank(self.metric) {
+            (self.status, self.proven, self.error) = (other.status, other.proven, None);
+            self.solution.clone_from(&other.solution);
+        }
+        if self.status == Status::Unsolvable {
+            return;
+        }
+        self.lower_bound = self.lower_bound.max(other.lower_bound);
+        if self.cost().is_some_and(|cost| Some(self.metric.rank(cost).0) == self.lower_bound) {
+            self.proven = self.proven.max(Proven::Primary);
+        }
     }
 
     /// Whether the solution is proven optimal in every count of its metric.

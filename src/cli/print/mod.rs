@@ -103,5 +103,5 @@ impl FormatArgs {
 
 /// Users' text, safe for a terminal.
 pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    super::input::sanitize(text).into_owned()
 }

@@ -2,7 +2,7 @@
 
 use super::{FormatArgs, Prose, printable};
 use crate::cli::record::{Record, Status, Tally};
-use crate::{Cost, Metric, Proven};
+use crate::{Cost, Level, Metric, Moves, Proven, Rules, verify};
 
 /// `3 pushes`, `1 push`.
 pub(crate) fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
@@ -19,10 +19,30 @@ pub(crate) fn first_count(metric: Metric, count: u32) -> String {
     }
 }
 
+/// `levels.xsb, level 3`.
+pub(crate) fn place(file: &str, level: usize) -> String {
+    format!("{}, level {level}", printable(if file == "-" { "standard input" } else { file }))
+}
+
+/// The line of `-v` with a solution's six measures.
+pub(crate) fn measures(level: &Level, solution: &Moves, rules: Rules) -> String {
+    let measures = verify(level, solution, rules).measures();
+    format!(
+        "Measures: moves {}, pushes {}, box lines {}, box changes {}, pushing sessions {}, player lines {}\n",
+        measures.cost().moves(),
+        measures.cost().pushes(),
+        measures.box_lines(),
+        measures.box_changes(),
+        measures.pushing_sessions(),
+        measures.player_lines()
+    )
+}
+
 /// The line that opens a level's block.
 pub(crate) fn heading(file: &str, level: usize, title: Option<&str>) -> String {
     let title = title.map(|title| format!(": {title}")).unwrap_or_default();
-    printable(&format!("Level {level} of {file}{title}")) + "\n"
+    let file = if file == "-" { String::new() } else { format!(" of {file}") };
+    printable(&format!("Level {level}{file}{title}")) + "\n"
 }
 
 pub(super) fn render(args: &FormatArgs, row: u64, record: &Record, prose: &Prose) -> String {

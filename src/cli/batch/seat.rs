@@ -1,0 +1,152 @@
+//! One level's share of a batch: its threads, its turn at the memory, and its row in the output.
+
+use std::sync::{PoisonError, RwLockReadGuard, RwLockWriteGuard};
+use std::time::Duration;
+
+use anyhow::Context;
+
+use super::display::Gauge;
+use super::{Shared, lock};
+use crate::cli::output;
+use crate::cli::print::Prose;
+use crate::cli::record::Record;
+use crate::{Outcome, Progress, Solver};
+
+/// Most levels end within their first slice, and so never start a thread.
+const FIRST_SLICE: Duration = Duration::from_millis(5);
+const SLICE: Duration = Duration::from_millis(200);
+
+/// A resumable run on one level.
+pub(crate) trait Run {
+    fn run_for(&mut self, time: Duration) -> Option<Outcome>;
+    fn set_threads(&mut self, threads: usize);
+    fn progress(&self) -> Progress;
+}
+
+impl Run for Solver {
+    fn run_for(&mut self, time: Duration) -> Option<Outcome> {
+        self.run_for(time)
+    }
+
+    fn set_threads(&mut self, threads: usize) {
+        self.set_threads(threads);
+    }
+
+    fn progress(&self) -> Progress {
+        self.progress()
+    }
+}
+
+/// A level's hold on the memory: beside other levels, or alone.
+enum Turn<'a> {
+    Beside { _guard: RwLockReadGuard<'a, ()> },
+    Alone { _guard: RwLockWriteGuard<'a, ()> },
+}
+
+pub(crate) struct Seat<'a> {
+    shared: &'a Shared,
+    row: u64,
+    turn: Option<Turn<'a>>,
+    /// The batch's count of starts when this level began, if no other was running then.
+    began_alone: Option<u64>,
+    delivered: bool,
+}
+
+impl<'a> Seat<'a> {
+    pub(super) fn new(shared: &'a Shared, row: u64) -> Self {
+        Self { shared, row, turn: None, began_alone: None, delivered: false }
+    }
+
+    fn enter(&mut self, turn: Turn<'a>) {
+        let mut state = lock(&self.shared.state);
+        state.starts += 1;
+        self.began_alone = state.running.is_empty().then_some(state.starts);
+        state.running.insert(self.row, None);
+        self.turn = Some(turn);
+    }
+
+    fn leave(&mut self) {
+        if self.turn.is_some() {
+            lock(&self.shared.state).running.remove(&self.row);
+            self.turn = None;
+        }
+    }
+
+    /// Runs a level to its end, in slices. Between them it takes over the threads that fall idle,
+    /// feeds the progress display, and calls `watch`.
+    pub fn drive(
+        &mut self,
+        level: usize,
+        run: &mut impl Run,
+        mut watch: impl FnMut(&Progress),
+    ) -> Outcome {
+        if self.turn.is_none() {
+            let _guard = self.shared.memory_turns.read().unwrap_or_else(PoisonError::into_inner);
+            self.enter(Turn::Beside { _guard });
+        }
+        run.set_threads(1);
+        let mut slice = FIRST_SLICE;
+        loop {
+            if let Some(outcome) = run.run_for(slice) {
+                return outcome;
+            }
+            slice = (slice * 2).min(SLICE);
+            let progress = run.progress();
+            watch(&progress);
+            let mut state = lock(&self.shared.state);
+            state.running.insert(self.row, Some(Gauge { level, progress }));
+            // The oldest levels get the threads that do not divide evenly.
+            let (levels, older) = (state.running.len(), state.running.range(..self.row).count());
+            drop(state);
+            let threads = self.shared.threads;
+            run.set_threads(threads / levels + usize::from(older < threads % levels));
+        }
+    }
+
+    /// Whether another level has shared the memory with this one.
+    pub fn had_company(&self) -> bool {
+        self.began_alone != Some(lock(&self.shared.state).starts)
+    }
+
+    /// Waits for the levels in flight to end, and lets no other start until this one is done.
+    /// Drop the first run before, so that they can have its memory.
+    pub fn wait_until_alone(&mut self) {
+        self.leave();
+        let _guard = self.shared.memory_turns.write().unwrap_or_else(PoisonError::into_inner);
+        self.enter(Turn::Alone { _guard });
+    }
+
+    /// Hands in the level's result, which is printed as soon as all earlier ones have been.
+    pub fn deliver(&mut self, record: &Record, prose: &Prose) -> anyhow::Result<()> {
+        let format = &self.shared.format;
+        let mut text = format.render(self.row, record, prose);
+        if self.row == 0 {
+            text.insert_str(0, &format.header());
+        }
+        let mut results = lock(&self.shared.results);
+        results.tally.add(record);
+        let spilling = "cannot keep waiting results in the temporary directory";
+        results.queue.push(self.row, text).context(spilling)?;
+        while let Some(text) = results.queue.pop().context(spilling)? {
+            output::print(&text)?;
+        }
+        drop(results);
+        self.delivered = true;
+        self.shared.update(|state| {
+            state.in_flight -= 1;
+            state.running.entry(self.row).and_modify(|gauge| *gauge = None);
+        });
+        Ok(())
+    }
+
+    /// Gives the seat up. An error stops the batch.
+    pub(super) fn close(mut self, result: anyhow::Result<()>) {
+        self.leave();
+        if let Err(error) = result {
+            self.shared.fail(error);
+        }
+        if !self.delivered {
+            self.shared.update(|state| state.in_flight -= 1);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! How seats share threads and memory. Tests of whole batches drive the real program.
+
+use std::sync::mpsc;
+
+use clap::{Args, FromArgMatches};
+
+use super::seat::Run;
+use super::*;
+use crate::{Outcome, Progress, Proven, Status};
+
+fn shared(threads: usize) -> Shared {
+    let matches = FormatArgs::augment_args(clap::Command::new("test")).get_matches_from(["test"]);
+    Shared::new(&Options::new().threads(threads), &FormatArgs::from_arg_matches(&matches).unwrap())
+}
+
+/// Ends in its second slice, and remembers its threads.
+#[derive(Default)]
+struct Probe {
+    slices: Vec<usize>,
+    threads: usize,
+}
+
+impl Run for Probe {
+    fn run_for(&mut self, _: Duration) -> Option<Outcome> {
+        self.slices.push(self.threads);
+        let (status, proven, progress) = (Status::Memory, Proven::None, self.progress());
+        (self.slices.len() == 2).then_some(Outcome { status, solution: None, proven, progress })
+    }
+
+    fn set_threads(&mut self, threads: usize) {
+        self.threads = threads;
+    }
+
+    fn progress(&self) -> Progress {
+        Progress::default()
+    }
+}
+
+fn threads_of(seat: &mut Seat<'_>) -> Vec<usize> {
+    let mut probe = Probe::default();
+    seat.drive(1, &mut probe, |_| ());
+    probe.slices
+}
+
+#[test]
+fn threads_go_to_the_levels_that_remain() {
+    let shared = shared(5);
+    lock(&shared.state).in_flight = 2;
+    let (mut first, mut second) = (Seat::new(&shared, 0), Seat::new(&shared, 1));
+    assert_eq!(threads_of(&mut first), [1, 5]);
+    assert_eq!(threads_of(&mut second), [1, 2]);
+    assert_eq!(threads_of(&mut first), [1, 3]);
+    first.close(Ok(()));
+    assert_eq!(threads_of(&mut second), [1, 5]);
+}
+
+#[test]
+fn a_second_try_waits_for_the_others_to_leave() {
+    let shared = &shared(2);
+    lock(&shared.state).in_flight = 2;
+    let mut first = Seat::new(shared, 0);
+    threads_of(&mut first);
+    assert!(!first.had_company());
+    let (began, has_begun) = mpsc::channel();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let mut second = Seat::new(shared, 1);
+            threads_of(&mut second);
+            assert!(second.had_company());
+            began.send(()).unwrap();
+            second.wait_until_alone();
+            assert!(!second.had_company());
+            assert_eq!(threads_of(&mut second), [1, 2]);
+        });
+        has_begun.recv().unwrap();
+        assert!(first.had_company());
+        first.close(Ok(()));
+    });
+}
+
+#[test]
+fn a_panic_becomes_an_error() {
+    let error = guarded(|| assert_eq!(1 + 1, 3, "out of range")).unwrap_err();
+    assert!(error.to_string().starts_with("internal error: "));
+    assert!(error.to_string().contains("out of range"));
+}

@@ -1,0 +1,262 @@
+//! The lines of a journal. This is a stored format: whatever version 1 wrote must stay readable.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::cli::ending::{Ending, Limits};
+use crate::cli::record::{Record, Status};
+use crate::{Algorithm, Board, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
+
+pub(super) const VERSION: u32 = 1;
+/// How every line starts, whatever its version.
+pub(super) const OPENING: &[u8] = b"{\"journal\":";
+
+/// One line: its version, and one of the two other fields.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Line<E> {
+    pub journal: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<E>,
+    /// A run of this shard came to the end of its input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finished: Option<Shard>,
+}
+
+/// A level's result, with all that is needed to judge whether it still stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    #[serde(with = "RecordFields")]
+    pub result: Record,
+    pub puzzle: Puzzle,
+    pub search: Search,
+    pub limits: Limits,
+    pub ending: Ending,
+    pub shard: Shard,
+    /// The level's place in the whole input, from 0.
+    pub index: u64,
+}
+
+impl Entry {
+    /// Whether the solution, if one is claimed, replays.
+    pub fn is_sound(&self) -> bool {
+        match &self.result.solution {
+            Some(moves) => self.result.status == Status::Solved && self.puzzle.is_solved_by(moves),
+            None => self.result.status != Status::Solved && self.result.proven == Proven::None,
+        }
+    }
+}
+
+/// What was to be solved.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Puzzle {
+    pub board: String,
+    #[serde(with = "TilingName")]
+    pub tiling: Tiling,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub box_labels: Vec<u16>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub goal_labels: Vec<u16>,
+    #[serde(with = "RulesName")]
+    pub rules: Rules,
+    /// The moves of `--after`.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "move_text")]
+    pub after: Option<Moves>,
+}
+
+impl Puzzle {
+    pub fn new(board: &Board, rules: Rules, after: Option<&Moves>) -> Self {
+        Self {
+            board: board.to_string(),
+            tiling: board.tiling(),
+            box_labels: board.box_labels().to_vec(),
+            goal_labels: board.goal_labels().to_vec(),
+            rules,
+            after: after.cloned(),
+        }
+    }
+
+    /// A board that is no level, as it was written.
+    pub fn invalid(text: &str, rules: Rules) -> Self {
+        Self { board: text.to_owned(), ..Self::new(&Board::default(), rules, None) }
+    }
+
+    pub fn level(&self) -> Option<Level> {
+        let rows: Vec<_> = self.board.lines().collect();
+        let mut board = Board::from_rows(self.tiling, &rows).ok()?;
+        board.set_labels(self.box_labels.clone(), self.goal_labels.clone());
+        Level::new(board).ok()
+    }
+
+    /// An answer, from the level's very start.
+    pub fn whole(&self, answer: &Moves) -> Moves {
+        self.after.iter().chain([answer]).flat_map(Moves::steps).collect()
+    }
+
+    fn is_solved_by(&self, answer: &Moves) -> bool {
+        let game = self.level().and_then(|level| Game::with_rules(&level, self.rules).ok());
+        let whole = self.whole(answer);
+        game.is_some_and(|mut game| {
+            game.play(&whole).is_ok() && game.is_solved() && game.cost() == whole.cost()
+        })
+    }
+}
+
+/// The options that decide the answer, given room and time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Search {
+    #[serde(with = "AlgorithmName")]
+    algorithm: Algorithm,
+    #[serde(with = "MetricName")]
+    metric: Metric,
+    first: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    depth_step: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    disabled: Vec<String>,
+}
+
+impl Search {
+    pub fn new(options: &Options) -> Self {
+        let rules = [
+            ("prepare", options.prepare),
+            ("freeze", options.freeze),
+            ("corrals", options.corrals),
+        ];
+        Self {
+            algorithm: options.algorithm,
+            metric: options.metric,
+            first: options.first_solution,
+            depth_step: (options.algorithm == Algorithm::Deepening).then_some(options.depth_step),
+            disabled: rules.iter().filter(|(_, on)| !on).map(|&(name, _)| name.into()).collect(),
+        }
+    }
+}
+
+/// The `part`th of `parts` slices of the input, which take the levels in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Shard {
+    pub parts: u32,
+    pub part: u32,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { part: 1, parts: 1 };
+
+    pub fn holds(self, index: u64) -> bool {
+        index % u64::from(self.parts) + 1 == u64::from(self.part)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+        numbers
+            .map(|(part, parts)| Self { part, parts })
+            .filter(|shard| (1..=shard.parts).contains(&shard.part))
+            .ok_or("expected I/N with I from 1 to N, such as 2/8")
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.part, self.parts)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Tiling", rename_all = "kebab-case")]
+enum TilingName {
+    Square,
+    Hex,
+    Tri,
+    Octo,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Rules", rename_all = "kebab-case")]
+enum RulesName {
+    Push,
+    Pull,
+    PullWithoutJump,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Algorithm", rename_all = "kebab-case")]
+enum AlgorithmName {
+    Automatic,
+    AStar,
+    BreadthFirst,
+    UniformCost,
+    Greedy,
+    Deepening,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Metric", rename_all = "kebab-case")]
+enum MetricName {
+    PushesMoves,
+    MovesPushes,
+    Pushes,
+    Moves,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Proven", rename_all = "kebab-case")]
+enum ProvenName {
+    None,
+    Primary,
+    Both,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Record")]
+struct RecordFields {
+    file: String,
+    level: usize,
+    title: Option<String>,
+    status: Status,
+    #[serde(with = "move_text")]
+    solution: Option<Moves>,
+    #[serde(with = "MetricName")]
+    metric: Metric,
+    #[serde(with = "ProvenName")]
+    proven: Proven,
+    lower_bound: Option<u32>,
+    seconds: f64,
+    nodes: u64,
+    error: Option<String>,
+}
+
+mod move_text {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    use crate::Moves;
+
+    pub fn serialize<S: Serializer>(moves: &Option<Moves>, to: S) -> Result<S::Ok, S::Error> {
+        moves.as_ref().map(Moves::as_str).serialize(to)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Moves>, D::Error> {
+        let text = Option::<String>::deserialize(from)?;
+        text.map(|text| text.parse().map_err(D::Error::custom)).transpose()
+    }
+}

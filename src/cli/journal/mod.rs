@@ -1,0 +1,174 @@
+//! The journal: a JSON line for each result, from which a run resumes.
+//!
+//! Each line goes to the system in one write as soon as its level ends, so a kill loses only the
+//! levels in flight. Results stay on disk; memory holds 16 bytes for each line found at the start.
+
+mod entry;
+mod reader;
+
+use std::fs::{File, TryLockError};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, bail};
+
+use super::batch::lock;
+use super::output;
+pub(crate) use entry::{Entry, Puzzle, Search, Shard};
+use entry::{Line, VERSION};
+pub(crate) use reader::{Fact, check, read_at, scan};
+
+/// How many results for the same level in other places are weighed.
+const MOST_TWINS: usize = 8;
+
+/// A hash that holds for this process only.
+pub(crate) fn hash(key: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(key)
+}
+
+/// Sorted words, each a piece of a key's hash above the offset of a line.
+#[derive(Default)]
+struct Index(Vec<u64>);
+
+impl Index {
+    const OFFSET_BITS: u32 = 40;
+
+    fn add(&mut self, key: impl Hash, offset: u64) {
+        self.0.push(hash(key) << Self::OFFSET_BITS | offset);
+    }
+
+    /// The lines that may have this key, newest first.
+    fn offsets(&self, key: impl Hash) -> impl Iterator<Item = u64> + '_ {
+        let least = hash(key) << Self::OFFSET_BITS;
+        let end = self.0.partition_point(|&word| word <= least | ((1 << Self::OFFSET_BITS) - 1));
+        self.0[..end].iter().rev().map_while(move |word| word.checked_sub(least))
+    }
+}
+
+/// A journal that this process has locked.
+pub(crate) struct Journal {
+    path: PathBuf,
+    shard: Shard,
+    tail: Mutex<Tail>,
+    by_place: Index,
+    by_content: Index,
+}
+
+struct Tail {
+    file: File,
+    end: u64,
+    /// Whether the journal already says that this shard is finished.
+    finished: bool,
+}
+
+/// An earlier result for the same puzzle and search.
+pub(crate) struct Recalled {
+    pub entry: Entry,
+    /// Whether it stands. If not, the level deserves another run.
+    pub is_final: bool,
+}
+
+impl Journal {
+    pub fn open(path: &Path, shard: Shard) -> anyhow::Result<Self> {
+        let name = path.display();
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let file = file.with_context(|| format!("cannot open the journal {name}"))?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => bail!(
+                "the journal {name} is in use by another process; give each process its own, \
+                 and merge them with `sokosolve report`"
+            ),
+            // Some cluster file systems have no locks.
+            Err(TryLockError::Error(error)) => {
+                output::warn(format_args!(
+                    "cannot lock {name}, so keep other runs off it: {error}"
+                ));
+            }
+        }
+        let (mut by_place, mut by_content) = (Index::default(), Index::default());
+        let mut finished = false;
+        let end = scan(&file, path, |fact| match fact {
+            Fact::Entry(entry, offset) => {
+                let content = hash((&entry.puzzle, &entry.search));
+                by_place.add((content, &entry.result.file, entry.result.level), offset);
+                by_content.add(content, offset);
+                finished &= entry.shard != shard;
+            }
+            Fact::Finished(other) => finished |= other == shard,
+        })?;
+        by_place.0.sort_unstable();
+        by_content.0.sort_unstable();
+        if file.metadata()?.len() > end {
+            file.set_len(end).with_context(|| format!("cannot mend the journal {name}"))?;
+        }
+        let tail = Mutex::new(Tail { file, end, finished });
+        Ok(Self { path: path.to_owned(), shard, tail, by_place, by_content })
+    }
+
+    /// The memory that the journal holds.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.by_place.0[..]) + size_of_val(&self.by_content.0[..])
+    }
+
+    /// What earlier runs found for the puzzle and search of `wanted`, judged by its limits.
+    /// A result for the same place is preferred.
+    pub fn recall(&self, wanted: &Entry) -> anyhow::Result<Option<Recalled>> {
+        let content = hash((&wanted.puzzle, &wanted.search));
+        let here = self.by_place.offsets((content, &wanted.result.file, wanted.result.level));
+        let mut newest: Option<Recalled> = None;
+        let mut weighed = 0;
+        for offset in here.chain(self.by_content.offsets(content)) {
+            let mut entry = read_at(&lock(&self.tail).file, &self.path, offset)?;
+            if (&entry.puzzle, &entry.search) != (&wanted.puzzle, &wanted.search) {
+                continue;
+            }
+            if check(&entry, &self.path) {
+                if entry.ending.is_final(entry.result.seconds, entry.limits, wanted.limits) {
+                    newest.inspect(|newest| entry.result.absorb(&newest.entry.result));
+                    return Ok(Some(Recalled { entry, is_final: true }));
+                }
+                newest.get_or_insert(Recalled { entry, is_final: false });
+            }
+            weighed += 1;
+            if weighed > MOST_TWINS {
+                break;
+            }
+        }
+        Ok(newest)
+    }
+
+    pub fn append(&self, entry: &Entry) -> anyhow::Result<()> {
+        self.write(&Line { journal: VERSION, entry: Some(entry), finished: None })
+    }
+
+    /// Notes whether the run came to the end of its input, and waits for the disk.
+    pub fn close(&self, finished: bool) -> anyhow::Result<()> {
+        if finished && !lock(&self.tail).finished {
+            self.write(&Line { journal: VERSION, entry: None, finished: Some(self.shard) })?;
+        }
+        match lock(&self.tail).file.sync_data() {
+            // A device cannot be synchronised.
+            Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
+            synced => synced.with_context(|| self.unwritable()),
+        }
+    }
+
+    fn write(&self, line: &Line<&Entry>) -> anyhow::Result<()> {
+        let mut text = serde_json::to_vec(line)?;
+        text.push(b'\n');
+        let Tail { file, end, finished } = &mut *lock(&self.tail);
+        // After a failed write, the next one covers what it left.
+        let written = file.seek(SeekFrom::Start(*end)).and_then(|_| file.write_all(&text));
+        written.with_context(|| self.unwritable())?;
+        *end += text.len() as u64;
+        *finished = line.finished.is_some();
+        Ok(())
+    }
+
+    fn unwritable(&self) -> String {
+        format!("cannot write the journal {} (the same command resumes it)", self.path.display())
+    }
+}

@@ -1,0 +1,85 @@
+//! Reads a journal: once from end to end, and then line by line as needed.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use anyhow::{Context, bail};
+
+use super::entry::{Entry, Line, OPENING, Shard, VERSION};
+use crate::cli::output;
+
+/// What a line says.
+pub(crate) enum Fact<'a> {
+    /// An entry, and the offset of its line.
+    Entry(&'a Entry, u64),
+    Finished(Shard),
+}
+
+/// Visits every whole line, and returns the offset after the last.
+///
+/// A torn last line is ignored, and damaged lines are skipped with a warning.
+pub(crate) fn scan(
+    file: &File,
+    path: &Path,
+    mut visit: impl FnMut(Fact<'_>),
+) -> anyhow::Result<u64> {
+    let name = path.display();
+    let unreadable = || format!("cannot read the journal {name}");
+    // A run may be appending, and a device has no end.
+    let length = file.metadata().with_context(unreadable)?.len();
+    let mut lines = BufReader::with_capacity(1 << 16, file.take(length));
+    let start = lines.fill_buf().with_context(unreadable)?;
+    if start.iter().zip(OPENING).any(|(found, expected)| found != expected) {
+        bail!("{name} is not a sokosolve journal");
+    }
+    let (mut offset, mut text, mut damaged) = (0, Vec::new(), None);
+    for number in 1_u64.. {
+        text.clear();
+        lines.read_until(b'\n', &mut text).with_context(unreadable)?;
+        if !text.ends_with(b"\n") {
+            break;
+        }
+        if let Some(version) = version(&text).filter(|&version| version > VERSION) {
+            bail!("{name}, line {number}: journal version {version} needs a newer sokosolve");
+        }
+        match serde_json::from_slice::<Line<Entry>>(&text) {
+            Ok(Line { entry: Some(entry), .. }) => visit(Fact::Entry(&entry, offset)),
+            Ok(Line { finished: Some(shard), .. }) => visit(Fact::Finished(shard)),
+            _ => damaged.get_or_insert((number, 0)).1 += 1,
+        }
+        offset += text.len() as u64;
+    }
+    if let Some((first, count)) = damaged {
+        output::warn(format_args!("{name}: skipped {count} damaged line(s), from line {first} on"));
+    }
+    Ok(offset)
+}
+
+fn version(line: &[u8]) -> Option<u32> {
+    let digits = line.strip_prefix(OPENING)?.split(|byte| !byte.is_ascii_digit()).next()?;
+    std::str::from_utf8(digits).ok()?.parse().ok()
+}
+
+/// The entry at an offset that [`scan`] gave.
+pub(crate) fn read_at(mut file: &File, path: &Path, offset: u64) -> anyhow::Result<Entry> {
+    let mut read = || -> anyhow::Result<Entry> {
+        file.seek(SeekFrom::Start(offset))?;
+        let mut text = Vec::new();
+        BufReader::with_capacity(1 << 10, file).read_until(b'\n', &mut text)?;
+        serde_json::from_slice::<Line<Entry>>(&text)?.entry.context("it has changed")
+    };
+    read().with_context(|| format!("cannot read the journal {}", path.display()))
+}
+
+/// Whether the referee accepts an entry. If not, the user is told.
+pub(crate) fn check(entry: &Entry, path: &Path) -> bool {
+    let sound = entry.is_sound();
+    if !sound {
+        let (name, level) = (path.display(), entry.result.level);
+        output::warn(format_args!(
+            "{name}: ignored a result for level {level} that does not replay"
+        ));
+    }
+    sound
+}

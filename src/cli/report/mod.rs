@@ -1,0 +1,143 @@
+//! `report`: merge journals into one result for each level, compare runs, and plot them.
+
+mod compare;
+mod merge;
+mod plot;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::args::MetricArgs;
+use super::exit::Exit;
+use super::journal::Entry;
+use super::output;
+use super::print::{Format, FormatArgs, Prose, printable, text};
+use super::record::{Record, Status, Tally};
+use crate::Game;
+use crate::render::{Scene, Style};
+use compare::Comparison;
+use merge::Merged;
+use plot::Series;
+
+/// Output is gathered into pieces of about this size.
+const CHUNK_BYTES: usize = 1 << 16;
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct Args {
+    /// Files written by --journal
+    #[arg(value_name = "JOURNAL", required = true)]
+    journals: Vec<PathBuf>,
+
+    /// Compare, level by level, with the run in these journals
+    #[arg(long, value_name = "JOURNAL", num_args = 1.., alias = "against")]
+    compare: Vec<PathBuf>,
+
+    /// Draw the levels solved against time, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+
+    /// Also write the levels with their solutions, in the format that the extension names
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    metric: MetricArgs,
+
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+impl Args {
+    fn series(&self, journals: &[PathBuf]) -> Option<Series> {
+        let (_, first) = self.plot.as_ref().zip(journals.first())?;
+        let more = if journals.len() > 1 {
+            format!(" and {} more", journals.len() - 1)
+        } else {
+            String::new()
+        };
+        Some(Series { name: format!("{}{more}", first.display()), levels: 0, seconds: Vec::new() })
+    }
+
+    fn prose(&self, Entry { puzzle, result, .. }: &Entry, style: Style) -> Prose {
+        if self.format.format() != Format::Text {
+            return Prose::default();
+        }
+        let Some(mut level) = puzzle.level() else {
+            let board = puzzle.board.lines().map(|row| printable(row) + "\n").collect();
+            return Prose { board, ..Prose::default() };
+        };
+        if let Some(after) = &puzzle.after {
+            let mut game = Game::new(&level);
+            level = game.play(after).map_or(level, |()| game.to_level());
+        }
+        let measured = result.solution.as_ref().filter(|_| self.format.verbose);
+        let details = measured.map(|moves| text::measures(&level, moves, puzzle.rules));
+        let board = Scene::of_level(&level).text(style);
+        Prose { board, details: details.unwrap_or_default(), ..Prose::default() }
+    }
+}
+
+fn plot_point(series: &mut Option<Series>, record: &Record) {
+    if let Some(series) = series {
+        series.levels += 1;
+        series.seconds.extend((record.status == Status::Solved).then_some(record.seconds));
+    }
+}
+
+pub(crate) fn run(args: &Args) -> Result<Exit> {
+    let format = args.format.format();
+    let comparing = !args.compare.is_empty();
+    ensure!(
+        !comparing || matches!(format, Format::Text | Format::Json),
+        "--compare prints text or JSON"
+    );
+    let merged = Merged::new(&args.journals)?;
+    let metric = args.metric.chosen().or(merged.metric).unwrap_or_default();
+    let mut gaps = merged.gaps();
+    let (mut this, mut other) = (args.series(&args.journals), args.series(&args.compare));
+    let mut comparison = None;
+    if comparing {
+        let baseline = Merged::new(&args.compare)?;
+        gaps.extend(baseline.gaps().iter().map(|gap| format!("in the other run, {gap}")));
+        comparison =
+            Some(Comparison::new(&baseline, metric, |record| plot_point(&mut other, record))?);
+    }
+
+    let style = Style::for_stream(std::io::stdout().is_terminal());
+    let writes_files = args.plot.is_some() || args.output.is_some();
+    let (mut tally, mut chunk, mut printed) = (Tally::default(), args.format.header(), Ok(()));
+    for entry in merged.best(metric) {
+        let entry = entry?;
+        chunk += &match &mut comparison {
+            Some(comparison) => comparison.line(&entry, format == Format::Json)?,
+            None => args.format.render(tally.levels(), &entry.result, &args.prose(&entry, style)),
+        };
+        tally.add(&entry.result);
+        plot_point(&mut this, &entry.result);
+        if chunk.len() > CHUNK_BYTES {
+            printed = printed.and_then(|()| output::print(&chunk));
+            chunk.clear();
+        }
+        // Files are still written when nobody reads the results.
+        if printed.is_err() && !writes_files {
+            break;
+        }
+    }
+    if tally.levels() == 0 {
+        gaps.iter().for_each(output::warn);
+        anyhow::bail!("the journals hold no results");
+    }
+    if let Some(path) = &args.plot {
+        let mut runs: Vec<_> = this.into_iter().chain(other).collect();
+        std::fs::write(path, plot::svg(&mut runs))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    printed.and_then(|()| output::print(&(chunk + &args.format.footer(&tally))))?;
+
+    output::note(text::summary(&tally));
+    comparison.inspect(|comparison| output::note(comparison.summary()));
+    gaps.iter().for_each(output::warn);
+    Ok(tally.exit().max(if gaps.is_empty() { Exit::Success } else { Exit::Limit }))
+}

@@ -1,0 +1,153 @@
+//! The `-d` features: what a search knows at its start, and what it does as it runs.
+
+use std::fmt::Write;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::cli::output;
+use crate::cli::print::text;
+use crate::cli::record::Record;
+use crate::render::{Scene, Style};
+use crate::trace::{Event, Observer, Snapshot};
+use crate::{Cancel, Level, Options, Position, Progress};
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Feature {
+    /// Print the pruning counters each second
+    Prun,
+    /// Use no freeze deadlocks
+    Nofd,
+    /// Use no corral deadlocks
+    Nocd,
+    /// Draw each deadlock
+    Dlck,
+    /// Log the search's stages, bounds and solutions
+    Sevt,
+    /// Log each position expanded, in one line
+    Solv,
+    /// Also draw it
+    #[value(name = "solv+")]
+    SolvDrawn,
+    /// Also draw each position created
+    #[value(name = "solv++")]
+    SolvCreated,
+    /// List the valid pushes at the start
+    Prevalid,
+    /// Print each square's pushes to the nearest goal
+    Precosts,
+    /// Also print a table for each goal
+    #[value(name = "precosts+")]
+    PrecostsByGoal,
+}
+
+#[derive(Clone)]
+pub(super) struct Debugger {
+    features: Vec<Feature>,
+    to_stdout: bool,
+}
+
+/// The debugger on one level.
+pub(super) struct Session<'a> {
+    debugger: &'a Debugger,
+    /// The run's options, with the observer.
+    pub options: Options,
+    next_counters: Duration,
+}
+
+impl Debugger {
+    pub fn new(features: &[Feature], to_stdout: bool) -> Self {
+        let printing = features.iter().filter(|it| !matches!(it, Feature::Nofd | Feature::Nocd));
+        Self { features: printing.copied().collect(), to_stdout }
+    }
+
+    /// Whether any feature prints.
+    pub fn prints(&self) -> bool {
+        !self.features.is_empty()
+    }
+
+    fn has(&self, features: &[Feature]) -> bool {
+        features.iter().any(|feature| self.features.contains(feature))
+    }
+
+    /// If the output is gone, stops the run; printing its result then meets the same error.
+    fn dump(&self, text: &str, cancel: &Cancel) {
+        if !self.to_stdout {
+            output::note(text.trim_end_matches('\n'));
+        } else if output::print(text).is_err() {
+            cancel.cancel();
+        }
+    }
+
+    pub fn begin(&self, level: &Level, record: &Record, options: &Options) -> Option<Session<'_>> {
+        use Feature::{Dlck, Sevt, Solv, SolvCreated, SolvDrawn};
+        if !self.prints() {
+            return None;
+        }
+        let opening = format!("Debugging {}\n", text::place(&record.file, record.level));
+        self.dump(&opening, &options.cancel);
+
+        let positions = self.has(&[Dlck, Solv, SolvDrawn, SolvCreated]);
+        let (debugger, level, cancel) = (self.clone(), level.clone(), options.cancel.clone());
+        let start = Instant::now();
+        let notify = Arc::new(move |event| {
+            if let Some(text) = debugger.describe(&level, &event, start) {
+                debugger.dump(&text, &cancel);
+            }
+        });
+        let observer = (positions || self.has(&[Sevt])).then_some(Observer { positions, notify });
+        let options = Options { observer, ..options.clone() };
+        Some(Session { debugger: self, options, next_counters: Duration::from_secs(1) })
+    }
+
+    fn describe(&self, level: &Level, event: &Event, start: Instant) -> Option<String> {
+        use Feature::{Dlck, Sevt, Solv, SolvCreated, SolvDrawn};
+        let draw =
+            |at: &Snapshot| Scene::of_position(level, &at.boxes, &at.players).text(Style::Plain);
+        let list = |cells: &[Position]| cells.iter().map(|at| format!(" {at}")).collect::<String>();
+        Some(match event {
+            Event::Stage(stage) if self.has(&[Sevt]) => {
+                format!("[{:9.3} s] {stage}\n", start.elapsed().as_secs_f64())
+            }
+            Event::Expanded { position, cost, estimate } if self.has(&[SolvDrawn, SolvCreated]) => {
+                format!("Expanded: cost {cost}, estimate {estimate}\n{}", draw(position))
+            }
+            Event::Expanded { position, cost, estimate } if self.has(&[Solv]) => {
+                let (players, boxes) = (list(&position.players), list(&position.boxes));
+                format!(
+                    "Expanded: cost {cost}, estimate {estimate}, player{players}, boxes{boxes}\n"
+                )
+            }
+            Event::Created(position) if self.has(&[SolvCreated]) => {
+                format!("Created:\n{}", draw(position))
+            }
+            Event::Deadlock { position, rule } if self.has(&[Dlck]) => {
+                format!("Deadlock ({rule}):\n{}", draw(position))
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Session<'_> {
+    pub fn watch(&mut self, progress: &Progress) {
+        if progress.elapsed >= self.next_counters {
+            self.next_counters = Duration::from_secs(progress.elapsed.as_secs() + 1);
+            self.end(progress);
+        }
+    }
+
+    /// Prints the counters.
+    pub fn end(&self, progress: &Progress) {
+        if !self.debugger.has(&[Feature::Prun]) {
+            return;
+        }
+        let Progress { nodes, stored, elapsed, .. } = progress;
+        let mut line =
+            format!("[{:9.3} s] {nodes} expanded, {stored} stored; pruned:", elapsed.as_secs_f64());
+        for (rule, count) in &progress.pruned {
+            let _ = write!(line, " {rule} {count},");
+        }
+        let end = if progress.pruned.is_empty() { " nothing\n" } else { "\n" };
+        self.debugger.dump(&(line.trim_end_matches(',').to_owned() + end), &self.options.cancel);
+    }
+}
