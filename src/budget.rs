@@ -90,3 +90,31 @@ impl Drop for Charge {
         self.release(self.bytes);
     }
 }
+
+/// Counts one slice of work, and says when it is over.
+///
+/// Work is counted in ticks, which estimate nanoseconds from what was done rather than from the
+/// clock. So a search takes the same course on every machine, whatever its time limit.
+#[derive(Debug)]
+pub(crate) struct Meter {
+    pub ticks: u64,
+    pub nodes: u64,
+    max_ticks: u64,
+    max_nodes: u64,
+}
+
+impl Meter {
+    pub fn new(max_ticks: u64, max_nodes: u64) -> Self {
+        Self { ticks: 0, nodes: 0, max_ticks, max_nodes }
+    }
+
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.ticks < self.max_ticks && self.nodes < self.max_nodes
+    }
+
+    #[inline]
+    pub fn spend(&mut self, ticks: u64) {
+        self.ticks += ticks;
+    }
+}

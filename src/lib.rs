@@ -12,7 +12,24 @@ mod format;
 mod budget;
 mod trace;
 
+mod store;
+
+mod maze;
+
+mod bound;
+mod deadlock;
+
+mod kernel;
+
+mod search;
+
+#[cfg(feature = "cli")]
+mod survey;
+
 mod solver;
+
+#[cfg(test)]
+mod testing;
 
 #[cfg(feature = "cli")]
 mod render;

@@ -1,35 +1,88 @@
 //! Runs searches on a level, keeps the clock, and decides what may be claimed.
 
+mod classical;
 mod options;
 mod outcome;
+mod schedule;
+mod setup;
+#[cfg(test)]
+mod tests;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use options::{Algorithm, Options};
 pub use outcome::{Outcome, Progress, Proven, Status};
+use schedule::{End, Goal, Schedule};
 
-use crate::level::{Level, Moves};
+use crate::deadlock::Rule;
+use crate::level::{Level, Rules};
+use crate::referee::to_reverse;
+use crate::search::Findings;
 
-/// A resumable run on one level. It has no search to run yet.
+/// With no limit given, the automatic engine improves and proves for about ten seconds' work.
+const REFINEMENT_TICKS: u64 = 10_000_000_000;
+
+/// A resumable run on one level.
+///
+/// ```
+/// use sokosolve::{Level, Options, Proven, Solver};
+///
+/// let level: Level = "#######\n#@ $ .#\n#######".parse()?;
+/// let outcome = Solver::new(&level, &Options::new()).run();
+/// assert_eq!(outcome.solution().map(|moves| moves.as_str()), Some("rRR"));
+/// assert_eq!(outcome.proven(), Proven::Both);
+/// # Ok::<(), sokosolve::LevelError>(())
+/// ```
 pub struct Solver {
     options: Options,
-    level: Level,
+    findings: Findings,
+    schedule: Schedule,
+    elapsed: Duration,
 }
 
 impl Solver {
     /// Sets a run up. All work is left to the calls that run it.
+    ///
+    /// Reverse play has no start if a level has spare goals, so such a run is unsolvable.
     pub fn new(level: &Level, options: &Options) -> Self {
-        Self { options: options.clone(), level: level.clone() }
+        // Pulling with a jump solves what pushing solves, at the same cost.
+        let rules = if options.rules == Rules::Pull { Rules::Push } else { options.rules };
+        let findings =
+            Findings::new(level.clone(), rules, options.metric, options.observer.clone());
+        if options.rules != Rules::Push && level.goals().len() > level.boxes().len() {
+            findings.prove_unsolvable();
+        }
+        let is_limited = options.time_limit.is_some() || options.node_limit.is_some();
+        let is_open_ended = options.algorithm == Algorithm::Automatic && !is_limited;
+        let goal = Goal {
+            first_solution: options.first_solution
+                || matches!(options.algorithm, Algorithm::Greedy | Algorithm::Deepening),
+            refinement: if is_open_ended { REFINEMENT_TICKS } else { u64::MAX },
+        };
+        let schedule = Schedule::new(vec![setup::member(options)], goal);
+        Self { options: options.clone(), findings, schedule, elapsed: Duration::ZERO }
     }
 
     /// Runs to the end.
     pub fn run(&mut self) -> Outcome {
-        self.outcome()
+        self.run_for(Duration::MAX).unwrap_or_else(|| self.outcome())
     }
 
     /// Runs for about this long. `None` means that the run is not over, and can go on.
-    pub fn run_for(&mut self, _time: Duration) -> Option<Outcome> {
-        Some(self.outcome())
+    pub fn run_for(&mut self, time: Duration) -> Option<Outcome> {
+        let start = Instant::now();
+        let left = self
+            .options
+            .time_limit
+            .map_or(time, |limit| limit.saturating_sub(self.elapsed).min(time));
+        self.schedule.run(&self.options, &self.findings, start.checked_add(left));
+        self.elapsed += start.elapsed();
+        (self.end().is_some() || self.options.cancel.is_cancelled()).then(|| self.outcome())
+    }
+
+    fn end(&self) -> Option<End> {
+        let is_late = self.options.time_limit.is_some_and(|limit| self.elapsed >= limit);
+        self.schedule.roster().end.or(is_late.then_some(End::Limit))
     }
 
     /// Changes how many threads the next calls use.
@@ -39,17 +92,57 @@ impl Solver {
 
     /// The counters so far.
     pub fn progress(&self) -> Progress {
-        Progress::default()
+        let roster = self.schedule.roster();
+        let census = roster.census();
+        let (bound, _) = self.findings.bound();
+        Progress {
+            nodes: roster.nodes,
+            elapsed: self.elapsed,
+            lower_bound: (bound > 0 && !self.findings.is_unsolvable()).then_some(bound),
+            best: self.findings.best_cost(),
+            stored: census.stored,
+            stored_bytes: census.bytes,
+            pruned: Rule::ALL.into_iter().map(Rule::name).zip(census.tally).collect(),
+        }
     }
 
     /// What is known so far.
     pub fn outcome(&self) -> Outcome {
-        let solution: Option<Moves> = None;
-        Outcome {
-            status: Status::Interrupted,
-            solution,
-            proven: Proven::None,
-            progress: self.progress(),
-        }
+        let progress = self.progress();
+        let Some((moves, cost)) = self.findings.best() else {
+            let status = match self.end() {
+                _ if self.findings.is_unsolvable() => Status::Unsolvable,
+                Some(End::Limit) => Status::Timeout,
+                Some(End::Memory) => Status::Memory,
+                _ => Status::Interrupted,
+            };
+            return Outcome { status, solution: None, proven: Proven::None, progress };
+        };
+        let (metric, bound) = (self.options.metric, self.findings.bound());
+        assert!(
+            metric.aim(cost) >= bound && !self.findings.is_unsolvable(),
+            "a solution refutes a proof"
+        );
+        let proven = match metric.aim(cost) {
+            rank if rank == bound && metric.has_tie_break() => Proven::Both,
+            (first, _) if first == bound.0 => Proven::Primary,
+            _ => Proven::None,
+        };
+        let solution = match self.options.rules {
+            Rules::Pull => {
+                to_reverse(&self.findings.level, &moves).expect("a solution did not reverse")
+            }
+            _ => moves,
+        };
+        Outcome { status: Status::Solved, solution: Some(solution), proven, progress }
+    }
+}
+
+impl std::fmt::Debug for Solver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solver")
+            .field("options", &self.options)
+            .field("progress", &self.progress())
+            .finish()
     }
 }

@@ -1,0 +1,76 @@
+//! Positions that cannot be solved, and pushes that need not be tried.
+//!
+//! Nearly every proof here rests on one fact: taking boxes off the board never makes the others
+//! harder to place. A test that runs out of budget answers "not dead".
+
+mod corral;
+mod corral_search;
+mod freeze;
+mod groups;
+
+pub(crate) use corral::restrict_to_corral;
+pub(crate) use corral_search::CorralJudge;
+pub(crate) use freeze::{confinement, freezes_off_target, frozen};
+pub(crate) use groups::{GroupBuilder, GroupTables};
+
+use crate::maze::{Maze, State};
+use crate::trace::{Event, Observer};
+
+/// Why a position or a push was cut off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rule {
+    Freeze,
+    Matching,
+    DeadGroup,
+    CorralFreeze,
+    CorralSearch,
+    PiCorral,
+}
+
+impl Rule {
+    pub const ALL: [Self; 6] = [
+        Self::Freeze,
+        Self::Matching,
+        Self::DeadGroup,
+        Self::CorralFreeze,
+        Self::CorralSearch,
+        Self::PiCorral,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Freeze => "freeze",
+            Self::Matching => "matching",
+            Self::DeadGroup => "dead pair or triple",
+            Self::CorralFreeze => "corral freeze",
+            Self::CorralSearch => "corral search",
+            Self::PiCorral => "PI-corral",
+        }
+    }
+}
+
+/// How many positions each rule has cut off.
+pub(crate) type Tally = [u64; Rule::ALL.len()];
+
+/// Counts the positions cut off, and shows them to an observer who wants to see them.
+pub(crate) struct Cuts {
+    pub tally: Tally,
+    observer: Option<Observer>,
+}
+
+impl Cuts {
+    pub fn new(observer: Option<&Observer>) -> Self {
+        Self { tally: Tally::default(), observer: observer.filter(|o| o.positions).cloned() }
+    }
+
+    #[inline]
+    pub fn note<const W: usize>(&mut self, rule: Rule, maze: &Maze<W>, state: &State<W>) {
+        self.tally[rule as usize] += 1;
+        if let Some(observer) = &self.observer {
+            (observer.notify)(Event::Deadlock {
+                position: maze.snapshot(state),
+                rule: rule.name(),
+            });
+        }
+    }
+}

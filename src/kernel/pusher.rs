@@ -1,0 +1,259 @@
+//! Single pushes, or pulls, by one player among plain boxes, on any tiling.
+
+use std::sync::Arc;
+
+use super::{Expander, Line, Successor, Successors, Track};
+use crate::bound::{PushBound, Trips};
+use crate::budget::MemoryLimit;
+use crate::deadlock::{
+    CorralJudge, Cuts, Rule, Tally, confinement, freezes_off_target, restrict_to_corral,
+};
+use crate::level::{Cost, Moves};
+use crate::maze::{Cell, CellMap, Cells, Pushes, State};
+use crate::trace::{Observer, Snapshot};
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    /// Whether walks cost moves. If so, no rule is used that preserves pushes only.
+    pub count_walks: bool,
+    pub freeze: bool,
+    pub corrals: bool,
+    pub memory: MemoryLimit,
+    pub observer: Option<Observer>,
+}
+
+pub(crate) struct Pusher<const W: usize> {
+    track: Arc<Track<W>>,
+    settings: Settings,
+    bound: PushBound<W>,
+    judge: CorralJudge<W>,
+    trips: Option<Trips>,
+    /// When, in ticks, the bound on moves will have become worth building.
+    trips_due: u64,
+    state: State<W>,
+    region: Cells<W>,
+    pushes: Pushes<W>,
+    /// How far the player walks to each cell of `region` that is beside a box.
+    walks: CellMap<u16>,
+    ticks: u64,
+    ticks_taken: u64,
+    cuts: Cuts,
+}
+
+impl<const W: usize> Pusher<W> {
+    pub fn new(track: Arc<Track<W>>, settings: Settings) -> Self {
+        let course = &track.course;
+        let size = (course.maze.cells.len() * course.targets.len()) as u64;
+        let wants_trips = settings.count_walks && course.distances.is_some() && size < 50_000;
+        Self {
+            bound: PushBound::new(course, &settings.memory),
+            judge: CorralJudge::new(&settings.memory),
+            trips: None,
+            trips_due: if wants_trips { 4_000 * size } else { u64::MAX },
+            state: State::default(),
+            region: Cells::NONE,
+            pushes: [Cells::NONE; 8],
+            walks: course.maze.map(0),
+            ticks: 0,
+            ticks_taken: 0,
+            cuts: Cuts::new(settings.observer.as_ref()),
+            track,
+            settings,
+        }
+    }
+
+    /// Builds the bound on moves at once.
+    #[cfg(test)]
+    pub fn eager(self) -> Self {
+        Self { trips_due: if self.settings.count_walks { 0 } else { u64::MAX }, ..self }
+    }
+
+    /// Finds the player's region a ring at a time, noting the distances that pushes will need.
+    fn measure_walks(&mut self) -> Cells<W> {
+        let maze = &*self.track.course.maze;
+        let (free, beside_boxes) = (maze.floor - self.state.boxes, maze.spread(self.state.boxes));
+        let mut ring = Cells::of(self.state.player);
+        let (mut unseen, mut steps) = (free - ring, 0);
+        while !ring.is_empty() {
+            (ring & beside_boxes).into_iter().for_each(|cell| self.walks[cell] = steps);
+            ring = maze.spread(ring) & unseen;
+            unseen -= ring;
+            steps += 1;
+        }
+        free - unseen
+    }
+
+    fn diagnose(&mut self, first: bool) -> Result<u32, Rule> {
+        let Track { course, groups } = &*self.track;
+        let (maze, boxes) = (&*course.maze, self.state.boxes);
+        let open = match self.settings.freeze {
+            true => confinement(course, boxes, self.region).ok_or(Rule::CorralFreeze)?,
+            false => maze.floor,
+        };
+        let bound = self.bound.solve(course, &self.state, open).ok_or(Rule::Matching)?;
+        if first && self.settings.corrals {
+            let near = maze.surround(maze.spread(Cells::of(self.state.player)) & boxes);
+            if self.judge.is_dead(course, groups, boxes, self.region, near) {
+                return Err(Rule::CorralSearch);
+            }
+        }
+        Ok(bound)
+    }
+}
+
+impl<const W: usize> Expander for Pusher<W> {
+    fn key_words(&self) -> usize {
+        self.track.course.codec.words()
+    }
+
+    fn roots(&mut self, roots: &mut Successors) {
+        let course = &self.track.course;
+        let maze = &*course.maze;
+        let mut states = course.roots();
+        if self.settings.count_walks && course.player.is_none() {
+            let cells = maze.spread(course.origin) - course.origin;
+            states =
+                cells.into_iter().map(|player| State { boxes: course.origin, player }).collect();
+        }
+        for state in states {
+            course
+                .codec
+                .encode(&State { player: maze.region(&state).name(), ..state }, &mut roots.keys);
+            roots.steps.push(Successor { player: state.player, ..Successor::default() });
+        }
+    }
+
+    fn enter(&mut self, key: &[u64], player: Cell) {
+        let course = &self.track.course;
+        self.state = State { player, ..course.codec.decode(key) };
+        self.ticks += 3 * course.maze.flood_ticks();
+        self.region = if self.settings.count_walks {
+            self.measure_walks()
+        } else {
+            course.maze.region(&self.state)
+        };
+    }
+
+    fn walk_to(&self, player: Cell) -> Option<u32> {
+        let beside_box = self
+            .track
+            .course
+            .maze
+            .around(player)
+            .iter()
+            .any(|&cell| self.state.boxes.contains(cell));
+        (self.settings.count_walks && beside_box).then(|| self.walks[player].into())
+    }
+
+    fn inspect(&mut self, first: bool) -> Option<u32> {
+        self.ticks += 3 * self.track.course.maze.flood_ticks();
+        self.diagnose(first)
+            .map_err(|rule| self.cuts.note(rule, &self.track.course.maze, &self.state))
+            .ok()
+    }
+
+    fn expand(&mut self, key: &[u64], successors: &mut Successors) {
+        if self.ticks >= self.trips_due {
+            self.trips = Trips::new(&self.track.course);
+            self.trips_due = u64::MAX;
+        }
+        let Track { course, groups } = &*self.track;
+        let (maze, State { boxes, player }, region) = (&*course.maze, self.state, self.region);
+        let mut movable = course.pushes(boxes, region, &mut self.pushes);
+        if self.settings.corrals
+            && !self.settings.count_walks
+            && let Some(fence) =
+                restrict_to_corral(course, boxes, region, course.required, &mut self.pushes)
+        {
+            self.cuts.tally[Rule::PiCorral as usize] += (movable - fence).len() as u64;
+            movable = fence;
+        }
+        let trips = self.trips.as_ref().map(|trips| (trips, trips.sum(&self.state)));
+        for from in movable {
+            let others = boxes.without(from);
+            let area = maze.region_after_lifting(from, region, maze.floor - others);
+            let pinches = maze.pinches(area);
+            for &direction in maze.directions {
+                if !self.pushes[direction as usize].contains(from) {
+                    continue;
+                }
+                let to = maze.next(from, direction);
+                let (stand, end) = course.way.footwork(maze, from, direction);
+                let boxes = others.with(to);
+                let rule = if self.settings.freeze && freezes_off_target(course, boxes, to) {
+                    Some(Rule::Freeze)
+                } else {
+                    groups.is_dead(boxes, to, end).then_some(Rule::DeadGroup)
+                };
+                if let Some(rule) = rule {
+                    self.cuts.note(rule, maze, &State { boxes, player: end });
+                    continue;
+                }
+                let mut region = area.without(to);
+                if pinches.contains(to) {
+                    region = maze.reach(end, region);
+                }
+                let is_solved = course.is_finished(boxes, region);
+                let mut moves = 1;
+                if self.settings.count_walks {
+                    moves += u32::from(self.walks[stand]);
+                    if let Some(finish) = course.finish.filter(|_| is_solved) {
+                        moves += u32::from(maze.walks([end], |cell| region.contains(cell))[finish]);
+                    }
+                }
+                let moves_left = trips.map_or(0, |(trips, sum)| {
+                    trips.bound(
+                        sum.saturating_add(trips.value(to, end) - trips.value(from, player)),
+                        end,
+                    )
+                });
+                let cost = Cost { moves, pushes: 1 };
+                successors.steps.push(Successor {
+                    from,
+                    to,
+                    player: end,
+                    is_solved,
+                    cost,
+                    moves_left,
+                });
+                course.codec.derive(key, from, to, region.name(), &mut successors.keys);
+            }
+        }
+        self.ticks += (3 + successors.steps.len() as u64) * maze.flood_ticks();
+    }
+
+    fn bound(&mut self, step: &Successor) -> Option<u32> {
+        let bound =
+            self.bound.after_push(&self.track.course, &self.state, step.from, step.to, step.player);
+        if bound.is_none() {
+            let boxes = self.state.boxes.without(step.from).with(step.to);
+            self.cuts.note(
+                Rule::Matching,
+                &self.track.course.maze,
+                &State { boxes, player: step.player },
+            );
+        }
+        bound
+    }
+
+    fn spell(&self, line: &Line) -> Option<Moves> {
+        let mut states = self.track.course.unpack(&line.keys);
+        states.iter_mut().zip(&line.players).for_each(|(state, &player)| state.player = player);
+        self.track.course.spell(states)
+    }
+
+    fn snapshot(&self, key: &[u64], player: Cell) -> Snapshot {
+        let course = &self.track.course;
+        course.maze.snapshot(&State { player, ..course.codec.decode(key) })
+    }
+
+    fn take_ticks(&mut self) -> u64 {
+        let floods = std::mem::take(&mut self.judge.floods);
+        self.ticks += self.bound.take_work() + floods * self.track.course.maze.flood_ticks();
+        self.ticks - std::mem::replace(&mut self.ticks_taken, self.ticks)
+    }
+
+    fn tally(&self) -> Tally {
+        self.cuts.tally
+    }
+}

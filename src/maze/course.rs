@@ -1,0 +1,236 @@
+//! A direction of play: where the boxes begin, where they must end, and which steps can help.
+//!
+//! Searches run forwards by pushing and backwards by pulling. Above this module, "push" means
+//! either, unless a rule says that it holds for one way only.
+
+use std::sync::Arc;
+
+use super::{
+    Cell, CellMap, Cells, Distances, Errand, Floor, KeyCodec, Layout, Maze, Scribe, State,
+    UNREACHABLE,
+};
+use crate::level::{Direction, Moves};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    Push,
+    Pull,
+}
+
+impl Way {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Push => Self::Pull,
+            Self::Pull => Self::Push,
+        }
+    }
+
+    /// Where the player stands to move the box on `from` in a direction, and where the player ends.
+    #[inline]
+    pub fn footwork(self, floor: &Floor, from: Cell, direction: Direction) -> (Cell, Cell) {
+        match self {
+            Self::Push => (floor.next(from, direction.opposite()), from),
+            Self::Pull => {
+                let stand = floor.next(from, direction);
+                (stand, floor.next(stand, direction))
+            }
+        }
+    }
+}
+
+/// For each direction, the boxes that go that way.
+pub(crate) type Pushes<const W: usize> = [Cells<W>; 8];
+
+pub(crate) struct Course<const W: usize> {
+    pub maze: Arc<Maze<W>>,
+    pub way: Way,
+    /// Where the boxes begin.
+    pub origin: Cells<W>,
+    /// Where the player begins, if that is fixed.
+    pub player: Option<Cell>,
+    pub targets: Cells<W>,
+    /// Where the player must be able to walk at the end, if that is fixed.
+    pub finish: Option<Cell>,
+    /// The targets that must be filled: all of them, or none if some are spare.
+    pub required: Cells<W>,
+    /// The cells on which a box is not dead.
+    pub live: Cells<W>,
+    /// The cells from which a lone box can go each way and stay alive.
+    pub lanes: Pushes<W>,
+    /// `None` if the course was made without preparation.
+    pub distances: Option<Distances>,
+    /// Both courses of a level pack states alike, so that they can meet.
+    pub codec: KeyCodec,
+}
+
+impl<const W: usize> Course<W> {
+    /// The level as it is played.
+    pub fn forward(maze: Arc<Maze<W>>, prepare: bool) -> Self {
+        let (start, goals) = (maze.start, maze.goals);
+        Self::between(maze, Way::Push, start, goals, prepare)
+    }
+
+    /// From a state to any that has its boxes on `targets`.
+    pub fn between(
+        maze: Arc<Maze<W>>,
+        way: Way,
+        start: State<W>,
+        targets: Cells<W>,
+        prepare: bool,
+    ) -> Self {
+        let required = if targets.len() == start.boxes.len() { targets } else { Cells::NONE };
+        let mut course = Self {
+            way,
+            origin: start.boxes,
+            player: Some(start.player),
+            targets,
+            finish: None,
+            required,
+            live: maze.floor,
+            lanes: [Cells::NONE; 8],
+            distances: None,
+            codec: KeyCodec::new(0, Vec::new()),
+            maze,
+        };
+        course.survey(start.player, prepare);
+        course.codec =
+            KeyCodec::new(course.maze.size(), (course.live | start.boxes).into_iter().collect());
+        course
+    }
+
+    /// This course played from its end, by the opposite way. It must have no spare targets.
+    pub fn reversed(&self) -> Self {
+        let mut course = Self {
+            maze: self.maze.clone(),
+            way: self.way.opposite(),
+            origin: self.targets,
+            player: None,
+            targets: self.origin,
+            finish: self.player,
+            required: self.origin,
+            live: self.live,
+            lanes: [Cells::NONE; 8],
+            distances: None,
+            codec: self.codec.clone(),
+        };
+        course.survey(self.maze.start.player, true);
+        course
+    }
+
+    fn survey(&mut self, player: Cell, prepare: bool) {
+        if prepare {
+            let distances = self.measure(self.maze.floor, player, None);
+            self.live = self.live.filter(|cell| distances.nearest_from(cell) < UNREACHABLE);
+            self.distances = Some(distances);
+        }
+        let maze = &*self.maze;
+        for &direction in maze.directions {
+            self.lanes[direction as usize] = self.live.filter(|from| {
+                let to = maze.next(from, direction);
+                let (stand, end) = self.way.footwork(maze, from, direction);
+                let stays_alive = |d: &Distances| d.nearest(d.stance(to, end)) < UNREACHABLE;
+                self.live.contains(to)
+                    && stand != Cell::WALL
+                    && end != Cell::WALL
+                    && self.distances.as_ref().is_none_or(stays_alive)
+            });
+        }
+    }
+
+    /// The distances to the open targets, with everything but `open` walled up.
+    pub fn measure(
+        &self,
+        open: Cells<W>,
+        player: Cell,
+        height: Option<&CellMap<i32>>,
+    ) -> Distances {
+        let targets: Vec<_> = (self.targets & open).into_iter().collect();
+        let (way, finish) = (self.way, self.finish);
+        let open = &|cell| open.contains(cell);
+        let errand = Errand { way, open, player: Some(player), targets: &targets, finish, height };
+        Distances::new(&self.maze, &errand).tabulate(targets.len())
+    }
+
+    /// The states in which play can begin, one for each region.
+    pub fn roots(&self) -> Vec<State<W>> {
+        let root = |player| State { boxes: self.origin, player };
+        match self.player {
+            Some(player) => vec![root(player)],
+            None => {
+                self.maze.regions(self.maze.floor - self.origin).map(|r| root(r.name())).collect()
+            }
+        }
+    }
+
+    /// Whether these boxes, with the player in this region, end the course.
+    #[inline]
+    pub fn is_finished(&self, boxes: Cells<W>, region: Cells<W>) -> bool {
+        boxes.is_within(self.targets) && self.finish.is_none_or(|finish| region.contains(finish))
+    }
+
+    /// The `boxes` that can take a live step in a direction, if the player has the run of `region`
+    /// and the boxes that of `free`.
+    #[inline]
+    pub fn movable(
+        &self,
+        boxes: Cells<W>,
+        direction: Direction,
+        region: Cells<W>,
+        free: Cells<W>,
+    ) -> Cells<W> {
+        let maze = &*self.maze;
+        let boxes = boxes & self.lanes[direction as usize];
+        match (self.way, maze.layout) {
+            (Way::Push, _) => {
+                maze.beside(maze.beside(boxes, direction, free), direction.opposite(), region)
+            }
+            (Way::Pull, Layout::Grid { .. }) => {
+                maze.beside(boxes, direction, maze.beside(region, direction, region))
+            }
+            (Way::Pull, Layout::Table) => boxes.filter(|from| {
+                let (stand, end) = self.way.footwork(maze, from, direction);
+                region.contains(stand) && region.contains(end)
+            }),
+        }
+    }
+
+    /// The `boxes` that can take a live step in any direction, as [`Course::movable`].
+    #[inline]
+    pub fn any_movable(&self, boxes: Cells<W>, region: Cells<W>, free: Cells<W>) -> Cells<W> {
+        let mut any = Cells::NONE;
+        self.maze.each_direction(|direction| any |= self.movable(boxes, direction, region, free));
+        any
+    }
+
+    /// Writes down every live push that the player can make, and returns the boxes concerned.
+    #[inline]
+    pub fn pushes(&self, boxes: Cells<W>, region: Cells<W>, pushes: &mut Pushes<W>) -> Cells<W> {
+        let free = self.maze.floor - boxes;
+        let mut any = Cells::NONE;
+        self.maze.each_direction(|direction| {
+            pushes[direction as usize] = self.movable(boxes, direction, region, free);
+            any |= pushes[direction as usize];
+        });
+        any
+    }
+
+    /// The moves through a line of states, of which each differs from the last by one box.
+    /// A reversed course gives the moves of the course that it was made from.
+    pub fn spell(&self, mut line: Vec<State<W>>) -> Option<Moves> {
+        let (way, player) = match self.player {
+            Some(player) => (self.way, player),
+            None => {
+                line.reverse();
+                (self.way.opposite(), self.finish?)
+            }
+        };
+        let mut scribe = Scribe::new(&self.maze, way, State { boxes: line.first()?.boxes, player });
+        line.iter().try_for_each(|state| scribe.go_to(state))?;
+        Some(scribe.finish())
+    }
+
+    /// The states of keys that lie end to end.
+    pub fn unpack(&self, keys: &[u64]) -> Vec<State<W>> {
+        keys.chunks_exact(self.codec.words()).map(|key| self.codec.decode(key)).collect()
+    }
+}

@@ -1,0 +1,103 @@
+//! Macro moves: one box taken any number of steps, with free walking in between.
+
+use super::{Cell, Cells, Maze, Pushes, Way};
+
+/// Where a box can be brought, and what that does to the free cells.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Haul {
+    pub from: Cell,
+    pub to: Cell,
+    /// The name of the player's region afterwards.
+    pub player: Cell,
+    /// The fewest pushes that do it.
+    pub pushes: u16,
+    /// Into how many regions the box, where it ends, cuts the cells around it.
+    pub parts: u8,
+}
+
+/// Finds hauls, reusing its buffers.
+#[derive(Default)]
+pub(crate) struct Hauler<const W: usize> {
+    /// Each haul found, with the player's region after it.
+    pub found: Vec<(Haul, Cells<W>)>,
+    /// The floods that were needed, as a measure of work.
+    pub floods: u64,
+}
+
+impl<const W: usize> Hauler<W> {
+    /// Finds every haul of the box on `from`, shortest first.
+    ///
+    /// `area` is the player's region with that box lifted. The box keeps to `lanes`, and takes its
+    /// first step as `first` allows.
+    pub fn explore(
+        &mut self,
+        maze: &Maze<W>,
+        way: Way,
+        from: Cell,
+        area: Cells<W>,
+        first: &Pushes<W>,
+        lanes: &Pushes<W>,
+    ) {
+        self.found.clear();
+        let pinches = maze.pinches(area);
+        // A cell that cuts nothing is visited once. Any other, once for each side of it.
+        let mut visited = Cells::of(from) - pinches;
+        let (mut cell, mut region, mut pushes) = (from, area, 0);
+        let mut lanes_now = first;
+        for next in 0.. {
+            for &direction in maze.directions {
+                let to = maze.next(cell, direction);
+                if !lanes_now[direction as usize].contains(cell) || !area.contains(to) {
+                    continue;
+                }
+                let (stand, end) = way.footwork(maze, cell, direction);
+                if !region.contains(stand) || !area.contains(end) {
+                    continue;
+                }
+                let mut haul = Haul { from, to, player: Cell::WALL, pushes: pushes + 1, parts: 1 };
+                let mut after = area.without(to);
+                if !pinches.contains(to) {
+                    if visited.contains(to) {
+                        continue;
+                    }
+                } else {
+                    let known =
+                        |(haul, region): &(Haul, Cells<W>)| haul.to == to && region.contains(end);
+                    if visited.contains(to) && self.found.iter().rev().any(known) {
+                        continue;
+                    }
+                    (after, haul.parts) = self.split(maze, to, end, after);
+                }
+                visited.insert(to);
+                haul.player = after.name();
+                self.found.push((haul, after));
+            }
+            let Some(&(haul, after)) = self.found.get(next) else { break };
+            (cell, region, pushes, lanes_now) = (haul.to, after, haul.pushes, lanes);
+        }
+    }
+
+    /// The player's part of `free`, and the number of parts, all of which touch `cell`.
+    fn split(
+        &mut self,
+        maze: &Maze<W>,
+        cell: Cell,
+        player: Cell,
+        free: Cells<W>,
+    ) -> (Cells<W>, u8) {
+        let region = maze.reach(player, free);
+        self.floods += 1;
+        let (mut rest, mut parts) = (free - region, 1);
+        let around = maze.around(cell);
+        for (at, &next) in around.iter().enumerate() {
+            if rest.contains(next) {
+                parts += 1;
+                if around[at + 1..].iter().any(|&other| rest.contains(other)) {
+                    rest -= maze.reach(next, rest);
+                    self.floods += 1;
+                }
+            }
+        }
+        (region, parts)
+    }
+}

@@ -1,0 +1,223 @@
+//! What never changes in a level: its cells, and how sets of them move.
+//!
+//! Everything from here up to the searches is generic over `W`, the number of words in a set of
+//! cells. [`with_width`] picks the narrowest that fits.
+
+mod cells;
+mod codec;
+mod course;
+mod distances;
+mod flood;
+mod floor;
+mod haul;
+mod rooms;
+mod scribe;
+mod sides;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Deref;
+
+pub(crate) use cells::{Cell, CellMap, Cells};
+pub(crate) use codec::KeyCodec;
+pub(crate) use course::{Course, Pushes, Way};
+pub(crate) use distances::{Distances, Errand, UNREACHABLE};
+pub(crate) use floor::{Floor, Layout};
+pub(crate) use haul::{Haul, Hauler};
+pub(crate) use rooms::Rooms;
+pub(crate) use scribe::Scribe;
+pub(crate) use sides::Stance;
+
+use crate::level::{Direction, Level};
+use crate::trace::Snapshot;
+
+/// Evaluates `$body` with the constant `$W` set to the narrowest width that holds a [`Floor`].
+macro_rules! with_width {
+    ($floor:expr, $W:ident => $body:expr) => {
+        $crate::maze::with_width!(@each $floor.size().div_ceil(64), $W => $body; 1 2 4 8 16; 256)
+    };
+    (@each $words:expr, $W:ident => $body:expr; $($width:literal)*; $widest:literal) => {
+        match $words {
+            $(words if words <= $width => {
+                const $W: usize = $width;
+                $body
+            })*
+            _ => {
+                const $W: usize = $widest;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_width;
+
+/// Where the boxes are, and the player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct State<const W: usize> {
+    pub boxes: Cells<W>,
+    pub player: Cell,
+}
+
+/// A level with one pusher and plain boxes, in sets of cells.
+#[derive(Clone, Debug)]
+pub(crate) struct Maze<const W: usize> {
+    graph: Floor,
+    pub floor: Cells<W>,
+    pub goals: Cells<W>,
+    pub start: State<W>,
+    vectors: flood::Vectors,
+}
+
+impl<const W: usize> Deref for Maze<W> {
+    type Target = Floor;
+
+    #[inline]
+    fn deref(&self) -> &Floor {
+        &self.graph
+    }
+}
+
+impl<const W: usize> Maze<W> {
+    pub fn new(level: &Level, graph: Floor) -> Self {
+        let cells = |positions: &[_]| positions.iter().map(|&at| graph.cell(at)).collect();
+        Self {
+            floor: graph.cells.iter().copied().collect(),
+            goals: cells(level.goals()),
+            start: State { boxes: cells(level.boxes()), player: graph.cell(level.players()[0]) },
+            vectors: flood::Vectors::detect(),
+            graph,
+        }
+    }
+
+    /// The same maze without vector instructions.
+    #[cfg(test)]
+    fn portable(self) -> Self {
+        Self { vectors: flood::Vectors::Portable, ..self }
+    }
+
+    /// Visits every direction, in a loop that is unrolled for squares.
+    #[inline(always)]
+    pub fn each_direction(&self, mut visit: impl FnMut(Direction)) {
+        if let Layout::Grid { .. } = self.layout {
+            for direction in [Direction::Left, Direction::Right, Direction::Up, Direction::Down] {
+                visit(direction);
+            }
+        } else {
+            self.directions.iter().for_each(|&direction| visit(direction));
+        }
+    }
+
+    /// The members of `cells` whose neighbour in a direction is one of `others`.
+    #[inline]
+    pub fn beside(&self, cells: Cells<W>, direction: Direction, others: Cells<W>) -> Cells<W> {
+        let Layout::Grid { stride } = self.layout else {
+            return self.beside_in_table(cells, direction, &others);
+        };
+        cells
+            & match direction {
+                Direction::Left => others.raised(1),
+                Direction::Right => others.lowered(1),
+                Direction::Up => others.raised(stride),
+                _ => others.lowered(stride),
+            }
+    }
+
+    #[inline(never)]
+    fn beside_in_table(
+        &self,
+        cells: Cells<W>,
+        direction: Direction,
+        others: &Cells<W>,
+    ) -> Cells<W> {
+        cells.filter(|cell| others.contains(self.next(cell, direction)))
+    }
+
+    /// The cells and their neighbours.
+    #[inline]
+    pub fn spread(&self, cells: Cells<W>) -> Cells<W> {
+        let Layout::Grid { stride } = self.layout else { return self.spread_in_table(cells) };
+        let sideways = cells.raised(1) | cells.lowered(1);
+        (cells | sideways | cells.raised(stride) | cells.lowered(stride)) & self.floor
+    }
+
+    #[inline(never)]
+    fn spread_in_table(&self, cells: Cells<W>) -> Cells<W> {
+        let mut spread = cells;
+        for cell in cells {
+            self.around(cell).iter().for_each(|&next| spread.insert(next));
+        }
+        spread.without(Cell::WALL)
+    }
+
+    /// As [`Maze::spread`], with the diagonal neighbours too on a grid.
+    pub fn surround(&self, cells: Cells<W>) -> Cells<W> {
+        let Layout::Grid { stride } = self.layout else { return self.spread_in_table(cells) };
+        let wide = cells | cells.raised(1) | cells.lowered(1);
+        (wide | wide.raised(stride) | wide.lowered(stride)) & self.floor
+    }
+
+    /// The cells where one more obstacle might split the free cells around it. A box on any other
+    /// cell leaves its free neighbours joined, which spares a flood.
+    #[inline]
+    pub fn pinches(&self, free: Cells<W>) -> Cells<W> {
+        let Layout::Grid { stride } = self.layout else { return free };
+        let (west, east) = (free.raised(1), free.lowered(1));
+        let (north, south) = (free.raised(stride), free.lowered(stride));
+        // Going clockwise, a free neighbour opens a new arc unless it is joined to the one before.
+        let arcs = [
+            north - (west & west.raised(stride)),
+            east - (north & east.raised(stride)),
+            south - (east & east.lowered(stride)),
+            west - (south & west.lowered(stride)),
+        ];
+        (arcs[0] & arcs[1]) | (arcs[2] & arcs[3]) | ((arcs[0] | arcs[1]) & (arcs[2] | arcs[3]))
+    }
+
+    /// The region of `free` that holds a cell.
+    #[inline]
+    pub fn reach(&self, from: Cell, free: Cells<W>) -> Cells<W> {
+        self.flood(Cells::of(from), free)
+    }
+
+    /// Where the player can walk.
+    #[inline]
+    pub fn region(&self, state: &State<W>) -> Cells<W> {
+        self.reach(state.player, self.floor - state.boxes)
+    }
+
+    /// The regions of `free`, in the order of their names.
+    pub fn regions(&self, mut free: Cells<W>) -> impl Iterator<Item = Cells<W>> + '_ {
+        std::iter::from_fn(move || {
+            let region = self.reach(free.first()?, free);
+            free -= region;
+            Some(region)
+        })
+    }
+
+    /// What `region` becomes when the box on `cell` is lifted. `free` includes that cell.
+    #[inline]
+    pub fn region_after_lifting(&self, cell: Cell, region: Cells<W>, free: Cells<W>) -> Cells<W> {
+        let beyond = free - region;
+        if self.around(cell).iter().any(|&next| beyond.contains(next)) {
+            self.flood(region.with(cell), free)
+        } else {
+            region.with(cell)
+        }
+    }
+
+    /// About how many ticks a flood takes.
+    #[inline]
+    pub fn flood_ticks(&self) -> u64 {
+        match self.layout {
+            Layout::Grid { .. } => 12 + 9 * W as u64 + (W * W) as u64,
+            Layout::Table => 4 * self.cells.len() as u64,
+        }
+    }
+
+    pub fn snapshot(&self, state: &State<W>) -> Snapshot {
+        Snapshot {
+            boxes: state.boxes.into_iter().map(|cell| self.position(cell)).collect(),
+            players: vec![self.position(state.player)],
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The graph of a best-first search, on two levels.
+//!
+//! A *position* is a key: the boxes and the player's region. It holds what is computed once for
+//! them all. A *node* is a way to arrive there. When walks count, a position has a node for each
+//! cell on which the player can arrive; otherwise it has one.
+
+use crate::budget::{MemoryLimit, OutOfMemory};
+use crate::kernel::Line;
+use crate::level::Cost;
+use crate::maze::Cell;
+use crate::store::{Arena, KeyId, KeyStore};
+
+pub(super) type NodeId = u32;
+pub(super) const NO_NODE: NodeId = NodeId::MAX;
+
+/// Counts take 24 bits, which is more than the longest solution allowed.
+pub(super) const MAX_COUNT: u32 = (1 << 24) - 1;
+
+#[derive(Clone, Copy)]
+pub(super) struct Position {
+    /// Bits 0 to 23: the bound on pushes left. Bit 30: inspected. Bit 31: dead.
+    state: u32,
+    pub first_node: NodeId,
+}
+
+impl Position {
+    const INSPECTED: u32 = 1 << 30;
+    const DEAD: u32 = 1 << 31;
+
+    pub fn new(bound: Option<u32>) -> Self {
+        Self { state: bound.map_or(Self::DEAD, |bound| bound.min(MAX_COUNT)), first_node: NO_NODE }
+    }
+
+    /// The bound on pushes left, or `None` if it is dead.
+    pub fn bound(self) -> Option<u32> {
+        (self.state & Self::DEAD == 0).then_some(self.state & MAX_COUNT)
+    }
+
+    pub fn is_inspected(self) -> bool {
+        self.state & Self::INSPECTED != 0
+    }
+
+    pub fn inspected(self, bound: Option<u32>) -> Self {
+        Self { state: Self::new(bound).state | Self::INSPECTED, ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub parent: NodeId,
+    pub position: KeyId,
+    /// The next node of the same position.
+    pub sibling: NodeId,
+    /// Each has a count in its low 24 bits. Above, they share the player's cell and a closed flag.
+    moves: u32,
+    pushes: u32,
+}
+
+const _: () = assert!(size_of::<Node>() == 20 && size_of::<Position>() == 8);
+
+impl Node {
+    const CLOSED: u32 = 1 << 31;
+
+    pub fn new(parent: NodeId, position: KeyId, sibling: NodeId, cost: Cost, player: Cell) -> Self {
+        let player = u32::from(player.0);
+        Self {
+            parent,
+            position,
+            sibling,
+            moves: cost.moves | player << 24,
+            pushes: cost.pushes | player >> 8 << 24,
+        }
+    }
+
+    pub fn cost(self) -> Cost {
+        Cost { moves: self.moves & MAX_COUNT, pushes: self.pushes & MAX_COUNT }
+    }
+
+    pub fn player(self) -> Cell {
+        Cell((self.moves >> 24 | (self.pushes & !Self::CLOSED) >> 24 << 8) as u16)
+    }
+
+    pub fn is_closed(self) -> bool {
+        self.pushes & Self::CLOSED != 0
+    }
+
+    pub fn close(&mut self) {
+        self.pushes |= Self::CLOSED;
+    }
+}
+
+pub(super) struct Graph {
+    pub keys: KeyStore,
+    pub positions: Arena<Position>,
+    pub nodes: Arena<Node>,
+}
+
+impl Graph {
+    pub fn new(memory: &MemoryLimit, key_words: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            keys: KeyStore::new(memory, key_words)?,
+            positions: Arena::new(memory),
+            nodes: Arena::new(memory),
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.keys.bytes() + self.positions.bytes() + self.nodes.bytes()
+    }
+
+    #[inline]
+    pub fn nodes_of(&self, position: KeyId) -> impl Iterator<Item = (NodeId, Node)> + '_ {
+        let mut id = self.positions[position as usize].first_node;
+        std::iter::from_fn(move || {
+            let node = *self.nodes.get(id as usize)?;
+            Some((std::mem::replace(&mut id, node.sibling), node))
+        })
+    }
+
+    /// The line from a root through a node to one of its successors.
+    pub fn line(&self, mut id: NodeId, key: &[u64], player: Cell) -> Line {
+        let mut steps = vec![(key, player)];
+        while let Some(node) = self.nodes.get(id as usize) {
+            steps.push((self.keys.key(node.position), node.player()));
+            id = node.parent;
+        }
+        Line {
+            keys: steps.iter().rev().flat_map(|(key, _)| *key).copied().collect(),
+            players: steps.iter().rev().map(|&(_, player)| player).collect(),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The first task of every run: study the level, and choose the searches.
+
+use std::sync::Arc;
+
+use super::{Options, classical};
+use crate::budget::{MemoryLimit, Meter, OutOfMemory};
+use crate::deadlock::GroupBuilder;
+use crate::kernel::{Settings, Track};
+use crate::level::Rules;
+use crate::maze::{Course, Floor, Maze, State, Way, with_width};
+use crate::search::{Findings, Flow, Member, Phase, Task, later};
+
+pub(super) fn member(options: &Options) -> Member {
+    Member::new("preparation", Phase::Prove, Box::new(Setup(options.clone())))
+}
+
+struct Setup(Options);
+
+impl Task for Setup {
+    fn step(&mut self, _meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+        let floor = Floor::new(&findings.level, findings.rules);
+        with_width!(floor, W => members::<W>(floor, &self.0, findings)).map(Flow::Done)
+    }
+}
+
+fn members<const W: usize>(
+    floor: Floor,
+    options: &Options,
+    findings: &Findings,
+) -> Result<Vec<Member>, OutOfMemory> {
+    let maze = Arc::new(Maze::<W>::new(&findings.level, floor));
+    let course = if findings.rules == Rules::PullWithoutJump {
+        let (start, home) = (State { boxes: maze.goals, ..maze.start }, maze.start.boxes);
+        if start.boxes.contains(start.player) {
+            findings.prove_unsolvable();
+            return Ok(Vec::new());
+        }
+        Course::between(maze, Way::Pull, start, home, options.prepare)
+    } else {
+        Course::forward(maze, options.prepare)
+    };
+    Ok(classical::members(&Track::new(course), options, findings))
+}
+
+pub(super) fn settings(options: &Options, count_walks: bool) -> Settings {
+    let (memory, observer) = (options.memory.clone(), options.observer.clone());
+    Settings { count_walks, freeze: options.freeze, corrals: options.corrals, memory, observer }
+}
+
+/// The members that build a track's dead pairs and triples. Each waits until the searches have
+/// done about as much work as it will take, so an easy level never pays for them.
+pub(super) fn table_builders<const W: usize>(
+    track: &Arc<Track<W>>,
+    memory: &MemoryLimit,
+    patience: u64,
+) -> Vec<Member> {
+    let mut members = Vec::new();
+    for (name, size) in [("the table of dead pairs", 2), ("the table of dead triples", 3)] {
+        let count = GroupBuilder::count(&track.course, size);
+        let is_useful = track.course.distances.is_some() && track.course.origin.len() > size;
+        if is_useful && count * W * 8 <= (memory.bytes() / 16).min(64 << 20) {
+            let delay = count as u64 * track.course.maze.flood_ticks() * patience;
+            let (track, memory) = (track.clone(), memory.clone());
+            let build = move || {
+                Ok(Tables {
+                    builder: Some(GroupBuilder::new(&track.course, size, &memory)?),
+                    track,
+                })
+            };
+            members.push(Member::new(name, Phase::Support, later(build)).after(delay).share(30));
+        }
+    }
+    members
+}
+
+struct Tables<const W: usize> {
+    track: Arc<Track<W>>,
+    builder: Option<GroupBuilder<W>>,
+}
+
+impl<const W: usize> Task for Tables<W> {
+    fn step(&mut self, meter: &mut Meter, _findings: &Findings) -> Result<Flow, OutOfMemory> {
+        let Track { course, groups } = &*self.track;
+        let Some(mut builder) = self.builder.take() else { return Ok(Flow::DONE) };
+        if builder.advance(course, groups, meter)? {
+            builder.publish(groups);
+            return Ok(Flow::DONE);
+        }
+        self.builder = Some(builder);
+        Ok(Flow::Running)
+    }
+}
