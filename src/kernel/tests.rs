@@ -67,7 +67,8 @@ fn check_along<const W: usize>(level: &Level, floor: Floor, solution: &Moves, co
     let (mut forward, mut backward) = (vec![(state, total)], Vec::new());
     for step in solution.steps() {
         let (Step::Walk(direction) | Step::Push(direction)) = step else { continue };
-        let stand = std::mem::replace(&mut at, level.neighbour(at, direction).unwrap());
+        let stand = at;
+        at = level.neighbour(at, direction).unwrap();
         let before = spent;
         spent.moves += 1;
         if let Step::Push(_) = step {

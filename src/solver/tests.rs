@@ -85,8 +85,8 @@ const CROWDED: &str = "
 # $ $ $ #
 #.$ #$ .#
 #.  #  .#
-#.  @  .#
-# $     #
+#.$ @  .#
+#       #
 #########";
 
 #[test]
@@ -121,7 +121,7 @@ fn limits_end_a_run_without_a_false_claim() {
 
 #[test]
 fn zero_space_levels_are_recognised_and_solved() {
-    let text = "#########\n#@      #\n# #$#*# #\n# * . * #\n# # # # #\n# $ * * #\n# #.#*# #\n#       #\n#########";
+    let text = "#########\n#@      #\n# #$#*# #\n# *   * #\n# #.# # #\n# * * * #\n# # #*# #\n#       #\n#########";
     let level: Level = text.parse().unwrap();
     assert!(crate::kernel::is_zero_space(&level));
     assert!(!crate::kernel::is_zero_space(&CROWDED.parse().unwrap()));
