@@ -1,7 +1,9 @@
 //! A solution or an unfinished game, as a file stores it.
 
-use super::{MovesError, Notes, lurd};
-use crate::level::{Moves, Rules};
+use std::borrow::Cow;
+
+use super::{Incidental, MovesError, Notes, lurd, rle};
+use crate::level::{Moves, Rules, Tiling};
 
 /// A solution or an unfinished game. Files hold wrong ones too: [`verify`](crate::verify) tells.
 ///
@@ -19,6 +21,8 @@ pub struct SavedGame {
     /// As written, so run lengths are expanded only on demand. It holds no white space.
     pub(super) text: String,
     pub(super) notes: Notes,
+    /// The grid of the level that it was read with.
+    pub(super) tiling: Incidental<Tiling>,
 }
 
 impl SavedGame {
@@ -73,6 +77,17 @@ impl SavedGame {
             let index = next.map_or(self.text.len(), |(index, _)| index);
             self.text.insert(self.text[..index].trim_end_matches(['[', '{']).len(), '*');
         }
+    }
+
+    /// The text to write: with run lengths or without. Faulty text stays as it is.
+    pub(super) fn spelled(&self, run_length: bool) -> Cow<'_, str> {
+        if !run_length && self.text.chars().all(char::is_alphabetic) {
+            return Cow::Borrowed(&self.text);
+        }
+        let Ok((moves, position)) = lurd::parse(&self.text) else { return Cow::Borrowed(&self.text) };
+        let mut plain = Self::default();
+        plain.set_moves(&moves, position);
+        Cow::Owned(if run_length { rle::encode(&plain.text) } else { plain.text })
     }
 
     /// [`Rules::Pull`] for a game played in reverse, which a jump marks.

@@ -134,8 +134,23 @@ impl Board {
     }
 
     /// Replaces a tile and returns the old one. Off the board, nothing changes.
+    ///
+    /// The other boxes and goals keep their labels, and a new one has none.
     pub fn set(&mut self, at: Position, tile: Tile) -> Option<Tile> {
-        self.index(at).map(|index| std::mem::replace(&mut self.tiles[index], tile))
+        let index = self.index(at)?;
+        let old = std::mem::replace(&mut self.tiles[index], tile);
+        let relabel = |mut labels: Vec<u16>, has: fn(Tile) -> bool| {
+            if !labels.is_empty() && has(old) != has(tile) {
+                let place = self.tiles[..index].iter().filter(|&&before| has(before)).count();
+                labels.resize(labels.len().max(place + 1), 0);
+                labels.splice(place..place + usize::from(has(old)), has(tile).then_some(0));
+            }
+            labels
+        };
+        let boxes = relabel(std::mem::take(&mut self.box_labels), Tile::has_box);
+        let goals = relabel(std::mem::take(&mut self.goal_labels), Tile::has_goal);
+        self.set_labels(boxes, goals);
+        Some(old)
     }
 
     /// Every tile, in reading order.

@@ -5,6 +5,7 @@ mod cost;
 mod error;
 mod moves;
 mod tiling;
+mod transform;
 mod validated;
 
 pub use board::{Board, Tile};
@@ -12,6 +13,8 @@ pub use cost::{Cost, Metric};
 pub use error::LevelError;
 pub use moves::{Moves, Rules, Step};
 pub use tiling::{Direction, Position, Tiling};
+#[cfg(feature = "cli")]
+pub(crate) use transform::{Piece, Point, Symmetry};
 pub use validated::Level;
 
 /// The most cells in a row or a column. Hexagons take two text columns each.

@@ -1,0 +1,298 @@
+//! The JSON form. Its named fields are keys in the notes, and the other way round.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::keys::{self, AUTHOR, BOX_ORDER, COLLECTION_KEYS, GOAL_ORDER, GRID_KEYS, TITLE};
+use super::reader::Document;
+use super::saved_game::one_line;
+use super::text::Drawing;
+use super::{Notes, Puzzle, ReadError, ReadOptions, SavedGame};
+use crate::level::Tiling;
+
+/// The fields of a collection or a puzzle that the form does not define.
+pub(super) type UnknownFields = BTreeMap<String, Value>;
+
+/// Text that may be absent or null. It is written as a string, so that every reader accepts it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(from = "Option<String>")]
+struct Text(String);
+
+impl From<Option<String>> for Text {
+    fn from(text: Option<String>) -> Self {
+        Self(text.unwrap_or_default())
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "&str")]
+struct Tessellation(Tiling);
+
+impl TryFrom<String> for Tessellation {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        keys::game_tiling(&name).map(Self).ok_or_else(|| {
+            format!("the tessellation {name:?} is none of Sokoban, Hexoban, Trioban and Octoban")
+        })
+    }
+}
+
+impl From<Tessellation> for &str {
+    fn from(tessellation: Tessellation) -> Self {
+        keys::game_name(tessellation.0)
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct CollectionForm {
+    title: Text,
+    author: Text,
+    created_at: Text,
+    updated_at: Text,
+    email: Text,
+    url: Text,
+    notes: Text,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+    /// Last, so that a writer can stream them.
+    pub(super) puzzles: Vec<PuzzleForm>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct PuzzleForm {
+    pub(super) board: BoardForm,
+    #[serde(default)]
+    title: Text,
+    /// The title line of a level whose `Title` key differs from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heading: Option<String>,
+    #[serde(default)]
+    author: Text,
+    #[serde(default)]
+    notes: Text,
+    saved_games: Option<Vec<GameForm>>,
+    sokoban_plus: Option<LabelsForm>,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct BoardForm {
+    tessellation: Tessellation,
+    board: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GameForm {
+    tessellation: Tessellation,
+    moves: String,
+    #[serde(default)]
+    title: Text,
+    #[serde(default)]
+    solved_by: Text,
+    #[serde(default)]
+    notes: Text,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    current_move_idx: Option<usize>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct LabelsForm {
+    boxorder: Vec<Option<u16>>,
+    goalorder: Vec<Option<u16>>,
+}
+
+/// Notes that open with these keys.
+fn notes_with(fields: &[(&str, &Text)], text: &Text) -> Notes {
+    let mut notes = Notes::from(text.0.as_str());
+    fields.iter().rev().for_each(|(key, value)| notes.prepend(key, &value.0));
+    notes
+}
+
+/// Notes that end with the unknown fields as keys, for formats that have no other place for them.
+pub(super) fn notes_with_fields(notes: &Notes, fields: &UnknownFields) -> Notes {
+    let line = |(key, value): (&String, &Value)| match value {
+        Value::String(text) => format!("{key}: {text}\n"),
+        other => format!("{key}: {other}\n"),
+    };
+    let mut notes = notes.clone();
+    notes.append(&fields.iter().map(line).collect::<String>());
+    notes
+}
+
+impl CollectionForm {
+    /// The form without its puzzles.
+    pub(super) fn new(notes: &Notes, unknown: &UnknownFields) -> Self {
+        let mut notes = notes.clone();
+        let mut take = |keys: &[&str]| Text::from(keys.iter().find_map(|key| notes.remove(key)));
+        Self {
+            title: take(&COLLECTION_KEYS),
+            author: take(&[AUTHOR]),
+            created_at: take(&["Date Created"]),
+            updated_at: take(&["Date of Last Change"]),
+            email: take(&["Email"]),
+            url: take(&["Homepage"]),
+            notes: Text(notes.to_string()),
+            unknown: unknown.clone(),
+            puzzles: Vec::new(),
+        }
+    }
+
+    pub(super) fn into_document(self, options: &ReadOptions) -> Document {
+        let fields = [
+            (COLLECTION_KEYS[0], &self.title),
+            (AUTHOR, &self.author),
+            ("Date Created", &self.created_at),
+            ("Date of Last Change", &self.updated_at),
+            ("Email", &self.email),
+            ("Homepage", &self.url),
+        ];
+        Document {
+            notes: notes_with(&fields, &self.notes),
+            unknown_fields: self.unknown,
+            puzzles: self.puzzles.into_iter().map(|form| form.into_puzzle(options)).collect(),
+            error: None,
+        }
+    }
+}
+
+impl PuzzleForm {
+    pub(super) fn new(puzzle: &Puzzle, run_length: bool) -> Self {
+        let mut notes = puzzle.notes.clone();
+        let title = notes.remove(TITLE).or_else(|| puzzle.heading.clone());
+        for key in GRID_KEYS {
+            if notes.get(key).and_then(keys::game_tiling).is_some() {
+                notes.remove(key);
+            }
+        }
+        // Lists that cannot be read stay in the notes.
+        let is_labelled = [BOX_ORDER, GOAL_ORDER].iter().any(|key| notes.get(key).is_some());
+        let sokoban_plus = is_labelled.then(|| puzzle.board().ok()).flatten().map(|board| {
+            let mut list = |key, labels: &[u16]| {
+                notes.remove(key);
+                labels.iter().map(|&label| (label != 0).then_some(label)).collect()
+            };
+            let boxorder = list(BOX_ORDER, board.box_labels());
+            LabelsForm { boxorder, goalorder: list(GOAL_ORDER, board.goal_labels()) }
+        });
+        let games = puzzle.saved_games.iter();
+        Self {
+            board: BoardForm::new(puzzle),
+            heading: puzzle.heading.clone().filter(|heading| Some(heading) != title.as_ref()),
+            title: title.into(),
+            author: notes.remove(AUTHOR).into(),
+            notes: Text(notes.to_string()),
+            saved_games: Some(games.map(|g| GameForm::new(g, puzzle.tiling, run_length)).collect()),
+            sokoban_plus,
+            unknown: puzzle.unknown_fields.clone(),
+        }
+    }
+
+    pub(super) fn into_puzzle(self, options: &ReadOptions) -> Puzzle {
+        let mut puzzle = self.board.into_puzzle(options);
+        puzzle.notes = notes_with(&[(AUTHOR, &self.author)], &self.notes);
+        puzzle.heading = one_line(self.heading.as_ref().unwrap_or(&self.title.0));
+        if self.heading.is_some() || puzzle.notes.get(TITLE).is_some() {
+            puzzle.notes.prepend(TITLE, &self.title.0);
+        }
+        let labels = self.sokoban_plus.unwrap_or_default();
+        for (key, list) in [(BOX_ORDER, labels.boxorder), (GOAL_ORDER, labels.goalorder)] {
+            let list: Vec<_> = list.into_iter().map(Option::unwrap_or_default).collect();
+            if !list.is_empty() {
+                puzzle.notes.set(key, &keys::format_labels(&list));
+            }
+        }
+        puzzle.saved_games = self.saved_games.into_iter().flatten().map(SavedGame::from).collect();
+        puzzle.unknown_fields = self.unknown;
+        puzzle
+    }
+}
+
+impl BoardForm {
+    /// Rows are padded to one width with `-`, unless a stray character calls for them as they are.
+    pub(super) fn new(puzzle: &Puzzle) -> Self {
+        let rows = puzzle.rows.split_terminator('\n');
+        let board = if puzzle.unlabelled_board().is_ok() {
+            let width = rows.clone().map(str::len).max().unwrap_or(0);
+            rows.map(|row| format!("{row:width$}").replace(' ', "-")).collect::<Vec<_>>().join("\n")
+        } else {
+            puzzle.rows.trim_end_matches('\n').to_owned()
+        };
+        Self { tessellation: Tessellation(puzzle.tiling), board }
+    }
+
+    pub(super) fn into_puzzle(self, options: &ReadOptions) -> Puzzle {
+        let drawing = Drawing::new(&self.board, 1, options.legend.as_ref());
+        Puzzle::from_rows(options.tiling.unwrap_or(self.tessellation.0), drawing.text())
+    }
+}
+
+impl GameForm {
+    pub(super) fn new(game: &SavedGame, tiling: Tiling, run_length: bool) -> Self {
+        let mut notes = game.notes.clone();
+        Self {
+            tessellation: Tessellation(tiling),
+            moves: game.spelled(run_length).into_owned(),
+            title: game.title.clone().into(),
+            solved_by: notes.remove("Solver").into(),
+            notes: Text(notes.to_string()),
+            current_move_idx: game.position(),
+        }
+    }
+}
+
+impl From<GameForm> for SavedGame {
+    fn from(form: GameForm) -> Self {
+        let mut game = Self::from_text(&form.moves);
+        // Other programs write 0 for a game that has no mark.
+        let position = form.current_move_idx.filter(|&index| index > 0 || game.text.contains('*'));
+        if position.is_some()
+            && let Ok(moves) = game.moves()
+            && position != game.position()
+        {
+            game.set_moves(&moves, position);
+            game.text = game.spelled(form.moves.contains(char::is_numeric)).into_owned();
+        }
+        game.title = one_line(&form.title.0);
+        game.notes = notes_with(&[("Solver", &form.solved_by)], &form.notes);
+        game.tiling.0 = form.tessellation.0;
+        game
+    }
+}
+
+pub(super) fn read(json: &str, options: &ReadOptions) -> Result<Document, ReadError> {
+    match serde_json::from_str::<CollectionForm>(json) {
+        Ok(form) => Ok(form.into_document(options)),
+        Err(error) if !json.contains("\"puzzles\"") => Err(ReadError::no_level(error)),
+        Err(error) => {
+            let (text, line, column) = (error.to_string(), error.line(), error.column());
+            let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+            Err(ReadError::at(line, format_args!("{cause}, at column {column}")))
+        }
+    }
+}
+
+fn pretty(form: &impl Serialize) -> String {
+    serde_json::to_string_pretty(form).expect("the forms have no keys but strings")
+}
+
+/// Writes up to the bracket that opens the list of puzzles.
+pub(super) fn write_header(notes: &Notes, unknown: &UnknownFields, out: &mut String) {
+    let empty = pretty(&CollectionForm::new(notes, unknown));
+    out.push_str(empty.trim_end_matches([']', '\n', '}']));
+}
+
+pub(super) fn write_puzzle(puzzle: &Puzzle, run_length: bool, is_first: bool, out: &mut String) {
+    out.push_str(if is_first { "" } else { "," });
+    let form = pretty(&PuzzleForm::new(puzzle, run_length));
+    out.extend(form.split('\n').flat_map(|line| ["\n    ", line]));
+}
+
+pub(super) const FOOTER: &str = "\n  ]\n}\n";

@@ -1,0 +1,111 @@
+//! Other character sets for boards.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::level::Tile;
+
+/// The usual characters, in the order in which a legend lists its own.
+const ORDER: &str = "# .$*@+";
+
+const NAMED: [(&str, &str); 3] =
+    [("ssx", ".=-,~=-,O=.,X=$,$=*,P=@,*=+"), ("web", "B=$,X=*,&=@"), ("reasoning-gym", "+-X@$*%")];
+
+/// What a board's characters stand for, where they are not the usual ones.
+///
+/// It parses from a name (`ssx`, `web`, `reasoning-gym`); from seven characters, for wall, floor,
+/// goal, box, box on goal, player and player on goal; or from pairs such as `X=$,O=.`. A character
+/// that it leaves out keeps its usual meaning.
+///
+/// ```
+/// use sokosolve::{Collection, ReadOptions};
+///
+/// let options = ReadOptions::new().legend("1=#,0=-,K=@,C=$,G=.".parse()?);
+/// let collection = Collection::read("111111\n1K0CG1\n111111".as_bytes(), &options)?;
+/// assert_eq!(collection.puzzles()[0].rows(), "######\n#@ $.#\n######\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Legend {
+    pairs: Vec<(char, Tile)>,
+}
+
+/// Why text is not a [`Legend`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LegendError {
+    repeated: Option<char>,
+}
+
+impl fmt::Display for LegendError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.repeated {
+            Some(character) => write!(f, "the legend gives {character:?} two meanings"),
+            None => f.write_str(
+                "expected ssx, web or reasoning-gym; pairs such as 'X=$,O=.'; or seven characters, \
+                 for wall, floor, goal, box, box on goal, player and player on goal",
+            ),
+        }
+    }
+}
+
+impl std::error::Error for LegendError {}
+
+impl FromStr for Legend {
+    type Err = LegendError;
+
+    fn from_str(text: &str) -> Result<Self, LegendError> {
+        let text = NAMED.iter().find(|named| named.0 == text).map_or(text, |named| named.1);
+        let characters: Vec<char> = text.chars().collect();
+        let pair = |chunk: &[char]| match *chunk {
+            [own, '=', usual] | [own, '=', usual, ','] => Some((own, Tile::from_char(usual)?)),
+            _ => None,
+        };
+        let pairs: Vec<_> = match characters.chunks(4).map(pair).collect() {
+            Some(pairs) if !characters.is_empty() => pairs,
+            _ if characters.len() == ORDER.len() => {
+                characters.into_iter().zip(ORDER.chars().filter_map(Tile::from_char)).collect()
+            }
+            _ => return Err(LegendError { repeated: None }),
+        };
+        let clashes = |&&(own, tile): &&(char, Tile)| pairs.iter().any(|p| p.0 == own && p.1 != tile);
+        match pairs.iter().find(clashes) {
+            Some(&(own, _)) => Err(LegendError { repeated: Some(own) }),
+            None => Ok(Self { pairs }),
+        }
+    }
+}
+
+impl Legend {
+    /// A row in the usual characters. Where floor has a character of its own, single spaces between
+    /// all the cells are dropped.
+    pub(super) fn translate(&self, row: &str) -> String {
+        let is_spaced = self.pairs.iter().any(|&(own, tile)| tile == Tile::Floor && own != ' ')
+            && row.trim().chars().enumerate().all(|(index, c)| (c == ' ') == (index % 2 == 1));
+        let usual = |character| match self.pairs.iter().find(|pair| pair.0 == character) {
+            Some(&(own, Tile::Floor)) if own != ' ' => '-',
+            Some(&(_, tile)) => tile.to_char(),
+            None => character,
+        };
+        let cells = row.trim_start().chars().step_by(if is_spaced { 2 } else { 1 });
+        row.chars().take_while(|c| c.is_whitespace()).chain(cells).map(usual).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn named_legends_translate() {
+        let row = |legend: &str, row| legend.parse::<Legend>().unwrap().translate(row);
+        assert_eq!(row("ssx", "~#P.XO$*#"), "-#@-$.*+#");
+        assert_eq!(row("web", "#& B.X#"), "#@ $.*#");
+        assert_eq!(row("reasoning-gym", "+ * - @ X $ % +"), "#@-$.*+#");
+    }
+
+    #[test]
+    fn a_character_has_one_meaning() {
+        assert_eq!("X=$,X=.".parse::<Legend>(), Err(LegendError { repeated: Some('X') }));
+        assert_eq!("X=?".parse::<Legend>(), Err(LegendError { repeated: None }));
+    }
+}

@@ -1,0 +1,207 @@
+//! A level as a file holds it: drawn rows that may be invalid, with a title, notes and saved games.
+
+use super::error::PuzzleFault;
+use super::json::UnknownFields;
+use super::keys::{self, BOX_ORDER, GOAL_ORDER, TITLE};
+use super::saved_game::one_line;
+use super::{Incidental, Notes, PuzzleError, SavedGame, text};
+use crate::level::{Board, Level, LevelError, Tile, Tiling};
+
+/// A level as a file holds it, with its title, notes and saved games. It may be invalid:
+/// [`Puzzle::level`] tells.
+///
+/// ```
+/// use sokosolve::{Puzzle, SavedGame};
+///
+/// let mut puzzle = Puzzle::new(&"#####\n#@$.#\n#####".parse()?);
+/// puzzle.set_title(Some("One push"));
+/// puzzle.notes_mut().set("Author", "Anon");
+/// puzzle.saved_games_mut().push(SavedGame::new(&"R".parse()?));
+/// assert_eq!(puzzle.level()?.boxes().len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    /// The title line above the board, which a `Title` key overrides.
+    pub(super) heading: Option<String>,
+    /// They hold the labels too, under their keys.
+    pub(super) notes: Notes,
+    pub(super) rows: String,
+    pub(super) tiling: Tiling,
+    pub(super) saved_games: Vec<SavedGame>,
+    pub(super) unknown_fields: UnknownFields,
+    /// The line of the file that holds each row, where known.
+    pub(super) lines: Incidental<Vec<usize>>,
+}
+
+impl Puzzle {
+    /// A board with no title and no saved games.
+    pub fn new(board: &Board) -> Self {
+        let mut puzzle = Self::from_rows(board.tiling(), "");
+        puzzle.set_board(board);
+        puzzle
+    }
+
+    /// Takes rows parted by line feeds.
+    pub(super) fn from_rows(tiling: Tiling, rows: &str) -> Self {
+        Self {
+            heading: None,
+            notes: Notes::default(),
+            rows: tidy(rows),
+            tiling,
+            saved_games: Vec::new(),
+            unknown_fields: UnknownFields::default(),
+            lines: Incidental::default(),
+        }
+    }
+
+    /// The `Title` key, or else the title line above the board.
+    pub fn title(&self) -> Option<&str> {
+        self.notes.get(TITLE).or(self.heading.as_deref())
+    }
+
+    /// Replaces the title.
+    pub fn set_title(&mut self, title: Option<&str>) {
+        while self.notes.remove(TITLE).is_some() {}
+        self.heading = title.and_then(one_line);
+    }
+
+    /// The notes, with keys such as `Author`.
+    pub fn notes(&self) -> &Notes {
+        &self.notes
+    }
+
+    /// The notes, to edit. The keys `boxorder` and `goalorder` label the board.
+    pub fn notes_mut(&mut self) -> &mut Notes {
+        &mut self.notes
+    }
+
+    /// The solutions and unfinished games.
+    pub fn saved_games(&self) -> &[SavedGame] {
+        &self.saved_games
+    }
+
+    /// The solutions and unfinished games, to edit.
+    pub fn saved_games_mut(&mut self) -> &mut Vec<SavedGame> {
+        &mut self.saved_games
+    }
+
+    /// The grid.
+    pub fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    /// The rows, each ending in a line feed: in the usual characters, or as the file has them if
+    /// one holds a stray character.
+    pub fn rows(&self) -> &str {
+        &self.rows
+    }
+
+    /// The line of the file on which the board starts, from 1. JSON gives none.
+    pub fn line(&self) -> Option<usize> {
+        self.lines.0.first().copied()
+    }
+
+    /// The board with its labels, playable or not.
+    ///
+    /// # Errors
+    /// If it has a stray character or a bad list of labels, or is past the size limit.
+    pub fn board(&self) -> Result<Board, PuzzleError> {
+        let mut board = self.unlabelled_board()?;
+        if !self.notes.is_empty() {
+            let count = |has: fn(Tile) -> bool| board.tiles().filter(|&(_, tile)| has(tile)).count();
+            let labels = |key, pieces, has| {
+                let Some(list) = self.notes.get(key) else { return Ok(Vec::new()) };
+                let labels = keys::parse_labels(key, list, count(Tile::has_box))?;
+                if labels.iter().skip(count(has)).any(|&label| label != 0) {
+                    return Err(format!("{key} has more labels than the board has {pieces}"));
+                }
+                Ok(labels)
+            };
+            let fault = |cause| PuzzleError { line: self.line(), fault: PuzzleFault::Notation(cause) };
+            let boxes = labels(BOX_ORDER, "boxes", Tile::has_box).map_err(fault)?;
+            let goals = labels(GOAL_ORDER, "goals", Tile::has_goal).map_err(fault)?;
+            board.set_labels(boxes, goals);
+        }
+        Ok(board)
+    }
+
+    pub(super) fn unlabelled_board(&self) -> Result<Board, PuzzleError> {
+        let rows: Vec<_> = self.rows.split_terminator('\n').collect();
+        Board::from_rows(self.tiling, &rows).map_err(|error| {
+            let fault = |(y, row): (usize, &&str)| Some((y, text::run_length_fault(row)?));
+            match rows.iter().enumerate().find_map(fault) {
+                Some((y, cause)) => PuzzleError {
+                    line: self.lines.0.get(y).copied(),
+                    fault: PuzzleFault::Notation(cause),
+                },
+                None => self.place(error),
+            }
+        })
+    }
+
+    /// Replaces the board, with its grid and its labels. Saved games stay as they are.
+    pub fn set_board(&mut self, board: &Board) {
+        self.rows = tidy(&board.to_string());
+        self.lines = Incidental::default();
+        self.tiling = board.tiling();
+        for (key, labels) in [(BOX_ORDER, board.box_labels()), (GOAL_ORDER, board.goal_labels())] {
+            if labels.is_empty() {
+                while self.notes.remove(key).is_some() {}
+            } else {
+                self.notes.set(key, &keys::format_labels(labels));
+            }
+        }
+    }
+
+    /// The playable level.
+    ///
+    /// # Errors
+    /// The first fault that makes it invalid, with its line.
+    pub fn level(&self) -> Result<Level, PuzzleError> {
+        Level::new(self.board()?).map_err(|error| self.place(error))
+    }
+
+    /// As [`Puzzle::level`], but a Sokoban+ level becomes a plain one.
+    ///
+    /// # Errors
+    /// The first fault that makes it invalid, with its line.
+    pub fn unlabelled_level(&self) -> Result<Level, PuzzleError> {
+        Level::new(self.unlabelled_board()?).map_err(|error| self.place(error))
+    }
+
+    /// Adds the games whose moves this level does not have yet.
+    pub(crate) fn adopt(&mut self, games: &[SavedGame]) {
+        let letters = |game: &SavedGame| game.moves().map(|m| m.as_str().to_ascii_lowercase());
+        for game in games {
+            let new = letters(game);
+            if !self.saved_games.iter().any(|old| letters(old) == new) {
+                self.saved_games.push(game.clone());
+            }
+        }
+    }
+
+    fn place(&self, error: LevelError) -> PuzzleError {
+        let row = error.position().map_or(0, |at| usize::from(at.y()));
+        PuzzleError { line: self.lines.0.get(row).copied(), fault: PuzzleFault::Board(error) }
+    }
+}
+
+/// Ends each row with a line feed, drops the floor at the right and at the bottom, and spells
+/// every tile the usual way unless there is a stray character.
+fn tidy(rows: &str) -> String {
+    let mut tidy = String::with_capacity(rows.len() + 1);
+    for row in rows.split('\n') {
+        let row = row.trim_end_matches([' ', '-', '_']);
+        for character in row.chars() {
+            let Some(tile) = Tile::from_char(character) else {
+                return rows.trim_ascii_end().split('\n').flat_map(|r| [r.trim_ascii_end(), "\n"]).collect();
+            };
+            tidy.push(tile.to_char());
+        }
+        tidy.push('\n');
+    }
+    let end = tidy.trim_end_matches('\n').len();
+    tidy.truncate(if end == 0 { 0 } else { end + 1 });
+    tidy
+}

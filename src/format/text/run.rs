@@ -1,0 +1,99 @@
+//! A run of lines that may turn out to be a board.
+
+use std::ops::Range;
+
+use super::line::{Contents, Shape, unquote};
+
+/// What the lines of a run add up to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Finding {
+    Board,
+    /// Not a level, but near enough to one that leaving it out deserves a word, for this reason.
+    Doubtful(&'static str),
+    Text,
+}
+
+#[derive(Debug)]
+pub(super) struct Run {
+    /// Its place in the parser's text, up to the last line that is not filler.
+    pub(super) span: Range<usize>,
+    pub(super) first_line: usize,
+    /// Rows that are not filler.
+    rows: usize,
+    contents: Contents,
+    is_clean: bool,
+    is_oversize: bool,
+    /// Whether the last line is run-length text that does not end in `|`.
+    ends_encoded: bool,
+}
+
+impl Run {
+    pub(super) fn new(start: usize, first_line: usize) -> Self {
+        Self {
+            span: start..start,
+            first_line,
+            rows: 0,
+            contents: Contents::default(),
+            is_clean: true,
+            is_oversize: false,
+            ends_encoded: false,
+        }
+    }
+
+    /// Takes in a line that is not filler, and that ends at `end` in the parser's text.
+    pub(super) fn push(&mut self, row: &str, shape: Shape, contents: Contents, end: usize) {
+        self.span.end = end;
+        self.rows += if shape == Shape::Row { 1 } else { row_count(row) };
+        if shape != Shape::Framed || row.contains('$') {
+            self.contents.add(contents);
+        }
+        self.is_clean &= matches!(shape, Shape::Row | Shape::Encoded);
+        self.is_oversize |= shape == Shape::Oversize;
+        self.ends_encoded = shape != Shape::Row && row.contains('|') && !row.ends_with('|');
+    }
+
+    /// Whether this run and the next line are each a whole board of run-length text.
+    pub(super) fn is_followed_by_board(&self, row: &str, contents: Contents) -> bool {
+        self.ends_encoded && self.has_player() && contents.has(Contents::PLAYER) && row_count(row) >= 3
+    }
+
+    pub(super) fn has_player(&self) -> bool {
+        self.contents.has(Contents::PLAYER)
+    }
+
+    /// Whether this is more than the top of a banner.
+    pub(super) fn is_under_way(&self) -> bool {
+        self.rows >= 2 || self.has_pieces()
+    }
+
+    fn has_pieces(&self) -> bool {
+        self.contents.has(Contents::PLAYER | Contents::BOX | Contents::GOAL)
+    }
+
+    /// Judges the run, whose lines are `text`.
+    pub(super) fn finding(&self, text: &str) -> Finding {
+        let has_walls = self.contents.has(Contents::WALL);
+        let is_playable = self.has_player() && self.contents.has(Contents::BOX);
+        match self.rows {
+            _ if self.is_oversize => Finding::Board,
+            3.. if is_playable || (has_walls && self.has_pieces()) => Finding::Board,
+            3.. if has_walls && self.is_clean && is_empty_room(text) => Finding::Board,
+            3.. if has_walls && self.is_clean => Finding::Doubtful("has nothing but walls"),
+            2 if has_walls && (is_playable || (self.is_clean && self.has_player())) => Finding::Board,
+            1 if has_walls && is_playable && text.contains('(') => Finding::Board,
+            1 if has_walls && is_playable && self.is_clean => Finding::Doubtful("has only one row"),
+            _ => Finding::Text,
+        }
+    }
+}
+
+fn row_count(row: &str) -> usize {
+    row.split('|').filter(|row| !row.is_empty()).count()
+}
+
+/// Whether walls alone make one room, and not a picture: solid at the top and at the bottom.
+fn is_empty_room(text: &str) -> bool {
+    let is_solid = |line: &str| unquote(line).trim().bytes().all(|byte| byte == b'#');
+    let mut lines = text.lines();
+    lines.next().is_some_and(is_solid) && lines.next_back().is_some_and(is_solid) && !lines.all(is_solid)
+}

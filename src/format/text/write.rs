@@ -1,0 +1,202 @@
+//! Writes .sok and .xsb text, so that every line reads back as what it was.
+
+use std::borrow::Cow;
+
+use super::drawing::{Drawing, layout_tiling, row_text};
+use super::line::{Shape, is_fence, shape};
+use super::parser::Parser;
+use super::stretch::{board_title, is_move_line, is_word, keyed_moves};
+use crate::format::keys::{self, GAME, PUSHERS, TITLE};
+use crate::format::notes::{CommentMark, mark_comment_blocks};
+use crate::format::writer::{Loss, Losses};
+use crate::format::{Format, Notes, Puzzle, ReadOptions, SavedGame, WriteOptions, json, rle};
+use crate::level::Tiling;
+
+/// The width at which move text wraps.
+const MOVES_WIDTH: usize = 70;
+
+pub(in crate::format) struct TextWriter {
+    /// Whether titles are `;` comments on top of the board, as in .xsb.
+    is_plain: bool,
+    run_length: bool,
+    /// The grid that a reader assumes for a level that names none.
+    file_tiling: Option<Tiling>,
+    /// Whether the last thing written was notes, whose end could pass for a title.
+    after_notes: bool,
+    is_started: bool,
+}
+
+impl TextWriter {
+    pub(in crate::format) fn new(options: &WriteOptions, header: &Notes, out: &mut String) -> Self {
+        let mut writer = Self {
+            is_plain: options.format == Format::Xsb,
+            run_length: options.run_length,
+            file_tiling: keys::declared_tiling(header).or(options.named_tiling),
+            after_notes: false,
+            is_started: !header.is_empty(),
+        };
+        writer.notes(header, None, out);
+        writer
+    }
+
+    pub(in crate::format) fn write(&mut self, puzzle: &Puzzle, out: &mut String, losses: &mut Losses) {
+        let mut notes = json::notes_with_fields(&puzzle.notes, &puzzle.unknown_fields);
+        if std::mem::replace(&mut self.is_started, true) {
+            out.push('\n');
+        }
+        let line = puzzle.heading.as_deref().and_then(|heading| {
+            let line = title_line(heading, self.is_plain, puzzle.tiling)
+                .filter(|line| board_title(line).as_deref() == Some(heading));
+            if line.is_none() {
+                let key = if notes.get(TITLE).is_none() { TITLE } else { "Heading" };
+                notes.prepend(key, heading);
+            }
+            line
+        });
+        // A lone `;` stands in for a title, so that the notes above keep their last line.
+        if let Some(line) = line.or_else(|| self.after_notes.then(|| ";".into())) {
+            out.extend([&line, if self.is_plain { "\n" } else { "\n\n" }]);
+        }
+
+        let board = self.board(puzzle);
+        out.push_str(&board);
+        let assumed = keys::declared_tiling(&notes).or(self.file_tiling);
+        let is_clear = puzzle.tiling == Tiling::Square && layout_tiling(&puzzle.rows) == Tiling::Square;
+        if assumed.map_or(!is_clear, |assumed| assumed != puzzle.tiling) {
+            match notes.get(GAME).and_then(keys::game_tiling) {
+                Some(_) => notes.set(GAME, keys::game_name(puzzle.tiling)),
+                None => notes.prepend(GAME, keys::game_name(puzzle.tiling)),
+            }
+        }
+        if notes.get(PUSHERS).is_none()
+            && Drawing::new(&board, 1, None).unstack(Some(puzzle.tiling)).is_some()
+        {
+            notes.set(PUSHERS, &puzzle.rows.matches(['@', '+']).count().to_string());
+        }
+        if !reads_back(&board, puzzle) {
+            losses.add(Loss::Board);
+        }
+        // Directly under a board, a comment would pass for its title.
+        if notes.as_str().trim_start().starts_with(';') {
+            out.push('\n');
+        }
+        self.notes(&notes, Some(puzzle.tiling), out);
+        for game in &puzzle.saved_games {
+            self.game(game, puzzle.tiling, out, losses);
+        }
+    }
+
+    fn board(&self, puzzle: &Puzzle) -> String {
+        let rows: Vec<_> = puzzle.rows.split_terminator('\n').collect();
+        if puzzle.rows.contains(|c| !"# .$*@+\n".contains(c)) {
+            return rows.iter().flat_map(|row| [if row.is_empty() { "-" } else { row }, "\n"]).collect();
+        }
+        if self.run_length && puzzle.level().is_ok() {
+            let encode = |row: &&str| rle::encode(&format!("{row:1}").replace(' ', "-"));
+            return rows.iter().map(encode).collect::<Vec<_>>().join("|") + "\n";
+        }
+        // An indent that all rows share would be stripped, unless one spells it out.
+        let mut is_anchored = rows.iter().any(|row| !row.starts_with(' '));
+        let mut text = String::with_capacity(puzzle.rows.len());
+        for (y, &row) in rows.iter().enumerate() {
+            let mut row = Cow::from(row);
+            if row.is_empty() || !std::mem::replace(&mut is_anchored, true) {
+                row = format!("{row:1}").replacen(' ', "-", 1).into();
+            }
+            // At the top or the bottom, only the end-of-row mark shows that filler is a row.
+            let is_edge = y == 0 || y + 1 == rows.len();
+            text.extend([&row, if is_edge && shape(&row).0 == Shape::Filler { "|\n" } else { "\n" }]);
+        }
+        text
+    }
+
+    /// Writes notes, putting lines that would pass for a board or for moves in comment blocks.
+    fn notes(&mut self, notes: &Notes, letters: Option<Tiling>, out: &mut String) {
+        self.after_notes = !notes.is_empty();
+        let lines = mark_comment_blocks(notes.as_str()).enumerate().map(|(index, (line, in_block))| {
+            let is_moves = |tiling| {
+                is_move_line(keyed_moves(line).map_or(line, |(_, moves)| moves), tiling)
+            };
+            let is_row = match shape(&row_text(line, None)).0 {
+                Shape::Text | Shape::Filler => false,
+                Shape::Framed => index == 0,
+                _ => true,
+            };
+            (line, !in_block && (is_row || is_fence(line) || letters.is_some_and(is_moves)))
+        });
+        let mut is_open = false;
+        for (line, needs_block) in lines.chain([("", false)]) {
+            if needs_block != std::mem::replace(&mut is_open, needs_block) {
+                out.push_str(if needs_block { "Comment:\n" } else { "Comment-End:\n" });
+            }
+            out.extend([line, "\n"]);
+        }
+        out.pop();
+        // An open block must not find its end in the notes of a later level.
+        let marks = notes.as_str().lines().filter_map(CommentMark::of);
+        if marks.last() == Some(CommentMark::Open) {
+            out.push_str("Comment-End:\n");
+        }
+    }
+
+    fn game(&mut self, game: &SavedGame, tiling: Tiling, out: &mut String, losses: &mut Losses) {
+        let mut text = game.spelled(self.run_length);
+        if text.is_empty() {
+            return losses.add(Loss::EmptyGame);
+        }
+        let mut notes = Cow::Borrowed(&game.notes);
+        let mut line = game.title().and_then(|title| title_line(title, false, tiling));
+        if let (Some(title), None) = (game.title(), &line) {
+            notes.to_mut().prepend("Heading", title);
+        }
+        if line.is_none() && self.after_notes {
+            line = Some(";".into());
+        }
+        out.push('\n');
+        out.extend(line.iter().flat_map(|line| [line, "\n"]));
+        // A lone word could be taken for a title, and a group is no word.
+        if line.is_none() && is_word(&text) {
+            text = format!("({text})").into();
+        }
+        wrap(&text, out);
+        self.notes(&notes, Some(tiling), out);
+    }
+}
+
+/// Writes move text in lines. It breaks after a letter and before a letter or a count, so that
+/// each line is a move line to every program.
+fn wrap(mut text: &str, out: &mut String) {
+    while text.len() > MOVES_WIDTH {
+        let bytes = text.as_bytes();
+        let is_break =
+            |&at: &usize| bytes[at - 1].is_ascii_alphabetic() && bytes[at].is_ascii_alphanumeric();
+        let before = (MOVES_WIDTH / 2..=MOVES_WIDTH).rev().find(is_break);
+        let Some(at) = before.or_else(|| (MOVES_WIDTH..text.len()).find(is_break)) else { break };
+        out.extend([&text[..at], "\n"]);
+        text = &text[at..];
+    }
+    out.extend([text, "\n"]);
+}
+
+/// The line that spells a title, unless it would pass for a key or a ruler.
+fn title_line(title: &str, as_comment: bool, tiling: Tiling) -> Option<String> {
+    let is_plain = title.starts_with(char::is_alphanumeric)
+        && shape(title).0 == Shape::Text
+        && !is_move_line(title, Tiling::Octo);
+    let line = if as_comment || !is_plain { format!("; {title}") } else { title.to_owned() };
+    let is_key = keys::is_known_key(&line) && !title.eq_ignore_ascii_case("solution:");
+    let is_game = keyed_moves(&line).is_some_and(|(_, moves)| is_move_line(moves, tiling));
+    (!is_key && !is_game && title.contains(char::is_alphanumeric)).then_some(line)
+}
+
+/// Whether these lines give the puzzle's rows again. Only an invalid board may fail to.
+fn reads_back(board: &str, puzzle: &Puzzle) -> bool {
+    if puzzle.unlabelled_level().is_ok() {
+        return true;
+    }
+    let mut parser = Parser::new(ReadOptions::new().tiling(puzzle.tiling));
+    board.lines().for_each(|line| parser.feed(line));
+    parser.feed(&format!("{PUSHERS}: 1"));
+    parser.finish();
+    matches!(parser.ready.make_contiguous(), [Ok(read)] if read.rows == puzzle.rows)
+}
