@@ -39,7 +39,10 @@ mod render;
 pub mod cli;
 
 pub use budget::{Cancel, MemoryLimit};
-pub use format::{Collection, Format, Legend, LegendError, MovesError, Notes, Puzzle, PuzzleError, ReadError, ReadOptions, Reader, SavedGame, WriteOptions, Writer};
+pub use format::{
+    Collection, Format, Legend, LegendError, MovesError, Notes, Puzzle, PuzzleError, ReadError,
+    ReadOptions, Reader, SavedGame, WriteOptions, Writer,
+};
 pub use level::{
     Board, Cost, Direction, Level, LevelError, Metric, Moves, Position, Rules, Step, Tile, Tiling,
 };

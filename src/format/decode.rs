@@ -32,7 +32,10 @@ enum Kind {
 }
 
 /// Opens a file whose `size` may be known. Text is left to stream; the rest is read whole.
-pub(super) fn open<'a>(mut source: Source<'a>, size: Option<u64>) -> Result<Content<'a>, ReadError> {
+pub(super) fn open<'a>(
+    mut source: Source<'a>,
+    size: Option<u64>,
+) -> Result<Content<'a>, ReadError> {
     let compressed = peek(&mut source, |head| head.len() >= 4)?.starts_with(b"\x1f\x8b");
     if compressed {
         source = unpack(source)?;
@@ -62,7 +65,8 @@ fn peek(source: &mut Source<'_>, is_enough: impl Fn(&[u8]) -> bool) -> io::Resul
     }
     // A terminal that has signalled its end must not be read again.
     let rest = std::mem::replace(source, Box::new(io::empty()));
-    *source = Box::new(Cursor::new(head.clone()).chain(rest.take(if ended { 0 } else { u64::MAX })));
+    *source =
+        Box::new(Cursor::new(head.clone()).chain(rest.take(if ended { 0 } else { u64::MAX })));
     Ok(head)
 }
 
@@ -138,7 +142,8 @@ fn decode_document(bytes: Vec<u8>) -> String {
         let bytes = error.as_bytes();
         let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
         let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
-        let label = head.split_once("encoding").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
+        let label =
+            head.split_once("encoding").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
         let declared = label.and_then(|label| Encoding::for_label(label.as_bytes()));
         let encoding = declared.filter(|e| e.output_encoding() != encoding_rs::UTF_8);
         encoding.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0.into_owned()
@@ -210,7 +215,13 @@ pub(super) struct Lines<'a> {
 impl<'a> Lines<'a> {
     fn new(source: Source<'a>) -> Self {
         let source = BufReader::with_capacity(64 << 10, source);
-        Self { source, line: Vec::new(), returns: 0, after_feed: false, spelling: Spelling::default() }
+        Self {
+            source,
+            line: Vec::new(),
+            returns: 0,
+            after_feed: false,
+            spelling: Spelling::default(),
+        }
     }
 
     pub(super) fn next(&mut self) -> io::Result<Next<'_>> {

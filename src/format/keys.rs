@@ -39,7 +39,8 @@ pub(super) fn is_known_key(line: &str) -> bool {
 
 /// Whether a line gives this key a value.
 pub(super) fn is_key(line: &str, wanted: &str) -> bool {
-    split_key(line).is_some_and(|(key, value)| key.eq_ignore_ascii_case(wanted) && !value.is_empty())
+    split_key(line)
+        .is_some_and(|(key, value)| key.eq_ignore_ascii_case(wanted) && !value.is_empty())
 }
 
 pub(super) fn game_name(tiling: Tiling) -> &'static str {

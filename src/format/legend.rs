@@ -67,7 +67,8 @@ impl FromStr for Legend {
             }
             _ => return Err(LegendError { repeated: None }),
         };
-        let clashes = |&&(own, tile): &&(char, Tile)| pairs.iter().any(|p| p.0 == own && p.1 != tile);
+        let clashes =
+            |&&(own, tile): &&(char, Tile)| pairs.iter().any(|p| p.0 == own && p.1 != tile);
         match pairs.iter().find(clashes) {
             Some(&(own, _)) => Err(LegendError { repeated: Some(own) }),
             None => Ok(Self { pairs }),

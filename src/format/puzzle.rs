@@ -109,7 +109,8 @@ impl Puzzle {
     pub fn board(&self) -> Result<Board, PuzzleError> {
         let mut board = self.unlabelled_board()?;
         if !self.notes.is_empty() {
-            let count = |has: fn(Tile) -> bool| board.tiles().filter(|&(_, tile)| has(tile)).count();
+            let count =
+                |has: fn(Tile) -> bool| board.tiles().filter(|&(_, tile)| has(tile)).count();
             let labels = |key, pieces, has| {
                 let Some(list) = self.notes.get(key) else { return Ok(Vec::new()) };
                 let labels = keys::parse_labels(key, list, count(Tile::has_box))?;
@@ -118,7 +119,8 @@ impl Puzzle {
                 }
                 Ok(labels)
             };
-            let fault = |cause| PuzzleError { line: self.line(), fault: PuzzleFault::Notation(cause) };
+            let fault =
+                |cause| PuzzleError { line: self.line(), fault: PuzzleFault::Notation(cause) };
             let boxes = labels(BOX_ORDER, "boxes", Tile::has_box).map_err(fault)?;
             let goals = labels(GOAL_ORDER, "goals", Tile::has_goal).map_err(fault)?;
             board.set_labels(boxes, goals);
@@ -195,7 +197,11 @@ fn tidy(rows: &str) -> String {
         let row = row.trim_end_matches([' ', '-', '_']);
         for character in row.chars() {
             let Some(tile) = Tile::from_char(character) else {
-                return rows.trim_ascii_end().split('\n').flat_map(|r| [r.trim_ascii_end(), "\n"]).collect();
+                return rows
+                    .trim_ascii_end()
+                    .split('\n')
+                    .flat_map(|r| [r.trim_ascii_end(), "\n"])
+                    .collect();
             };
             tidy.push(tile.to_char());
         }

@@ -127,7 +127,11 @@ impl<'a> Reader<'a> {
         Self::start(Box::new(source), None, options.clone())
     }
 
-    fn start(source: Source<'a>, size: Option<u64>, options: ReadOptions) -> Result<Self, ReadError> {
+    fn start(
+        source: Source<'a>,
+        size: Option<u64>,
+        options: ReadOptions,
+    ) -> Result<Self, ReadError> {
         let mut parser = Parser::new(options.clone());
         let (mut lines, mut may_forget) = (None, false);
         let mut document = match decode::open(source, size)? {
@@ -142,7 +146,8 @@ impl<'a> Reader<'a> {
             document.error.get_or_insert(ReadError(ReadFault::NoLevel(None)));
         }
         parser.header = document.notes;
-        parser.ready = document.puzzles.into_iter().map(Ok).chain(document.error.map(Err)).collect();
+        parser.ready =
+            document.puzzles.into_iter().map(Ok).chain(document.error.map(Err)).collect();
         Ok(Self {
             lines,
             parser,

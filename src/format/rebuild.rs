@@ -26,7 +26,8 @@ pub(super) fn rebuild(moves: &Moves, tiling: Tiling) -> Result<Board, String> {
         let (Step::Walk(direction) | Step::Push(direction)) = step else {
             return Err(fault("is a jump or a change of pusher"));
         };
-        let next = |from| tiling.neighbour(from, direction).ok_or_else(|| fault("is not on this grid"));
+        let next =
+            |from| tiling.neighbour(from, direction).ok_or_else(|| fault("is not on this grid"));
         player = next(player)?;
         let reach = |of: fn(Position) -> u16| usize::from(of(player).abs_diff(of(START)));
         if reach(Position::x) > 2 * MAX_SIDE || reach(Position::y) > MAX_SIDE {

@@ -84,7 +84,9 @@ impl SavedGame {
         if !run_length && self.text.chars().all(char::is_alphabetic) {
             return Cow::Borrowed(&self.text);
         }
-        let Ok((moves, position)) = lurd::parse(&self.text) else { return Cow::Borrowed(&self.text) };
+        let Ok((moves, position)) = lurd::parse(&self.text) else {
+            return Cow::Borrowed(&self.text);
+        };
         let mut plain = Self::default();
         plain.set_moves(&moves, position);
         Cow::Owned(if run_length { rle::encode(&plain.text) } else { plain.text })

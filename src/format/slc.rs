@@ -15,7 +15,8 @@ use super::{Incidental, Notes, Puzzle, ReadError, ReadOptions, json, text};
 use crate::level::Tiling;
 
 /// The elements about the collection, other than its description, and the keys that hold them.
-const FIELDS: [(&str, &str); 3] = [("Title", "Collection"), ("Email", "Email"), ("Url", "Homepage")];
+const FIELDS: [(&str, &str); 3] =
+    [("Title", "Collection"), ("Email", "Email"), ("Url", "Homepage")];
 
 /// A `Level` element that is being read.
 #[derive(Default)]
@@ -54,7 +55,9 @@ pub(super) fn read(xml: &str, options: &ReadOptions) -> Document {
                 content.clear();
                 match element.local_name().as_ref() {
                     "SokobanLevels" => is_slc = true,
-                    "LevelCollection" => add_field(&mut fields, AUTHOR, &attribute(&element, "Copyright")),
+                    "LevelCollection" => {
+                        add_field(&mut fields, AUTHOR, &attribute(&element, "Copyright"))
+                    }
                     "Level" => {
                         let mut notes = Notes::default();
                         notes.prepend(AUTHOR, &attribute(&element, "Copyright"));
@@ -97,7 +100,8 @@ pub(super) fn read(xml: &str, options: &ReadOptions) -> Document {
             }
             Ok(Event::Eof) => {
                 let cause = "the XML ends before its elements are closed";
-                break (depth > 0).then(|| (line_at(xml.trim_end().len() as u64), cause.to_owned()));
+                break (depth > 0)
+                    .then(|| (line_at(xml.trim_end().len() as u64), cause.to_owned()));
             }
             Ok(_) => {}
             Err(error) => break Some((line_at(reader.error_position()), error.to_string())),

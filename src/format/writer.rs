@@ -150,7 +150,9 @@ impl<W: Write> Writer<W> {
         let (mut text, mut losses) = (String::new(), Losses::default());
         let notes = || json::notes_with_fields(&start.notes, &start.unknown_fields);
         let backend = match options.format {
-            Format::Xsb | Format::Sok => Backend::Text(TextWriter::new(options, &notes(), &mut text)),
+            Format::Xsb | Format::Sok => {
+                Backend::Text(TextWriter::new(options, &notes(), &mut text))
+            }
             Format::Slc => {
                 slc::write_header(&notes(), &mut text, &mut losses);
                 Backend::Slc

@@ -3,7 +3,9 @@
 //! Each takes the board apart into pieces, moves them on an unbounded plane, and assembles them
 //! again at the top left. Labels travel with their boxes and goals.
 
-use super::{Board, Direction, Level, LevelError, Position, Tile, Tiling};
+#[cfg(feature = "cli")]
+use super::Direction;
+use super::{Board, Level, LevelError, Position, Tile, Tiling};
 
 /// A place on the unbounded plane. Points sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,7 +93,9 @@ impl Symmetry {
             6 => &[Right, Down, SouthWest, Left, Up, NorthEast],
             _ => &[Right, SouthEast, Down, SouthWest, Left, NorthWest, Up, NorthEast],
         };
-        let Some(index) = compass.iter().position(|&way| way == direction) else { return direction };
+        let Some(index) = compass.iter().position(|&way| way == direction) else {
+            return direction;
+        };
         let index = if self.mirrored { compass.len() * 3 / 2 - index } else { index };
         let turn = compass.len() / tiling.turns() as usize;
         compass[(index + turn * self.turns as usize) % compass.len()]
@@ -148,7 +152,8 @@ impl Board {
 
     /// The image of this board, and where its top left lies among the symmetry's points.
     pub(crate) fn transformed(&self, symmetry: Symmetry) -> Result<(Self, Point), LevelError> {
-        let moved = |(at, piece): (Position, Piece)| (symmetry.point(self.tiling(), at.into()), piece);
+        let moved =
+            |(at, piece): (Position, Piece)| (symmetry.point(self.tiling(), at.into()), piece);
         Self::assemble(self.tiling(), self.pieces().map(moved).collect())
     }
 

@@ -1,14 +1,23 @@
 //! The levels that a command works on: its `INPUT` arguments, opened as one stream.
 
+mod entries;
+mod list;
+mod moves;
+mod pipe;
+mod sources;
+
 use std::borrow::Cow;
-use std::io::Read;
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 
-use crate::{Board, Level, Moves, Tiling};
+use crate::{Collection, Legend, Level, Position, Puzzle, PuzzleError, ReadOptions, SavedGame, Tiling};
+pub(crate) use entries::{Entries, Entry};
+use list::LevelList;
+use sources::Captured;
+
+const CLIPBOARD: &str = "clipboard:";
 
 /// The arguments that name levels and say how to read them.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -18,25 +27,43 @@ pub(crate) struct InputArgs {
     pub(crate) inputs: Vec<PathBuf>,
 
     /// Take only these levels of each file, counted from 1: `3`, `1,5-9`, `40-`
-    #[arg(short, long, value_name = "LIST", value_parser = parse_list, help_heading = "Input")]
+    #[arg(short, long, value_name = "LIST", help_heading = "Input")]
     levels: Option<LevelList>,
+
+    /// Read every level on this grid, whatever its file says
+    #[arg(long, value_name = "GRID", help_heading = "Input")]
+    tiling: Option<Grid>,
+
+    /// Other board characters: ssx, web, reasoning-gym, pairs such as 'X=$,O=.', or seven in place of '# .$*@+'
+    #[arg(long, help_heading = "Input", allow_hyphen_values = true)]
+    legend: Option<Legend>,
+
+    /// Play Sokoban+ levels as plain ones
+    #[arg(long, help_heading = "Input")]
+    pub(crate) ignore_labels: bool,
+
+    /// Standard input and the clipboard, where they must be read twice.
+    #[arg(skip)]
+    captured: Arc<OnceLock<Captured>>,
 }
 
-#[derive(Clone, Debug)]
-struct LevelList(Vec<RangeInclusive<usize>>);
-
-fn parse_list(text: &str) -> Result<LevelList> {
-    let range = |part: &str| {
-        let (first, last) = part.split_once('-').unwrap_or((part, part));
-        Ok(first.parse()?..=if last.is_empty() { usize::MAX } else { last.parse()? })
-    };
-    text.split(',').map(range).collect::<Result<_>>().map(LevelList)
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Grid {
+    #[value(alias = "sokoban")]
+    Square,
+    #[value(alias = "hexoban")]
+    Hex,
+    #[value(alias = "trioban")]
+    Tri,
+    #[value(alias = "octoban")]
+    Octo,
 }
 
 /// One level of the input.
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
-    /// The path as given, `-` for standard input, or `clipboard:`.
+    /// The path as given, `-` for standard input, or `clipboard:`. A member of an archive is
+    /// `ARCHIVE/MEMBER`.
     pub(crate) file: Arc<str>,
     /// The level's place in its file, from 1.
     pub(crate) number: usize,
@@ -46,8 +73,10 @@ pub(crate) struct Item {
     pub(crate) board: String,
     /// The level, or why it is invalid, with the line and the position.
     pub(crate) level: Result<Level, String>,
+    /// Where on the board the fault of an invalid level lies.
+    pub(crate) fault: Option<Position>,
     /// The solutions and unfinished games stored with it.
-    pub(crate) saved_games: Vec<crate::SavedGame>,
+    pub(crate) saved_games: Vec<SavedGame>,
 }
 
 /// The selected levels, in order. An `Err` names an input that cannot be read or holds no level:
@@ -55,31 +84,71 @@ pub(crate) struct Item {
 pub(crate) type Items = Box<dyn Iterator<Item = Result<Item>> + Send>;
 
 impl InputArgs {
-    /// Whether levels come from standard input.
-    pub(crate) fn reads_stdin(&self) -> bool {
-        self.inputs.is_empty() || self.inputs.iter().any(|path| path == "-" || path == "stdin:")
+    /// Every level of one file.
+    pub(crate) fn of_file(path: &Path) -> Self {
+        Self { inputs: vec![path.to_owned()], ..Self::default() }
+    }
+
+    fn reads_stdin(&self) -> bool {
+        self.inputs.is_empty() || self.inputs.iter().any(|path| is_stdin(path))
+    }
+
+    fn read_options(&self) -> ReadOptions {
+        let mut options = ReadOptions::new();
+        if let Some(grid) = self.tiling {
+            options = options.tiling(match grid {
+                Grid::Square => Tiling::Square,
+                Grid::Hex => Tiling::Hex,
+                Grid::Tri => Tiling::Tri,
+                Grid::Octo => Tiling::Octo,
+            });
+        }
+        self.legend.clone().into_iter().fold(options, ReadOptions::legend)
+    }
+
+    /// A level as these arguments have it played.
+    pub(crate) fn level(&self, puzzle: &Puzzle) -> Result<Level, PuzzleError> {
+        if self.ignore_labels { puzzle.unlabelled_level() } else { puzzle.level() }
+    }
+
+    /// Streams the levels as their files hold them.
+    pub(crate) fn entries(&self) -> Entries {
+        Entries::new(self, self.read_options())
     }
 
     /// Streams the levels, each with all that its file says about it.
     pub(crate) fn open(&self) -> Items {
-        let (mut inputs, list) = (self.inputs.clone(), self.levels.clone());
-        if inputs.is_empty() {
-            inputs.push("-".into());
-        }
-        let items = inputs.into_iter().flat_map(|path| match read(&path.to_string_lossy()) {
-            Ok(items) => items.into_iter().map(Ok).collect(),
-            Err(error) => vec![Err(error)],
-        });
-        Box::new(items.filter(move |item| match (item, &list) {
-            (Ok(item), Some(list)) => list.0.iter().any(|range| range.contains(&item.number)),
-            _ => true,
-        }))
+        self.items(self.entries())
     }
 
     /// As [`InputArgs::open`], for commands that need no saved games: when a pipe falls silent
     /// after a board, that level is handed on without waiting for notes that may follow it.
     pub(crate) fn open_eagerly(&self) -> Items {
-        self.open()
+        let mut options = self.read_options();
+        options.is_eager = true;
+        self.items(Entries::new(self, options))
+    }
+
+    fn items(&self, entries: Entries) -> Items {
+        let args = self.clone();
+        Box::new(entries.map(move |entry| entry.map(|entry| args.item(entry))))
+    }
+
+    fn item(&self, Entry { file, number, mut puzzle }: Entry) -> Item {
+        let level = self.level(&puzzle);
+        let board = match level {
+            Ok(_) => puzzle.rows().to_owned(),
+            Err(_) => puzzle.rows().lines().map(|row| format!("{:.300}\n", sanitize(row))).collect(),
+        };
+        Item {
+            file,
+            number,
+            title: puzzle.title().map(str::to_owned),
+            board,
+            fault: level.as_ref().err().and_then(PuzzleError::position),
+            level: level.map_err(|error| error.to_string()),
+            saved_games: std::mem::take(puzzle.saved_games_mut()),
+        }
     }
 
     /// The only selected level. `purpose` names what needs exactly one, such as `--solution`.
@@ -92,36 +161,38 @@ impl InputArgs {
         Ok(item)
     }
 
-    /// Reads a `MOVES` argument: LURD text, a file, `-` or `clipboard:`.
-    pub(crate) fn read_moves(&self, argument: &str) -> Result<Moves> {
-        Ok(argument.parse()?)
+    /// These arguments without `-l`, for reading the same input a second time. Call it before the
+    /// first: standard input and the clipboard are copied now.
+    pub(crate) fn whole(&self) -> Result<Self> {
+        if self.captured.get().is_none() {
+            let reads_clipboard = self.inputs.iter().any(|path| path == CLIPBOARD);
+            let _ = self.captured.set(Captured::new(self.reads_stdin(), reads_clipboard)?);
+        }
+        Ok(Self { levels: None, ..self.clone() })
     }
 }
 
-fn read(file: &str) -> Result<Vec<Item>> {
-    let mut bytes = Vec::new();
-    if file == "-" || file == "stdin:" {
-        std::io::stdin().read_to_end(&mut bytes)?;
-    } else {
-        bytes = std::fs::read(file).with_context(|| file.to_owned())?;
-    }
-    let text = String::from_utf8_lossy(&bytes);
-    let lines: Vec<_> = text.lines().collect();
-    let is_row = |line: &str| line.contains('#') && line.chars().all(|c| "#@+$*. -_".contains(c));
-    let runs = lines.chunk_by(|a, b| is_row(a) && is_row(b)).filter(|run| run.len() >= 3);
-    let item = |(rows, number): (&[&str], usize)| Item {
-        file: file.into(),
-        number,
-        title: None,
-        board: rows.join("\n") + "\n",
-        level: Board::from_rows(Tiling::Square, rows)
-            .and_then(Level::new)
-            .map_err(|error| error.to_string()),
-        saved_games: Vec::new(),
-    };
-    let items: Vec<_> = runs.zip(1..).map(item).collect();
-    ensure!(!items.is_empty(), "{file}: no level found");
-    Ok(items)
+fn is_stdin(path: &Path) -> bool {
+    path == "-" || path == "stdin:"
+}
+
+/// The levels in some text, as if it were a file of this name.
+pub(crate) fn from_text(name: &str, text: &str) -> Result<Vec<Item>> {
+    let mut collection: Collection = text.parse().with_context(|| name.to_owned())?;
+    let (args, file) = (InputArgs::default(), Arc::from(name));
+    let item = |(puzzle, number)| args.item(Entry { file: Arc::clone(&file), number, puzzle });
+    Ok(collection.puzzles_mut().drain(..).zip(1..).map(item).collect())
+}
+
+/// The text on the clipboard.
+pub(crate) fn clipboard_text() -> Result<String> {
+    const ADVICE: &str = "pipe the text in instead, as in `xclip -o | sokosolve` or `pbpaste | sokosolve`";
+    let mut clipboard =
+        arboard::Clipboard::new().map_err(|_| anyhow!("there is no clipboard here; {ADVICE}"))?;
+    clipboard.get_text().map_err(|error| match error {
+        arboard::Error::ContentNotAvailable => anyhow!("the clipboard holds no text"),
+        error => anyhow!("cannot read the clipboard ({error}); {ADVICE}"),
+    })
 }
 
 /// Makes text from a file safe for one line of a terminal: control codes, and the marks that

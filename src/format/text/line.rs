@@ -178,7 +178,9 @@ pub(in crate::format) fn run_length_fault(row: &str) -> Option<String> {
     }
     match expand(row).err()? {
         RleError::TooLong => Some(LevelError::TooLarge.to_string()),
-        error if contents.has(Contents::BAR) || error == RleError::TooDeep => Some(error.to_string()),
+        error if contents.has(Contents::BAR) || error == RleError::TooDeep => {
+            Some(error.to_string())
+        }
         _ => None,
     }
 }
@@ -211,7 +213,10 @@ mod tests {
             (Shape::Damaged, &["#@ x$.#", "|#####", "#####0", "#&BX#", "5#|#@?$.#|5#"]),
             (Shape::Filler, &["-----", "...", "+---+", "3-"]),
             (Shape::Framed, &["# Level 1 #", ";#####"]),
-            (Shape::Text, &["", "1", "1.", "#50 (3)", "Bob", "pop", "## Bomb", "Title: A #1", "C#"]),
+            (
+                Shape::Text,
+                &["", "1", "1.", "#50 (3)", "Bob", "pop", "## Bomb", "Title: A #1", "C#"],
+            ),
         ];
         for (expected, lines) in cases {
             for line in lines {

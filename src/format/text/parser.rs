@@ -72,7 +72,8 @@ impl Parser {
     }
 
     pub(in crate::format) fn feed(&mut self, line: &str) {
-        let line = line.trim_end_matches([' ', '\t', '\x0c', '\x1a', '\0']).trim_start_matches('\x0c');
+        let line =
+            line.trim_end_matches([' ', '\t', '\x0c', '\x1a', '\0']).trim_start_matches('\x0c');
         let mark = CommentMark::of(unquote(line));
         if let Some((_, opened)) = self.block {
             match mark {
@@ -156,7 +157,9 @@ impl Parser {
             Finding::Text => return,
             Finding::Doubtful(reason) => {
                 let line = run.first_line;
-                return self.warnings.push(format!("line {line}: not counted as a level: it {reason}"));
+                return self
+                    .warnings
+                    .push(format!("line {line}: not counted as a level: it {reason}"));
             }
         }
         let drawing = self.drawing(&run);
@@ -206,15 +209,19 @@ impl Parser {
         // Words such as `end` are moves only on a grid that has those letters.
         let mut letters = Tiling::Square;
         if text.contains(['n', 's', 'e', 'w', 'N', 'S', 'E', 'W']) {
-            let all = Notes::from(text.lines().flat_map(|l| [unquote(l), "\n"]).collect::<String>().as_str());
+            let all = Notes::from(
+                text.lines().flat_map(|l| [unquote(l), "\n"]).collect::<String>().as_str(),
+            );
             let tiling = self.tiling(&[&above.notes, &all]);
             letters = tiling.unwrap_or_else(|| super::layout_tiling(drawing.text()));
         }
         let has_board_below = below.is_some();
-        let context = Context { above: Some(&above), has_board_below, is_quoted, letters: Some(letters) };
+        let context =
+            Context { above: Some(&above), has_board_below, is_quoted, letters: Some(letters) };
         let Stretch { caption, mut notes, mut games, lead } = stretch::split(text, context);
 
-        if above.heading.is_none() && above.notes.get(TITLE).is_some() && notes.get(TITLE).is_some() {
+        if above.heading.is_none() && above.notes.get(TITLE).is_some() && notes.get(TITLE).is_some()
+        {
             if self.boards == 1 {
                 // The title above the first board was the collection's after all.
                 self.header.append(std::mem::take(&mut above.notes).as_str());
@@ -234,7 +241,8 @@ impl Parser {
         hoist_keys(&mut games, &mut notes, heading.is_none());
 
         let tiling = self.tiling(&[&notes]);
-        let is_one_level = notes.get(PUSHERS).is_some() || games.iter().any(|g| g.text.contains('{'));
+        let is_one_level =
+            notes.get(PUSHERS).is_some() || games.iter().any(|g| g.text.contains('{'));
         let boards = drawing.unstack(tiling).filter(|_| !is_one_level);
         if let Some(boards) = &boards
             && !std::mem::replace(&mut self.has_unstacked, true)
@@ -247,7 +255,8 @@ impl Parser {
             ));
         }
         let boards = boards.unwrap_or_else(|| vec![drawing]);
-        let mut puzzles: Vec<_> = boards.into_iter().map(|board| board.into_puzzle(tiling)).collect();
+        let mut puzzles: Vec<_> =
+            boards.into_iter().map(|board| board.into_puzzle(tiling)).collect();
         puzzles[0].heading = heading;
         let last = puzzles.last_mut().expect("a drawing has a board");
         games.iter_mut().for_each(|game| game.tiling.0 = last.tiling);
@@ -284,7 +293,8 @@ impl Parser {
         }
         if self.run.is_none() {
             let start = &self.text.as_bytes()[..self.text.len().min(1 << 16)];
-            self.text.truncate(start.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+            self.text
+                .truncate(start.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
             (self.block, self.first_line) = (None, self.line);
         }
         true

@@ -29,7 +29,8 @@ pub(super) fn enclosed(rows: &[&str], tiling: Option<Tiling>) -> Vec<Range<usize
     let tiling = tiling.unwrap_or_else(guess);
     // A cell becomes a wall once it is visited. Leaks are remembered, as other players may join them.
     const LEAK: u8 = 0;
-    let mut cells: Vec<Vec<u8>> = rows.iter().map(|r| r.bytes().take(2 * MAX_ROW).collect()).collect();
+    let mut cells: Vec<Vec<u8>> =
+        rows.iter().map(|r| r.bytes().take(2 * MAX_ROW).collect()).collect();
     let mut rooms: Vec<Range<usize>> = Vec::new();
     for y in 0..cells.len() {
         while let Some(x) = cells[y].iter().position(|byte| PLAYERS.contains(byte)) {

@@ -54,7 +54,10 @@ impl Run {
 
     /// Whether this run and the next line are each a whole board of run-length text.
     pub(super) fn is_followed_by_board(&self, row: &str, contents: Contents) -> bool {
-        self.ends_encoded && self.has_player() && contents.has(Contents::PLAYER) && row_count(row) >= 3
+        self.ends_encoded
+            && self.has_player()
+            && contents.has(Contents::PLAYER)
+            && row_count(row) >= 3
     }
 
     pub(super) fn has_player(&self) -> bool {
@@ -79,7 +82,9 @@ impl Run {
             3.. if is_playable || (has_walls && self.has_pieces()) => Finding::Board,
             3.. if has_walls && self.is_clean && is_empty_room(text) => Finding::Board,
             3.. if has_walls && self.is_clean => Finding::Doubtful("has nothing but walls"),
-            2 if has_walls && (is_playable || (self.is_clean && self.has_player())) => Finding::Board,
+            2 if has_walls && (is_playable || (self.is_clean && self.has_player())) => {
+                Finding::Board
+            }
             1 if has_walls && is_playable && text.contains('(') => Finding::Board,
             1 if has_walls && is_playable && self.is_clean => Finding::Doubtful("has only one row"),
             _ => Finding::Text,
@@ -95,5 +100,7 @@ fn row_count(row: &str) -> usize {
 fn is_empty_room(text: &str) -> bool {
     let is_solid = |line: &str| unquote(line).trim().bytes().all(|byte| byte == b'#');
     let mut lines = text.lines();
-    lines.next().is_some_and(is_solid) && lines.next_back().is_some_and(is_solid) && !lines.all(is_solid)
+    lines.next().is_some_and(is_solid)
+        && lines.next_back().is_some_and(is_solid)
+        && !lines.all(is_solid)
 }

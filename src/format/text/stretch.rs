@@ -92,7 +92,8 @@ pub(super) fn split(text: &str, context: Context<'_>) -> Stretch {
     let mut lines = assign_roles(text, context.letters);
     let mut stretch = Stretch::default();
 
-    let is_untitled = context.above.is_some_and(|above| above.heading.is_none() && above.notes.is_empty());
+    let is_untitled =
+        context.above.is_some_and(|above| above.heading.is_none() && above.notes.is_empty());
     if is_untitled
         && lines.first().is_some_and(|first| first.is_comment() && first.can_be_title())
         && lines.get(1).map_or(!context.has_board_below, Line::is_blank)
@@ -161,7 +162,11 @@ fn assign_roles(text: &str, letters: Option<Tiling>) -> Vec<Line<'_>> {
         let is_alone = !is_moves(index.wrapping_sub(1)) && !is_moves(index + 1);
         let text = lines[index].text.trim();
         let is_announced = index > 0 && is_game_heading(lines[index - 1].text);
-        if is_alone && !is_announced && text.len() <= 8 && text.ends_with(|c: char| c.is_ascii_digit()) {
+        if is_alone
+            && !is_announced
+            && text.len() <= 8
+            && text.ends_with(|c: char| c.is_ascii_digit())
+        {
             lines[index].role = lines[index].role_without_moves();
         }
     }
@@ -194,7 +199,9 @@ fn continues_moves(above: &Line, line: &str) -> bool {
     match (above.is_moves(), above.role == Role::Text && is_game_heading(above.text)) {
         (true, _) if !line.contains(char::is_alphanumeric) => line.contains([')', ']', '}']),
         (true, _) => foreign <= 1 && steps >= 12,
-        (_, true) => foreign <= 1 && steps >= 2 && line.len() <= steps * 3 / 2 && !line.contains(' '),
+        (_, true) => {
+            foreign <= 1 && steps >= 2 && line.len() <= steps * 3 / 2 && !line.contains(' ')
+        }
         _ => false,
     }
 }
@@ -285,8 +292,13 @@ fn find_lead(lines: &[Line], above: Option<&Lead>) -> (Range<usize>, Lead) {
             return (start..end, Lead { heading, notes: Notes::default() });
         }
         let are_keys = rest.iter().all(|line| keys::is_known_key(line.text));
-        if (touches || first.is_comment()) && (is_number(first.text) || (are_keys && above.is_some())) {
-            return (start..end, Lead { heading: board_title(first.text), notes: join(rest.iter()) });
+        if (touches || first.is_comment())
+            && (is_number(first.text) || (are_keys && above.is_some()))
+        {
+            return (
+                start..end,
+                Lead { heading: board_title(first.text), notes: join(rest.iter()) },
+            );
         }
     }
     if let Some(title) = find_title(lines, above.is_some(), is_number) {
@@ -324,6 +336,7 @@ pub(super) fn board_title(line: &str) -> Option<String> {
     let unhashed = line.trim_start_matches('#');
     let text = line.strip_prefix(';').or_else(|| line.strip_prefix("//"));
     let text = text.unwrap_or(if unhashed.starts_with(' ') { unhashed } else { line }).trim();
-    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|t| !t.contains(quote));
+    let inside =
+        |quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|t| !t.contains(quote));
     one_line(inside('"').or_else(|| inside('\'')).unwrap_or(text))
 }

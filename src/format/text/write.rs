@@ -39,7 +39,12 @@ impl TextWriter {
         writer
     }
 
-    pub(in crate::format) fn write(&mut self, puzzle: &Puzzle, out: &mut String, losses: &mut Losses) {
+    pub(in crate::format) fn write(
+        &mut self,
+        puzzle: &Puzzle,
+        out: &mut String,
+        losses: &mut Losses,
+    ) {
         let mut notes = json::notes_with_fields(&puzzle.notes, &puzzle.unknown_fields);
         if std::mem::replace(&mut self.is_started, true) {
             out.push('\n');
@@ -55,13 +60,14 @@ impl TextWriter {
         });
         // A lone `;` stands in for a title, so that the notes above keep their last line.
         if let Some(line) = line.or_else(|| self.after_notes.then(|| ";".into())) {
-            out.extend([&line, if self.is_plain { "\n" } else { "\n\n" }]);
+            out.extend([line.as_str(), if self.is_plain { "\n" } else { "\n\n" }]);
         }
 
         let board = self.board(puzzle);
         out.push_str(&board);
         let assumed = keys::declared_tiling(&notes).or(self.file_tiling);
-        let is_clear = puzzle.tiling == Tiling::Square && layout_tiling(&puzzle.rows) == Tiling::Square;
+        let is_clear =
+            puzzle.tiling == Tiling::Square && layout_tiling(&puzzle.rows) == Tiling::Square;
         if assumed.map_or(!is_clear, |assumed| assumed != puzzle.tiling) {
             match notes.get(GAME).and_then(keys::game_tiling) {
                 Some(_) => notes.set(GAME, keys::game_name(puzzle.tiling)),
@@ -89,7 +95,10 @@ impl TextWriter {
     fn board(&self, puzzle: &Puzzle) -> String {
         let rows: Vec<_> = puzzle.rows.split_terminator('\n').collect();
         if puzzle.rows.contains(|c| !"# .$*@+\n".contains(c)) {
-            return rows.iter().flat_map(|row| [if row.is_empty() { "-" } else { row }, "\n"]).collect();
+            return rows
+                .iter()
+                .flat_map(|row| [if row.is_empty() { "-" } else { row }, "\n"])
+                .collect();
         }
         if self.run_length && puzzle.level().is_ok() {
             let encode = |row: &&str| rle::encode(&format!("{row:1}").replace(' ', "-"));
@@ -105,7 +114,10 @@ impl TextWriter {
             }
             // At the top or the bottom, only the end-of-row mark shows that filler is a row.
             let is_edge = y == 0 || y + 1 == rows.len();
-            text.extend([&row, if is_edge && shape(&row).0 == Shape::Filler { "|\n" } else { "\n" }]);
+            text.extend([
+                &*row,
+                if is_edge && shape(&row).0 == Shape::Filler { "|\n" } else { "\n" },
+            ]);
         }
         text
     }
@@ -113,17 +125,18 @@ impl TextWriter {
     /// Writes notes, putting lines that would pass for a board or for moves in comment blocks.
     fn notes(&mut self, notes: &Notes, letters: Option<Tiling>, out: &mut String) {
         self.after_notes = !notes.is_empty();
-        let lines = mark_comment_blocks(notes.as_str()).enumerate().map(|(index, (line, in_block))| {
-            let is_moves = |tiling| {
-                is_move_line(keyed_moves(line).map_or(line, |(_, moves)| moves), tiling)
-            };
-            let is_row = match shape(&row_text(line, None)).0 {
-                Shape::Text | Shape::Filler => false,
-                Shape::Framed => index == 0,
-                _ => true,
-            };
-            (line, !in_block && (is_row || is_fence(line) || letters.is_some_and(is_moves)))
-        });
+        let lines =
+            mark_comment_blocks(notes.as_str()).enumerate().map(|(index, (line, in_block))| {
+                let is_moves = |tiling| {
+                    is_move_line(keyed_moves(line).map_or(line, |(_, moves)| moves), tiling)
+                };
+                let is_row = match shape(&row_text(line, None)).0 {
+                    Shape::Text | Shape::Filler => false,
+                    Shape::Framed => index == 0,
+                    _ => true,
+                };
+                (line, !in_block && (is_row || is_fence(line) || letters.is_some_and(is_moves)))
+            });
         let mut is_open = false;
         for (line, needs_block) in lines.chain([("", false)]) {
             if needs_block != std::mem::replace(&mut is_open, needs_block) {

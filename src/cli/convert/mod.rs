@@ -1,0 +1,153 @@
+//! `convert`: write levels in another format, and edit them on the way.
+
+mod duplicates;
+mod edit;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::exit::Exit;
+use super::input::{Entry, InputArgs};
+use super::output;
+use super::print::text::place;
+use super::save::{self, Target};
+use crate::{Format, Puzzle, WriteOptions};
+use duplicates::Seen;
+use edit::{Reflection, Way};
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+
+    /// The file to write, which may be the input; a final .gz packs it [default: standard output]
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+
+    /// The format [default: the one that the file's extension names, otherwise sok]
+    #[arg(long = "as", value_name = "FORMAT", ignore_case = true, help_heading = "Output")]
+    format: Option<FormatName>,
+
+    /// Use run lengths: for moves, and in xsb and sok for boards too
+    #[arg(long, alias = "run-length", help_heading = "Output")]
+    rle: bool,
+
+    /// Turn clockwise, after any mirroring: in steps of 90, or of 60 on hexagons and triangles
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, help_heading = "Edits")]
+    #[arg(value_parser = parse_degrees)]
+    rotate: Option<u32>,
+
+    /// Exchange left and right
+    #[arg(long, help_heading = "Edits")]
+    mirror: bool,
+
+    /// Exchange top and bottom
+    #[arg(long, help_heading = "Edits")]
+    flip: bool,
+
+    /// Keep only the player's area and the walls around it
+    #[arg(long, help_heading = "Edits")]
+    trim: bool,
+
+    /// Drop levels that repeat an earlier one, up to symmetry, decoration and the player's place in its region
+    #[arg(long, aliases = ["dedupe", "unique"], help_heading = "Edits")]
+    dedup: bool,
+
+    /// Turn stored solutions into forward ones, or into reverse ones
+    #[arg(long, value_name = "WAY", help_heading = "Edits")]
+    solutions: Option<Way>,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum FormatName {
+    Xsb,
+    Sok,
+    Slc,
+    Json,
+}
+
+fn parse_degrees(text: &str) -> Result<u32, &'static str> {
+    let degrees = text.parse::<i32>().ok().map(|degrees| degrees.rem_euclid(360).unsigned_abs());
+    degrees.filter(|d| d % 90 == 0 || d % 60 == 0).ok_or("expected a multiple of 90 or of 60")
+}
+
+impl Args {
+    fn format(&self) -> Format {
+        match self.format {
+            Some(FormatName::Xsb) => Format::Xsb,
+            Some(FormatName::Sok) => Format::Sok,
+            Some(FormatName::Slc) => Format::Slc,
+            Some(FormatName::Json) => Format::Json,
+            None => self.output.as_ref().and_then(Format::from_path).unwrap_or_default(),
+        }
+    }
+
+    /// Edits a valid level, and returns what there is to say about its saved games.
+    fn edit(&self, puzzle: &mut Puzzle) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        if self.input.ignore_labels {
+            puzzle.set_board(puzzle.unlabelled_level()?.board());
+        }
+        if self.trim {
+            puzzle.set_board(&puzzle.level()?.without_decoration());
+        }
+        let reflection = Reflection { mirror: self.mirror, flip: self.flip };
+        if self.mirror || self.flip || self.rotate.is_some() {
+            warnings.extend(edit::transform(puzzle, reflection, self.rotate.unwrap_or(0))?);
+        }
+        if let Some(way) = self.solutions {
+            warnings.extend(edit::turn_solutions(puzzle, way)?);
+        }
+        Ok(warnings)
+    }
+}
+
+pub(crate) fn run(args: &Args) -> Result<Exit> {
+    let format = args.format();
+    if args.rle && format == Format::Slc {
+        output::warn("SLC cannot hold run lengths, so the rows are written out");
+    }
+    let options = WriteOptions::new(format).run_length(args.rle);
+    let mut target = Target::new(args.output.as_deref(), options, &args.input)?;
+    let (mut exit, mut seen) = (Exit::Success, Seen::default());
+    let mut entries = args.input.entries();
+    while let Some(entry) = entries.next() {
+        let Entry { file, number, mut puzzle } = match (entry, &args.output) {
+            (Ok(entry), _) => entry,
+            (Err(error), Some(path)) if target.is_input() => bail!(error.context(save::kept(path))),
+            (Err(error), _) => {
+                output::error(format_args!("{error:#}"));
+                exit = Exit::Failure;
+                continue;
+            }
+        };
+        let place = || place(&file, number);
+        match args.input.level(&puzzle) {
+            Ok(level) => {
+                if let Some((first_file, first)) = args.dedup.then(|| seen.repeats(&level, &file, number)).flatten() {
+                    let games = if puzzle.saved_games().is_empty() { "" } else { ", with its saved games" };
+                    let first = super::print::text::place(&first_file, first);
+                    output::note(format_args!("{} repeats {first}, and is dropped{games}", place()));
+                    continue;
+                }
+                match args.edit(&mut puzzle) {
+                    Ok(warnings) => {
+                        warnings.iter().for_each(|text| output::warn(format_args!("{}: {text}", place())));
+                    }
+                    Err(error) => {
+                        output::error(format_args!("{} is not transformed: {error}", place()));
+                        exit = Exit::Failure;
+                    }
+                }
+            }
+            Err(error) => {
+                output::error(format_args!("{} is invalid, and is kept as it is: {error}", place()));
+                exit = Exit::Failure;
+            }
+        }
+        target.write(puzzle, &file, entries.reader())?;
+    }
+    target.commit()?;
+    Ok(exit)
+}
