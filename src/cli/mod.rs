@@ -14,7 +14,10 @@ mod record;
 mod report;
 mod solve;
 
+mod convert;
 mod input;
+mod save;
+mod verify;
 
 mod render;
 mod route;
@@ -68,6 +71,10 @@ struct Cli {
 // Each command's arguments, and its `run`, live in the file of its name.
 #[derive(Subcommand)]
 enum Command {
+    /// Check a solution, or every solution stored with the levels
+    Verify(verify::Args),
+    /// Write levels in another format; select, rotate, mirror, trim, or drop duplicates
+    Convert(convert::Args),
     /// Find the best way for one box, or for the player
     Route(route::Args),
     /// Draw a level as SVG or PNG, or a solution as an animated GIF
@@ -89,6 +96,8 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
         return solve::run(&cli.solve);
     };
     match command {
+        Command::Verify(args) => verify::run(&args),
+        Command::Convert(args) => convert::run(&args),
         Command::Route(args) => route::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Report(args) => report::run(&args),

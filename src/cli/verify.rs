@@ -95,7 +95,8 @@ impl<'a> Finding<'a> {
     }
 
     fn text(&self, verbose: bool) -> String {
-        let Self { moves, pushes, box_lines, box_changes, pushing_sessions, player_lines, .. } = self;
+        let Self { moves, pushes, box_lines, box_changes, pushing_sessions, player_lines, .. } =
+            self;
         let mut text = match (self.saved_game, self.saved_game_title) {
             (Some(number), Some(title)) => format!("Saved game {number} ({})", sanitize(title)),
             (Some(number), None) => format!("Saved game {number}"),
@@ -189,7 +190,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         };
         let findings: Vec<_> = match &given {
             Some(moves) => {
-                vec![Finding::new(&item, &args.replay(&level, moves, SavedGame::new(moves).rules()))]
+                vec![Finding::new(
+                    &item,
+                    &args.replay(&level, moves, SavedGame::new(moves).rules()),
+                )]
             }
             None => item.saved_games.iter().zip(1..).map(stored).collect(),
         };

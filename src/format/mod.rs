@@ -28,6 +28,8 @@ pub use legend::{Legend, LegendError};
 pub use lurd::MovesError;
 pub use notes::Notes;
 pub use puzzle::Puzzle;
+#[cfg(feature = "cli")]
+pub(crate) use reader::solution_file;
 pub use reader::{ReadOptions, Reader};
 pub use saved_game::SavedGame;
 pub use writer::{Format, WriteOptions, Writer};

@@ -17,7 +17,12 @@ pub(super) struct Seen(HashMap<(Tiling, Box<[u8]>), (Arc<str>, usize)>);
 
 impl Seen {
     /// The earlier level that this one repeats. If there is none, this one is remembered.
-    pub fn repeats(&mut self, level: &Level, file: &Arc<str>, number: usize) -> Option<(Arc<str>, usize)> {
+    pub fn repeats(
+        &mut self,
+        level: &Level,
+        file: &Arc<str>,
+        number: usize,
+    ) -> Option<(Arc<str>, usize)> {
         match self.0.entry((level.tiling(), description(level).into())) {
             Entry::Occupied(first) => Some(first.get().clone()),
             Entry::Vacant(new) => {
@@ -39,7 +44,9 @@ fn pushers_by_cell(level: &Level) -> FxHashMap<Position, u16> {
         let (mut region, mut next) = (vec![start], 0);
         while let Some(&from) = region.get(next) {
             next += 1;
-            for to in level.tiling().directions().iter().filter_map(|&way| level.neighbour(from, way)) {
+            for to in
+                level.tiling().directions().iter().filter_map(|&way| level.neighbour(from, way))
+            {
                 if level.boxes().binary_search(&to).is_err() && pushers.insert(to, 0).is_none() {
                     region.push(to);
                 }
@@ -66,14 +73,21 @@ fn description(level: &Level) -> Vec<u8> {
         for (point, Piece { tile, box_label, goal_label }, pushers) in cells {
             let at = point.on_board(origin);
             // The last flag says that the numbers which are seldom needed follow.
-            let is_long = pushers > 1 || box_label > 0 || goal_label > 0 || at.x().max(at.y()) > 255;
+            let is_long =
+                pushers > 1 || box_label > 0 || goal_label > 0 || at.x().max(at.y()) > 255;
             let flags = [tile.has_box(), tile.has_goal(), pushers > 0, is_long];
-            bytes.extend([at.x() as u8, at.y() as u8, flags.iter().fold(0, |b, &f| b << 1 | u8::from(f))]);
+            bytes.extend([
+                at.x() as u8,
+                at.y() as u8,
+                flags.iter().fold(0, |b, &f| b << 1 | u8::from(f)),
+            ]);
             let numbers = [at.x(), at.y(), pushers, box_label, goal_label];
-            bytes.extend(numbers.iter().filter(|_| is_long).flat_map(|number| number.to_le_bytes()));
+            bytes
+                .extend(numbers.iter().filter(|_| is_long).flat_map(|number| number.to_le_bytes()));
         }
         bytes
     };
-    let symmetries = (0..2 * tiling.turns()).map(|n| Symmetry { mirrored: n % 2 == 1, turns: n / 2 });
+    let symmetries =
+        (0..2 * tiling.turns()).map(|n| Symmetry { mirrored: n % 2 == 1, turns: n / 2 });
     symmetries.map(describe).min().unwrap_or_default()
 }

@@ -22,7 +22,11 @@ pub(super) enum Way {
 
 /// Reflects and then rotates a level with its saved games. Returns a warning for each game that
 /// cannot be read, and so stays as it is.
-pub(super) fn transform(puzzle: &mut Puzzle, reflection: Reflection, degrees: u32) -> Result<Vec<String>> {
+pub(super) fn transform(
+    puzzle: &mut Puzzle,
+    reflection: Reflection,
+    degrees: u32,
+) -> Result<Vec<String>> {
     let old = puzzle.level()?;
     let tiling = old.tiling();
     let step = 360 / tiling.turns();
@@ -44,7 +48,8 @@ pub(super) fn transform(puzzle: &mut Puzzle, reflection: Reflection, degrees: u3
     let turn = |direction| symmetry.direction(tiling, direction);
     let mut warnings = Vec::new();
     for (game, number) in puzzle.saved_games_mut().iter_mut().zip(1..) {
-        let Ok(moves) = game.moves().inspect_err(|error| warnings.push(unchanged(number, error))) else {
+        let Ok(moves) = game.moves().inspect_err(|error| warnings.push(unchanged(number, error)))
+        else {
             continue;
         };
         let steps = moves.steps().map(|step| match step {
@@ -72,7 +77,11 @@ pub(super) fn turn_solutions(puzzle: &mut Puzzle, way: Way) -> Result<Vec<String
             continue;
         }
         let turned = playable(game).map_err(anyhow::Error::from).and_then(|(moves, _)| {
-            Ok(if way == Way::Forward { to_forward(&level, &moves) } else { to_reverse(&level, &moves) }?)
+            Ok(if way == Way::Forward {
+                to_forward(&level, &moves)
+            } else {
+                to_reverse(&level, &moves)
+            }?)
         });
         match turned {
             Ok(moves) => {

@@ -125,15 +125,23 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         let place = || place(&file, number);
         match args.input.level(&puzzle) {
             Ok(level) => {
-                if let Some((first_file, first)) = args.dedup.then(|| seen.repeats(&level, &file, number)).flatten() {
-                    let games = if puzzle.saved_games().is_empty() { "" } else { ", with its saved games" };
+                if let Some((first_file, first)) =
+                    args.dedup.then(|| seen.repeats(&level, &file, number)).flatten()
+                {
+                    let games =
+                        if puzzle.saved_games().is_empty() { "" } else { ", with its saved games" };
                     let first = super::print::text::place(&first_file, first);
-                    output::note(format_args!("{} repeats {first}, and is dropped{games}", place()));
+                    output::note(format_args!(
+                        "{} repeats {first}, and is dropped{games}",
+                        place()
+                    ));
                     continue;
                 }
                 match args.edit(&mut puzzle) {
                     Ok(warnings) => {
-                        warnings.iter().for_each(|text| output::warn(format_args!("{}: {text}", place())));
+                        warnings
+                            .iter()
+                            .for_each(|text| output::warn(format_args!("{}: {text}", place())));
                     }
                     Err(error) => {
                         output::error(format_args!("{} is not transformed: {error}", place()));
@@ -142,7 +150,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                 }
             }
             Err(error) => {
-                output::error(format_args!("{} is invalid, and is kept as it is: {error}", place()));
+                output::error(format_args!(
+                    "{} is invalid, and is kept as it is: {error}",
+                    place()
+                ));
                 exit = Exit::Failure;
             }
         }

@@ -72,14 +72,17 @@ impl Entries {
                 let (name, is_found) = (source.name, source.is_found);
                 match source.reader {
                     Ok(reader) => self.file = Some(OpenFile { name, reader, is_found, count: 0 }),
-                    Err(error) if is_found && error.downcast_ref().is_some_and(ReadError::is_no_level) => {}
+                    Err(error)
+                        if is_found && error.downcast_ref().is_some_and(ReadError::is_no_level) => {
+                    }
                     Err(error) => return Some(Err(named(&name, &error))),
                 }
                 continue;
             };
             let is_wanted = self.list.as_ref().is_none_or(|list| list.goes_past(file.count));
             let read = is_wanted.then(|| file.reader.next()).flatten();
-            let is_skipped = file.is_found && matches!(&read, Some(Err(error)) if error.is_no_level());
+            let is_skipped =
+                file.is_found && matches!(&read, Some(Err(error)) if error.is_no_level());
             for warning in file.reader.take_warnings() {
                 if !self.is_quiet && !is_skipped {
                     output::warn(format_args!("{}: {}", shown(&file.name), sanitize(&warning)));
@@ -88,15 +91,23 @@ impl Entries {
             match read {
                 Some(Ok(puzzle)) => {
                     file.count += 1;
-                    return Some(Ok(Entry { file: Arc::clone(&file.name), number: file.count, puzzle }));
+                    return Some(Ok(Entry {
+                        file: Arc::clone(&file.name),
+                        number: file.count,
+                        puzzle,
+                    }));
                 }
                 Some(Err(_)) if is_skipped => {}
                 Some(Err(error)) => return Some(Err(named(&file.name, &error.into()))),
                 None => {
-                    let missing = self.list.as_ref().and_then(|list| list.first_missing(file.count));
-                    if let Some(number) = missing.filter(|_| file.count > 0 && self.shortfall.is_none()) {
+                    let missing =
+                        self.list.as_ref().and_then(|list| list.first_missing(file.count));
+                    if let Some(number) =
+                        missing.filter(|_| file.count > 0 && self.shortfall.is_none())
+                    {
                         let (name, count) = (shown(&file.name), file.count);
-                        self.shortfall = Some(format!("{name}: no level {number}; the last is {count}"));
+                        self.shortfall =
+                            Some(format!("{name}: no level {number}; the last is {count}"));
                     }
                     self.file = None;
                 }

@@ -29,7 +29,8 @@ impl FromStr for LevelList {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let range = |part: &str| {
             let (first, last) = part.split_once('-').unwrap_or((part, part));
-            let last = if last.trim().is_empty() { usize::MAX } else { last.trim().parse().ok()? };
+            let last =
+                if last.trim().is_empty() { usize::MAX } else { last.trim().parse().ok()? };
             Some(first.trim().parse().ok().filter(|first| (1..=last).contains(first))?..=last)
         };
         let ranges = text.split(',').map(range).collect::<Option<_>>();

@@ -12,7 +12,9 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::{Collection, Legend, Level, Position, Puzzle, PuzzleError, ReadOptions, SavedGame, Tiling};
+use crate::{
+    Collection, Legend, Level, Position, Puzzle, PuzzleError, ReadOptions, SavedGame, Tiling,
+};
 pub(crate) use entries::{Entries, Entry};
 use list::LevelList;
 use sources::Captured;
@@ -138,7 +140,9 @@ impl InputArgs {
         let level = self.level(&puzzle);
         let board = match level {
             Ok(_) => puzzle.rows().to_owned(),
-            Err(_) => puzzle.rows().lines().map(|row| format!("{:.300}\n", sanitize(row))).collect(),
+            Err(_) => {
+                puzzle.rows().lines().map(|row| format!("{:.300}\n", sanitize(row))).collect()
+            }
         };
         Item {
             file,
@@ -186,7 +190,8 @@ pub(crate) fn from_text(name: &str, text: &str) -> Result<Vec<Item>> {
 
 /// The text on the clipboard.
 pub(crate) fn clipboard_text() -> Result<String> {
-    const ADVICE: &str = "pipe the text in instead, as in `xclip -o | sokosolve` or `pbpaste | sokosolve`";
+    const ADVICE: &str =
+        "pipe the text in instead, as in `xclip -o | sokosolve` or `pbpaste | sokosolve`";
     let mut clipboard =
         arboard::Clipboard::new().map_err(|_| anyhow!("there is no clipboard here; {ADVICE}"))?;
     clipboard.get_text().map_err(|error| match error {

@@ -18,7 +18,10 @@ impl InputArgs {
         let path = Path::new(argument);
         let is_lurd = argument.chars().all(|c| "lurdLURD".contains(c));
         if is_stdin(path) {
-            ensure!(!self.reads_stdin(), "only one of level and moves can come from standard input");
+            ensure!(
+                !self.reads_stdin(),
+                "only one of level and moves can come from standard input"
+            );
             read(io::stdin()).context("standard input")
         } else if argument == CLIPBOARD {
             read(clipboard_text()?.as_bytes()).context(CLIPBOARD)

@@ -79,7 +79,9 @@ impl Opener {
         } else if name == CLIPBOARD {
             let text = self.captured.get().and_then(|captured| captured.clipboard.clone());
             let text = text.map_or_else(clipboard_text, Ok);
-            text.and_then(|text| Ok(one(&name, Ok(Reader::new(Cursor::new(text), &self.options)?), false)))
+            text.and_then(|text| {
+                Ok(one(&name, Ok(Reader::new(Cursor::new(text), &self.options)?), false))
+            })
         } else if path.is_dir() {
             Ok(directory(path, &self.options))
         } else {
@@ -90,11 +92,15 @@ impl Opener {
     }
 
     fn stdin(&self) -> Result<Sources> {
-        let source: Box<dyn Read + Send> = match self.captured.get().and_then(|c| c.stdin.as_ref()) {
+        let source: Box<dyn Read + Send> = match self.captured.get().and_then(|c| c.stdin.as_ref())
+        {
             Some(copy) => Box::new(copy.reopen()?),
             None => {
                 let is_typed = self.is_implied && io::stdin().is_terminal();
-                ensure!(!is_typed, "name a level file, a directory or clipboard:, or pipe a level in");
+                ensure!(
+                    !is_typed,
+                    "name a level file, a directory or clipboard:, or pipe a level in"
+                );
                 if self.options.is_eager { Box::new(Pipe::new()) } else { Box::new(io::stdin()) }
             }
         };
@@ -155,12 +161,19 @@ fn file(path: &Path, options: &ReadOptions, is_found: bool) -> Result<Sources> {
 }
 
 /// The members of an archive in sorted order, or only the one that is wanted.
-fn archive(name: &str, file: File, wanted: Option<&Path>, options: &ReadOptions) -> Result<Sources> {
+fn archive(
+    name: &str,
+    file: File,
+    wanted: Option<&Path>,
+    options: &ReadOptions,
+) -> Result<Sources> {
     let mut zip = ZipArchive::new(BufReader::new(file))?;
-    let names = zip.file_names().enumerate().map(|(index, name)| Ok((PathBuf::from(&*name?), index)));
+    let names =
+        zip.file_names().enumerate().map(|(index, name)| Ok((PathBuf::from(&*name?), index)));
     let mut members = names.collect::<Result<Vec<_>>>()?;
     members.sort();
-    let is_chosen = |member: &&(PathBuf, usize)| wanted.is_none_or(|wanted| member.0.starts_with(wanted));
+    let is_chosen =
+        |member: &&(PathBuf, usize)| wanted.is_none_or(|wanted| member.0.starts_with(wanted));
     let chosen: Vec<_> = members.iter().filter(is_chosen).cloned().collect();
     ensure!(wanted.is_none() || !chosen.is_empty(), "the archive has no such member");
 
@@ -187,7 +200,8 @@ fn unpack(zip: &mut ZipArchive<BufReader<File>>, index: usize) -> Result<Spooled
     let member = zip.by_index(index).map_err(|error| anyhow!("cannot unpack it: {error}"))?;
     ensure!(member.size() <= MAX_DOCUMENT, ReadError::too_large());
     let mut copy = SpooledTempFile::new(MEMBER_IN_MEMORY);
-    let size = io::copy(&mut member.take(MAX_DOCUMENT + 1), &mut copy).context("cannot unpack it")?;
+    let size =
+        io::copy(&mut member.take(MAX_DOCUMENT + 1), &mut copy).context("cannot unpack it")?;
     ensure!(size <= MAX_DOCUMENT, ReadError::too_large());
     copy.rewind()?;
     Ok(copy)

@@ -53,7 +53,8 @@ impl Save {
     /// Call this before `input` is opened. It fails at once if the file cannot be written.
     pub fn new(path: &Path, metric: Metric, input: &InputArgs) -> Result<Self> {
         let target = Some(open_target(path, input)?);
-        let found = Found { target, texts: tempfile::tempfile()?, places: HashMap::new(), fault: None };
+        let found =
+            Found { target, texts: tempfile::tempfile()?, places: HashMap::new(), fault: None };
         Ok(Self { path: path.to_owned(), input: input.whole()?, metric, found: Mutex::new(found) })
     }
 
@@ -104,9 +105,12 @@ impl Save {
                 texts.seek(SeekFrom::Start(place.start))?;
                 texts.take(place.length.into()).read_to_string(&mut text)?;
                 let (level, solution) = (self.input.level(&puzzle), text.parse()?);
-                if !level.is_ok_and(|l| store(&mut puzzle, &l, &solution, place.rules, self.metric)) {
+                if !level.is_ok_and(|l| store(&mut puzzle, &l, &solution, place.rules, self.metric))
+                {
                     let place = super::print::text::place(&file, number);
-                    output::warn(format_args!("{place} has changed, so its solution is not stored"));
+                    output::warn(format_args!(
+                        "{place} has changed, so its solution is not stored"
+                    ));
                 }
             }
             target.write(puzzle, &file, entries.reader())?;
@@ -151,7 +155,13 @@ pub(crate) fn without_empty_jump(moves: &Moves) -> Moves {
 }
 
 /// Adds a solution if it beats every stored one of the same rules. Returns whether it solves.
-fn store(puzzle: &mut Puzzle, level: &Level, solution: &Moves, rules: Rules, metric: Metric) -> bool {
+fn store(
+    puzzle: &mut Puzzle,
+    level: &Level,
+    solution: &Moves,
+    rules: Rules,
+    metric: Metric,
+) -> bool {
     let rank = |moves: &Moves| {
         let verdict = verify(level, moves, rules);
         verdict.solves().then(|| metric.rank(verdict.cost()))
@@ -161,7 +171,9 @@ fn store(puzzle: &mut Puzzle, level: &Level, solution: &Moves, rules: Rules, met
     if stored.filter_map(|(moves, _)| rank(&moves)).all(|old| new < old) {
         let mut game = SavedGame::new(solution);
         if rules != Rules::Push && game.rules() == Rules::Push {
-            game = SavedGame::new(&[Step::Jump(Vec::new())].into_iter().chain(solution.steps()).collect());
+            game = SavedGame::new(
+                &[Step::Jump(Vec::new())].into_iter().chain(solution.steps()).collect(),
+            );
         }
         let kind = if rules == Rules::Push { "Solution" } else { "Reverse Mode Solution" };
         game.set_title(Some(&format!("{kind} {}", solution.cost())));
@@ -173,4 +185,3 @@ fn store(puzzle: &mut Puzzle, level: &Level, solution: &Moves, rules: Rules, met
     }
     true
 }
-

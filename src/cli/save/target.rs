@@ -28,12 +28,24 @@ impl Target {
     /// output.
     pub fn new(path: Option<&Path>, options: WriteOptions, input: &InputArgs) -> Result<Self> {
         let Some(path) = path.filter(|&path| path != "-") else {
-            return Ok(Self { file: None, options, is_input: false, source: String::new(), writer: None });
+            return Ok(Self {
+                file: None,
+                options,
+                is_input: false,
+                source: String::new(),
+                writer: None,
+            });
         };
         let open = || {
             ensure!(!path.is_dir(), "it is a directory");
-            ensure!(path != "clipboard:", "write to standard output, and pipe that to the clipboard");
-            ensure!(!has_extension(path, "zip"), "archives are only read; name a .sok or .sok.gz file");
+            ensure!(
+                path != "clipboard:",
+                "write to standard output, and pipe that to the clipboard"
+            );
+            ensure!(
+                !has_extension(path, "zip"),
+                "archives are only read; name a .sok or .sok.gz file"
+            );
             match fs::metadata(path) {
                 Ok(old) if !old.is_file() => Ok(tempfile::tempfile()?),
                 Ok(old) if old.permissions().readonly() => bail!("it is read-only"),
@@ -45,7 +57,13 @@ impl Target {
         let mut inputs = input.inputs.iter().flat_map(fs::canonicalize);
         let is_input = real.is_ok_and(|real| inputs.any(|input| real.starts_with(input)));
         let options = options.named(&path.to_string_lossy());
-        Ok(Self { file: Some((path.to_owned(), draft)), options, is_input, source: String::new(), writer: None })
+        Ok(Self {
+            file: Some((path.to_owned(), draft)),
+            options,
+            is_input,
+            source: String::new(),
+            writer: None,
+        })
     }
 
     /// Whether writing replaces something that is being read.
@@ -72,7 +90,9 @@ impl Target {
         if self.source != file {
             file.clone_into(&mut self.source);
             let lines = source.iter().flat_map(|source| source.notes().as_str().lines());
-            puzzle.notes_mut().append(&lines.map(|line| format!(":: {line}\n")).collect::<String>());
+            puzzle
+                .notes_mut()
+                .append(&lines.map(|line| format!(":: {line}\n")).collect::<String>());
         }
         // A file that is rewritten keeps its encoding and its line ends.
         if let Some(source) = source.filter(|_| self.is_input) {
