@@ -14,7 +14,7 @@ pub(crate) use freeze::{confinement, freezes_off_target, frozen};
 pub(crate) use groups::{GroupBuilder, GroupTables};
 
 use crate::maze::{Maze, State};
-use crate::trace::{Event, Observer};
+use crate::trace::{Event, Observer, Snapshot};
 
 /// Why a position or a push was cut off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,12 +65,14 @@ impl Cuts {
 
     #[inline]
     pub fn note<const W: usize>(&mut self, rule: Rule, maze: &Maze<W>, state: &State<W>) {
+        self.note_snapshot(rule, || maze.snapshot(state));
+    }
+
+    #[inline]
+    pub fn note_snapshot(&mut self, rule: Rule, snapshot: impl FnOnce() -> Snapshot) {
         self.tally[rule as usize] += 1;
         if let Some(observer) = &self.observer {
-            (observer.notify)(Event::Deadlock {
-                position: maze.snapshot(state),
-                rule: rule.name(),
-            });
+            (observer.notify)(Event::Deadlock { position: snapshot(), rule: rule.name() });
         }
     }
 }

@@ -6,11 +6,13 @@
 mod pusher;
 #[cfg(test)]
 mod tests;
+mod variant;
 mod zero_space;
 
 use std::sync::Arc;
 
 pub(crate) use pusher::{Pusher, Settings};
+pub(crate) use variant::{Puzzle, Variant};
 pub(crate) use zero_space::{ZeroSpace, is_zero_space};
 
 use crate::deadlock::{GroupTables, Tally};

@@ -7,6 +7,7 @@ mod schedule;
 mod setup;
 #[cfg(test)]
 mod tests;
+mod variants;
 
 use std::time::{Duration, Instant};
 

@@ -18,6 +18,9 @@ struct Setup(Options);
 
 impl Task for Setup {
     fn step(&mut self, _meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+        if findings.level.has_labels() || findings.level.players().len() > 1 {
+            return super::variants::members(&self.0, findings).map(Flow::Done);
+        }
         let floor = Floor::new(&findings.level, findings.rules);
         with_width!(floor, W => members::<W>(floor, &self.0, findings)).map(Flow::Done)
     }
