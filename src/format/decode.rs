@@ -12,6 +12,8 @@ use super::{MAX_DOCUMENT, ReadError};
 
 /// How much of a file's start tells its format.
 const HEAD: usize = 4096;
+/// How much of a file's start must be free of zero bytes for it to be text.
+pub(super) const BINARY_HEAD: usize = 256;
 /// The most text that is held at once: one line, or all that stands between two boards.
 pub(super) const MAX_TEXT: usize = 32 << 20;
 
@@ -110,7 +112,7 @@ fn identify(source: &mut Source<'_>) -> Result<Kind, ReadError> {
     }
     let head = peek(source, |head| head.len() >= HEAD || sniff(head).is_some())?;
     // Zeros at the very end are padding.
-    let start = &head[..head.len().min(256)];
+    let start = &head[..head.len().min(BINARY_HEAD)];
     if start.first() == Some(&0) || start.windows(2).any(|pair| pair[0] == 0 && pair[1] != 0) {
         return Err(ReadError::no_level("this is not a text file"));
     }

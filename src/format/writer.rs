@@ -76,7 +76,7 @@ pub(super) enum Loss {
     Notes,
     ControlCodes,
     Board,
-    EmptyGame,
+    FaultyGame,
 }
 
 /// For each loss, the first and the last level that it befell, and how many it did.
@@ -99,9 +99,13 @@ impl Losses {
                 Loss::Labels => "SLC cannot hold Sokoban+ labels",
                 Loss::Grid => "SLC cannot name a grid other than the square one",
                 Loss::Notes => "SLC cannot hold a level's notes",
-                Loss::ControlCodes => "XML cannot hold control codes",
-                Loss::Board => "plain text cannot hold an invalid board so that it reads the same",
-                Loss::EmptyGame => "plain text cannot hold a saved game without moves",
+                Loss::ControlCodes => "this format cannot hold some control codes",
+                Loss::Board => {
+                    "plain text cannot hold these characters so that the board reads the same"
+                }
+                Loss::FaultyGame => {
+                    "plain text holds a saved game that is not move text only as a remark"
+                }
             };
             match (first, count) {
                 (0, _) => what.to_owned(),
@@ -151,7 +155,7 @@ impl<W: Write> Writer<W> {
         let notes = || json::notes_with_fields(&start.notes, &start.unknown_fields);
         let backend = match options.format {
             Format::Xsb | Format::Sok => {
-                Backend::Text(TextWriter::new(options, &notes(), &mut text))
+                Backend::Text(TextWriter::new(options, &notes(), &mut text, &mut losses))
             }
             Format::Slc => {
                 slc::write_header(&notes(), &mut text, &mut losses);
@@ -200,6 +204,11 @@ impl<W: Write> Writer<W> {
 
     fn send(&mut self) -> io::Result<()> {
         let mut text = std::mem::take(&mut self.text);
+        // It would make the file a binary one.
+        if text.contains('\0') {
+            text = text.replace('\0', "\u{fffd}");
+            self.losses.add(Loss::ControlCodes);
+        }
         if !matches!(self.backend, Backend::Text(_)) || self.spelling == Spelling::default() {
             return self.out.write_all(text.as_bytes());
         }

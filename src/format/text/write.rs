@@ -4,12 +4,14 @@ use std::borrow::Cow;
 
 use super::drawing::{Drawing, layout_tiling, row_text};
 use super::line::{Shape, is_fence, shape};
-use super::parser::Parser;
 use super::stretch::{board_title, is_move_line, is_word, keyed_moves};
+use crate::format::decode::BINARY_HEAD;
 use crate::format::keys::{self, GAME, PUSHERS, TITLE};
 use crate::format::notes::{CommentMark, mark_comment_blocks};
 use crate::format::writer::{Loss, Losses};
-use crate::format::{Format, Notes, Puzzle, ReadOptions, SavedGame, WriteOptions, json, rle};
+use crate::format::{
+    Collection, Format, Notes, Puzzle, ReadOptions, SavedGame, WriteOptions, json, rle,
+};
 use crate::level::Tiling;
 
 /// The width at which move text wraps.
@@ -27,7 +29,12 @@ pub(in crate::format) struct TextWriter {
 }
 
 impl TextWriter {
-    pub(in crate::format) fn new(options: &WriteOptions, header: &Notes, out: &mut String) -> Self {
+    pub(in crate::format) fn new(
+        options: &WriteOptions,
+        header: &Notes,
+        out: &mut String,
+        losses: &mut Losses,
+    ) -> Self {
         let mut writer = Self {
             is_plain: options.format == Format::Xsb,
             run_length: options.run_length,
@@ -35,7 +42,18 @@ impl TextWriter {
             after_notes: false,
             is_started: !header.is_empty(),
         };
+        // The start of a file tells its format.
+        if header
+            .as_str()
+            .trim_start()
+            .starts_with(|c: char| !c.is_ascii_graphic() || "{<>`~".contains(c))
+        {
+            out.push_str("::\n");
+        }
         writer.notes(header, None, out);
+        if !is_ordinary(out) && !reread(out, None).is_empty() {
+            losses.add(Loss::Board);
+        }
         writer
     }
 
@@ -46,6 +64,7 @@ impl TextWriter {
         losses: &mut Losses,
     ) {
         let mut notes = json::notes_with_fields(&puzzle.notes, &puzzle.unknown_fields);
+        let start = out.len();
         if std::mem::replace(&mut self.is_started, true) {
             out.push('\n');
         }
@@ -79,9 +98,6 @@ impl TextWriter {
         {
             notes.set(PUSHERS, &puzzle.rows.matches(['@', '+']).count().to_string());
         }
-        if !reads_back(&board, puzzle) {
-            losses.add(Loss::Board);
-        }
         // Directly under a board, a comment would pass for its title.
         if notes.as_str().trim_start().starts_with(';') {
             out.push('\n');
@@ -89,6 +105,12 @@ impl TextWriter {
         self.notes(&notes, Some(puzzle.tiling), out);
         for game in &puzzle.saved_games {
             self.game(game, puzzle.tiling, out, losses);
+        }
+        let is_same = |read: &Puzzle| (&read.rows, read.tiling) == (&puzzle.rows, puzzle.tiling);
+        if (!is_ordinary(&out[start..]) || puzzle.unlabelled_level().is_err())
+            && !matches!(&reread(&out[start..], self.file_tiling)[..], [read] if is_same(read))
+        {
+            losses.add(Loss::Board);
         }
     }
 
@@ -154,8 +176,12 @@ impl TextWriter {
 
     fn game(&mut self, game: &SavedGame, tiling: Tiling, out: &mut String, losses: &mut Losses) {
         let mut text = game.spelled(self.run_length);
-        if text.is_empty() {
-            return losses.add(Loss::EmptyGame);
+        if !is_move_line(&text, tiling) || !text.is_ascii() || game.moves().is_err() {
+            // Whatever it is stays in the file, as notes.
+            let title = game.title().unwrap_or_default();
+            let notes = Notes::from(format!("{title}\n{text}\n{}", game.notes).as_str());
+            out.extend(notes.as_str().lines().flat_map(|line| [":: ", line, "\n"]));
+            return losses.add(Loss::FaultyGame);
         }
         let mut notes = Cow::Borrowed(&game.notes);
         let mut line = game.title().and_then(|title| title_line(title, false, tiling));
@@ -202,14 +228,14 @@ fn title_line(title: &str, as_comment: bool, tiling: Tiling) -> Option<String> {
     (!is_key && !is_game && title.contains(char::is_alphanumeric)).then_some(line)
 }
 
-/// Whether these lines give the puzzle's rows again. Only an invalid board may fail to.
-fn reads_back(board: &str, puzzle: &Puzzle) -> bool {
-    if puzzle.unlabelled_level().is_ok() {
-        return true;
-    }
-    let mut parser = Parser::new(ReadOptions::new().tiling(puzzle.tiling));
-    board.lines().for_each(|line| parser.feed(line));
-    parser.feed(&format!("{PUSHERS}: 1"));
-    parser.finish();
-    matches!(parser.ready.make_contiguous(), [Ok(read)] if read.rows == puzzle.rows)
+/// Whether text has only the characters whose reading the writer can foresee.
+fn is_ordinary(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n'))
+}
+
+/// The levels that text holds when it does not open the file.
+fn reread(text: &str, tiling: Option<Tiling>) -> Vec<Puzzle> {
+    let options = ReadOptions { named_tiling: tiling, needs_board: true, ..ReadOptions::new() };
+    let text = format!("{}\n\n{text}", ":".repeat(BINARY_HEAD));
+    Collection::read(text.as_bytes(), &options).map_or(Vec::new(), |collection| collection.puzzles)
 }
