@@ -90,7 +90,13 @@ impl<'a> Finding<'a> {
             player_lines: measures.player_lines(),
             step: illegal.map(|step| step.number()),
             error: illegal.map(ToString::to_string),
-            remark: solved_early.map(|steps| format!("The level is solved after step {steps}.")),
+            remark: match solved_early {
+                Some(steps) => Some(format!("The level is solved after step {steps}.")),
+                None if status == "incomplete" && item.level.as_ref().is_ok_and(Level::has_labels) => {
+                    Some("Its boxes have labels; --ignore-labels plays it without them.".to_owned())
+                }
+                None => None,
+            },
         }
     }
 

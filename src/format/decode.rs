@@ -124,7 +124,8 @@ fn sniff(head: &[u8]) -> Option<Kind> {
     let head = String::from_utf8_lossy(&head[..head.len().min(HEAD)]);
     let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '>');
     let mut text = head.trim_start_matches(is_padding);
-    if text.starts_with(['`', '~']) {
+    // JSON has no comments, but the error should say where one is.
+    if text.starts_with(['`', '~', '/']) {
         text = text.split_once(['\n', '\r'])?.1.trim_start_matches(is_padding);
     }
     Some(match text.chars().next()? {

@@ -34,7 +34,7 @@ impl TryFrom<String> for Tessellation {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        keys::game_tiling(&name).map(Self).ok_or_else(|| {
+        keys::game_tiling(name.trim()).map(Self).ok_or_else(|| {
             format!("the tessellation {name:?} is none of Sokoban, Hexoban, Trioban and Octoban")
         })
     }

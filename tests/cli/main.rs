@@ -2,4 +2,9 @@
 
 mod support;
 
+mod clipboard;
+mod convert;
+mod reading;
+mod round_trip;
 mod usage;
+mod verify;

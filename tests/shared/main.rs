@@ -5,6 +5,8 @@
 #[path = "../cli/support.rs"]
 mod support;
 
+mod formats;
+
 use std::path::{Path, PathBuf};
 
 /// A file or directory under `../shared`. The test fails if it is missing.
