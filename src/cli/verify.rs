@@ -92,7 +92,9 @@ impl<'a> Finding<'a> {
             error: illegal.map(ToString::to_string),
             remark: match solved_early {
                 Some(steps) => Some(format!("The level is solved after step {steps}.")),
-                None if status == "incomplete" && item.level.as_ref().is_ok_and(Level::has_labels) => {
+                None if status == "incomplete"
+                    && item.level.as_ref().is_ok_and(Level::has_labels) =>
+                {
                     Some("Its boxes have labels; --ignore-labels plays it without them.".to_owned())
                 }
                 None => None,

@@ -122,7 +122,8 @@ fn identify(source: &mut Source<'_>) -> Result<Kind, ReadError> {
 /// The format, once enough of the start is known.
 fn sniff(head: &[u8]) -> Option<Kind> {
     let head = String::from_utf8_lossy(&head[..head.len().min(HEAD)]);
-    let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '>');
+    // A no-break space in Windows-1252 shows as U+FFFD.
+    let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{fffd}' | '>');
     let mut text = head.trim_start_matches(is_padding);
     // JSON has no comments, but the error should say where one is.
     if text.starts_with(['`', '~', '/']) {

@@ -50,7 +50,8 @@ fn zip(members: &[(&str, &str)]) -> Vec<u8> {
 
 /// The same text in other encodings, with other line ends, and packed.
 fn saved_again(text: &str) -> Vec<Vec<u8>> {
-    let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let wide =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     let marked = format!("\u{feff}{text}");
     let spaced = text.replace(' ', "\u{a0}");
     let mut files: Vec<Vec<u8>> = vec![
@@ -62,8 +63,10 @@ fn saved_again(text: &str) -> Vec<Vec<u8>> {
         gzip(text.as_bytes()),
     ];
     let ends = ["\r\n", "\r", "\r\r\n", " \t\n"].map(|end| text.replace('\n', end));
-    let quoted = [">", "> ", ">> ", "> > ", "\t", "   ", ">\t"].map(|prefix| prefixed(prefix, text));
-    let other = [marked, spaced, format!("```text\n{text}```\n"), format!("{}\x1a", text.trim_end())];
+    let quoted =
+        [">", "> ", ">> ", "> > ", "\t", "   ", ">\t"].map(|prefix| prefixed(prefix, text));
+    let other =
+        [marked, spaced, format!("```text\n{text}```\n"), format!("{}\x1a", text.trim_end())];
     files.extend(ends.into_iter().chain(quoted).chain(other).map(String::into_bytes));
     files
 }
@@ -147,7 +150,7 @@ fn an_invalid_board_keeps_its_number_and_names_its_line() {
         ("5#|#@$.#|2#é2#", "line 5: stray character"),
         ("#####\n#@$.#", "line 6: the player can walk off"),
         ("#####\n#   #\n#####", "line 5: the board has no player"),
-        ("##########\n#@$.\t#\n##########", "line 6: the tab at 4,1 has no clear width"),
+        ("######\n#@\t$.#\n######", "line 6: the tab at 2,1 has no clear width"),
         ("#####\n#@$.#\n#####\nboxorder: x", "line 5: boxorder holds \"x\""),
         ("1000000000#|#@$.#|5#", "line 5: the board is past the limit of 128 by 128"),
         (&format!("{}#{}", "(".repeat(9999), ")".repeat(9999)), "limit of 100 deep"),
@@ -220,7 +223,10 @@ fn directories_and_archives_are_read_in_order_with_their_solution_files() {
     let files = |args: &[&str], stdin: &[u8]| -> Vec<Value> {
         let ran = run_in(folder.path(), &[&["verify", "--json"], args].concat(), stdin);
         assert_eq!(ran.code, 0, "{ran:?}");
-        ran.json().iter().map(|line| line["file"].as_str().unwrap().replace('\\', "/").into()).collect()
+        ran.json()
+            .iter()
+            .map(|line| line["file"].as_str().unwrap().replace('\\', "/").into())
+            .collect()
     };
     assert_eq!(files(&["set"], b""), ["set/a.sok", "set/b/x.gz", "set/c.zip/z.xsb"]);
     assert_eq!(files(&["set/c.zip/a/y.txt", "--solution", "rRR"], b""), ["set/c.zip/a/y.txt"]);
@@ -237,7 +243,10 @@ fn one_bad_input_does_not_stop_the_others() {
 
     let slc = run(&["convert", "--as", "slc"], clean()).stdout;
     let ran = run(&["convert"], &slc[..slc.rfind("<L>").unwrap()]);
-    assert!(ran.code == 2 && ran.stdout.contains(HALL) && ran.stderr.contains(": line "), "{ran:?}");
+    assert!(
+        ran.code == 2 && ran.stdout.contains(HALL) && ran.stderr.contains(": line "),
+        "{ran:?}"
+    );
 }
 
 #[test]
@@ -258,7 +267,9 @@ fn bombs_are_refused_by_name() {
     let mut json = gzip(b"{\"notes\": \"");
     json.extend(gzip(&vec![b' '; 1 << 20]).repeat(300));
     assert!(run(&["convert"], json).stderr.contains("limit of 256 MiB"));
-    assert!(run(&["convert"], gzip(&vec![b'#'; 1 << 20]).repeat(40)).stderr.contains("limit of 32 MiB"));
+    assert!(
+        run(&["convert"], gzip(&vec![b'#'; 1 << 20]).repeat(40)).stderr.contains("limit of 32 MiB")
+    );
 
     // The size that the archive's directory gives for its member.
     let mut archive = zip(&[("a.xsb", HALL)]);

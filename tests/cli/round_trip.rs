@@ -110,7 +110,10 @@ fn random_collection(rng: &mut Rng) -> Collection {
 
 fn assert_keeps_lines(before: &Notes, after: &Notes, text: &str) {
     for line in before.as_str().lines().filter(|line| !line.is_empty()) {
-        assert!(after.as_str().lines().any(|kept| kept == line), "{line} is not in\n{after}\n{text}");
+        assert!(
+            after.as_str().lines().any(|kept| kept == line),
+            "{line} is not in\n{after}\n{text}"
+        );
     }
 }
 
@@ -158,7 +161,9 @@ fn solved_collection(rng: &mut Rng, tiling: Tiling) -> Vec<u8> {
         let game = random_play(rng, &level, 200);
         if let (true, Ok(reverse)) = (game.is_solved(), to_reverse(&level, &game.moves())) {
             let mut puzzle = Puzzle::new(level.board());
-            puzzle.saved_games_mut().extend([SavedGame::new(&game.moves()), SavedGame::new(&reverse)]);
+            puzzle
+                .saved_games_mut()
+                .extend([SavedGame::new(&game.moves()), SavedGame::new(&reverse)]);
             collection.puzzles_mut().push(puzzle);
         }
     }

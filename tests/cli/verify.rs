@@ -19,7 +19,10 @@ fn a_given_solution_solves_is_incomplete_or_names_its_illegal_step() {
     ] {
         let ran = run(&["verify", "--json", "--solution", moves], HALL);
         let line = &ran.json()[0];
-        assert_eq!((&line["status"], ran.code, &line["step"]), (&json!(status), code, &json!(step)));
+        assert_eq!(
+            (&line["status"], ran.code, &line["step"]),
+            (&json!(status), code, &json!(step))
+        );
         assert_eq!(line["error"].as_str().is_some_and(|e| e.contains("step 3")), step.is_some());
     }
 }
@@ -35,7 +38,8 @@ fn all_six_measures_are_reported() {
 
 #[test]
 fn every_stored_solution_is_checked() {
-    let games = "Solution: r2r\n\nSolution 3/2\nr\n2R\n\nSnapshot\nr\n\nSolution\nrrxr\n\nBack\n[3r]LL\n";
+    let games =
+        "Solution: r2r\n\nSolution 3/2\nr\n2R\n\nSnapshot\nr\n\nSolution\nrrxr\n\nBack\n[3r]LL\n";
     let ran = run(&["verify", "--json"], format!("{HALL}{games}\n{HALL}"));
     let statuses: Vec<_> = ran.json().iter().map(|line| line["status"].clone()).collect();
     assert_eq!(statuses, ["solves", "solves", "incomplete", "illegal", "solves"]);
@@ -62,7 +66,8 @@ fn moves_come_from_a_file_or_standard_input() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("hall"), HALL).unwrap();
     fs::write(folder.path().join("moves.txt"), "\u{feff}Best so far\r\nr\r\n2R\r\n").unwrap();
-    let verify = |moves, stdin| run_in(folder.path(), &["verify", "hall", "--solution", moves], stdin);
+    let verify =
+        |moves, stdin: &str| run_in(folder.path(), &["verify", "hall", "--solution", moves], stdin);
     assert_eq!(verify("moves.txt", "").code, 0);
     assert_eq!(verify("-", &run(&["-A"], HALL).stdout).code, 0);
     assert!(verify("other.txt", "").stderr.contains("neither a file nor moves"));

@@ -12,7 +12,9 @@ fn open(file: &str) -> Collection {
 fn files() -> Vec<(String, usize)> {
     let table = std::fs::read_to_string(shared("levels/SOURCES.tsv")).unwrap();
     let rows = table.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());
-    rows.map(|cells| (cells[0].to_owned(), cells[4].parse().unwrap())).filter(|row| row.1 > 0).collect()
+    rows.map(|cells| (cells[0].to_owned(), cells[4].parse().unwrap()))
+        .filter(|row| row.1 > 0)
+        .collect()
 }
 
 #[test]
@@ -77,7 +79,8 @@ fn stored_solutions_replay() {
 #[ignore = "needs ../shared"]
 fn every_file_survives_the_formats_that_hold_everything() {
     let essence = |puzzle: &Puzzle| {
-        let games = puzzle.saved_games().iter().map(|game| (game.title().map(String::from), game.moves()));
+        let games =
+            puzzle.saved_games().iter().map(|game| (game.title().map(String::from), game.moves()));
         let mut notes: Vec<_> = puzzle.notes().as_str().lines().map(String::from).collect();
         // Keys may move, or become fields.
         notes.retain(|line| !line.is_empty() && !line.contains([':', '=']));
@@ -85,11 +88,17 @@ fn every_file_survives_the_formats_that_hold_everything() {
     };
     for (file, _) in files() {
         let before = open(&file);
-        for (format, run_length) in [(Format::Sok, false), (Format::Xsb, true), (Format::Json, false)] {
-            let (mut bytes, options) = (Vec::new(), WriteOptions::new(format).run_length(run_length));
+        for (format, run_length) in
+            [(Format::Sok, false), (Format::Xsb, true), (Format::Json, false)]
+        {
+            let (mut bytes, options) =
+                (Vec::new(), WriteOptions::new(format).run_length(run_length));
             assert_eq!(before.write(&mut bytes, &options).unwrap(), [""; 0], "{file}");
             let after = Collection::read(&bytes[..], &ReadOptions::new()).unwrap();
-            assert_eq!((after.title(), after.puzzles().len()), (before.title(), before.puzzles().len()));
+            assert_eq!(
+                (after.title(), after.puzzles().len()),
+                (before.title(), before.puzzles().len())
+            );
             for (old, new) in before.puzzles().iter().zip(after.puzzles()) {
                 assert_eq!(essence(old), essence(new), "{file} as {format:?}");
             }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::line::{self, MAX_ROW, Shape};
 use super::rooms;
 use crate::format::{Incidental, Legend, Puzzle};
-use crate::level::{Board, Level, MAX_SIDE, Tiling};
+use crate::level::{Board, Level, MAX_SIDE, Tile, Tiling};
 
 /// Past this many rows, no more run lengths are expanded.
 const MAX_ROWS: usize = 32 * MAX_SIDE;
@@ -97,8 +97,8 @@ impl Drawing {
         puzzle
     }
 
-    /// Tab stops are taken to be 8, 4 or 2 apart, if that gives one closed board and no other.
-    /// Otherwise only the tabs that open every row go, and the rest are stray characters.
+    /// Tab stops are taken to be 8, 4 or 2 apart, whichever gives a valid level with the least
+    /// drawn outside it. In a tie, only the tabs that open every row go, and the rest are strays.
     fn without_tabs(&self, tiling: Option<Tiling>) -> String {
         let rows = self.rows();
         let shared = rows.iter().map(|row| row.bytes().take_while(|&byte| byte == b'\t').count());
@@ -108,15 +108,16 @@ impl Drawing {
         if !text.contains('\t') || text.len() > MAX_SIDE * MAX_ROW {
             return text;
         }
-        // Rows of bare floor, and an indent of spaces and tabs, read the same at every width.
         let readings = [8, 4, 2].map(|width| expand_tabs(&text, width));
         let puzzles = readings.each_ref().map(|text| lay_out(text, tiling));
-        let mut valid = (0..readings.len()).filter(|&index| puzzles[index].level().is_ok());
-        match valid.next() {
-            Some(first) if valid.all(|other| puzzles[other] == puzzles[first]) => {
-                readings[first].clone()
-            }
-            None if puzzles[0] == puzzles[1] => readings[0].clone(),
+        let loose = puzzles.each_ref().map(|puzzle| {
+            let drawn = |board: &Board| board.tiles().filter(|at| at.1 != Tile::Floor).count();
+            puzzle.level().ok().map(|level| drawn(level.board()) - drawn(&level.without_decoration()))
+        });
+        let least = loose.iter().flatten().min().copied();
+        let mut best = (0..readings.len()).filter(|&index| loose[index] == least);
+        match best.next() {
+            Some(first) if best.all(|other| puzzles[other] == puzzles[first]) => readings[first].clone(),
             _ => text,
         }
     }

@@ -1,5 +1,6 @@
 //! What one line of plain text looks like: a row of a board, or something else.
 
+use crate::format::keys;
 use crate::format::rle::{self, RleError};
 use crate::level::{LevelError, MAX_SIDE};
 
@@ -135,7 +136,7 @@ fn is_heading(text: &str) -> bool {
 /// Tells a row with stray characters from text that happens to hold a `#`.
 fn damage(text: &str) -> Shape {
     let hashes = text.bytes().filter(|&byte| byte == b'#').count();
-    if hashes == 0 {
+    if hashes == 0 || keys::is_known_key(text) {
         return Shape::Text;
     }
     let is_word = |word: &str| {

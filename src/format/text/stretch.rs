@@ -225,7 +225,7 @@ fn is_game_heading(line: &str) -> bool {
         && split_key(line).is_none_or(|(_, value)| value.is_empty())
 }
 
-fn is_ruler(line: &str) -> bool {
+pub(super) fn is_ruler(line: &str) -> bool {
     let line = line.trim();
     line.len() >= 3 && line.chars().all(|c| "-=_*#~/;+. ".contains(c))
 }

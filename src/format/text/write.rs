@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::drawing::{Drawing, layout_tiling, row_text};
 use super::line::{Shape, is_fence, shape};
-use super::stretch::{board_title, is_move_line, is_word, keyed_moves};
+use super::stretch::{board_title, is_move_line, is_ruler, is_word, keyed_moves};
 use crate::format::decode::BINARY_HEAD;
 use crate::format::keys::{self, GAME, PUSHERS, TITLE};
 use crate::format::notes::{CommentMark, mark_comment_blocks};
@@ -219,13 +219,13 @@ fn wrap(mut text: &str, out: &mut String) {
 
 /// The line that spells a title, unless it would pass for a key or a ruler.
 fn title_line(title: &str, as_comment: bool, tiling: Tiling) -> Option<String> {
-    let is_plain = title.starts_with(char::is_alphanumeric)
+    let is_plain = title.starts_with(|c: char| c.is_alphanumeric() || !c.is_ascii())
         && shape(title).0 == Shape::Text
         && !is_move_line(title, Tiling::Octo);
     let line = if as_comment || !is_plain { format!("; {title}") } else { title.to_owned() };
     let is_key = keys::is_known_key(&line) && !title.eq_ignore_ascii_case("solution:");
     let is_game = keyed_moves(&line).is_some_and(|(_, moves)| is_move_line(moves, tiling));
-    (!is_key && !is_game && title.contains(char::is_alphanumeric)).then_some(line)
+    (!is_key && !is_game && !is_ruler(&line)).then_some(line)
 }
 
 /// Whether text has only the characters whose reading the writer can foresee.
