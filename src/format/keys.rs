@@ -25,7 +25,7 @@ const GAMES: [(&str, Tiling); 4] = [
 
 /// A key is known if it is one of these, or opens with one, as `Solver time` does.
 const KNOWN: &str = "author authormail authorpage boxorder collection comment copyright created \
-    date description difficulty e email game goalorder hint homepage id name optimality optimizer \
+    date description difficulty e email game goalorder heading hint homepage id name optimality optimizer \
     own pushers puzzle set solution solver source time title url view web website";
 
 /// Whether a line is `Key: value` with a key that level files use.

@@ -91,7 +91,7 @@ impl InputArgs {
         Self { inputs: vec![path.to_owned()], ..Self::default() }
     }
 
-    fn reads_stdin(&self) -> bool {
+    pub(crate) fn reads_stdin(&self) -> bool {
         self.inputs.is_empty() || self.inputs.iter().any(|path| is_stdin(path))
     }
 

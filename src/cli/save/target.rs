@@ -54,7 +54,9 @@ impl Target {
         };
         let draft = open().with_context(|| cannot_write(path))?;
         let real = fs::canonicalize(path);
-        let mut inputs = input.inputs.iter().flat_map(fs::canonicalize);
+        // Standard input may be redirected from the file.
+        let stdin = input.reads_stdin().then(|| PathBuf::from("/dev/stdin"));
+        let mut inputs = input.inputs.iter().chain(&stdin).flat_map(fs::canonicalize);
         let is_input = real.is_ok_and(|real| inputs.any(|input| real.starts_with(input)));
         let options = options.named(&path.to_string_lossy());
         Ok(Self {

@@ -112,12 +112,17 @@ impl Drawing {
         let puzzles = readings.each_ref().map(|text| lay_out(text, tiling));
         let loose = puzzles.each_ref().map(|puzzle| {
             let drawn = |board: &Board| board.tiles().filter(|at| at.1 != Tile::Floor).count();
-            puzzle.level().ok().map(|level| drawn(level.board()) - drawn(&level.without_decoration()))
+            puzzle
+                .level()
+                .ok()
+                .map(|level| drawn(level.board()) - drawn(&level.without_decoration()))
         });
         let least = loose.iter().flatten().min().copied();
         let mut best = (0..readings.len()).filter(|&index| loose[index] == least);
         match best.next() {
-            Some(first) if best.all(|other| puzzles[other] == puzzles[first]) => readings[first].clone(),
+            Some(first) if best.all(|other| puzzles[other] == puzzles[first]) => {
+                readings[first].clone()
+            }
             _ => text,
         }
     }

@@ -155,6 +155,8 @@ impl Parser {
         match run.finding(&self.text[run.span.clone()]) {
             Finding::Board => {}
             Finding::Text => return,
+            // Nobody may be taking them.
+            Finding::Doubtful(_) if self.warnings.len() >= 100 => return,
             Finding::Doubtful(reason) => {
                 let line = run.first_line;
                 return self
