@@ -19,7 +19,7 @@ pub(crate) struct Survey {
     pub dead_squares: Vec<Position>,
     /// The boxes that can never take a step that leaves them alive.
     pub frozen_boxes: Vec<Position>,
-    /// The first pusher's first pushes, less those that are plainly fatal.
+    /// The first pusher's first pushes while any others stand still, less those that are plainly fatal.
     pub valid_pushes: Vec<(Position, Direction)>,
     pub rooms: Vec<Vec<Position>>,
     /// A bound on pushes, or `None` if the boxes cannot all have goals of their own.
@@ -70,11 +70,13 @@ impl Survey {
         self.frozen_boxes = positions(frozen(&course, boxes));
         self.rooms = Rooms::new(&maze).rooms.into_iter().map(positions).collect();
         let mut pushes = [Cells::NONE; 8];
-        for from in course.pushes(boxes, maze.region(&maze.start), &mut pushes) {
+        let others: Cells<W> = level.players()[1..].iter().map(|&at| maze.cell(at)).collect();
+        let region = maze.reach(maze.start.player, maze.floor - boxes - others);
+        for from in course.pushes(boxes, region, &mut pushes) {
             for &direction in maze.directions.iter().filter(|&&d| pushes[d as usize].contains(from))
             {
                 let to = maze.next(from, direction);
-                if !freezes_off_target(&course, boxes.without(from).with(to), to) {
+                if !others.contains(to) && !freezes_off_target(&course, boxes.without(from).with(to), to) {
                     self.valid_pushes.push((maze.position(from), direction));
                 }
             }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::level::{Cost, Level, Metric, Position, Rules, Tile, Tiling};
 use crate::referee::verify;
 use crate::solver::{Algorithm, Options, Proven, Solver, Status};
+#[cfg(feature = "cli")]
 use crate::survey::Survey;
 use crate::testing::{Random, TILINGS};
 
@@ -82,6 +83,7 @@ fn check(level: &Level, options: &Options) -> bool {
     let pulls = options.rules == Rules::PullWithoutJump;
     let by_pushes = brute_force(level, pulls, Metric::PushesMoves);
     let by_moves = by_pushes.and_then(|_| brute_force(level, pulls, Metric::MovesPushes));
+    #[cfg(feature = "cli")]
     if let Some(cost) = by_pushes.filter(|_| !pulls) {
         assert!(Survey::new(level).lower_bound.is_some_and(|bound| bound <= cost.pushes));
     }
@@ -174,6 +176,15 @@ fn a_pusher_with_nowhere_to_go_blocks_a_box() {
     for metric in [Metric::Pushes, Metric::Moves] {
         assert_eq!(solve("#####\n#@$+#\n#####", metric), None);
         assert_eq!(solve("######\n#@$+ #\n######", metric).unwrap(), "{rr}r{lll}R");
+    }
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn a_survey_lists_no_push_that_another_pusher_blocks() {
+    for (row, pushes) in [("#@ $.@#", 1), ("#@ $+ #", 0), ("#@@ $.#", 0)] {
+        let level = format!("#######\n{row}\n#######").parse().unwrap();
+        assert_eq!(Survey::new(&level).valid_pushes.len(), pushes, "{row}");
     }
 }
 
