@@ -76,7 +76,9 @@ impl Survey {
             for &direction in maze.directions.iter().filter(|&&d| pushes[d as usize].contains(from))
             {
                 let to = maze.next(from, direction);
-                if !others.contains(to) && !freezes_off_target(&course, boxes.without(from).with(to), to) {
+                if !others.contains(to)
+                    && !freezes_off_target(&course, boxes.without(from).with(to), to)
+                {
                     self.valid_pushes.push((maze.position(from), direction));
                 }
             }

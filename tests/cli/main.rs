@@ -7,4 +7,5 @@ mod convert;
 mod reading;
 mod round_trip;
 mod usage;
+mod variants;
 mod verify;

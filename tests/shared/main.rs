@@ -6,6 +6,7 @@
 mod support;
 
 mod formats;
+mod variants;
 
 use std::path::{Path, PathBuf};
 
