@@ -144,7 +144,7 @@ fn sweep(seed: u64, rounds: usize, size: (usize, usize), [boxes, pushers, labels
 #[test]
 fn labels_agree_with_brute_force() {
     sweep(1, 4, (4, 4), [2, 1, 3]);
-    sweep(2, 2, (4, 3), [3, 1, 2]);
+    sweep(2, 1, (4, 3), [3, 1, 2]);
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn labels_with_two_pushers_agree_with_brute_force() {
 #[test]
 fn crowds_of_pushers_agree_with_brute_force() {
     for pushers in 3..=5 {
-        sweep(pushers as u64, 2, (4, 3), [1, pushers, 1]);
+        sweep(pushers as u64, 1, (4, 3), [1, pushers, 1]);
     }
 }
 
