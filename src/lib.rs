@@ -23,6 +23,8 @@ mod kernel;
 
 mod search;
 
+mod optimize;
+
 #[cfg(feature = "cli")]
 mod survey;
 
@@ -51,4 +53,4 @@ pub use referee::{
     to_reverse, verify,
 };
 pub use route::{RouteError, reachable, route};
-pub use solver::{Algorithm, Options, Outcome, Progress, Proven, Solver, Status};
+pub use solver::{Algorithm, Options, Outcome, Progress, Proven, SolutionError, Solver, Status};

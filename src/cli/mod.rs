@@ -19,6 +19,7 @@ mod input;
 mod save;
 mod verify;
 
+mod optimize;
 mod render;
 mod route;
 mod stored;
@@ -75,6 +76,8 @@ enum Command {
     Verify(verify::Args),
     /// Write levels in another format; select, rotate, mirror, trim, or drop duplicates
     Convert(convert::Args),
+    /// Shorten a given solution, or those stored with the levels
+    Optimize(optimize::Args),
     /// Find the best way for one box, or for the player
     Route(route::Args),
     /// Draw a level as SVG or PNG, or a solution as an animated GIF
@@ -98,6 +101,7 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
     match command {
         Command::Verify(args) => verify::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Optimize(args) => optimize::run(&args),
         Command::Route(args) => route::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Report(args) => report::run(&args),

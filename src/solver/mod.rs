@@ -1,6 +1,7 @@
 //! Runs searches on a level, keeps the clock, and decides what may be claimed.
 
 mod classical;
+mod improve;
 mod options;
 mod outcome;
 mod schedule;
@@ -11,6 +12,7 @@ mod variants;
 
 use std::time::{Duration, Instant};
 
+pub use improve::SolutionError;
 pub use options::{Algorithm, Options};
 pub use outcome::{Outcome, Progress, Proven, Status};
 use schedule::{End, Goal, Schedule};
@@ -60,7 +62,9 @@ impl Solver {
                 || matches!(options.algorithm, Algorithm::Greedy | Algorithm::Deepening),
             refinement: if is_open_ended { REFINEMENT_TICKS } else { u64::MAX },
         };
-        let schedule = Schedule::new(vec![setup::member(options)], goal);
+        let mut members = vec![setup::member(options)];
+        members.extend(improve::members(options, &findings));
+        let schedule = Schedule::new(members, goal);
         Self { options: options.clone(), findings, schedule, elapsed: Duration::ZERO }
     }
 

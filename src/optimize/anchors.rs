@@ -1,0 +1,125 @@
+//! The layouts by which a pass steers: those of a plan wherever it takes up another box.
+
+use rustc_hash::FxHashMap;
+
+use super::lineup::HORIZON;
+use super::plan::Plan;
+use super::yard::Yard;
+use crate::level::Cost;
+use crate::maze::{Cell, CellMap, Floor};
+
+/// A layout of the plan, and the run of pushes on one box that leads to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Anchor {
+    /// How many pushes come before it.
+    pub pushes: usize,
+    pub hash: u64,
+    /// Where the run takes its box. The last anchor has no run, and walls here.
+    pub from: Cell,
+    pub to: Cell,
+}
+
+/// A walk along the anchors of a plan.
+pub(super) struct Anchors {
+    pub all: Vec<Anchor>,
+    pub current: usize,
+    /// The boxes at the current anchor.
+    pub boxes: Vec<Cell>,
+    /// Bit `k` says whether the cell holds a box at the `k`th anchor from the current one.
+    occupied: CellMap<u32>,
+    /// The number of pushes after which the plan last has a layout.
+    pub visits: FxHashMap<u64, usize>,
+    /// What the plan has spent after each number of pushes.
+    pub costs: Vec<Cost>,
+}
+
+/// The anchors from which a layout differs least, as bits from the current one on.
+#[derive(Clone, Copy)]
+pub(super) struct Bearing {
+    strays: usize,
+    nearest: u32,
+    next_nearest: u32,
+}
+
+impl Anchors {
+    /// The anchors from the layout after `start` pushes on, which is in `yard`.
+    pub fn new(floor: &Floor, plan: &Plan, start: usize, yard: &Yard) -> Self {
+        let (mut all, mut visits, mut hash) = (Vec::<Anchor>::new(), FxHashMap::default(), 0);
+        let mut costs = vec![Cost::default()];
+        for (pushes, push) in plan.pushes.iter().enumerate() {
+            costs.push(push.after(costs[pushes]));
+            if pushes >= start {
+                let (from, to) = (push.from, push.to(floor));
+                match all.last_mut() {
+                    Some(run) if run.to == from => run.to = to,
+                    _ => all.push(Anchor { pushes, hash, from, to }),
+                }
+                visits.insert(hash, pushes);
+                hash ^= push.hash(floor);
+            }
+        }
+        all.push(Anchor { pushes: plan.pushes.len(), hash, from: Cell::WALL, to: Cell::WALL });
+        let (boxes, mut occupied) = (yard.boxes(floor), floor.map(0));
+        boxes.iter().for_each(|&cell| occupied[cell] = u32::MAX);
+        for (run, ahead) in all.iter().zip(1..HORIZON) {
+            occupied[run.from] ^= u32::MAX << ahead;
+            occupied[run.to] ^= u32::MAX << ahead;
+        }
+        Self { all, current: 0, boxes, occupied, visits, costs }
+    }
+
+    pub fn here(&self) -> Anchor {
+        self.all[self.current]
+    }
+
+    pub fn is_last(&self) -> bool {
+        self.current + 1 == self.all.len()
+    }
+
+    /// Makes the current run, in `yard` too.
+    pub fn advance(&mut self, floor: &Floor, yard: &mut Yard) {
+        let Anchor { from, to, .. } = self.here();
+        yard.shift(from, to);
+        self.boxes.iter_mut().filter(|cell| **cell == from).for_each(|cell| *cell = to);
+        for &cell in &floor.cells {
+            self.occupied[cell] = (self.occupied[cell] as i32 >> 1) as u32;
+        }
+        if let Some(run) = self.all.get(self.current + HORIZON - 1) {
+            self.occupied[run.from] ^= 1 << (HORIZON - 1);
+            self.occupied[run.to] ^= 1 << (HORIZON - 1);
+        }
+        self.current += 1;
+    }
+
+    #[inline]
+    pub fn holds_box(&self, cell: Cell) -> bool {
+        self.occupied[cell] & 1 != 0
+    }
+
+    /// Compares a layout, of which `strays` boxes are not where the current anchor has any.
+    #[inline]
+    pub fn bearing(&self, yard: &Yard, mut strays: usize) -> Bearing {
+        let mut best = Bearing { strays, nearest: 1, next_nearest: 0 };
+        for (run, ahead) in self.all[self.current..self.all.len() - 1].iter().zip(1..HORIZON) {
+            strays += usize::from(yard.has_box(run.from));
+            strays -= usize::from(yard.has_box(run.to));
+            if strays < best.strays {
+                best = Bearing { strays, nearest: 0, next_nearest: best.nearest };
+            }
+            best.nearest |= u32::from(strays == best.strays) << ahead;
+            best.next_nearest |= u32::from(strays == best.strays + 1) << ahead;
+        }
+        best
+    }
+
+    /// With the box on `cell` lifted: how far ahead the first nearest anchor is, and the stray boxes.
+    #[inline]
+    pub fn nearest_without(&self, bearing: Bearing, cell: Cell) -> (usize, usize) {
+        let vacant = !self.occupied[cell];
+        let (anchors, strays) = match bearing.nearest & vacant {
+            0 => (bearing.nearest | bearing.next_nearest & vacant, bearing.strays),
+            anchors => (anchors, bearing.strays - 1),
+        };
+        (anchors.trailing_zeros() as usize, strays)
+    }
+}

@@ -1,0 +1,111 @@
+//! The optimizer's seats in a run: one for each thread, and a share that follows its success.
+//!
+//! A run may get fewer threads than it asked for. So improvers belong to no seat: a slice goes to the
+//! oldest that is idle, and a new one starts only when all are at work.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::improver::Improver;
+use super::tidy::Tidy;
+use crate::budget::{MemoryLimit, Meter, OutOfMemory};
+use crate::search::{Census, Findings, Flow, Member, Phase, Task};
+
+const NAME: &str = "the optimizer";
+/// More passes than this, side by side, mostly find the same gains.
+const MAX_SEATS: usize = 16;
+/// The share of all seats together while gains keep coming, and after they have long stopped.
+const EAGER_SHARE: u64 = 30 * Member::USUAL_SHARE;
+const RESTING_SHARE: u64 = Member::USUAL_SHARE;
+/// The share starts to fall once the work since the last gain exceeds the work before it by this.
+const GRACE_TICKS: u64 = 2_000_000;
+
+#[derive(Default)]
+struct Crew {
+    /// By the order in which they started.
+    idle: BTreeMap<u64, Improver>,
+    started: u64,
+    ticks: u64,
+    ticks_at_last_gain: u64,
+    is_done: bool,
+}
+
+impl Crew {
+    fn share(&self) -> u64 {
+        let drought =
+            (self.ticks - self.ticks_at_last_gain) / (self.ticks_at_last_gain + GRACE_TICKS);
+        (EAGER_SHARE >> drought.min(63)).max(RESTING_SHARE)
+    }
+}
+
+#[derive(Clone)]
+struct Seat {
+    crew: Arc<Mutex<Crew>>,
+    memory: MemoryLimit,
+    seats: u64,
+    share: u64,
+    census: Census,
+}
+
+/// The members that improve a run's best solution.
+pub(crate) fn members(findings: &Findings, memory: &MemoryLimit, threads: usize) -> Vec<Member> {
+    if findings.level.players().len() > 1 || findings.level.has_labels() {
+        return vec![Member::new(NAME, Phase::Refine, Box::<Tidy>::default()).share(EAGER_SHARE)];
+    }
+    let seat = Seat {
+        crew: Arc::default(),
+        memory: memory.clone(),
+        seats: threads.min(MAX_SEATS) as u64,
+        share: EAGER_SHARE,
+        census: Census::default(),
+    };
+    (0..seat.seats).map(|_| seat.clone().member()).collect()
+}
+
+impl Seat {
+    fn member(self) -> Member {
+        let share = self.share.div_ceil(self.seats);
+        Member::new(NAME, Phase::Refine, Box::new(self)).share(share)
+    }
+
+    fn crew(&self) -> MutexGuard<'_, Crew> {
+        self.crew.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Task for Seat {
+    fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+        let mut crew = self.crew();
+        if crew.is_done {
+            return Ok(Flow::DONE);
+        }
+        let idle = crew.idle.pop_first();
+        crew.started += u64::from(idle.is_none());
+        let number = crew.started;
+        drop(crew);
+        let (number, mut improver) =
+            idle.unwrap_or_else(|| (number, Improver::new(findings, &self.memory, number)));
+
+        let aim = || findings.best_cost().map(|cost| findings.metric.aim(cost));
+        let before = aim();
+        let goes_on = improver.advance(meter, findings)?;
+        self.census = improver.census();
+
+        let mut crew = self.crew();
+        crew.ticks += meter.ticks;
+        if aim() != before {
+            crew.ticks_at_last_gain = crew.ticks;
+        }
+        crew.is_done |= !goes_on;
+        crew.idle.insert(number, improver);
+        Ok(match crew.share() {
+            _ if crew.is_done => Flow::DONE,
+            share if share == self.share => Flow::Running,
+            share => Flow::Done(vec![Self { share, ..self.clone() }.member()]),
+        })
+    }
+
+    fn census(&self) -> Census {
+        self.census
+    }
+}

@@ -1,0 +1,135 @@
+//! The optimizer on random levels of every tiling, from wasteful solutions.
+
+use crate::budget::{MemoryLimit, Meter};
+use crate::level::{Cost, Level, Metric, Moves, Rules, Step};
+use crate::referee::{Game, verify};
+use crate::search::{Findings, Flow};
+use crate::solver::{Algorithm, Options, Proven, SolutionError, Solver};
+use crate::testing::{Random, TILINGS, brute_force};
+
+const METRICS: [Metric; 4] =
+    [Metric::PushesMoves, Metric::MovesPushes, Metric::Pushes, Metric::Moves];
+
+/// A solution that first plays at random for as long as the level stays solvable.
+fn wasteful(level: &Level, rules: Rules, random: &mut Random) -> Option<Moves> {
+    let options = Options::new().algorithm(Algorithm::Greedy).rules(rules);
+    let solve = |level: &Level| Solver::new(level, &options).run().solution().cloned();
+    let mut best = solve(level)?;
+    let mut game = Game::new(level);
+    for _ in 0..if rules == Rules::Push { 4 } else { 0 } {
+        for _ in 0..12 {
+            let directions = level.tiling().directions();
+            let _ = game.step(directions[random.below(directions.len())]);
+        }
+        let Some(rest) = solve(&game.to_level()) else { break };
+        best = game.moves().steps().chain(rest.steps()).collect();
+    }
+    Some(best)
+}
+
+/// Levels, each with rules, a metric and a solution.
+fn cases(seed: u64, count: usize) -> impl Iterator<Item = (Level, Rules, Metric, Moves)> {
+    let mut random = Random(seed);
+    let case = move |number: usize| {
+        let rules = [Rules::Push, Rules::Push, Rules::PullWithoutJump][number % 3];
+        let level = random.level(TILINGS[number % 4], (4, 4), 2 + number % 5 / 4);
+        let moves = wasteful(&level, rules, &mut random)?;
+        Some((level, rules, METRICS[random.below(4)], moves))
+    };
+    (0..).filter_map(case).take(count)
+}
+
+/// Runs the optimizer's members in turn, with no other search, and returns the best cost.
+fn optimize(findings: &Findings, memory: &MemoryLimit, slices: usize) -> Cost {
+    let mut members = super::members(findings, memory, 2);
+    for _ in 0..slices {
+        let Some(mut member) = members.pop() else { break };
+        match member.task.step(&mut Meter::new(50_000, u64::MAX), findings) {
+            Ok(Flow::Running) => members.insert(0, member),
+            Ok(Flow::Done(successors)) => members.extend(successors),
+            Err(_) => {}
+        }
+    }
+    findings.best_cost().unwrap()
+}
+
+fn given(level: &Level, rules: Rules, metric: Metric, moves: &Moves) -> Findings {
+    let findings = Findings::new(level.clone(), rules, metric, None);
+    findings.offer(Some(moves.clone()));
+    findings
+}
+
+#[test]
+fn the_optimizer_alone_reaches_the_optimum_of_small_levels() {
+    let mut improved = 0;
+    for (level, rules, metric, moves) in cases(1, 60) {
+        let findings = given(&level, rules, metric, &moves);
+        let best = brute_force(&level, rules, metric).unwrap();
+        findings.prove(metric, metric.aim(best));
+        let cost = optimize(&findings, &MemoryLimit::new(1 << 26), 2000);
+        assert_eq!(metric.aim(cost), metric.aim(best), "{level:?} {rules:?} {metric:?} {moves}");
+        improved += usize::from(cost != moves.cost());
+    }
+    assert!(improved > 20, "only {improved} solutions were wasteful");
+}
+
+#[test]
+fn an_interrupted_run_replays_and_is_never_worse() {
+    let mut random = Random(2);
+    for (level, rules, metric, moves) in cases(3, 48) {
+        for limit in [0, 1 + random.below(30), random.below(600)] {
+            let options = Options::new().rules(rules).metric(metric).node_limit(limit as u64);
+            let outcome = Solver::improving(&level, &moves, &options).unwrap().run();
+            let verdict = verify(&level, outcome.solution().unwrap(), rules);
+            assert!(verdict.solves(), "{level:?} {moves}");
+            assert!(metric.rank(verdict.cost()) <= metric.rank(moves.cost()), "{level:?} {moves}");
+        }
+    }
+}
+
+#[test]
+fn scant_memory_loses_nothing_and_is_given_back() {
+    for ((level, rules, metric, moves), bytes) in cases(4, 16).zip((0..).step_by(4000)) {
+        let memory = MemoryLimit::new(bytes);
+        let cost = optimize(&given(&level, rules, metric, &moves), &memory, 40);
+        assert!(metric.rank(cost) <= metric.rank(moves.cost()));
+        assert_eq!(memory.used(), 0);
+    }
+}
+
+#[test]
+fn a_circular_level_keeps_its_pushes() {
+    let level: Level = "#######\n#     #\n# @*  #\n#     #\n#######".parse().unwrap();
+    let moves = "RurrdLulldRurrdL".parse().unwrap();
+    let findings = given(&level, Rules::Push, Metric::PushesMoves, &moves);
+    assert_eq!(optimize(&findings, &MemoryLimit::new(1 << 26), 20).to_string(), "6/2");
+}
+
+#[test]
+fn several_pushers_lose_their_loops_and_detours() {
+    let level: Level = "########\n#@ $  .#\n#      #\n#@ $  .#\n########".parse().unwrap();
+    let moves = "druRdrruLdlluRRR{ddllll}rlrRRR".parse().unwrap();
+    let findings = given(&level, Rules::Push, Metric::PushesMoves, &moves);
+    assert_eq!(optimize(&findings, &MemoryLimit::new(1 << 26), 20).to_string(), "8/6");
+    assert!(findings.best().unwrap().0.steps().any(|step| matches!(step, Step::Select(_))));
+}
+
+#[test]
+fn reverse_solutions_are_improved_in_reverse() {
+    let level: Level = "#######\n#@ $ .#\n#######".parse().unwrap();
+    let options = Options::new().rules(Rules::Pull);
+    let outcome =
+        Solver::improving(&level, &"[rrr]LLlrl".parse().unwrap(), &options).unwrap().run();
+    assert_eq!(
+        (outcome.solution().unwrap().as_str(), outcome.proven()),
+        ("[rrr]LLl", Proven::Both)
+    );
+}
+
+#[test]
+fn moves_that_do_not_solve_are_refused() {
+    let level: Level = "#######\n#@ $ .#\n#######".parse().unwrap();
+    let refusal = |text: &str| Solver::improving(&level, &text.parse().unwrap(), &Options::new());
+    assert_eq!(refusal("rR").unwrap_err(), SolutionError::Incomplete);
+    assert!(matches!(refusal("rRu"), Err(SolutionError::Illegal(step)) if step.number() == 3));
+}

@@ -1,0 +1,94 @@
+//! Shortest walks and loop cutting for levels with several pushers or labelled boxes.
+//!
+//! These work on the referee's own game, so they hold under every rule that it knows.
+
+use super::splice::{Leg, TICKS_PER_LEG, cheapest};
+use crate::budget::{Meter, OutOfMemory};
+use crate::level::{Cost, Moves, Position, Step};
+use crate::referee::Game;
+use crate::route::route;
+use crate::search::{Findings, Flow, Task};
+use crate::store::hash_key;
+
+/// Goes over the best solution until that gains nothing.
+#[derive(Default)]
+pub(super) struct Tidy {
+    round: Option<Round>,
+    /// What the solution cost that was last gone over.
+    last_read: Option<Cost>,
+}
+
+struct Round {
+    game: Game,
+    /// The steps to come, the next one last.
+    ahead: Vec<Step>,
+    /// The steps played, and the same as legs.
+    played: Vec<Step>,
+    legs: Vec<Leg>,
+}
+
+impl Round {
+    /// Plays a walk by a shortest way, or any other step as it is.
+    fn advance(&mut self, meter: &mut Meter, findings: &Findings) -> Option<()> {
+        let (level, mut end, mut walk) = (&findings.level, self.game.player(), Vec::new());
+        while let Some(&Step::Walk(direction)) = self.ahead.last() {
+            end = level.neighbour(end, direction)?;
+            walk.extend(self.ahead.pop());
+        }
+        if walk.is_empty() {
+            walk.extend(self.ahead.pop());
+        } else if walk.len() > 1 {
+            let shortest = route(&self.game, None, end, findings.metric).ok()??;
+            walk = shortest.steps().collect();
+            meter.spend(40 * (level.board().width() * level.board().height()) as u64);
+        }
+        for step in walk {
+            self.game.apply(&step).ok()?;
+            let cost = Moves::from_iter([step.clone()]).cost();
+            let end = (!self.game.is_solved()).then(|| state_hash(&self.game));
+            self.legs.push(Leg { is_first: self.legs.is_empty(), cost, end });
+            self.played.push(step);
+            meter.spend(TICKS_PER_LEG + 8 * level.boxes().len() as u64);
+        }
+        meter.nodes += 1;
+        Some(())
+    }
+}
+
+/// Pushers are interchangeable, and so are boxes with the same label.
+fn state_hash(game: &Game) -> u64 {
+    const PUSHER: u64 = 1 << 16;
+    let piece = |at: Position, kind: u64| hash_key(&[at.x().into(), at.y().into(), kind]);
+    let boxes = game.boxes().iter().zip(game.box_labels());
+    let pushers = game.players().iter().map(|&at| piece(at, PUSHER));
+    let pieces = boxes.map(|(&at, &label)| piece(at, label.into())).chain(pushers);
+    pieces.fold(piece(game.player(), PUSHER + 1), u64::wrapping_add)
+}
+
+impl Task for Tidy {
+    fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+        while meter.is_running() {
+            match self.round.take() {
+                Some(round) if round.ahead.is_empty() => {
+                    if let Some(path) = cheapest(&round.legs, findings.metric) {
+                        let steps = path.into_iter().map(|at| round.played[at].clone());
+                        findings.try_offer(steps.collect());
+                    }
+                }
+                Some(mut round) => self.round = round.advance(meter, findings).map(|()| round),
+                None => {
+                    let best = findings.best().filter(|best| Some(best.1) != self.last_read);
+                    let game = Game::with_rules(&findings.level, findings.rules);
+                    let (Some((moves, cost)), Ok(game)) = (best, game) else {
+                        return Ok(Flow::DONE);
+                    };
+                    let mut ahead: Vec<_> = moves.steps().collect();
+                    ahead.reverse();
+                    self.last_read = Some(cost);
+                    self.round = Some(Round { game, ahead, played: Vec::new(), legs: Vec::new() });
+                }
+            }
+        }
+        Ok(Flow::Running)
+    }
+}

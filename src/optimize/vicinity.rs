@@ -1,0 +1,370 @@
+//! One pass of vicinity search: the cheapest way through the positions near a plan.
+//!
+//! Classical vicinity search lists every layout that has a few boxes a few cells out of place, and
+//! searches them all. This one meets positions only as play reaches them, and chooses among them by
+//! promise instead of by distance. Each is filed under the nearest anchor and its number of *stray*
+//! boxes, those that stand where the anchor has none. The box being moved is never a stray, so it
+//! may go any distance. The anchors are taken in order, and at each the best few positions for every
+//! number of strays are expanded.
+//!
+//! With no strays that finds shortest walks and best routes for one box. With one it moves a run to
+//! any other time, or drops it, or gives it another goal. With more it searches a window afresh.
+//! Wherever a position meets the plan again, the pass notes the gain, and all gains add up.
+
+use rustc_hash::FxHashMap;
+
+use super::anchors::Anchors;
+use super::guide::Guide;
+use super::lineup::{Candidate, Lineup, MAX_STRAYS, Quotas};
+use super::plan::{Plan, Push, state_hash};
+use super::yard::Yard;
+use crate::budget::{Charge, MemoryLimit, Meter, OutOfMemory};
+use crate::level::{Cost, Metric};
+use crate::maze::{Cell, Floor};
+use crate::store::Arena;
+
+/// A pass ends at the first anchor after so many positions, and another takes over.
+const MAX_NODES: usize = 3 << 20;
+/// What a position costs in the table of those seen, with its slack.
+const SEEN_BYTES: usize = 40;
+const SEED: u32 = u32::MAX;
+
+/// An expanded position.
+#[derive(Clone, Copy)]
+struct Node {
+    /// The cells in which it differs from its anchor, and then walls.
+    changes: [Cell; 2 * (MAX_STRAYS + 1)],
+    hash: u64,
+    cost: Cost,
+    anchor: u32,
+    /// [`SEED`] for an anchor itself.
+    parent: u32,
+    lane: u32,
+    ahead: i32,
+    outlook: i32,
+    /// The boxes that are not on targets.
+    astray: i16,
+}
+
+/// A position from which the plan can go on.
+#[derive(Clone, Copy)]
+struct Join {
+    node: u32,
+    /// The plan goes on with the push of this number, after a walk of this length.
+    pushes: usize,
+    walk: u32,
+    /// What the plan has spent by then, and what is spent this way.
+    planned: Cost,
+    cost: Cost,
+}
+
+pub(super) struct Pass {
+    plan: Plan,
+    metric: Metric,
+    anchors: Anchors,
+    yard: Yard,
+    lineup: Lineup,
+    nodes: Arena<Node>,
+    /// The best cost of each position expanded at this anchor.
+    seen: FxHashMap<u64, i64>,
+    /// The best join in each anchor's run, and the best of those before each anchor.
+    joins: Vec<Option<Join>>,
+    inherited: Vec<Option<Join>>,
+    best: Option<Join>,
+    /// Pushes made and ahead that exceed this cannot beat the plan.
+    push_limit: i64,
+    origin: i32,
+    changes: Vec<Cell>,
+    is_seeded: bool,
+    charge: Charge,
+}
+
+impl Pass {
+    /// A pass over the plan from its push number `start` on.
+    pub fn new(
+        (floor, guide): (&Floor, &Guide),
+        plan: Plan,
+        start: usize,
+        metric: Metric,
+        quotas: Quotas,
+        memory: &MemoryLimit,
+    ) -> Result<Self, OutOfMemory> {
+        let mut charge = Charge::new(memory);
+        charge.add(SEEN_BYTES * quotas.iter().sum::<u32>() as usize + 96 * plan.pushes.len())?;
+        let yard = plan.yard_after(floor, start);
+        let anchors = Anchors::new(floor, &plan, start, &yard);
+        let pushes = plan.pushes.len();
+        let boxes = plan.yard_after(floor, pushes).boxes(floor);
+        let (ahead, _) = guide.appraise(&boxes, plan.player_after(floor, pushes));
+        let player = plan.player_after(floor, start);
+        let (_, outlook) = guide.appraise(&anchors.boxes, player);
+        Ok(Self {
+            push_limit: if metric.moves_first() { i64::MAX } else { pushes as i64 + ahead as i64 },
+            origin: guide.score(anchors.costs[start], outlook, player),
+            joins: vec![None; anchors.all.len()],
+            inherited: vec![None],
+            best: None,
+            plan,
+            metric,
+            anchors,
+            yard,
+            lineup: Lineup::new(quotas, memory),
+            nodes: Arena::new(memory),
+            seen: FxHashMap::default(),
+            changes: Vec::new(),
+            is_seeded: false,
+            charge,
+        })
+    }
+
+    pub fn stored(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.nodes.bytes() + self.lineup.bytes() + self.charge.bytes()
+    }
+
+    /// The anchors passed, and the pushes before the one that is `back` anchors ago.
+    pub fn progress(&self) -> (usize, usize) {
+        let passed = self.anchors.current;
+        (passed, self.anchors.all[passed - passed / 4].pushes)
+    }
+
+    pub fn has_reached_the_end(&self) -> bool {
+        self.anchors.is_last()
+    }
+
+    /// Whether larger quotas would have let more positions in.
+    pub fn was_crowded(&self) -> bool {
+        self.lineup.has_dropped
+    }
+
+    /// A cost as one number, in which the first count outweighs the second.
+    #[inline]
+    fn weigh(&self, cost: Cost) -> i64 {
+        let (first, second) = self.metric.rank(cost);
+        i64::from(first) << 32 | i64::from(second)
+    }
+
+    fn saving(&self, join: Option<Join>) -> i64 {
+        join.map_or(0, |join| self.weigh(join.planned) - self.weigh(join.cost))
+    }
+
+    /// How much better than the plan [`Pass::result`] is. Only its order means anything.
+    pub fn gain(&self) -> i64 {
+        self.saving(self.best)
+    }
+
+    /// Searches until the meter is spent, and says whether the pass is over.
+    pub fn advance(
+        &mut self,
+        floor: &Floor,
+        guide: &Guide,
+        meter: &mut Meter,
+    ) -> Result<bool, OutOfMemory> {
+        while meter.is_running() {
+            if !std::mem::replace(&mut self.is_seeded, true) {
+                let (seed, player) = self.seed(floor, guide);
+                self.changes.clear();
+                self.expand(floor, guide, seed, player, meter)?;
+                meter.spend(floor.cells.len() as u64 + 10 * self.anchors.boxes.len() as u64);
+            } else if let Some((candidate, strays)) = self.lineup.take() {
+                meter.spend(70);
+                if self.take_up(floor, guide, candidate, meter)? {
+                    self.lineup.count(strays);
+                }
+            } else if self.anchors.is_last() || self.nodes.len() >= MAX_NODES {
+                return Ok(true);
+            } else {
+                let at = self.anchors.current;
+                let (old, new) = (self.inherited[at], self.joins[at]);
+                let is_better = new.is_some() && self.saving(new) >= self.saving(old);
+                self.inherited.push(if is_better { new } else { old });
+                self.anchors.advance(floor, &mut self.yard);
+                self.lineup.advance();
+                self.seen.clear();
+                self.is_seeded = false;
+            }
+        }
+        Ok(false)
+    }
+
+    /// The current anchor as the plan reaches it, with the gains made before.
+    fn seed(&self, floor: &Floor, guide: &Guide) -> (Node, Cell) {
+        let (anchor, boxes) = (self.anchors.here(), &self.anchors.boxes);
+        let player = self.plan.player_after(floor, anchor.pushes);
+        let (ahead, outlook) = guide.appraise(boxes, player);
+        let mut cost = self.anchors.costs[anchor.pushes];
+        if let Some(join) = self.inherited[self.anchors.current] {
+            cost.moves = cost.moves - join.planned.moves + join.cost.moves;
+            cost.pushes = cost.pushes - join.planned.pushes + join.cost.pushes;
+        }
+        let node = Node {
+            changes: Default::default(),
+            hash: anchor.hash,
+            cost,
+            anchor: self.anchors.current as u32,
+            parent: SEED,
+            lane: 0,
+            ahead,
+            outlook,
+            astray: boxes.iter().filter(|&&cell| !guide.is_target[cell]).count() as i16,
+        };
+        (node, player)
+    }
+
+    /// Makes a candidate's push, and expands the position unless it is known or dead.
+    #[inline]
+    fn take_up(
+        &mut self,
+        floor: &Floor,
+        guide: &Guide,
+        candidate: Candidate,
+        meter: &mut Meter,
+    ) -> Result<bool, OutOfMemory> {
+        let (parent, lane) =
+            (&self.nodes[candidate.parent as usize], &guide.lanes[candidate.lane as usize]);
+        let moves = parent.cost.moves + u32::from(candidate.walk) + 1;
+        let (hash, cost) =
+            (parent.hash ^ lane.hash, Cost { moves, pushes: parent.cost.pushes + 1 });
+        let weight = self.weigh(cost);
+        let known = self.seen.entry(state_hash(hash, lane.end)).or_insert(i64::MAX);
+        if *known <= weight {
+            return Ok(false);
+        }
+        *known = weight;
+
+        let changes = &mut self.changes;
+        changes.clear();
+        changes.extend(parent.changes.iter().take_while(|&&cell| cell != Cell::WALL));
+        let runs = &self.anchors.all[parent.anchor as usize..self.anchors.current];
+        for cells in runs.iter().map(|run| [run.from, run.to]).chain([[lane.from, lane.to]]) {
+            for cell in cells {
+                match changes.iter().position(|&other| other == cell) {
+                    Some(at) => drop(changes.swap_remove(at)),
+                    None => changes.push(cell),
+                }
+            }
+        }
+        let mut node = Node {
+            changes: Default::default(),
+            hash,
+            cost,
+            anchor: self.anchors.current as u32,
+            parent: candidate.parent,
+            lane: candidate.lane,
+            ahead: parent.ahead.wrapping_add(lane.ahead),
+            outlook: parent.outlook.wrapping_add(lane.outlook),
+            astray: parent.astray + i16::from(guide.is_target[lane.from])
+                - i16::from(guide.is_target[lane.to]),
+        };
+        node.changes[..changes.len()].copy_from_slice(changes);
+
+        self.changes.iter().for_each(|&cell| self.yard.toggle(cell));
+        let needs = |cell| guide.lanes[guide.lanes_from(cell)].iter().map(|l| [l.stand, l.clear]);
+        let is_alive = !self.yard.is_deadlocked(lane.to, &guide.is_target, &needs);
+        meter.spend(80);
+        if is_alive {
+            self.expand(floor, guide, node, lane.end, meter)?;
+        }
+        self.changes.iter().for_each(|&cell| self.yard.toggle(cell));
+        Ok(is_alive)
+    }
+
+    /// Files every push from the position that is in the yard.
+    fn expand(
+        &mut self,
+        floor: &Floor,
+        guide: &Guide,
+        node: Node,
+        player: Cell,
+        meter: &mut Meter,
+    ) -> Result<(), OutOfMemory> {
+        let parent = self.nodes.push(node)?;
+        meter.nodes += 1;
+        meter.spend(self.yard.survey(floor, player, None));
+        meter.spend(200 + 10 * self.anchors.boxes.len() as u64);
+        self.try_to_join(floor, parent);
+
+        let Self { anchors, yard, lineup, .. } = self;
+        let bearing = anchors.bearing(yard, self.changes.len() / 2);
+        let spare_pushes = self.push_limit.saturating_sub(i64::from(node.cost.pushes) + 1);
+        let strays = self.changes.iter().filter(|&&cell| !anchors.holds_box(cell));
+        for &cell in anchors.boxes.iter().filter(|&&cell| yard.has_box(cell)).chain(strays) {
+            let (ahead, strays) = anchors.nearest_without(bearing, cell);
+            if !lineup.has_room(ahead, strays) {
+                continue;
+            }
+            for at in guide.lanes_from(cell) {
+                let lane = &guide.lanes[at];
+                let Some(walk) = yard.distance(lane.stand) else { continue };
+                if !yard.is_free(lane.clear)
+                    || i64::from(node.ahead) + i64::from(lane.ahead) > spare_pushes
+                {
+                    continue;
+                }
+                let moves = node.cost.moves + u32::from(walk) + 1;
+                let cost = Cost { moves, pushes: node.cost.pushes + 1 };
+                let score = guide.score(cost, node.outlook.wrapping_add(lane.outlook), lane.end);
+                let score = score.wrapping_sub(self.origin);
+                lineup.add(ahead, strays, Candidate { score, parent, lane: at as u32, walk })?;
+                meter.spend(20);
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes the position just surveyed if it is solved, or if the plan can go on from it.
+    #[inline]
+    fn try_to_join(&mut self, floor: &Floor, id: u32) {
+        let (node, plan) = (&self.nodes[id as usize], &self.plan);
+        let (pushes, stand, planned_walk) = if node.astray == 0 && node.cost.pushes > 0 {
+            (plan.pushes.len(), plan.finish.map(|it| it.0), plan.finish.map_or(0, |it| it.1))
+        } else if let Some(&pushes) = self.anchors.visits.get(&node.hash) {
+            let push = plan.pushes[pushes];
+            (pushes, Some(plan.way.footwork(floor, push.from, push.direction).0), push.walk)
+        } else {
+            return;
+        };
+        let Some(walk) = stand.map_or(Some(0), |stand| self.yard.distance(stand)) else { return };
+        let (mut planned, mut cost) = (self.anchors.costs[pushes], node.cost);
+        planned.moves += planned_walk;
+        cost.moves += u32::from(walk);
+        let join = Some(Join { node: id, pushes, walk: walk.into(), planned, cost });
+        let run = self.anchors.all.partition_point(|anchor| anchor.pushes <= pushes) - 1;
+        let run = run.max(self.anchors.current);
+        if self.saving(join) >= self.saving(self.joins[run]) {
+            self.joins[run] = join;
+        }
+        if self.saving(join) >= self.gain() {
+            self.best = join;
+        }
+    }
+
+    /// The best plan found so far. It may be another plan of the same cost.
+    pub fn result(&self, guide: &Guide) -> Plan {
+        let mut plan = Plan { pushes: Vec::new(), boxes: self.plan.boxes.clone(), ..self.plan };
+        let (mut join, mut end) = (self.best, self.plan.pushes.len());
+        while let Some(Join { node, pushes, walk, .. }) = join {
+            plan.pushes.extend(self.plan.pushes[pushes..end].iter().rev());
+            match plan.pushes.last_mut() {
+                Some(push) => push.walk = walk,
+                None => plan.finish = plan.finish.map(|(cell, _)| (cell, walk)),
+            }
+            let mut node = &self.nodes[node as usize];
+            while node.parent != SEED {
+                let (parent, lane) =
+                    (&self.nodes[node.parent as usize], &guide.lanes[node.lane as usize]);
+                let walk = node.cost.moves - parent.cost.moves - 1;
+                plan.pushes.push(Push { from: lane.from, direction: lane.direction, walk });
+                node = parent;
+            }
+            let anchor = node.anchor as usize;
+            (join, end) = (self.inherited[anchor], self.anchors.all[anchor].pushes);
+        }
+        plan.pushes.extend(self.plan.pushes[..end].iter().rev());
+        plan.pushes.reverse();
+        plan
+    }
+}
