@@ -20,7 +20,7 @@ pub(crate) enum Ending {
     Time,
     Nodes,
     Memory,
-    /// The automatic engine spent what it spends on improving when there is no time limit.
+    /// The automatic engine spent what it spends on improving when there is no limit.
     Effort,
     Interrupted,
     /// The level is invalid, or the run broke down.
@@ -33,6 +33,7 @@ impl Ending {
             || matches!(options.algorithm, Algorithm::Greedy | Algorithm::Deepening);
         let wanted = if options.metric.has_tie_break() { Proven::Both } else { Proven::Primary };
         let out_of_nodes = options.node_limit.is_some_and(|limit| outcome.nodes() >= limit);
+        let open_ended = options.algorithm == Algorithm::Automatic && options.node_limit.is_none();
         match outcome.status() {
             Status::Unsolvable => Self::Finished,
             Status::Memory => Self::Memory,
@@ -44,7 +45,7 @@ impl Ending {
             Status::Solved if options.cancel.is_cancelled() => Self::Interrupted,
             Status::Solved => match options.time_limit {
                 Some(limit) if outcome.elapsed() >= limit => Self::Time,
-                None if options.algorithm == Algorithm::Automatic => Self::Effort,
+                None if open_ended => Self::Effort,
                 _ => Self::Memory,
             },
         }
@@ -60,7 +61,7 @@ impl Ending {
             Self::Time => !grown(then.seconds, now.seconds),
             Self::Nodes => !grown(then.nodes, now.nodes),
             Self::Memory => now.memory <= then.memory,
-            Self::Effort => now.seconds.is_none_or(|limit| limit <= seconds),
+            Self::Effort => now.seconds.map_or(now.nodes.is_none(), |limit| limit <= seconds),
             Self::Interrupted | Self::Failed => false,
         }
     }

@@ -1,11 +1,16 @@
 //! Tests that drive the real program, with a module for each area.
 
+mod levels;
 mod support;
 
+mod batch;
 mod clipboard;
 mod convert;
+mod examples;
+mod journal;
 mod reading;
 mod round_trip;
+mod solve;
 mod usage;
 mod variants;
 mod verify;

@@ -8,3 +8,59 @@ fn an_unknown_option_is_bad_usage() {
     assert_eq!((ran.code, ran.stdout.as_str()), (2, ""));
     assert!(ran.stderr.contains("--fastest"), "{ran:?}");
 }
+
+#[test]
+fn bad_values_and_clashes_name_the_option() {
+    let mistakes = [
+        "-T soon",
+        "-T 0",
+        "--memory 12",
+        "-j 0",
+        "--shard 0/3",
+        "--shard 4/3",
+        "--shard 3",
+        "--metric speed",
+        "-d everything",
+        "-A -B",
+        "--after r -r",
+        "--no-jump",
+        "--depth-step 0",
+    ];
+    for mistake in mistakes {
+        let args: Vec<_> = mistake.split(' ').collect();
+        let ran = run(&args, crate::levels::HALL);
+        assert_eq!((ran.code, ran.stdout.as_str()), (2, ""), "{mistake}");
+        assert!(ran.stderr.starts_with("error: ") && ran.stderr.contains("--"), "{ran:?}");
+    }
+}
+
+#[test]
+fn help_opens_with_examples_and_is_grouped() {
+    let help = run(&["--help"], "").stdout;
+    assert!(help.starts_with("Examples:\n  sokosolve "));
+    for heading in ["\nCommands:", "\nLimits:", "\nOutput:", "\nBatches:", "\nExit codes"] {
+        assert!(help.contains(heading), "{heading}");
+    }
+}
+
+#[test]
+fn completions_and_manual_pages_know_the_options() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        assert!(run(&["completions", shell], "").stdout.contains("max-nodes"), "{shell}");
+    }
+    let page = run(&["man"], "").stdout;
+    assert!(page.contains(".TH sokosolve 1") && page.contains(r"\-\-max\-nodes"));
+    let scratch = tempfile::tempdir().unwrap();
+    assert_eq!(run(&["man", "--into", scratch.path().to_str().unwrap()], "").code, 0);
+    assert!(scratch.path().join("sokosolve-report.1").is_file());
+}
+
+#[test]
+fn the_manual_lists_every_solving_option() {
+    let manual = include_str!("../../docs/cli.md");
+    let help = run(&["-h"], "").stdout;
+    let options = help.split([' ', ',', ';', '\n']).filter(|word| word.starts_with("--"));
+    for option in options.filter(|option| option.chars().all(|c| c == '-' || c.is_alphabetic())) {
+        assert!(manual.contains(option), "docs/cli.md lacks {option}");
+    }
+}

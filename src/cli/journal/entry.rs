@@ -82,25 +82,29 @@ impl Puzzle {
         Self { board: text.to_owned(), ..Self::new(&Board::default(), rules, None) }
     }
 
-    pub fn level(&self) -> Option<Level> {
+    pub fn board(&self) -> Option<Board> {
         let rows: Vec<_> = self.board.lines().collect();
         let mut board = Board::from_rows(self.tiling, &rows).ok()?;
         board.set_labels(self.box_labels.clone(), self.goal_labels.clone());
-        Level::new(board).ok()
+        Some(board)
     }
 
-    /// An answer, from the level's very start.
-    pub fn whole(&self, answer: &Moves) -> Moves {
-        self.after.iter().chain([answer]).flat_map(Moves::steps).collect()
+    pub fn level(&self) -> Option<Level> {
+        Level::new(self.board()?).ok()
     }
 
     fn is_solved_by(&self, answer: &Moves) -> bool {
         let game = self.level().and_then(|level| Game::with_rules(&level, self.rules).ok());
-        let whole = self.whole(answer);
+        let whole = whole(self.after.as_ref(), answer);
         game.is_some_and(|mut game| {
             game.play(&whole).is_ok() && game.is_solved() && game.cost() == whole.cost()
         })
     }
+}
+
+/// An answer from the level's very start, with the moves of `--after` in front.
+pub(crate) fn whole(after: Option<&Moves>, answer: &Moves) -> Moves {
+    after.into_iter().chain([answer]).flat_map(Moves::steps).collect()
 }
 
 /// The options that decide the answer, given room and time.

@@ -16,7 +16,7 @@ use anyhow::{Context, bail};
 
 use super::batch::lock;
 use super::output;
-pub(crate) use entry::{Entry, Puzzle, Search, Shard};
+pub(crate) use entry::{Entry, Puzzle, Search, Shard, whole};
 use entry::{Line, VERSION};
 pub(crate) use reader::{Fact, check, read_at, scan};
 

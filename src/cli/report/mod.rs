@@ -11,12 +11,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::args::MetricArgs;
 use super::exit::Exit;
-use super::journal::Entry;
+use super::journal::{Entry, whole};
 use super::output;
 use super::print::{Format, FormatArgs, Prose, printable, text};
 use super::record::{Record, Status, Tally};
-use crate::Game;
+use super::save::Merge;
 use crate::render::{Scene, Style};
+use crate::{Game, Puzzle};
 use compare::Comparison;
 use merge::Merged;
 use plot::Series;
@@ -86,6 +87,18 @@ fn plot_point(series: &mut Option<Series>, record: &Record) {
     }
 }
 
+fn collect(collection: &mut Merge, Entry { puzzle, result, .. }: &Entry) -> Result<()> {
+    let Some(board) = puzzle.board().filter(|board| board.height() > 0) else {
+        let place = text::place(&result.file, result.level);
+        output::warn(format_args!("{place} is no board, and is left out of the collection"));
+        return Ok(());
+    };
+    let mut level = Puzzle::new(&board);
+    level.set_title(result.title.as_deref());
+    let solution = result.solution.as_ref().map(|moves| whole(puzzle.after.as_ref(), moves));
+    collection.add(level, solution.map(|moves| (moves, puzzle.rules)))
+}
+
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let format = args.format.format();
     let comparing = !args.compare.is_empty();
@@ -106,7 +119,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
 
     let style = Style::for_stream(std::io::stdout().is_terminal());
-    let writes_files = args.plot.is_some() || args.output.is_some();
+    let mut collection = args.output.as_deref().map(|path| Merge::new(path, metric)).transpose()?;
+    let writes_files = args.plot.is_some() || collection.is_some();
     let (mut tally, mut chunk, mut printed) = (Tally::default(), args.format.header(), Ok(()));
     for entry in merged.best(metric) {
         let entry = entry?;
@@ -116,6 +130,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         };
         tally.add(&entry.result);
         plot_point(&mut this, &entry.result);
+        collection.iter_mut().try_for_each(|collection| collect(collection, &entry))?;
         if chunk.len() > CHUNK_BYTES {
             printed = printed.and_then(|()| output::print(&chunk));
             chunk.clear();
@@ -129,6 +144,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         gaps.iter().for_each(output::warn);
         anyhow::bail!("the journals hold no results");
     }
+    collection.map(Merge::finish).transpose()?;
     if let Some(path) = &args.plot {
         let mut runs: Vec<_> = this.into_iter().chain(other).collect();
         std::fs::write(path, plot::svg(&mut runs))

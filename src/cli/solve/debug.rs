@@ -1,13 +1,16 @@
 //! The `-d` features: what a search knows at its start, and what it does as it runs.
 
+use std::cell::LazyCell;
 use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::tables;
 use crate::cli::output;
 use crate::cli::print::text;
 use crate::cli::record::Record;
 use crate::render::{Scene, Style};
+use crate::survey::Survey;
 use crate::trace::{Event, Observer, Snapshot};
 use crate::{Cancel, Level, Options, Position, Progress};
 
@@ -84,7 +87,7 @@ impl Debugger {
             return None;
         }
         let opening = format!("Debugging {}\n", text::place(&record.file, record.level));
-        self.dump(&opening, &options.cancel);
+        self.dump(&(opening + &self.tables(level)), &options.cancel);
 
         let positions = self.has(&[Dlck, Solv, SolvDrawn, SolvCreated]);
         let (debugger, level, cancel) = (self.clone(), level.clone(), options.cancel.clone());
@@ -97,6 +100,17 @@ impl Debugger {
         let observer = (positions || self.has(&[Sevt])).then_some(Observer { positions, notify });
         let options = Options { observer, ..options.clone() };
         Some(Session { debugger: self, options, next_counters: Duration::from_secs(1) })
+    }
+
+    fn tables(&self, level: &Level) -> String {
+        use Feature::{Precosts, PrecostsByGoal, Prevalid};
+        let survey = LazyCell::new(|| Survey::new(level));
+        let tables = [
+            self.has(&[Prevalid]).then(|| tables::valid_pushes(&survey)),
+            self.has(&[Precosts, PrecostsByGoal]).then(|| tables::nearest_costs(level, &survey)),
+            self.has(&[PrecostsByGoal]).then(|| tables::costs_by_goal(level, &survey)),
+        ];
+        tables.into_iter().flatten().collect()
     }
 
     fn describe(&self, level: &Level, event: &Event, start: Instant) -> Option<String> {

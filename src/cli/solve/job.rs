@@ -6,11 +6,13 @@ use super::debug::Debugger;
 use crate::cli::batch::{Seat, guarded};
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::input::Item;
-use crate::cli::journal::{Entry, Journal, Puzzle, Recalled, Search, Shard};
+use crate::cli::journal::{Entry, Journal, Puzzle, Recalled, Search, Shard, whole};
 use crate::cli::output;
 use crate::cli::print::{Format, FormatArgs, Prose, text};
 use crate::cli::record::{Record, Status};
-use crate::render::{Scene, Style};
+use crate::cli::save::Save;
+use crate::render::{Mark, Scene, Style};
+use crate::survey::Survey;
 use crate::{Game, Level, Moves, Options, Progress, Proven, Rules, Solver};
 
 /// What all levels of a run have in common.
@@ -21,6 +23,7 @@ pub(super) struct Job {
     /// The only level, after the moves of `--after`.
     pub played: Option<Game>,
     pub journal: Option<Journal>,
+    pub save: Option<Save>,
     pub debugger: Debugger,
     pub format: FormatArgs,
     pub style: Style,
@@ -58,6 +61,10 @@ impl Job {
             None => (self.answer(item, blank, seat), Ok(())),
             Some(journal) => self.resume(journal, self.entry(index, item, blank), item, seat)?,
         };
+        if let Some((save, rest)) = self.save.as_ref().zip(answer.record.solution.as_ref()) {
+            let played = self.played.as_ref().map(Game::moves);
+            save.add(&item.file, item.number, &whole(played.as_ref(), rest), self.options.rules);
+        }
         let delivered = seat.deliver(&answer.record, &self.prose(item, &answer));
         recorded.and(delivered)
     }
@@ -212,7 +219,8 @@ impl Job {
         if self.format.quiet {
             return String::new();
         }
-        Scene::of_level(level).text(self.style)
+        let dead = if self.dead_squares { Survey::new(level).dead_squares } else { Vec::new() };
+        Scene::of_level(level).marked(dead, Mark::Dead).text(self.style)
     }
 }
 

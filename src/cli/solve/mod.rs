@@ -2,6 +2,7 @@
 
 mod debug;
 mod job;
+mod tables;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ use super::exit::Exit;
 use super::input::{InputArgs, Items};
 use super::journal::{Journal, Shard};
 use super::print::{Format, FormatArgs};
+use super::save::Save;
 use super::{interrupt, memory, output};
 use crate::render::Style;
 use crate::{Game, MemoryLimit, Moves, Options};
@@ -90,11 +92,7 @@ impl Args {
     /// The levels, and the game that `--after` leaves.
     fn open(&self) -> Result<(Items, Option<Game>)> {
         let Some(argument) = &self.after else {
-            let keeps_notes = self.output.is_some();
-            return Ok((
-                if keeps_notes { self.input.open() } else { self.input.open_eagerly() },
-                None,
-            ));
+            return Ok((self.input.open_eagerly(), None));
         };
         let moves: Moves = self.input.read_moves(argument).context("--after")?;
         let item = self.input.open_one("--after")?;
@@ -103,7 +101,7 @@ impl Args {
         Ok((Box::new(std::iter::once(Ok(item))), game))
     }
 
-    fn job(&self, played: Option<Game>) -> Result<Job> {
+    fn job(&self, played: Option<Game>, save: Option<Save>) -> Result<Job> {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let journal = self.journal.as_deref().map(|path| Journal::open(path, shard)).transpose()?;
         let debugger = Debugger::new(&self.debug, self.format.format() == Format::Text);
@@ -125,13 +123,27 @@ impl Args {
         };
         let style = Style::for_stream(std::io::stdout().is_terminal());
         let (format, dead_squares) = (self.format.clone(), self.dead_squares);
-        Ok(Job { options, limits, shard, played, journal, debugger, format, style, dead_squares })
+        Ok(Job {
+            options,
+            limits,
+            shard,
+            played,
+            journal,
+            save,
+            debugger,
+            format,
+            style,
+            dead_squares,
+        })
     }
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
+    let metric = args.search.metric.metric();
+    let save =
+        args.output.as_deref().map(|path| Save::new(path, metric, &args.input)).transpose()?;
     let (items, played) = args.open()?;
-    let job = Arc::new(args.job(played)?);
+    let job = Arc::new(args.job(played, save)?);
 
     let unreadable = Arc::new(AtomicBool::new(false));
     let noted = Arc::clone(&unreadable);
@@ -159,6 +171,12 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let unreadable = unreadable.load(Relaxed);
     let finished = tally.is_ok() && !unreadable && !job.options.cancel.is_cancelled();
     let closed = job.journal.as_ref().map_or(Ok(()), |journal| journal.close(finished));
-    closed?;
+    let saved = job.save.as_ref().map_or(Ok(()), Save::finish);
+    // A lost file matters more than a closed pipe, and than the journal's second complaint.
+    saved?;
+    let tally = match tally {
+        Err(error) if !output::is_closed_pipe(&error) => Err(error),
+        tally => closed.and(tally),
+    };
     Ok(tally?.exit().max(if unreadable { Exit::Failure } else { Exit::Success }))
 }
