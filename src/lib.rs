@@ -34,6 +34,8 @@ mod solver;
 mod testing;
 
 #[cfg(feature = "cli")]
+mod explain;
+#[cfg(feature = "cli")]
 mod render;
 
 #[cfg(feature = "cli")]

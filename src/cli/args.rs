@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::memory;
 use crate::{Algorithm, MemoryLimit, Metric, Options, Rules};
 
-const METRICS: [Metric; 4] =
+pub(crate) const METRICS: [Metric; 4] =
     [Metric::PushesMoves, Metric::MovesPushes, Metric::Pushes, Metric::Moves];
 
 /// A metric's name in options and in results.

@@ -19,7 +19,9 @@ mod input;
 mod save;
 mod verify;
 
+mod analyze;
 mod optimize;
+mod play;
 mod render;
 mod route;
 mod stored;
@@ -78,6 +80,10 @@ enum Command {
     Convert(convert::Args),
     /// Shorten a given solution, or those stored with the levels
     Optimize(optimize::Args),
+    /// Describe levels without solving them
+    Analyze(analyze::Args),
+    /// Play levels, and watch solutions and searches, in a full-screen view
+    Play(play::Args),
     /// Find the best way for one box, or for the player
     Route(route::Args),
     /// Draw a level as SVG or PNG, or a solution as an animated GIF
@@ -102,6 +108,8 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
         Command::Verify(args) => verify::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Optimize(args) => optimize::run(&args),
+        Command::Analyze(args) => analyze::run(&args),
+        Command::Play(args) => play::run(&args),
         Command::Route(args) => route::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Report(args) => report::run(&args),

@@ -1,7 +1,7 @@
 //! `render`: a level as SVG or PNG, or a solution as an animated GIF.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::Cursor;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -10,7 +10,7 @@ use super::exit::Exit;
 use super::input::{InputArgs, Item, sanitize};
 use super::print::text::counted;
 use super::record::{Record, Status};
-use super::{interrupt, output, stored};
+use super::{interrupt, output, save, stored};
 use crate::render::{Picture, Scene};
 use crate::{Algorithm, Game, Level, Moves, Rules, Solver};
 
@@ -94,7 +94,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         Kind::Png => picture.png(),
         Kind::Gif => picture.gif(start, &moves, args.speed.into()),
     };
-    let written = bytes.and_then(|bytes| replace(&args.output, &bytes));
+    let written = bytes.and_then(|bytes| save::replace(&args.output, Cursor::new(bytes)));
     written.with_context(|| format!("cannot write {path}"))?;
     Ok(Exit::Success)
 }
@@ -121,11 +121,4 @@ fn caption(end: &Game) -> String {
         _ => counted(cost.pushes(), "pull", "pulls"),
     };
     format!("{}, {shifts}", counted(cost.moves(), "move", "moves"))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
 }

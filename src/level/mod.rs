@@ -3,6 +3,8 @@
 mod board;
 mod cost;
 mod error;
+#[cfg(feature = "cli")]
+mod groups;
 mod moves;
 mod tiling;
 mod transform;

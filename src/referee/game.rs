@@ -119,6 +119,11 @@ impl Game {
         self.state.cell(at).player.map(usize::from)
     }
 
+    /// Whether the box on a cell is on a goal with its label.
+    pub fn is_placed(&self, at: Position) -> bool {
+        self.box_at(at).is_some_and(|id| self.state.is_placed(id))
+    }
+
     /// Whether a box has been shifted and every box is now on a goal with its label. Under
     /// [`Rules::Pull`], every starting square must also have a pusher on it again.
     pub fn is_solved(&self) -> bool {

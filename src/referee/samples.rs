@@ -5,8 +5,6 @@ use fastrand::Rng;
 use super::Game;
 use crate::level::{Board, Level, Position, Tile, Tiling};
 
-pub(crate) const TILINGS: [Tiling; 4] = [Tiling::Square, Tiling::Hex, Tiling::Tri, Tiling::Octo];
-
 /// A small level, solvable or not, with as many goals as boxes.
 pub(crate) fn random_level(
     random: &mut Rng,

@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 
-use super::samples::{TILINGS, random_action, random_level};
+use super::samples::{random_action, random_level};
 use super::*;
 use crate::level::{Board, Direction, Level, Moves, Position, Rules, Step, Tiling};
+use crate::testing::TILINGS;
 
 const HALL: &str = "#######\n#@ $ .#\n#######";
 

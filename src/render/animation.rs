@@ -81,10 +81,11 @@ impl Sprite {
 
 /// The boxes and then the pushers, by id.
 fn sprites(picture: &Picture, game: &Game) -> Vec<Sprite> {
-    let boxes = game.boxes().iter().zip(game.box_labels()).map(|(&at, &label)| {
-        let placed = game.goal_at(at).is_some_and(|goal| game.goal_labels()[goal] == label);
-        (at, Piece::Box { label, placed })
-    });
+    let boxes = game
+        .boxes()
+        .iter()
+        .zip(game.box_labels())
+        .map(|(&at, &label)| (at, Piece::Box { label, placed: game.is_placed(at) }));
     let players = game.players().iter();
     let players = players.map(|&at| (at, Piece::Player { active: at == game.player() }));
     let sprite = |(cell, piece)| Sprite { piece, cell, point: picture.place(cell) };

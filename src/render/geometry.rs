@@ -58,7 +58,7 @@ pub(super) fn box_outline(tiling: Tiling, at: Position, inradius: f32) -> Vec<Po
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::referee::samples::TILINGS;
+    use crate::testing::TILINGS;
 
     #[test]
     fn neighbours_share_a_side_on_every_grid() {

@@ -13,7 +13,6 @@ const INK: Colour = 0x2b_33_45;
 const FAINT_INK: Colour = 0x73_7b_8c;
 const GROUT: Colour = 0xdd_d3_bf;
 const FLOOR: Colour = 0xef_e7_d6;
-const MARKED_FLOOR: Colour = 0xe9_c0_b6;
 const SHADOW: Colour = 0xc8_bc_a4;
 const WALL_SIDE: Colour = 0x2f_39_4f;
 const WALL_EDGE: Colour = 0x48_56_73;
@@ -161,8 +160,7 @@ impl<'a> Picture<'a> {
             }
         };
         layer(|spot| spot.inside, 0.0, -0.02, 0.0, GROUT);
-        layer(|spot| spot.inside && spot.mark.is_none(), 0.0, 0.025, 0.06, FLOOR);
-        layer(|spot| spot.inside && spot.mark.is_some(), 0.0, 0.025, 0.06, MARKED_FLOOR);
+        layer(|spot| spot.inside, 0.0, 0.025, 0.06, FLOOR);
         layer(|spot| spot.wall, 0.09, -0.02, 0.04, WALL_SIDE);
         layer(|spot| spot.wall, -0.02, -0.02, 0.04, WALL_EDGE);
         layer(|spot| spot.wall, -0.02, 0.045, 0.07, WALL_TOP);
@@ -216,7 +214,10 @@ impl<'a> Picture<'a> {
                     brush.disc((0.12 * side, -0.06), 0.09, eye);
                     brush.disc((0.11 * side, -0.045), 0.045, INK);
                 }
-                brush.polygon(&[(-0.06, 0.14), (0.06, 0.14)], 0.0, 0.025, edge);
+                for line in [(-0.11, 0.12), (-0.045, 0.17), (0.045, 0.17), (0.11, 0.12)].windows(2)
+                {
+                    brush.polygon(line, 0.0, 0.022, eye);
+                }
             }
         }
     }

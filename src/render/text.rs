@@ -1,6 +1,7 @@
 //! Draws a scene as lines of text, plain or for a terminal.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use super::scene::{Mark, Scene, Spot};
 use crate::level::{Position, Tile, Tiling};
@@ -45,16 +46,21 @@ impl Scene {
     /// A mark replaces the character of bare floor. [`Mark::Fault`] and [`Mark::Frozen`] also
     /// replace a piece's in plain text, where no colour can show them.
     pub fn text(&self, style: Style) -> String {
+        self.text_within(style, 0..self.width, 0..self.height())
+    }
+
+    /// As [`Scene::text`], for the part of the board that lies in these columns and rows.
+    pub fn text_within(&self, style: Style, columns: Range<usize>, rows: Range<usize>) -> String {
         let mut text = String::with_capacity(self.spots.len() + self.height());
-        for (y, row) in self.spots.chunks(self.width).enumerate() {
+        for (y, row) in self.spots.chunks(self.width).enumerate().take(rows.end).skip(rows.start) {
             let is_drawn = |spot: &Spot| spot.tile() != Tile::Floor || spot.mark.is_some();
             let row = &row[..row.iter().rposition(is_drawn).map_or(0, |last| last + 1)];
             if row.is_empty() && style != Style::Blocks {
                 text.push('-');
             }
             let mut pen = Pen { text: &mut text, ink: None };
-            let mut column = 0;
-            while let Some(&spot) = row.get(column) {
+            let mut column = columns.start;
+            while let Some(&spot) = row.get(column).filter(|_| column < columns.end) {
                 let at = Position::new(column as u16, y as u16);
                 column += 1;
                 match style {
@@ -82,16 +88,6 @@ impl Scene {
             text.push('\n');
         }
         text
-    }
-
-    /// The columns and rows that [`Scene::text`] takes at most.
-    pub fn text_size(&self, style: Style) -> (usize, usize) {
-        (self.text_column(style, self.width) + 1, self.height())
-    }
-
-    /// The column at which [`Scene::text`] draws the board's column `x`.
-    pub fn text_column(&self, style: Style, x: usize) -> usize {
-        if style == Style::Blocks && self.tiling != Tiling::Hex { 2 * x } else { x }
     }
 
     /// The ink of a cell drawn as its character. Where a grid has two shapes of cell, or gaps
@@ -225,7 +221,8 @@ mod tests {
             assert_eq!(without_escapes(&scene.text(Style::Colour)), board.to_string());
             let blocks = without_escapes(&scene.text(Style::Blocks));
             let widest = blocks.lines().map(|row| row.chars().count()).max().unwrap();
-            assert!(widest <= scene.text_size(Style::Blocks).0 && blocks.contains("[]"));
+            assert_eq!(widest, if tiling == Tiling::Hex { 12 } else { 2 * board.width() });
+            assert!(blocks.contains("[]"));
         }
     }
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
 use crate::level::Level;
-use crate::referee::samples::{TILINGS, random_level};
+use crate::referee::samples::random_level;
+use crate::testing::TILINGS;
 
 /// The best rank with which the box, or else the player, arrives on each cell.
 fn brute_force(game: &Game, id: Option<usize>, metric: Metric) -> BTreeMap<Position, (u32, u32)> {

@@ -14,3 +14,9 @@ mod solve;
 mod usage;
 mod variants;
 mod verify;
+
+mod analyze;
+#[cfg(unix)]
+mod play;
+mod render;
+mod route;

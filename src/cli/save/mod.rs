@@ -18,7 +18,7 @@ use super::input::{Entry, InputArgs};
 use super::output;
 use crate::{Format, Level, Metric, Moves, Puzzle, Rules, SavedGame, Step, WriteOptions, verify};
 pub(crate) use merge::Merge;
-pub(crate) use target::Target;
+pub(crate) use target::{Target, replace};
 
 /// The key and value that mark a reverse game as one from `-r --no-jump`.
 const NO_JUMP: (&str, &str) = ("Rules", "no jump");

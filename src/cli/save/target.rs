@@ -137,7 +137,8 @@ fn directory(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."))
 }
 
-fn replace(path: &Path, mut draft: File) -> io::Result<()> {
+/// Puts a draft in the place of a file, atomically.
+pub(crate) fn replace(path: &Path, mut draft: impl io::Read + Seek) -> io::Result<()> {
     draft.rewind()?;
     let mut fill = |mut file: &File| {
         if has_extension(path, "gz") {

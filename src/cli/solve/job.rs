@@ -201,6 +201,13 @@ impl Job {
         };
         let rest = self.played.as_ref().map(Game::to_level);
         let mut details = String::new();
+        if record.status == Status::Unsolvable {
+            let (level, style) =
+                (rest.as_ref().unwrap_or(level), (!self.format.quiet).then_some(self.style));
+            let why =
+                || super::why::lines(level, self.played.as_ref(), record, &self.options, style);
+            details += &guarded(why).unwrap_or_default();
+        }
         if self.format.verbose {
             if let Some(moves) = &record.solution {
                 details +=

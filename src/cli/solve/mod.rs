@@ -3,6 +3,7 @@
 mod debug;
 mod job;
 mod tables;
+mod why;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -139,6 +140,9 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
+    if args.no_solve {
+        return super::analyze::instead(&args.input, &args.format, args.search.limits.threads());
+    }
     let metric = args.search.metric.metric();
     let save =
         args.output.as_deref().map(|path| Save::new(path, metric, &args.input)).transpose()?;

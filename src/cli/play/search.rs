@@ -1,0 +1,128 @@
+//! A search from the position on the screen, and the window on its work.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::job::Job;
+use super::tape::Tape;
+use crate::trace::{Event, Observer, Snapshot};
+use crate::{
+    Algorithm, Game, Level, Metric, Moves, Options, Outcome, Progress, Proven, Rules, Solver,
+    Status, Step, route, to_reverse,
+};
+
+/// The newest that the search has told.
+#[derive(Default)]
+pub(super) struct Live {
+    pub progress: Progress,
+    pub created: Option<Snapshot>,
+    pub deadlock: Option<(Snapshot, &'static str)>,
+}
+
+pub(super) struct Search {
+    /// What is left to solve, in forward play.
+    pub level: Level,
+    pub is_hint: bool,
+    metric: Metric,
+    live: Arc<Mutex<Live>>,
+    job: Job<Outcome>,
+}
+
+impl Search {
+    pub fn start(game: &Game, options: &Options, is_hint: bool) -> Self {
+        let level = game.to_level();
+        let live = Arc::new(Mutex::new(Live::default()));
+        let (listener, reporter) = (live.clone(), live.clone());
+        // Another position follows at once, so the search need never wait for the screen.
+        let notify = Arc::new(move |event| match (event, listener.try_lock()) {
+            (Event::Created(position), Ok(mut live)) => live.created = Some(position),
+            (Event::Deadlock { position, rule }, Ok(mut live)) => {
+                live.deadlock = Some((position, rule));
+            }
+            _ => {}
+        });
+        let hurried = is_hint && options.algorithm == Algorithm::Automatic;
+        let options = Options {
+            first_solution: options.first_solution || hurried,
+            observer: Some(Observer { positions: true, notify }),
+            ..options.clone()
+        };
+        let (metric, copy) = (options.metric, level.clone());
+        let job = Job::start(move |cancel| {
+            let mut solver = Solver::new(&copy, &options.cancel(cancel));
+            loop {
+                if let Some(outcome) = solver.run_for(Duration::from_millis(100)) {
+                    return outcome;
+                }
+                reporter.lock().unwrap_or_else(PoisonError::into_inner).progress =
+                    solver.progress();
+            }
+        });
+        Self { level, is_hint, metric, live, job }
+    }
+
+    pub fn live(&self) -> MutexGuard<'_, Live> {
+        self.live.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn stop(&self) {
+        self.job.cancel();
+    }
+
+    /// Once the search has ended, puts its solution on the tape and says how it went.
+    pub fn poll(&mut self, tape: &mut Tape) -> Option<Result<String>> {
+        let outcome = self.job.poll()?.ok().context("the search failed");
+        Some(outcome.and_then(|outcome| self.finish(&outcome, tape)))
+    }
+
+    fn finish(&self, outcome: &Outcome, tape: &mut Tape) -> Result<String> {
+        let Some(solution) = outcome.solution() else {
+            bail!(match outcome.status() {
+                Status::Unsolvable => "it is proven that there is no solution from here",
+                Status::Timeout => "the search stopped at the time or node limit, with no answer",
+                Status::Memory => "the search stopped at the memory limit, with no answer",
+                _ => "the search was cancelled",
+            });
+        };
+        let game = tape.game();
+        let (moves, proven) = match game.rules() {
+            Rules::Push => (game.continuation(solution), outcome.proven()),
+            // Until the first pull, jumps lead anywhere.
+            _ if game.cost().pushes() == 0 => {
+                tape.wind_to(0);
+                (to_reverse(&self.level, solution)?, outcome.proven())
+            }
+            _ => (pulls_from(game, &self.level, solution)?, Proven::None),
+        };
+        tape.queue(&moves)?;
+        if self.is_hint {
+            tape.wind_past_push();
+            return Ok(HINT.to_owned());
+        }
+        let claim = match proven {
+            Proven::None => "not proven optimal",
+            Proven::Primary if self.metric.moves_first() => "proven fewest moves",
+            Proven::Primary => "proven fewest pushes",
+            Proven::Both => "proven optimal",
+        };
+        Ok(format!("Found {}, {claim}. Space plays it.", moves.cost()))
+    }
+}
+
+pub(super) const HINT: &str = "That was the next step of a solution. Space plays the rest.";
+
+/// The pulls that undo a forward solution of what is left, with a walk in place of their jump.
+fn pulls_from(game: &Game, rest: &Level, solution: &Moves) -> Result<Moves> {
+    ensure!(game.players().len() == 1, "with several pushers, search before the first pull");
+    let reverse = to_reverse(rest, solution)?;
+    let mut steps = reverse.steps();
+    let mut landed = Game::with_rules(rest, Rules::Pull)?;
+    landed.apply(&steps.next().unwrap_or(Step::Jump(Vec::new())))?;
+    let mut moves = route(game, None, landed.player(), Metric::Moves)?.context(
+        "the solution found starts on the far side of the boxes: undo a pull, and ask again",
+    )?;
+    moves.extend(steps);
+    Ok(moves)
+}

@@ -1,0 +1,256 @@
+//! The `play` command, through a real pseudo-terminal and a model of its screen.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::support::run;
+
+const ROOM: &str = "#######\n#@    #\n# $   #\n#    .#\n#######\n";
+const HALL: &str = "#######\n#@ $ .#\n#######\n";
+const RIGHT: &str = "\x1b[C";
+const DOWN: &str = "\x1b[B";
+const LEFT: &str = "\x1b[D";
+const HOME: &str = "\x1b[H";
+const END: &str = "\x1b[F";
+/// Only there to turn a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+struct Screen {
+    child: Box<dyn Child + Send + Sync>,
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    model: vt100::Parser,
+    modes_before: String,
+    _directory: tempfile::TempDir,
+}
+
+fn size(rows: u16, cols: u16) -> PtySize {
+    PtySize { rows, cols, ..PtySize::default() }
+}
+
+impl Screen {
+    /// Runs the program in a directory that holds these levels as `a.sok`.
+    fn start(levels: &str, args: &[&str], colour: bool) -> Self {
+        let directory = tempfile::tempdir().unwrap();
+        std::fs::write(directory.path().join("a.sok"), levels).unwrap();
+        let pair = native_pty_system().openpty(size(24, 100)).unwrap();
+        let modes_before = format!("{:?}", pair.master.get_termios().unwrap());
+        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_sokosolve"));
+        command.args(args);
+        command.cwd(directory.path());
+        command.env("TERM", "xterm-256color");
+        command.env("NO_COLOR", if colour { "" } else { "1" });
+        let child = pair.slave.spawn_command(command).unwrap();
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let (sender, output) = channel();
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut bytes) {
+                let _ = sender.send(bytes[..count].to_vec());
+            }
+        });
+        let keyboard = pair.master.take_writer().unwrap();
+        let model = vt100::Parser::new(24.try_into().unwrap(), 100.try_into().unwrap(), 0);
+        Self {
+            child,
+            master: pair.master,
+            keyboard,
+            output,
+            model,
+            modes_before,
+            _directory: directory,
+        }
+    }
+
+    fn play(levels: &str, args: &[&str]) -> Self {
+        let mut screen = Self::start(levels, &[&["play", "a.sok"], args].concat(), false);
+        screen.press("", "q quit");
+        screen
+    }
+
+    /// Types, and waits until the screen shows a text.
+    #[track_caller]
+    fn press(&mut self, keys: &str, expected: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        while !self.model.screen().contents().contains(expected) {
+            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
+                panic!("no {expected:?} in:\n{}", self.model.screen().contents());
+            };
+            self.model.process(&bytes);
+        }
+    }
+
+    /// Waits for the end, checks that the terminal is as it was, and returns the exit code.
+    fn finish(&mut self) -> u32 {
+        while let Ok(bytes) = self.output.recv_timeout(PATIENCE) {
+            self.model.process(&bytes);
+        }
+        let screen = self.model.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        // Some systems forget a terminal's modes when its last user leaves.
+        if let Some(modes) = self.master.get_termios() {
+            assert_eq!(format!("{modes:?}"), self.modes_before);
+        }
+        self.child.wait().unwrap().exit_code()
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            let _ = self.child.kill();
+        }
+    }
+}
+
+/// A left click on a cell of a board drawn without colour.
+fn click(x: u16, y: u16) -> String {
+    format!("\x1b[<0;{};{}M", x + 3, y + 3)
+}
+
+#[test]
+fn a_level_is_played_by_hand_with_undo() {
+    let mut screen = Screen::play(&format!("{HALL}\n{ROOM}"), &[]);
+    assert!(screen.model.screen().alternate_screen());
+    screen.press(LEFT, "The player walks into the wall at 0,1.");
+    screen.press(&RIGHT.repeat(2), "#  @$.#");
+    screen.press("u", "1 move, 0 pushes  step 1 of 2");
+    screen.press("n", "Level 2");
+    screen.press("?", "Any key goes back");
+    screen.press(&format!(" p{}", RIGHT.repeat(3)), "Solved!");
+    screen.press("q", "Solution 3/2: rRR");
+    assert_eq!(screen.finish(), 0);
+}
+
+#[test]
+fn a_solution_is_stepped_through_played_and_turned_round() {
+    let mut screen = Screen::play(ROOM, &["--solution", "dRRRurD", "--speed", "100"]);
+    screen.press("..", "2 moves, 1 push  step 2 of 7");
+    screen.press("+ ", "Solved!");
+    screen.press("b", "step 0 of 7");
+    screen.press("r", "reverse");
+    screen.press(END, "7 moves, 4 pulls");
+    screen.press("", "Solved!");
+    screen.press(HOME, "step 0 of 8");
+}
+
+#[test]
+fn hints_and_solutions_start_from_the_position_on_the_screen() {
+    let mut screen = Screen::play(ROOM, &[]);
+    screen.press("am", "algorithm: A*  m metric: moves-pushes");
+    screen.press(&format!("{DOWN}{RIGHT}s"), "Found 5/3, proven optimal");
+    screen.press("h", "2 pushes");
+    screen.press(END, "Solved!");
+}
+
+#[test]
+fn reverse_play_jumps_pulls_and_gets_hints() {
+    let mut screen = Screen::play(HALL, &["-r"]);
+    screen.press(&click(4, 1), "#  .@$#");
+    screen.press(LEFT, "1 move, 1 pull");
+    screen.press("s", "Found 2/1");
+    screen.press(END, "Solved!");
+}
+
+#[test]
+fn a_dead_position_is_pointed_out_until_it_is_undone() {
+    let mut screen = Screen::play(ROOM, &[]);
+    screen.press("66621", "The cell has no direction 's'");
+    screen.press("44", "Dead position: the box at 1,2 is on a dead square.");
+    screen.press("s", "proven that there is no solution");
+    screen.press("ux", "#xxxxx#");
+    screen.press("", "5 moves, 0 pushes");
+    assert!(!screen.model.screen().contents().contains("Dead position"));
+}
+
+#[test]
+fn the_mouse_and_the_cursor_route_boxes() {
+    let mut screen = Screen::play(ROOM, &[]);
+    screen.press(&click(2, 2), "#%$%%%#");
+    screen.press(&click(4, 2), "3 moves, 2 pushes");
+    screen.press("j6\r62\r", "Solved!");
+}
+
+#[test]
+fn levels_and_moves_are_pasted() {
+    let mut screen = Screen::play(ROOM, &[]);
+    let paste = |text: &str| format!("\x1b[200~{}\x1b[201~", text.replace('\n', "\r"));
+    screen.press(&paste(HALL), "#@ $ .#");
+    screen.press(&paste("u"), "Step 1 (u): the player walks into the wall");
+    screen.press(&paste("3r\n"), "Loaded a solution");
+    screen.press(&paste("#####\n# $.#\n#####\n"), "Invalid level");
+    screen.press("s", "This level cannot be played.");
+}
+
+/// Far too many positions for a breadth-first search.
+fn warehouse() -> String {
+    let rows = ["#@                 #", "#  $$ $ $ $ $ $ $  #", "#                  #"];
+    let goals = ["#                  #", "#. . . . . . . .   #"];
+    let wall = "#".repeat(20);
+    format!(
+        "{wall}\n{}\n{}\n{wall}\n",
+        rows.repeat(2).join("\n").replacen("#@", "# ", 1),
+        goals.repeat(2).join("\n")
+    )
+}
+
+#[test]
+fn a_search_is_watched_and_cancelled() {
+    let mut screen = Screen::play(&warehouse(), &["-B", "-j", "1"]);
+    screen.press("c", "No search is running");
+    screen.press("sc", "Newest position.");
+    screen.press("d", "Newest deadlock: ");
+    screen.press("\x1b", "The search was cancelled.");
+    screen.press("s", "Searching");
+    screen.press("\x03", "");
+    assert_eq!(screen.finish(), 130);
+}
+
+#[test]
+fn a_signal_restores_the_terminal() {
+    for signal in ["-TERM", "-HUP", "-INT"] {
+        let mut screen = Screen::play(ROOM, &[]);
+        let id = screen.child.process_id().unwrap().to_string();
+        let kill =
+            std::process::Command::new("sh").args(["-c", &format!("kill {signal} {id}")]).status();
+        assert!(kill.unwrap().success());
+        assert_eq!(screen.finish(), 130);
+    }
+}
+
+#[test]
+fn a_small_terminal_scrolls_to_the_player() {
+    let mut screen = Screen::play(&warehouse(), &[]);
+    for (rows, columns) in [(1, 1), (10, 12)] {
+        screen.master.resize(size(rows, columns)).unwrap();
+        screen.model.screen_mut().set_size(rows.try_into().unwrap(), columns.try_into().unwrap());
+    }
+    screen.press(&RIGHT.repeat(17), "       @#");
+}
+
+#[test]
+fn a_terminal_gets_colour_unless_it_is_refused() {
+    for (args, colour) in [
+        (&["play", "a.sok"][..], true),
+        (&["analyze", "a.sok"], true),
+        (&["a.sok"], true),
+        (&["a.sok"], false),
+    ] {
+        let mut screen = Screen::start(HALL, args, colour);
+        screen.press("", if args[0] == "play" { "@@  []  ()" } else { "$ .#" });
+        let mut cells = (0..8).filter_map(|row| screen.model.screen().cell(row, 2));
+        assert_eq!(cells.any(|cell| cell.bgcolor() != vt100::Color::Default), colour, "{args:?}");
+    }
+}
+
+#[test]
+fn with_no_input_the_starter_levels_open_and_a_pipe_is_refused() {
+    Screen::start("", &["play"], false).press("", "starter levels");
+    let ran = run(&["play"], HALL);
+    assert!(ran.code == 2 && ran.stderr.contains("needs a terminal"), "{ran:?}");
+}
