@@ -108,7 +108,7 @@ impl Puzzle {
     /// If it has a stray character or a bad list of labels, or is past the size limit.
     pub fn board(&self) -> Result<Board, PuzzleError> {
         let mut board = self.unlabelled_board()?;
-        if !self.notes.is_empty() {
+        if [BOX_ORDER, GOAL_ORDER].iter().any(|key| self.notes.get(key).is_some()) {
             let count =
                 |has: fn(Tile) -> bool| board.tiles().filter(|&(_, tile)| has(tile)).count();
             let labels = |key, pieces, has| {

@@ -29,6 +29,19 @@ pub enum Tile {
 impl Tile {
     /// The tile that a board character stands for.
     pub fn from_char(character: char) -> Option<Self> {
+        // A table, because boards are too irregular for branches to be predicted.
+        const TABLE: [Option<Tile>; 128] = {
+            let (mut table, mut byte) = ([None; 128], 0);
+            while byte < table.len() {
+                table[byte] = Tile::spelled(byte as u8 as char);
+                byte += 1;
+            }
+            table
+        };
+        *TABLE.get(character as usize)?
+    }
+
+    const fn spelled(character: char) -> Option<Self> {
         Some(match character {
             ' ' | '-' | '_' => Self::Floor,
             '#' | 'W' => Self::Wall,
@@ -99,9 +112,9 @@ impl Board {
         let mut board = Self::new(tiling, width, rows.len())?;
         for (y, row) in rows.enumerate() {
             for (x, character) in row.chars().enumerate() {
-                board.tiles[y * width + x] = Tile::from_char(character).ok_or(
-                    LevelError::StrayCharacter(character, Position::new(x as u16, y as u16)),
-                )?;
+                board.tiles[y * width + x] = Tile::from_char(character).ok_or_else(|| {
+                    LevelError::StrayCharacter(character, Position::new(x as u16, y as u16))
+                })?;
             }
         }
         Ok(board)
@@ -155,10 +168,12 @@ impl Board {
 
     /// Every tile, in reading order.
     pub fn tiles(&self) -> impl Iterator<Item = (Position, Tile)> + '_ {
-        let width = self.width;
-        (0..self.height)
-            .flat_map(move |y| (0..width).map(move |x| Position::new(x, y)))
-            .zip(self.tiles.iter().copied())
+        let (mut x, mut y) = (0, 0);
+        self.tiles.iter().map(move |&tile| {
+            let at = Position::new(x, y);
+            (x, y) = if x + 1 == self.width { (0, y + 1) } else { (x + 1, y) };
+            (at, tile)
+        })
     }
 
     /// The Sokoban+ labels of the boxes, in reading order. 0, or the list's end, is no label.

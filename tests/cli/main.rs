@@ -10,6 +10,7 @@ mod examples;
 mod journal;
 mod reading;
 mod round_trip;
+mod save;
 mod solve;
 mod usage;
 mod variants;

@@ -11,18 +11,16 @@ use rustc_hash::FxHashMap;
 use crate::level::{Piece, Point, Symmetry};
 use crate::{Board, Level, Position, Tiling};
 
-/// The levels so far, each under an exact description, with its file and its number.
+/// A file, and the number of a level in it.
+type Place = (Arc<str>, usize);
+
+/// The levels so far, each under an exact description.
 #[derive(Default)]
-pub(super) struct Seen(HashMap<(Tiling, Box<[u8]>), (Arc<str>, usize)>);
+pub(super) struct Seen(HashMap<(Tiling, Box<[u8]>), Place>);
 
 impl Seen {
     /// The earlier level that this one repeats. If there is none, this one is remembered.
-    pub fn repeats(
-        &mut self,
-        level: &Level,
-        file: &Arc<str>,
-        number: usize,
-    ) -> Option<(Arc<str>, usize)> {
+    pub fn repeats(&mut self, level: &Level, file: &Arc<str>, number: usize) -> Option<Place> {
         match self.0.entry((level.tiling(), description(level).into())) {
             Entry::Occupied(first) => Some(first.get().clone()),
             Entry::Vacant(new) => {

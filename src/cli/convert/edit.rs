@@ -30,7 +30,7 @@ pub(super) fn transform(
     let old = puzzle.level()?;
     let tiling = old.tiling();
     let step = 360 / tiling.turns();
-    ensure!(degrees % step == 0, "its grid turns in steps of {step} degrees");
+    ensure!(degrees.is_multiple_of(step), "its grid turns in steps of {step} degrees");
     // Top and bottom are exchanged by exchanging left and right, and then half a circle.
     let turns = degrees / step + if reflection.flip { tiling.turns() / 2 } else { 0 };
     let symmetry = Symmetry { mirrored: reflection.mirror != reflection.flip, turns };

@@ -168,8 +168,8 @@ impl TextWriter {
         }
         out.pop();
         // An open block must not find its end in the notes of a later level.
-        let marks = notes.as_str().lines().filter_map(CommentMark::of);
-        if marks.last() == Some(CommentMark::Open) {
+        let mut marks = notes.as_str().lines().filter_map(CommentMark::of);
+        if marks.next_back() == Some(CommentMark::Open) {
             out.push_str("Comment-End:\n");
         }
     }
