@@ -115,7 +115,14 @@ fn spare_goals_get_a_warning() {
 }
 
 #[test]
-fn dead_squares_can_be_marked() {
+fn levels_can_be_described_and_marked() {
+    let ran = run(&["-N", "--max-nodes", "1"], VAST);
+    assert!(
+        ran.code == 0 && !ran.stdout.contains("Solution") && ran.stdout.contains("14"),
+        "{ran:?}"
+    );
+    assert_eq!(run(&["-N", "--json", "--max-nodes", "1"], VAST).json()[0]["boxes"], 14);
+    assert_eq!(run(&["-N"], NO_PLAYER).code, 2);
     assert!(run(&["-x"], "########\n# @ $ .#\n########\n").stdout.contains("#x@ $ .#"));
 }
 
