@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::lineup::HORIZON;
 use super::plan::Plan;
 use super::yard::Yard;
-use crate::level::Cost;
+use crate::level::{Cost, Direction};
 use crate::maze::{Cell, CellMap, Floor};
 
 /// A layout of the plan, and the run of pushes on one box that leads to the next.
@@ -27,6 +27,10 @@ pub(super) struct Anchors {
     pub boxes: Vec<Cell>,
     /// Bit `k` says whether the cell holds a box at the `k`th anchor from the current one.
     occupied: CellMap<u32>,
+    /// For each cell and direction, bit `k % HORIZON` says whether run `k` makes that push.
+    scripts: CellMap<[u32; 8]>,
+    /// Where some run starts or ends.
+    pub is_stop: CellMap<bool>,
     /// The number of pushes after which the plan last has a layout.
     pub visits: FxHashMap<u64, usize>,
     /// What the plan has spent after each number of pushes.
@@ -65,7 +69,26 @@ impl Anchors {
             occupied[run.from] ^= u32::MAX << ahead;
             occupied[run.to] ^= u32::MAX << ahead;
         }
-        Self { all, current: 0, boxes, occupied, visits, costs }
+        let (scripts, mut is_stop) = (floor.map([0; 8]), floor.map(false));
+        all.iter().for_each(|run| (is_stop[run.from], is_stop[run.to]) = (true, true));
+        let mut anchors =
+            Self { all, current: 0, boxes, occupied, scripts, is_stop, visits, costs };
+        (0..HORIZON).for_each(|run| anchors.script(plan, run, true));
+        anchors
+    }
+
+    fn script(&mut self, plan: &Plan, run: usize, is_set: bool) {
+        let Some([first, next]) = self.all.get(run..run + 2) else { return };
+        for push in &plan.pushes[first.pushes..next.pushes] {
+            let bits = &mut self.scripts[push.from][push.direction as usize];
+            *bits = *bits & !(1 << (run % HORIZON)) | u32::from(is_set) << (run % HORIZON);
+        }
+    }
+
+    /// Whether the run so far ahead makes this push.
+    #[inline]
+    pub fn is_scripted(&self, ahead: usize, from: Cell, direction: Direction) -> bool {
+        self.scripts[from][direction as usize] >> ((self.current + ahead) % HORIZON) & 1 != 0
     }
 
     pub fn here(&self) -> Anchor {
@@ -77,7 +100,7 @@ impl Anchors {
     }
 
     /// Makes the current run, in `yard` too.
-    pub fn advance(&mut self, floor: &Floor, yard: &mut Yard) {
+    pub fn advance(&mut self, floor: &Floor, plan: &Plan, yard: &mut Yard) {
         let Anchor { from, to, .. } = self.here();
         yard.shift(from, to);
         self.boxes.iter_mut().filter(|cell| **cell == from).for_each(|cell| *cell = to);
@@ -88,6 +111,8 @@ impl Anchors {
             self.occupied[run.from] ^= 1 << (HORIZON - 1);
             self.occupied[run.to] ^= 1 << (HORIZON - 1);
         }
+        self.script(plan, self.current, false);
+        self.script(plan, self.current + HORIZON, true);
         self.current += 1;
     }
 

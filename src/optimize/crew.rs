@@ -14,11 +14,13 @@ use crate::search::{Census, Findings, Flow, Member, Phase, Task};
 const NAME: &str = "the optimizer";
 /// More passes than this, side by side, mostly find the same gains.
 const MAX_SEATS: usize = 16;
-/// The share of all seats together while gains keep coming, and after they have long stopped.
-const EAGER_SHARE: u64 = 30 * Member::USUAL_SHARE;
-const RESTING_SHARE: u64 = Member::USUAL_SHARE;
-/// The share starts to fall once the work since the last gain exceeds the work before it by this.
-const GRACE_TICKS: u64 = 2_000_000;
+/// The least and the greatest share of all seats together.
+const RESTING_SHARE: u64 = 2;
+const EAGER_SHARE: u64 = 256;
+/// The share rises by one for so much work, so that a level that is quick to prove is not held up.
+const TICKS_PER_SHARE: u64 = 250_000;
+/// A share never falls for want of gains before this much work.
+const GRACE_TICKS: u64 = 5_000_000;
 
 #[derive(Default)]
 struct Crew {
@@ -31,10 +33,12 @@ struct Crew {
 }
 
 impl Crew {
+    /// It halves each time that the work which led to the last gain is spent again in vain.
     fn share(&self) -> u64 {
-        let drought =
-            (self.ticks - self.ticks_at_last_gain) / (self.ticks_at_last_gain + GRACE_TICKS);
-        (EAGER_SHARE >> drought.min(63)).max(RESTING_SHARE)
+        let in_vain = self.ticks - self.ticks_at_last_gain;
+        let halvings = in_vain / (self.ticks_at_last_gain + GRACE_TICKS);
+        let warmed_up = (self.ticks / TICKS_PER_SHARE).next_power_of_two();
+        (EAGER_SHARE >> halvings.min(63)).min(warmed_up).max(RESTING_SHARE)
     }
 }
 
@@ -50,13 +54,13 @@ struct Seat {
 /// The members that improve a run's best solution.
 pub(crate) fn members(findings: &Findings, memory: &MemoryLimit, threads: usize) -> Vec<Member> {
     if findings.level.players().len() > 1 || findings.level.has_labels() {
-        return vec![Member::new(NAME, Phase::Refine, Box::<Tidy>::default()).share(EAGER_SHARE)];
+        return vec![Member::new(NAME, Phase::Refine, Box::<Tidy>::default())];
     }
     let seat = Seat {
         crew: Arc::default(),
         memory: memory.clone(),
         seats: threads.min(MAX_SEATS) as u64,
-        share: EAGER_SHARE,
+        share: RESTING_SHARE,
         census: Census::default(),
     };
     (0..seat.seats).map(|_| seat.clone().member()).collect()

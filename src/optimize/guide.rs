@@ -40,6 +40,10 @@ pub(super) struct Taste {
     /// For each step between a box and the depot, since the player must go and fetch it.
     pub per_fetch: i32,
     pub depot: Cell,
+    /// For each box left on a cell on which the plan leaves none.
+    pub per_odd_stop: u16,
+    /// Whether a position that is let in makes the plan's own run at once, however wasteful.
+    pub follows_runs: bool,
     /// Each cell gets a random surcharge below this, so that passes differ.
     pub noise: u32,
     pub seed: u64,
@@ -52,7 +56,7 @@ pub(super) struct Guide {
     distances: Distances,
     /// The priced pushes that a box needs, by stance.
     ahead: Vec<i32>,
-    taste: Taste,
+    pub taste: Taste,
     surcharges: CellMap<i32>,
     head_starts: CellMap<i32>,
 }

@@ -17,6 +17,8 @@ pub(super) struct Candidate {
     pub parent: u32,
     pub lane: u32,
     pub walk: u16,
+    /// What it adds to the outlook by leaving another box in an odd place.
+    pub toll: u16,
 }
 
 impl Ord for Candidate {

@@ -1,10 +1,18 @@
-//! Which pass comes next.
+//! Which sweep comes next.
+//!
+//! No one way of scoring suits every stretch of every level, and a gain by one opens gains for the
+//! others. So each sweep draws its settings afresh. The quotas grow from one sweep to the next:
+//! slowly while that brings gains, and faster when it does not.
 
 use super::guide::Taste;
-use super::lineup::Quotas;
+use super::lineup::{MAX_STRAYS, Quotas};
 use crate::level::Metric;
 use crate::maze::Cell;
 use crate::store::hash_key;
+
+/// The positions to expand at each anchor.
+const NARROWEST: u32 = 64;
+const WIDEST: u32 = 1 << 18;
 
 /// The settings of one sweep over the whole plan.
 #[derive(Clone, Copy, Debug)]
@@ -19,11 +27,14 @@ pub(super) struct Regimen {
     random: u64,
     sweeps: u64,
     width: u32,
+    /// The most stray boxes that the last sweep allowed, and the least that the next must allow.
+    strays: usize,
+    least_strays: usize,
 }
 
 impl Regimen {
     pub fn new(metric: Metric, seed: u64) -> Self {
-        Self { metric, random: seed, sweeps: seed, width: 16 as u32 }
+        Self { metric, random: seed, sweeps: 0, width: NARROWEST, strays: 0, least_strays: 0 }
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -33,38 +44,44 @@ impl Regimen {
 
     pub fn next(&mut self, goals: &[Cell]) -> Recipe {
         self.sweeps += 1;
-        let is_backward = self.sweeps % 2 == 1;
-        let per_push = if self.metric.moves_first() {
-            self.pick(&[0, 0, 4, 12])
-        } else {
-            self.pick(&[8, 24, 100])
-        };
-        let fetch = self.pick(&[0, 2, 4]);
+        let is_backward = self.sweeps % 3 == 0;
+        let per_push =
+            self.pick(if self.metric.moves_first() { &[0, 0, 4, 12] } else { &[4, 8, 24, 100] });
+        let fetch = self.pick(&[0, 0, 2, 4]);
         let taste = Taste {
             per_push,
             per_move: 4,
-            per_push_ahead: per_push + self.pick(&[4, 6, 8]),
+            per_push_ahead: per_push + self.pick(&[4, 6, 8, 12]),
             per_fetch: if is_backward { -fetch } else { fetch },
             depot: self.pick(goals),
-            noise: self.pick(&[0, 8, 24]) as u32,
+            per_odd_stop: self.pick(&[0, 32]),
+            follows_runs: self.pick(&[false, true]),
+            noise: self.pick(&[0, 4, 16]),
             seed: self.random,
         };
-        let depth = self.pick(&[1, 2, 4, 7]) as usize;
-        let each = self.width * 4 / (depth as u32 + 1);
-        let quotas = std::array::from_fn(|strays| if strays <= depth { each } else { 0 });
+        self.strays = self.pick(&[1, 1, 2, 2, 4, MAX_STRAYS]).max(self.least_strays);
+        let each = self.width / (self.strays as u32 + 1);
+        let quotas = std::array::from_fn(|strays| if strays <= self.strays { each } else { 0 });
         Recipe { is_backward, quotas, taste }
     }
 
-    /// Takes note of a sweep's result. `false` if there is nothing more to try.
-    pub fn review(&mut self, has_gained: bool, _was_crowded: bool) -> bool {
-        let growth = if has_gained { 10 } else { 40 };
-        self.width = (self.width + self.width * growth as u32 / 100).min(100_000);
-        true
+    /// Takes note of how the last sweep went. `false` if there is nothing more to try.
+    pub fn review(&mut self, has_gained: bool, was_crowded: bool) -> bool {
+        if was_crowded {
+            self.width += if has_gained { self.width / 10 } else { self.width * 2 / 5 };
+            self.width = self.width.min(WIDEST);
+        }
+        if has_gained {
+            self.least_strays = 0;
+        } else if !was_crowded {
+            self.least_strays = self.strays + 1;
+        }
+        self.least_strays <= MAX_STRAYS
     }
 
-    /// Makes the passes narrower. `false` if they are as narrow as can be.
+    /// Makes the sweeps narrower. `false` if they are as narrow as can be.
     pub fn shrink(&mut self) -> bool {
-        self.width = (self.width / 2).max(8);
-        self.width > 8
+        let narrower = (self.width / 2).max(NARROWEST);
+        std::mem::replace(&mut self.width, narrower) > narrower
     }
 }

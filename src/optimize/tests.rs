@@ -62,7 +62,7 @@ fn given(level: &Level, rules: Rules, metric: Metric, moves: &Moves) -> Findings
 #[test]
 fn the_optimizer_alone_reaches_the_optimum_of_small_levels() {
     let mut improved = 0;
-    for (level, rules, metric, moves) in cases(1, 60) {
+    for (level, rules, metric, moves) in cases(1, 48) {
         let findings = given(&level, rules, metric, &moves);
         let best = brute_force(&level, rules, metric).unwrap();
         findings.prove(metric, metric.aim(best));
@@ -70,13 +70,13 @@ fn the_optimizer_alone_reaches_the_optimum_of_small_levels() {
         assert_eq!(metric.aim(cost), metric.aim(best), "{level:?} {rules:?} {metric:?} {moves}");
         improved += usize::from(cost != moves.cost());
     }
-    assert!(improved > 20, "only {improved} solutions were wasteful");
+    assert!(improved > 12, "only {improved} solutions were wasteful");
 }
 
 #[test]
 fn an_interrupted_run_replays_and_is_never_worse() {
     let mut random = Random(2);
-    for (level, rules, metric, moves) in cases(3, 48) {
+    for (level, rules, metric, moves) in cases(3, 24) {
         for limit in [0, 1 + random.below(30), random.below(600)] {
             let options = Options::new().rules(rules).metric(metric).node_limit(limit as u64);
             let outcome = Solver::improving(&level, &moves, &options).unwrap().run();

@@ -125,7 +125,7 @@ impl Pass {
         self.nodes.bytes() + self.lineup.bytes() + self.charge.bytes()
     }
 
-    /// The anchors passed, and the pushes before the one that is `back` anchors ago.
+    /// The anchors passed, and the push from which the next pass should start, so that they overlap.
     pub fn progress(&self) -> (usize, usize) {
         let passed = self.anchors.current;
         (passed, self.anchors.all[passed - passed / 4].pushes)
@@ -167,10 +167,10 @@ impl Pass {
             if !std::mem::replace(&mut self.is_seeded, true) {
                 let (seed, player) = self.seed(floor, guide);
                 self.changes.clear();
-                self.expand(floor, guide, seed, player, meter)?;
+                self.expand(floor, guide, seed, (player, Cell::WALL, i32::MAX), meter)?;
                 meter.spend(floor.cells.len() as u64 + 10 * self.anchors.boxes.len() as u64);
             } else if let Some((candidate, strays)) = self.lineup.take() {
-                meter.spend(70);
+                meter.spend(110);
                 if self.take_up(floor, guide, candidate, meter)? {
                     self.lineup.count(strays);
                 }
@@ -181,7 +181,7 @@ impl Pass {
                 let (old, new) = (self.inherited[at], self.joins[at]);
                 let is_better = new.is_some() && self.saving(new) >= self.saving(old);
                 self.inherited.push(if is_better { new } else { old });
-                self.anchors.advance(floor, &mut self.yard);
+                self.anchors.advance(floor, &self.plan, &mut self.yard);
                 self.lineup.advance();
                 self.seen.clear();
                 self.is_seeded = false;
@@ -255,7 +255,7 @@ impl Pass {
             parent: candidate.parent,
             lane: candidate.lane,
             ahead: parent.ahead.wrapping_add(lane.ahead),
-            outlook: parent.outlook.wrapping_add(lane.outlook),
+            outlook: parent.outlook.wrapping_add(lane.outlook + i32::from(candidate.toll)),
             astray: parent.astray + i16::from(guide.is_target[lane.from])
                 - i16::from(guide.is_target[lane.to]),
         };
@@ -266,36 +266,40 @@ impl Pass {
         let is_alive = !self.yard.is_deadlocked(lane.to, &guide.is_target, &needs);
         meter.spend(80);
         if is_alive {
-            self.expand(floor, guide, node, lane.end, meter)?;
+            self.expand(floor, guide, node, (lane.end, lane.to, candidate.score), meter)?;
         }
         self.changes.iter().for_each(|&cell| self.yard.toggle(cell));
         Ok(is_alive)
     }
 
-    /// Files every push from the position that is in the yard.
+    /// Files every push from the position that is in the yard. The box on `moved` has just arrived,
+    /// by a candidate with this `priority`.
     fn expand(
         &mut self,
         floor: &Floor,
         guide: &Guide,
         node: Node,
-        player: Cell,
+        (player, moved, priority): (Cell, Cell, i32),
         meter: &mut Meter,
     ) -> Result<(), OutOfMemory> {
         let parent = self.nodes.push(node)?;
         meter.nodes += 1;
         meter.spend(self.yard.survey(floor, player, None));
-        meter.spend(200 + 10 * self.anchors.boxes.len() as u64);
+        meter.spend(300 + 10 * self.anchors.boxes.len() as u64);
         self.try_to_join(floor, parent);
 
         let Self { anchors, yard, lineup, .. } = self;
         let bearing = anchors.bearing(yard, self.changes.len() / 2);
         let spare_pushes = self.push_limit.saturating_sub(i64::from(node.cost.pushes) + 1);
+        let own_score = guide.score(node.cost, node.outlook, player).wrapping_sub(self.origin);
+        let is_at_rest = moved == Cell::WALL || anchors.is_stop[moved] || guide.is_target[moved];
         let strays = self.changes.iter().filter(|&&cell| !anchors.holds_box(cell));
         for &cell in anchors.boxes.iter().filter(|&&cell| yard.has_box(cell)).chain(strays) {
             let (ahead, strays) = anchors.nearest_without(bearing, cell);
             if !lineup.has_room(ahead, strays) {
                 continue;
             }
+            let toll = if is_at_rest || cell == moved { 0 } else { guide.taste.per_odd_stop };
             for at in guide.lanes_from(cell) {
                 let lane = &guide.lanes[at];
                 let Some(walk) = yard.distance(lane.stand) else { continue };
@@ -306,10 +310,22 @@ impl Pass {
                 }
                 let moves = node.cost.moves + u32::from(walk) + 1;
                 let cost = Cost { moves, pushes: node.cost.pushes + 1 };
-                let score = guide.score(cost, node.outlook.wrapping_add(lane.outlook), lane.end);
-                let score = score.wrapping_sub(self.origin);
-                lineup.add(ahead, strays, Candidate { score, parent, lane: at as u32, walk })?;
-                meter.spend(20);
+                let outlook = node.outlook.wrapping_add(lane.outlook + i32::from(toll));
+                let mut score = guide.score(cost, outlook, lane.end).wrapping_sub(self.origin);
+                if guide.taste.follows_runs && anchors.is_scripted(ahead, cell, lane.direction) {
+                    let inherited = if ahead == 0 && cell == moved {
+                        priority
+                    } else {
+                        own_score + i32::from(toll)
+                    };
+                    score = score.min(inherited);
+                }
+                lineup.add(
+                    ahead,
+                    strays,
+                    Candidate { score, parent, lane: at as u32, walk, toll },
+                )?;
+                meter.spend(30);
             }
         }
         Ok(())

@@ -56,7 +56,7 @@ impl Yard {
             (4, None) => self.spread(from, |cell| &floor.around(cell)[..4], |_| false),
             _ => self.spread(from, |cell| floor.around(cell), |cell| Some(cell) == until),
         };
-        (reached * floor.directions.len() * 3 / 2 + self.marks.len() / 24) as u64
+        (reached * floor.directions.len() * 2 + self.marks.len() / 24) as u64
     }
 
     /// Breadth first, with no branch on what a neighbour holds, as none could be predicted.

@@ -1,12 +1,19 @@
 //! Runs that improve a solution, whether they found it or were given it.
 
 use std::fmt;
+use std::time::Instant;
 
+use super::schedule::{End, Goal, Schedule};
 use super::{Algorithm, Options, Solver};
 use crate::level::{Level, Moves, Rules};
 use crate::optimize;
 use crate::referee::{IllegalStep, Ruling, to_forward, verify};
 use crate::search::{Findings, Member};
+
+/// A first solution is polished with one part in this many of the work that found it.
+const POLISH_RATIO: u64 = 12;
+/// Less than this would be overrun by a single slice.
+const LEAST_POLISH_TICKS: u64 = 500_000;
 
 /// Why some moves are not a solution.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +38,7 @@ impl std::error::Error for SolutionError {}
 
 /// The optimizer's members, if the run is one that uses them.
 pub(super) fn members(options: &Options, findings: &Findings) -> Vec<Member> {
-    if options.algorithm != Algorithm::Automatic {
+    if options.algorithm != Algorithm::Automatic || options.first_solution {
         return Vec::new();
     }
     optimize::members(findings, &options.memory, options.threads)
@@ -70,5 +77,20 @@ impl Solver {
         let solver = Self::new(level, &options);
         solver.findings.offer(moves);
         Ok(solver)
+    }
+
+    /// Gives the optimizer a short run, once the automatic engine has the first solution asked for.
+    pub(super) fn polish(&mut self, deadline: Option<Instant>) {
+        let Self { options, findings, schedule, polish, .. } = self;
+        let roster = schedule.roster();
+        let refinement = roster.ticks / POLISH_RATIO;
+        let is_wanted = options.first_solution && options.algorithm == Algorithm::Automatic;
+        let is_found = roster.end == Some(End::Answered) && findings.best_cost().is_some();
+        if is_wanted && is_found && refinement >= LEAST_POLISH_TICKS {
+            let members = || optimize::members(findings, &options.memory, options.threads);
+            let goal = Goal { first_solution: false, refinement };
+            let polish = polish.get_or_insert_with(|| Schedule::new(members(), goal));
+            polish.run(options, findings, deadline);
+        }
     }
 }

@@ -40,6 +40,8 @@ pub struct Solver {
     options: Options,
     findings: Findings,
     schedule: Schedule,
+    /// The short run that follows a first solution.
+    polish: Option<Schedule>,
     elapsed: Duration,
 }
 
@@ -65,7 +67,7 @@ impl Solver {
         let mut members = vec![setup::member(options)];
         members.extend(improve::members(options, &findings));
         let schedule = Schedule::new(members, goal);
-        Self { options: options.clone(), findings, schedule, elapsed: Duration::ZERO }
+        Self { options: options.clone(), findings, schedule, polish: None, elapsed: Duration::ZERO }
     }
 
     /// Runs to the end.
@@ -81,13 +83,19 @@ impl Solver {
             .time_limit
             .map_or(time, |limit| limit.saturating_sub(self.elapsed).min(time));
         self.schedule.run(&self.options, &self.findings, start.checked_add(left));
+        self.polish(start.checked_add(left));
         self.elapsed += start.elapsed();
         (self.end().is_some() || self.options.cancel.is_cancelled()).then(|| self.outcome())
     }
 
     fn end(&self) -> Option<End> {
         let is_late = self.options.time_limit.is_some_and(|limit| self.elapsed >= limit);
-        self.schedule.roster().end.or(is_late.then_some(End::Limit))
+        self.polish
+            .as_ref()
+            .unwrap_or(&self.schedule)
+            .roster()
+            .end
+            .or(is_late.then_some(End::Limit))
     }
 
     /// Changes how many threads the next calls use.

@@ -53,7 +53,7 @@ pub(super) struct Roster {
     seated: u64,
     /// The clock of the member that ran last.
     now: u64,
-    ticks: u64,
+    pub ticks: u64,
     solved_at: Option<u64>,
     pub nodes: u64,
     /// The tallies of the members that have left, and the size of the largest.

@@ -8,6 +8,7 @@ mod clipboard;
 mod convert;
 mod examples;
 mod journal;
+mod optimize;
 mod reading;
 mod round_trip;
 mod save;
