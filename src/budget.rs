@@ -99,13 +99,15 @@ impl Drop for Charge {
 pub(crate) struct Meter {
     pub ticks: u64,
     pub nodes: u64,
+    /// Set by a proof that another has overtaken, which then gets less of the work.
+    pub is_behind: bool,
     max_ticks: u64,
     max_nodes: u64,
 }
 
 impl Meter {
     pub fn new(max_ticks: u64, max_nodes: u64) -> Self {
-        Self { ticks: 0, nodes: 0, max_ticks, max_nodes }
+        Self { ticks: 0, nodes: 0, is_behind: false, max_ticks, max_nodes }
     }
 
     #[inline]

@@ -123,6 +123,53 @@ impl Assignment {
         self.probe(distances, before, after)
     }
 
+    /// Lifts one box of the solved position, so that [`Assignment::replaced`] can tell the bound
+    /// for each new stance of it in linear time. `detours` is for that call.
+    pub fn lift(&mut self, distances: &Distances, stance: Stance, detours: &mut Vec<i32>) {
+        detours.clear();
+        if self.holders.is_empty() {
+            return detours.push(self.total - distances.nearest(stance));
+        }
+        // Dijkstra's search from the freed target finds what it costs to free each other instead.
+        let freed = usize::from(self.held[stance as usize]);
+        let cost =
+            |holder, column: usize| if holder == DUMMY { 0 } else { distances.row(holder)[column] };
+        let base = self.total - cost(stance, freed) + self.prices[freed];
+        detours.resize(self.holders.len(), UNREACHABLE);
+        self.settled.clear();
+        for (column, &holder) in
+            self.holders.iter().enumerate().filter(|&(column, _)| column != freed)
+        {
+            self.settled.push((column as u16, cost(holder, column) - self.prices[column]));
+            self.open[column] = UNREACHABLE;
+        }
+        let (mut column, mut length) = (freed, 0);
+        while length < UNREACHABLE / 2 {
+            detours[column] = base + length - self.prices[column];
+            let offset = length - self.prices[column];
+            let mut nearest = (DONE, 0);
+            for (at, &(other, held_at)) in self.settled.iter().enumerate() {
+                let open = &mut self.open[usize::from(other)];
+                *open =
+                    (*open).min(offset + cost(self.holders[usize::from(other)], column) - held_at);
+                nearest = nearest.min((*open, at));
+            }
+            self.work += 2 * self.settled.len() as u64;
+            length = nearest.0;
+            if length != DONE {
+                column = self.settled.swap_remove(nearest.1).0.into();
+            }
+        }
+    }
+
+    /// The bound with the lifted box in a new stance.
+    #[inline]
+    pub fn replaced(distances: &Distances, stance: Stance, detours: &[i32]) -> Option<u32> {
+        let totals = distances.row(stance).iter().zip(detours).map(|(cost, detour)| cost + detour);
+        let least = totals.min().unwrap_or(detours[0] + distances.nearest(stance));
+        (least < UNREACHABLE / 2).then_some(least as u32)
+    }
+
     /// The price of each target. Every box of the solved position holds the target for which its
     /// distance less the price is least.
     pub fn prices(&self) -> &[i32] {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Assignment;
 use crate::budget::{Charge, MemoryLimit};
-use crate::maze::{Cell, Cells, Course, Distances, Stance, State};
+use crate::maze::{Cell, Cells, Course, Distances, Haul, Stance, State};
 
 /// The cache starts afresh beyond this size.
 const CACHE_BYTES: usize = 16 << 20;
@@ -21,7 +21,7 @@ pub(crate) struct PushBound<const W: usize> {
     stances: Vec<Stance>,
     charge: Charge,
     /// The work that may still be spent on measuring.
-    credit: i64,
+    pub credit: i64,
     work: u64,
 }
 
@@ -45,7 +45,7 @@ impl<const W: usize> PushBound<W> {
         let Some(plain) = &course.distances else {
             return Some((state.boxes - course.targets).len() as u32);
         };
-        self.credit += 40 + 5 * plain.columns() as i64;
+
         self.current = self.find_walled(course, state.player, open);
         let (distances, assignment, boxes) = match self.current {
             Some(index) => {
@@ -110,6 +110,22 @@ impl<const W: usize> PushBound<W> {
         let bound = assignment.probe_push(distances, before, after);
         self.work += std::mem::take(&mut assignment.work);
         bound
+    }
+
+    /// As [`PushBound::after_push`], for a box that goes any distance.
+    pub fn after_haul(&mut self, course: &Course<W>, state: &State<W>, haul: &Haul) -> Option<u32> {
+        let (distances, assignment) = match self.current {
+            Some(index) => {
+                let (distances, assignment) = &mut self.walled[index];
+                (&*distances, assignment)
+            }
+            None => (course.distances.as_ref()?, self.plain.as_mut()?),
+        };
+        assignment.probe(
+            distances,
+            distances.stance(haul.from, state.player),
+            distances.stance(haul.to, haul.player),
+        )
     }
 
     /// The ticks spent since the last call.

@@ -34,7 +34,10 @@ pub(crate) fn restrict_to_corral<const W: usize>(
             continue;
         }
         let mut count = 0;
-        maze.each_direction(|direction| count += (pushes[direction as usize] & fence).len());
+        maze.each_direction(
+            #[inline(always)]
+            |direction| count += (pushes[direction as usize] & fence).len(),
+        );
         if best.is_none_or(|(least, _)| count < least) {
             best = Some((count, fence));
         }
@@ -44,10 +47,13 @@ pub(crate) fn restrict_to_corral<const W: usize>(
     }
     let (_, fence) = best?;
     let mut movable = Cells::NONE;
-    maze.each_direction(|direction| {
-        pushes[direction as usize] &= fence;
-        movable |= pushes[direction as usize];
-    });
+    maze.each_direction(
+        #[inline(always)]
+        |direction| {
+            pushes[direction as usize] &= fence;
+            movable |= pushes[direction as usize];
+        },
+    );
     Some(movable)
 }
 
@@ -65,14 +71,17 @@ fn close_up<const W: usize>(
         let (fence, outside) = (area & boxes, maze.floor - area);
         let out_of_reach = outside - region;
         let (mut escapes, mut hindrances) = (Cells::NONE, Cells::NONE);
-        maze.each_direction(|direction| {
-            let back = direction.opposite();
-            let first = course.movable(fence, direction, outside, maze.floor - fence);
-            let ready = maze.beside(first, back, region);
-            escapes |= maze.beside(ready, direction, region);
-            hindrances |= maze.beside(out_of_reach, direction, first)
-                | maze.beside(out_of_reach, back, ready);
-        });
+        maze.each_direction(
+            #[inline(always)]
+            |direction| {
+                let back = direction.opposite();
+                let first = course.movable(fence, direction, outside, maze.floor - fence);
+                let ready = maze.beside(first, back, region);
+                escapes |= maze.beside(ready, direction, region);
+                hindrances |= maze.beside(out_of_reach, direction, first)
+                    | maze.beside(out_of_reach, back, ready);
+            },
+        );
         if !escapes.is_empty() {
             return None;
         }

@@ -9,18 +9,21 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{GroupTables, freezes_off_target, restrict_to_corral};
+use super::{Lore, freezes_off_target, restrict_to_corral};
 use crate::budget::{Charge, MemoryLimit};
 use crate::maze::{Cell, Cells, Course, Pushes, Way};
+use crate::store::hash_key;
 
 /// The positions that a first attempt may expand. An undecided corral that keeps coming back is
 /// tried again with more, so that effort follows demand.
 const FIRST_BUDGET: u32 = 48;
 const LAST_BUDGET: u32 = 1 << 13;
-const CACHE_BYTES: usize = 48 << 20;
+const CACHE_BYTES: usize = 256 << 20;
+const SHARDS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Verdict {
@@ -45,9 +48,41 @@ struct Line<const W: usize> {
     unvisited: Cells<W>,
 }
 
-pub(crate) struct CorralJudge<const W: usize> {
+/// The verdicts on one course, which all its searches share.
+#[derive(Default)]
+pub(crate) struct Verdicts<const W: usize>([Mutex<Shard<W>>; SHARDS]);
+
+#[derive(Default)]
+struct Shard<const W: usize> {
     verdicts: FxHashMap<Question<W>, Verdict>,
-    charge: Charge,
+    charge: Option<Charge>,
+}
+
+impl<const W: usize> Verdicts<W> {
+    fn shard(&self, question: &Question<W>) -> MutexGuard<'_, Shard<W>> {
+        let shard = hash_key(&question.boxes.0) as usize % SHARDS;
+        self.0[shard].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Stores a verdict. A shard that may not grow forgets everything instead.
+    fn remember(&self, question: Question<W>, verdict: Verdict, memory: &MemoryLimit) {
+        let Shard { verdicts, charge } = &mut *self.shard(&question);
+        if verdicts.len() == verdicts.capacity() {
+            let charge = charge.get_or_insert_with(|| Charge::new(memory));
+            let more = (verdicts.len() + 4) * size_of::<(Question<W>, Verdict)>() * 5 / 4;
+            let most = CACHE_BYTES.min(memory.bytes() / 16) / SHARDS;
+            if charge.bytes() + more > most || charge.add(more).is_err() {
+                verdicts.clear();
+            }
+        }
+        verdicts.insert(question, verdict);
+    }
+}
+
+pub(crate) struct CorralJudge<const W: usize> {
+    memory: MemoryLimit,
+    /// The floods that may still be spent on searches. Callers grant them, and proofs earn more.
+    pub credit: i64,
     seen: FxHashSet<Line<W>>,
     lines: Vec<Line<W>>,
     queue: BinaryHeap<(Reverse<u32>, u32)>,
@@ -58,16 +93,16 @@ pub(crate) struct CorralJudge<const W: usize> {
 
 impl<const W: usize> CorralJudge<W> {
     pub fn new(memory: &MemoryLimit) -> Self {
-        let (verdicts, seen, lines, queue) = Default::default();
+        let (seen, lines, queue) = Default::default();
         let pushes = [Cells::NONE; 8];
-        Self { verdicts, charge: Charge::new(memory), seen, lines, queue, pushes, floods: 0 }
+        Self { memory: memory.clone(), credit: 0, seen, lines, queue, pushes, floods: 0 }
     }
 
     /// Whether some corral that touches `near` is dead, alone or with those that it adjoins.
     pub fn is_dead(
         &mut self,
         course: &Course<W>,
-        groups: &GroupTables<W>,
+        lore: &Lore<W>,
         boxes: Cells<W>,
         region: Cells<W>,
         near: Cells<W>,
@@ -80,7 +115,7 @@ impl<const W: usize> CorralJudge<W> {
         // A pulling player is more often shut in than shut out.
         if course.way == Way::Pull
             && region.len() < corrals.len()
-            && self.judge(course, groups, boxes, region, region)
+            && self.judge(course, lore, boxes, region, region)
         {
             return true;
         }
@@ -88,18 +123,12 @@ impl<const W: usize> CorralJudge<W> {
         while let Some(seed) = seeds.first() {
             let corral = maze.reach(seed, corrals);
             seeds -= corral;
-            if self.judge(course, groups, boxes, region, corral) {
+            if self.judge(course, lore, boxes, region, corral) {
                 return true;
             }
             let neighbours = maze.spread(maze.spread(corral)) & (corrals - corral);
             if !neighbours.is_empty()
-                && self.judge(
-                    course,
-                    groups,
-                    boxes,
-                    region,
-                    maze.flood(neighbours | corral, corrals),
-                )
+                && self.judge(course, lore, boxes, region, maze.flood(neighbours | corral, corrals))
             {
                 return true;
             }
@@ -110,7 +139,7 @@ impl<const W: usize> CorralJudge<W> {
     fn judge(
         &mut self,
         course: &Course<W>,
-        groups: &GroupTables<W>,
+        lore: &Lore<W>,
         boxes: Cells<W>,
         region: Cells<W>,
         corral: Cells<W>,
@@ -128,7 +157,8 @@ impl<const W: usize> CorralJudge<W> {
             return false;
         }
         let question = Question { boxes: kept, corral, player: region.name() };
-        let (budget, hits) = match self.verdicts.get_mut(&question) {
+        let (budget, hits) = match lore.verdicts.shard(&question).verdicts.get_mut(&question) {
+            None | Some(Verdict::Undecided { .. }) if self.credit < 0 => return false,
             None => (FIRST_BUDGET, 0),
             Some(Verdict::Undecided { hits }) => {
                 *hits = hits.saturating_add(1);
@@ -137,37 +167,34 @@ impl<const W: usize> CorralJudge<W> {
                 }
                 (2 * *hits, *hits)
             }
-            Some(verdict) => return *verdict == Verdict::Dead,
+            Some(Verdict::Open) => return false,
+            Some(Verdict::Dead) => {
+                self.credit += crate::tune!("REWARD", 100);
+                return true;
+            }
         };
-        let zone = maze.spread(kept | corral);
+        let (zone, floods) = (maze.spread(kept | corral), self.floods);
         let verdict = self.search(
             course,
-            groups,
+            lore,
             Line { boxes: kept, region, unvisited },
             zone,
             budget / (1 + W as u32 / 32),
         );
         let verdict = verdict.unwrap_or(Verdict::Undecided { hits });
-        self.remember(question, verdict);
-        verdict == Verdict::Dead
-    }
-
-    fn remember(&mut self, question: Question<W>, verdict: Verdict) {
-        if self.verdicts.len() == self.verdicts.capacity() {
-            // The table is about to double.
-            let more = (self.verdicts.len() + 4) * size_of::<(Question<W>, Verdict)>() * 5 / 4;
-            if self.charge.bytes() + more > CACHE_BYTES || self.charge.add(more).is_err() {
-                self.verdicts.clear();
-            }
+        self.credit -= (self.floods - floods) as i64;
+        if verdict == Verdict::Dead {
+            self.credit += crate::tune!("REWARD", 100);
         }
-        self.verdicts.insert(question, verdict);
+        lore.verdicts.remember(question, verdict, &self.memory);
+        verdict == Verdict::Dead
     }
 
     /// Best first, towards few boxes and little floor out of reach. `None` if the budget ends.
     fn search(
         &mut self,
         course: &Course<W>,
-        groups: &GroupTables<W>,
+        lore: &Lore<W>,
         start: Line<W>,
         zone: Cells<W>,
         budget: u32,
@@ -201,12 +228,18 @@ impl<const W: usize> CorralJudge<W> {
                     let boxes = if stays { others.with(to) } else { others };
                     self.floods += 2;
                     if stays
-                        && (freezes_off_target(course, boxes, to) || groups.is_dead(boxes, to, end))
+                        && (freezes_off_target(course, boxes, to)
+                            || lore.groups.is_dead(boxes, to, end))
                     {
                         continue;
                     }
                     let free = maze.floor - boxes;
-                    let region = maze.reach(end, free);
+                    let region = if stays && region.contains(to) {
+                        Cells::of(end)
+                    } else {
+                        region.with(from)
+                    };
+                    let region = maze.flood(region, free);
                     let line = Line { boxes, region, unvisited: unvisited - region };
                     if region == free
                         || course.is_finished(boxes, region) && line.unvisited.is_within(boxes)

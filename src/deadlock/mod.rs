@@ -5,16 +5,26 @@
 
 mod corral;
 mod corral_search;
+mod finish;
 mod freeze;
 mod groups;
 
 pub(crate) use corral::restrict_to_corral;
 pub(crate) use corral_search::CorralJudge;
+use corral_search::Verdicts;
+pub(crate) use finish::Endings;
 pub(crate) use freeze::{confinement, freezes_off_target, frozen};
 pub(crate) use groups::{GroupBuilder, GroupTables};
 
 use crate::maze::{Maze, State};
 use crate::trace::{Event, Observer, Snapshot};
+
+/// What has been learnt about the dead positions of a course.
+#[derive(Default)]
+pub(crate) struct Lore<const W: usize> {
+    pub groups: GroupTables<W>,
+    verdicts: Verdicts<W>,
+}
 
 /// Why a position or a push was cut off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,16 +33,18 @@ pub(crate) enum Rule {
     Matching,
     DeadGroup,
     CorralFreeze,
+    Unfinishable,
     CorralSearch,
     PiCorral,
 }
 
 impl Rule {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Freeze,
         Self::Matching,
         Self::DeadGroup,
         Self::CorralFreeze,
+        Self::Unfinishable,
         Self::CorralSearch,
         Self::PiCorral,
     ];
@@ -43,6 +55,7 @@ impl Rule {
             Self::Matching => "matching",
             Self::DeadGroup => "dead pair or triple",
             Self::CorralFreeze => "corral freeze",
+            Self::Unfinishable => "finishability",
             Self::CorralSearch => "corral search",
             Self::PiCorral => "PI-corral",
         }

@@ -3,7 +3,13 @@
 //! The classical searches are compiled once. Whatever depends on the width of a set, the tiling or
 //! the rules lives in an [`Expander`].
 
+mod hauls;
+mod inspector;
+mod packer;
+mod priced;
 mod pusher;
+mod relaxed;
+mod symmetric;
 #[cfg(test)]
 mod tests;
 mod variant;
@@ -11,11 +17,16 @@ mod zero_space;
 
 use std::sync::Arc;
 
-pub(crate) use pusher::{Pusher, Settings};
+pub(crate) use hauls::{Child, Family};
+pub(crate) use inspector::{Inspector, Settings};
+pub(crate) use priced::Priced;
+pub(crate) use pusher::Pusher;
+pub(crate) use relaxed::Relaxed;
+pub(crate) use symmetric::Symmetric;
 pub(crate) use variant::{Puzzle, Variant};
 pub(crate) use zero_space::{ZeroSpace, is_zero_space};
 
-use crate::deadlock::{GroupTables, Tally};
+use crate::deadlock::{Lore, Tally};
 use crate::level::{Cost, Moves};
 use crate::maze::{Cell, Course};
 use crate::trace::Snapshot;
@@ -23,12 +34,12 @@ use crate::trace::Snapshot;
 /// A course, with what has been learnt about it. All searches that run that way share it.
 pub(crate) struct Track<const W: usize> {
     pub course: Course<W>,
-    pub groups: GroupTables<W>,
+    pub lore: Lore<W>,
 }
 
 impl<const W: usize> Track<W> {
     pub fn new(course: Course<W>) -> Arc<Self> {
-        Arc::new(Self { course, groups: GroupTables::default() })
+        Arc::new(Self { course, lore: Lore::default() })
     }
 }
 

@@ -2,42 +2,27 @@
 
 use std::sync::Arc;
 
-use super::{Expander, Line, Successor, Successors, Track};
-use crate::bound::{PushBound, Trips};
-use crate::budget::MemoryLimit;
-use crate::deadlock::{
-    CorralJudge, Cuts, Rule, Tally, confinement, freezes_off_target, restrict_to_corral,
-};
+use super::{Expander, Inspector, Line, Settings, Successor, Successors, Track};
+use crate::bound::Trips;
+use crate::deadlock::{Rule, Tally};
 use crate::level::{Cost, Moves};
 use crate::maze::{Cell, CellMap, Cells, Pushes, State};
-use crate::trace::{Observer, Snapshot};
-
-#[derive(Clone)]
-pub(crate) struct Settings {
-    /// Whether walks cost moves. If so, no rule is used that preserves pushes only.
-    pub count_walks: bool,
-    pub freeze: bool,
-    pub corrals: bool,
-    pub memory: MemoryLimit,
-    pub observer: Option<Observer>,
-}
+use crate::trace::Snapshot;
 
 pub(crate) struct Pusher<const W: usize> {
-    track: Arc<Track<W>>,
-    settings: Settings,
-    bound: PushBound<W>,
-    judge: CorralJudge<W>,
+    pub(super) track: Arc<Track<W>>,
+    pub(super) settings: Settings,
+    pub(super) inspector: Inspector<W>,
     trips: Option<Trips>,
     /// When, in ticks, the bound on moves will have become worth building.
     trips_due: u64,
-    state: State<W>,
-    region: Cells<W>,
+    pub(super) state: State<W>,
+    pub(super) region: Cells<W>,
     pushes: Pushes<W>,
     /// How far the player walks to each cell of `region` that is beside a box.
     walks: CellMap<u16>,
     ticks: u64,
     ticks_taken: u64,
-    cuts: Cuts,
 }
 
 impl<const W: usize> Pusher<W> {
@@ -46,8 +31,7 @@ impl<const W: usize> Pusher<W> {
         let size = (course.maze.cells.len() * course.targets.len()) as u64;
         let wants_trips = settings.count_walks && course.distances.is_some() && size < 50_000;
         Self {
-            bound: PushBound::new(course, &settings.memory),
-            judge: CorralJudge::new(&settings.memory),
+            inspector: Inspector::new(course, &settings),
             trips: None,
             trips_due: if wants_trips { 4_000 * size } else { u64::MAX },
             state: State::default(),
@@ -56,7 +40,7 @@ impl<const W: usize> Pusher<W> {
             walks: course.maze.map(0),
             ticks: 0,
             ticks_taken: 0,
-            cuts: Cuts::new(settings.observer.as_ref()),
+
             track,
             settings,
         }
@@ -81,23 +65,6 @@ impl<const W: usize> Pusher<W> {
             steps += 1;
         }
         free - unseen
-    }
-
-    fn diagnose(&mut self, first: bool) -> Result<u32, Rule> {
-        let Track { course, groups } = &*self.track;
-        let (maze, boxes) = (&*course.maze, self.state.boxes);
-        let open = match self.settings.freeze {
-            true => confinement(course, boxes, self.region).ok_or(Rule::CorralFreeze)?,
-            false => maze.floor,
-        };
-        let bound = self.bound.solve(course, &self.state, open).ok_or(Rule::Matching)?;
-        if first && self.settings.corrals {
-            let near = maze.surround(maze.spread(Cells::of(self.state.player)) & boxes);
-            if self.judge.is_dead(course, groups, boxes, self.region, near) {
-                return Err(Rule::CorralSearch);
-            }
-        }
-        Ok(bound)
     }
 }
 
@@ -146,10 +113,14 @@ impl<const W: usize> Expander for Pusher<W> {
     }
 
     fn inspect(&mut self, first: bool) -> Option<u32> {
-        self.ticks += 3 * self.track.course.maze.flood_ticks();
-        self.diagnose(first)
-            .map_err(|rule| self.cuts.note(rule, &self.track.course.maze, &self.state))
-            .ok()
+        let maze = &self.track.course.maze;
+        let moved = if first {
+            maze.spread(Cells::of(self.state.player)) & self.state.boxes
+        } else {
+            Cells::NONE
+        };
+        self.inspector.grant(crate::tune!("PGRANT", 3) as u64);
+        self.inspector.inspect(&self.track, &self.state, self.region, moved)
     }
 
     fn expand(&mut self, key: &[u64], successors: &mut Successors) {
@@ -157,17 +128,9 @@ impl<const W: usize> Expander for Pusher<W> {
             self.trips = Trips::new(&self.track.course);
             self.trips_due = u64::MAX;
         }
-        let Track { course, groups } = &*self.track;
+        let course = &self.track.course;
         let (maze, State { boxes, player }, region) = (&*course.maze, self.state, self.region);
-        let mut movable = course.pushes(boxes, region, &mut self.pushes);
-        if self.settings.corrals
-            && !self.settings.count_walks
-            && let Some(fence) =
-                restrict_to_corral(course, boxes, region, course.required, &mut self.pushes)
-        {
-            self.cuts.tally[Rule::PiCorral as usize] += (movable - fence).len() as u64;
-            movable = fence;
-        }
+        let movable = self.inspector.pushes(course, boxes, region, &mut self.pushes);
         let trips = self.trips.as_ref().map(|trips| (trips, trips.sum(&self.state)));
         for from in movable {
             let others = boxes.without(from);
@@ -180,19 +143,14 @@ impl<const W: usize> Expander for Pusher<W> {
                 let to = maze.next(from, direction);
                 let (stand, end) = course.way.footwork(maze, from, direction);
                 let boxes = others.with(to);
-                let rule = if self.settings.freeze && freezes_off_target(course, boxes, to) {
-                    Some(Rule::Freeze)
-                } else {
-                    groups.is_dead(boxes, to, end).then_some(Rule::DeadGroup)
-                };
-                if let Some(rule) = rule {
-                    self.cuts.note(rule, maze, &State { boxes, player: end });
+                if self.inspector.is_fatal(&self.track, &State { boxes, player: end }, to) {
                     continue;
                 }
-                let mut region = area.without(to);
-                if pinches.contains(to) {
-                    region = maze.reach(end, region);
-                }
+                let region = if pinches.contains(to) {
+                    maze.region_after_placing(to, end, area)
+                } else {
+                    area.without(to)
+                };
                 let is_solved = course.is_finished(boxes, region);
                 let mut moves = 1;
                 if self.settings.count_walks {
@@ -223,11 +181,16 @@ impl<const W: usize> Expander for Pusher<W> {
     }
 
     fn bound(&mut self, step: &Successor) -> Option<u32> {
-        let bound =
-            self.bound.after_push(&self.track.course, &self.state, step.from, step.to, step.player);
+        let bound = self.inspector.bound.after_push(
+            &self.track.course,
+            &self.state,
+            step.from,
+            step.to,
+            step.player,
+        );
         if bound.is_none() {
             let boxes = self.state.boxes.without(step.from).with(step.to);
-            self.cuts.note(
+            self.inspector.cuts.note(
                 Rule::Matching,
                 &self.track.course.maze,
                 &State { boxes, player: step.player },
@@ -248,12 +211,11 @@ impl<const W: usize> Expander for Pusher<W> {
     }
 
     fn take_ticks(&mut self) -> u64 {
-        let floods = std::mem::take(&mut self.judge.floods);
-        self.ticks += self.bound.take_work() + floods * self.track.course.maze.flood_ticks();
+        self.ticks += self.inspector.take_ticks();
         self.ticks - std::mem::replace(&mut self.ticks_taken, self.ticks)
     }
 
     fn tally(&self) -> Tally {
-        self.cuts.tally
+        self.inspector.cuts.tally
     }
 }

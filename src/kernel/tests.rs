@@ -17,10 +17,10 @@ fn prepared<const W: usize>(course: Course<W>) -> Pusher<W> {
     {
         let mut builder = GroupBuilder::new(&track.course, size, &memory).unwrap();
         assert_eq!(
-            builder.advance(&track.course, &track.groups, &mut Meter::new(u64::MAX, 1)),
+            builder.advance(&track.course, &track.lore.groups, &mut Meter::new(u64::MAX, 1)),
             Ok(true)
         );
-        builder.publish(&track.groups);
+        builder.publish(&track.lore.groups);
     }
     Pusher::new(
         track,

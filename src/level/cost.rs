@@ -44,16 +44,19 @@ pub enum Metric {
 
 impl Metric {
     /// Whether moves are the first count.
+    #[inline]
     pub(crate) fn moves_first(self) -> bool {
         matches!(self, Self::MovesPushes | Self::Moves)
     }
 
     /// Whether the second count must be optimal too.
+    #[inline]
     pub(crate) fn has_tie_break(self) -> bool {
         matches!(self, Self::PushesMoves | Self::MovesPushes)
     }
 
     /// The first count and the other one. The lower pair is the better solution.
+    #[inline]
     pub(crate) fn rank(self, cost: Cost) -> (u32, u32) {
         if self.moves_first() { (cost.moves, cost.pushes) } else { (cost.pushes, cost.moves) }
     }

@@ -50,6 +50,14 @@ impl<T> IndexMut<Cell> for CellMap<T> {
     }
 }
 
+/// Operations on wider sets are calls. Unrolled at every use, they would take minutes to compile.
+const INLINE_WORDS: usize = 8;
+
+#[inline(never)]
+fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
 /// A set of cells in `W` words, where `W` is a power of two.
 #[derive(Clone, Copy, Debug, Eq)]
 pub(crate) struct Cells<const W: usize>(pub [u64; W]);
@@ -69,12 +77,26 @@ impl<const W: usize> Cells<W> {
 
     #[inline]
     pub fn insert(&mut self, cell: Cell) {
-        self.0[(cell.index() / 64) % W] |= 1 << (cell.index() % 64);
+        self.change(cell, |word, bit| word | bit);
     }
 
     #[inline]
     pub fn remove(&mut self, cell: Cell) {
-        self.0[(cell.index() / 64) % W] &= !(1 << (cell.index() % 64));
+        self.change(cell, |word, bit| word & !bit);
+    }
+
+    /// A narrow set is rewritten whole, so that it can stay in registers. Storing one word and then
+    /// loading them all would stall.
+    #[inline]
+    fn change(&mut self, cell: Cell, apply: impl Fn(u64, u64) -> u64) {
+        let (word, bit) = (cell.index() / 64 % W, 1 << (cell.index() % 64));
+        if W > 4 {
+            self.0[word] = apply(self.0[word], bit);
+            return;
+        }
+        for at in 0..W {
+            self.0[at] = apply(self.0[at], std::hint::select_unpredictable(at == word, bit, 0));
+        }
     }
 
     #[inline]
@@ -93,6 +115,9 @@ impl<const W: usize> Cells<W> {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
+        if W > INLINE_WORDS {
+            return out_of_line(|| self.0.iter().all(|&word| word == 0));
+        }
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
@@ -108,7 +133,8 @@ impl<const W: usize> Cells<W> {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        let count = || self.0.iter().map(|word| word.count_ones() as usize).sum();
+        if W > INLINE_WORDS { out_of_line(count) } else { count() }
     }
 
     /// The lowest cell.
@@ -126,8 +152,11 @@ impl<const W: usize> Cells<W> {
 
     #[inline]
     fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        for at in 0..W {
-            self.0[at] = combine(self.0[at], other.0[at]);
+        let mut apply = || (0..W).for_each(|at| self.0[at] = combine(self.0[at], other.0[at]));
+        if W > INLINE_WORDS {
+            out_of_line(apply)
+        } else {
+            apply()
         }
         self
     }

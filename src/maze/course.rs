@@ -6,8 +6,7 @@
 use std::sync::Arc;
 
 use super::{
-    Cell, CellMap, Cells, Distances, Errand, Floor, KeyCodec, Layout, Maze, Scribe, State,
-    UNREACHABLE,
+    Cell, CellMap, Cells, Distances, Errand, Floor, KeyCodec, Maze, Scribe, State, UNREACHABLE,
 };
 use crate::level::{Direction, Moves};
 
@@ -137,7 +136,7 @@ impl<const W: usize> Course<W> {
         }
     }
 
-    /// The distances to the open targets, with everything but `open` walled up.
+    /// The distances to each open target, with everything but `open` walled up.
     pub fn measure(
         &self,
         open: Cells<W>,
@@ -149,6 +148,21 @@ impl<const W: usize> Course<W> {
         let open = &|cell| open.contains(cell);
         let errand = Errand { way, open, player: Some(player), targets: &targets, finish, height };
         Distances::new(&self.maze, &errand).tabulate(targets.len())
+    }
+
+    /// The distances to the nearest of any other `targets`, with everything but `open` walled up.
+    pub fn measure_to(&self, targets: Cells<W>, open: Cells<W>, player: Cell) -> Distances {
+        let targets: Vec<_> = targets.into_iter().collect();
+        let open = &|cell| open.contains(cell);
+        let errand = Errand {
+            way: self.way,
+            open,
+            player: Some(player),
+            targets: &targets,
+            finish: None,
+            height: None,
+        };
+        Distances::new(&self.maze, &errand)
     }
 
     /// The states in which play can begin, one for each region.
@@ -170,7 +184,7 @@ impl<const W: usize> Course<W> {
 
     /// The `boxes` that can take a live step in a direction, if the player has the run of `region`
     /// and the boxes that of `free`.
-    #[inline]
+    #[inline(always)]
     pub fn movable(
         &self,
         boxes: Cells<W>,
@@ -178,39 +192,36 @@ impl<const W: usize> Course<W> {
         region: Cells<W>,
         free: Cells<W>,
     ) -> Cells<W> {
-        let maze = &*self.maze;
-        let boxes = boxes & self.lanes[direction as usize];
-        match (self.way, maze.layout) {
-            (Way::Push, _) => {
-                maze.beside(maze.beside(boxes, direction, free), direction.opposite(), region)
-            }
-            (Way::Pull, Layout::Grid { .. }) => {
-                maze.beside(boxes, direction, maze.beside(region, direction, region))
-            }
-            (Way::Pull, Layout::Table) => boxes.filter(|from| {
-                let (stand, end) = self.way.footwork(maze, from, direction);
-                region.contains(stand) && region.contains(end)
-            }),
-        }
+        self.maze.steppable(
+            self.way,
+            boxes & self.lanes[direction as usize],
+            direction,
+            region,
+            free,
+        )
     }
 
     /// The `boxes` that can take a live step in any direction, as [`Course::movable`].
-    #[inline]
     pub fn any_movable(&self, boxes: Cells<W>, region: Cells<W>, free: Cells<W>) -> Cells<W> {
         let mut any = Cells::NONE;
-        self.maze.each_direction(|direction| any |= self.movable(boxes, direction, region, free));
+        self.maze.each_direction(
+            #[inline(always)]
+            |direction| any |= self.movable(boxes, direction, region, free),
+        );
         any
     }
 
     /// Writes down every live push that the player can make, and returns the boxes concerned.
-    #[inline]
     pub fn pushes(&self, boxes: Cells<W>, region: Cells<W>, pushes: &mut Pushes<W>) -> Cells<W> {
         let free = self.maze.floor - boxes;
         let mut any = Cells::NONE;
-        self.maze.each_direction(|direction| {
-            pushes[direction as usize] = self.movable(boxes, direction, region, free);
-            any |= pushes[direction as usize];
-        });
+        self.maze.each_direction(
+            #[inline(always)]
+            |direction| {
+                pushes[direction as usize] = self.movable(boxes, direction, region, free);
+                any |= pushes[direction as usize];
+            },
+        );
         any
     }
 

@@ -109,6 +109,38 @@ impl Distances {
         }
     }
 
+    /// For each cell, a bit for each target that a box there can reach from some side. Beyond 64,
+    /// targets share bits.
+    pub fn reachable(&self, floor: &Floor) -> CellMap<u64> {
+        let mut masks = vec![0_u64; self.sides.len()];
+        let mut is_queued = vec![false; self.sides.len()];
+        let mut queue = VecDeque::new();
+        for &(column, stance) in &self.ends {
+            masks[stance as usize] = 1 << (column % 64);
+            queue.push_back(stance as usize);
+        }
+        while let Some(at) = queue.pop_front() {
+            is_queued[at] = false;
+            for &(source, _) in
+                &self.sources[self.first_source[at] as usize..self.first_source[at + 1] as usize]
+            {
+                let source = source as usize;
+                if masks[at] & !masks[source] != 0 {
+                    masks[source] |= masks[at];
+                    if !std::mem::replace(&mut is_queued[source], true) {
+                        queue.push_back(source);
+                    }
+                }
+            }
+        }
+        let mut reachable = floor.map(0);
+        for &cell in &floor.cells {
+            reachable[cell] =
+                self.sides.stances(cell).fold(0, |all, stance| all | masks[stance as usize]);
+        }
+        reachable
+    }
+
     /// Finds the distance to each of the `targets` separately, unless there are too many.
     #[must_use]
     pub fn tabulate(mut self, targets: usize) -> Self {

@@ -3,7 +3,7 @@
 //! On a grid each round grows the set one step in every direction. Adding the set to the free
 //! cells also sends a carry along each corridor, which fills it eastwards at once.
 
-use super::{Cell, Cells, Layout, Maze};
+use super::{Cell, Cells, Maze};
 
 /// The vector instructions in use, chosen once for each level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,13 +27,19 @@ impl<const W: usize> Maze<W> {
     /// The cells of `free` that can be reached from `seeds`, which are free themselves.
     #[inline]
     pub fn flood(&self, seeds: Cells<W>, free: Cells<W>) -> Cells<W> {
-        match (self.layout, self.vectors) {
+        self.flood_until(seeds, free, free)
+    }
+
+    /// As [`Maze::flood`], but it may stop early once it has reached all of `wanted`.
+    #[inline]
+    pub fn flood_until(&self, seeds: Cells<W>, free: Cells<W>, wanted: Cells<W>) -> Cells<W> {
+        match (self.stride(), self.vectors) {
             #[cfg(target_arch = "x86_64")]
-            (Layout::Grid { stride }, Vectors::Avx2) if (4..=16).contains(&W) => {
+            (Some(stride), Vectors::Avx2) if W >= 4 => {
                 // SAFETY: `Vectors::detect` found AVX2.
-                unsafe { flood_avx2(&seeds, &free, stride) }
+                unsafe { flood_avx2(&seeds, &free, &wanted, stride) }
             }
-            (Layout::Grid { stride }, _) if W <= 16 => flood_grid(seeds, free, stride),
+            (Some(stride), _) => flood_grid(seeds, free, wanted, stride),
             _ => self.flood_table(seeds, free),
         }
     }
@@ -63,73 +69,88 @@ impl<const W: usize> Maze<W> {
 }
 
 #[inline]
-fn flood_grid<const W: usize>(mut set: Cells<W>, free: Cells<W>, stride: u32) -> Cells<W> {
+fn flood_grid<const W: usize>(
+    mut set: Cells<W>,
+    free: Cells<W>,
+    wanted: Cells<W>,
+    stride: u32,
+) -> Cells<W> {
     loop {
         let mut grown = set.raised(1) | set.lowered(1) | set.raised(stride) | set.lowered(stride);
         for at in 0..W {
             let (word, free) = ((grown.0[at] | set.0[at]) & free.0[at], free.0[at]);
             grown.0[at] = word | (free & !free.wrapping_add(word));
         }
-        if grown == set {
-            return set;
+        if (grown == set) | wanted.is_within(grown) {
+            return grown;
         }
         set = grown;
     }
 }
 
+/// Moving bits between words is slow, so each round also takes a second step within the words.
+/// Iterators and closures would not be inlined across the change of instruction set.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-fn flood_avx2<const W: usize>(seeds: &Cells<W>, free: &Cells<W>, stride: u32) -> Cells<W> {
-    use std::arch::x86_64::*;
-
-    let zero = _mm256_setzero_si256();
-    let load = |cells: &Cells<W>| {
-        let mut vectors = [zero; 4];
-        for (vector, words) in vectors.iter_mut().zip(cells.0.chunks_exact(4)) {
-            *vector = _mm256_setr_epi64x(
-                words[0] as i64,
-                words[1] as i64,
-                words[2] as i64,
-                words[3] as i64,
-            );
-        }
-        vectors
+#[expect(clippy::needless_range_loop)]
+fn flood_avx2<const W: usize>(
+    seeds: &Cells<W>,
+    free: &Cells<W>,
+    wanted: &Cells<W>,
+    stride: u32,
+) -> Cells<W> {
+    use std::arch::x86_64::{
+        _mm256_add_epi64 as add, _mm256_and_si256 as and, _mm256_andnot_si256 as not_and,
+        _mm256_or_si256 as or, _mm256_sllv_epi64 as raise, _mm256_srlv_epi64 as lower, *,
     };
-    let (mut set, free) = (load(seeds), load(free));
-    let (near, far) = (_mm256_set1_epi64x(stride.into()), _mm256_set1_epi64x((64 - stride).into()));
-    let count = (W / 4).min(4);
+
+    let count = if W < 16 { W / 4 } else { 4 };
+    let zero = _mm256_setzero_si256();
+    let (mut set, mut open, mut goal) = ([zero; 4], [zero; 4], [zero; 4]);
+    for at in 0..count {
+        // SAFETY: each set has at least `4 * count` words, and the loads need no alignment.
+        unsafe {
+            set[at] = _mm256_loadu_si256(seeds.0.as_ptr().add(4 * at).cast());
+            open[at] = _mm256_loadu_si256(free.0.as_ptr().add(4 * at).cast());
+            goal[at] = _mm256_loadu_si256(wanted.0.as_ptr().add(4 * at).cast());
+        }
+    }
+    let (near, far) = (_mm256_set1_epi64x(stride as i64), _mm256_set1_epi64x(64 - stride as i64));
     loop {
         let old = set;
-        let mut change = zero;
+        let (mut change, mut missing) = (zero, zero);
         for at in 0..count {
-            let here = old[at];
-            // Each word's neighbours: the word below it in memory, and the word above.
-            let lower = if at > 0 { old[at - 1] } else { zero };
-            let upper = if at + 1 < count { old[at + 1] } else { zero };
+            let (here, open) = (old[at], open[at]);
+            // Each word's neighbours in memory.
+            let below = if at > 0 { old[at - 1] } else { zero };
+            let above = if at + 1 < count { old[at + 1] } else { zero };
             let before =
-                _mm256_alignr_epi8::<8>(here, _mm256_permute2x128_si256::<0x21>(lower, here));
+                _mm256_alignr_epi8::<8>(here, _mm256_permute2x128_si256::<0x21>(below, here));
             let after =
-                _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(here, upper), here);
-            let east = _mm256_andnot_si256(_mm256_add_epi64(free[at], here), free[at]);
-            let within = _mm256_or_si256(
-                _mm256_or_si256(_mm256_or_si256(here, _mm256_srli_epi64::<1>(here)), east),
-                _mm256_or_si256(_mm256_sllv_epi64(here, near), _mm256_srlv_epi64(here, near)),
+                _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(here, above), here);
+            let across = or(
+                or(_mm256_srli_epi64::<63>(before), lower(before, far)),
+                or(_mm256_slli_epi64::<63>(after), raise(after, far)),
             );
-            let across = _mm256_or_si256(
-                _mm256_or_si256(_mm256_srli_epi64::<63>(before), _mm256_srlv_epi64(before, far)),
-                _mm256_or_si256(_mm256_slli_epi64::<63>(after), _mm256_sllv_epi64(after, far)),
-            );
-            set[at] = _mm256_and_si256(_mm256_or_si256(within, across), free[at]);
-            change = _mm256_or_si256(change, _mm256_xor_si256(set[at], here));
+            let mut grown = here;
+            for step in 0..2 {
+                let sideways = or(not_and(add(open, grown), open), _mm256_srli_epi64::<1>(grown));
+                let upright = or(raise(grown, near), lower(grown, near));
+                let so_far = if step == 0 { grown } else { or(grown, across) };
+                grown = and(or(or(sideways, upright), so_far), open);
+            }
+            set[at] = grown;
+            change = or(change, not_and(here, grown));
+            missing = or(missing, not_and(grown, goal[at]));
         }
-        if _mm256_testz_si256(change, change) != 0 {
+        if _mm256_testz_si256(change, change) | _mm256_testz_si256(missing, missing) != 0 {
             break;
         }
     }
     let mut out = Cells::NONE;
-    for (words, vector) in out.0.chunks_exact_mut(4).zip(set) {
-        // SAFETY: the chunk is 32 bytes long, and the store needs no alignment.
-        unsafe { _mm256_storeu_si256(words.as_mut_ptr().cast(), vector) };
+    for at in 0..count {
+        // SAFETY: as for the loads.
+        unsafe { _mm256_storeu_si256(out.0.as_mut_ptr().add(4 * at).cast(), set[at]) };
     }
     out
 }

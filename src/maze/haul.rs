@@ -38,6 +38,33 @@ impl<const W: usize> Hauler<W> {
         first: &Pushes<W>,
         lanes: &Pushes<W>,
     ) {
+        self.search(maze, way, from, area, [first, lanes], None);
+    }
+
+    /// Whether some haul, as [`Hauler::explore`] finds them, ends on one of the `ends`.
+    #[expect(clippy::too_many_arguments)]
+    pub fn can_reach(
+        &mut self,
+        maze: &Maze<W>,
+        way: Way,
+        from: Cell,
+        area: Cells<W>,
+        first: &Pushes<W>,
+        lanes: &Pushes<W>,
+        ends: Cells<W>,
+    ) -> bool {
+        self.search(maze, way, from, area, [first, lanes], Some(&ends))
+    }
+
+    fn search(
+        &mut self,
+        maze: &Maze<W>,
+        way: Way,
+        from: Cell,
+        area: Cells<W>,
+        [first, lanes]: [&Pushes<W>; 2],
+        ends: Option<&Cells<W>>,
+    ) -> bool {
         self.found.clear();
         let pinches = maze.pinches(area);
         // A cell that cuts nothing is visited once. Any other, once for each side of it.
@@ -54,6 +81,9 @@ impl<const W: usize> Hauler<W> {
                 if !region.contains(stand) || !area.contains(end) {
                     continue;
                 }
+                if ends.is_some_and(|ends| ends.contains(to)) {
+                    return true;
+                }
                 let mut haul = Haul { from, to, player: Cell::WALL, pushes: pushes + 1, parts: 1 };
                 let mut after = area.without(to);
                 if !pinches.contains(to) {
@@ -66,7 +96,9 @@ impl<const W: usize> Hauler<W> {
                     if visited.contains(to) && self.found.iter().rev().any(known) {
                         continue;
                     }
-                    (after, haul.parts) = self.split(maze, to, end, after);
+                    // What lay on the far side of the box from `to` is joined through `cell`.
+                    let behind = if region.contains(to) { area - region } else { region };
+                    (after, haul.parts) = self.split(maze, to, end, behind.with(cell), after);
                 }
                 visited.insert(to);
                 haul.player = after.name();
@@ -75,29 +107,31 @@ impl<const W: usize> Hauler<W> {
             let Some(&(haul, after)) = self.found.get(next) else { break };
             (cell, region, pushes, lanes_now) = (haul.to, after, haul.pushes, lanes);
         }
+        false
     }
 
     /// The player's part of `free`, and the number of parts, all of which touch `cell`.
+    /// `seeds` are known to lie in one part.
     fn split(
         &mut self,
         maze: &Maze<W>,
         cell: Cell,
         player: Cell,
-        free: Cells<W>,
+        mut seeds: Cells<W>,
+        mut free: Cells<W>,
     ) -> (Cells<W>, u8) {
-        let region = maze.reach(player, free);
-        self.floods += 1;
-        let (mut rest, mut parts) = (free - region, 1);
-        let around = maze.around(cell);
-        for (at, &next) in around.iter().enumerate() {
-            if rest.contains(next) {
-                parts += 1;
-                if around[at + 1..].iter().any(|&other| rest.contains(other)) {
-                    rest -= maze.reach(next, rest);
-                    self.floods += 1;
-                }
+        let mut sides = maze.spread(Cells::of(cell)) & free;
+        let (mut region, mut parts) = (None, 1);
+        loop {
+            let part = maze.flood_until(seeds, free, sides);
+            self.floods += 1;
+            sides -= part;
+            let Some(side) = sides.first() else { return (region.unwrap_or(free), parts) };
+            region = region.or(part.contains(player).then_some(part));
+            (free, seeds, parts) = (free - part, Cells::of(side), parts + 1);
+            if sides == seeds {
+                return (region.unwrap_or(free), parts);
             }
         }
-        (region, parts)
     }
 }

@@ -34,7 +34,7 @@ use crate::trace::Snapshot;
 /// Evaluates `$body` with the constant `$W` set to the narrowest width that holds a [`Floor`].
 macro_rules! with_width {
     ($floor:expr, $W:ident => $body:expr) => {
-        $crate::maze::with_width!(@each $floor.size().div_ceil(64), $W => $body; 1 2 4 8 16; 256)
+        $crate::maze::with_width!(@each $floor.size().div_ceil(64), $W => $body; 1 2 4 8; 16)
     };
     (@each $words:expr, $W:ident => $body:expr; $($width:literal)*; $widest:literal) => {
         match $words {
@@ -98,19 +98,69 @@ impl<const W: usize> Maze<W> {
     /// Visits every direction, in a loop that is unrolled for squares.
     #[inline(always)]
     pub fn each_direction(&self, mut visit: impl FnMut(Direction)) {
-        if let Layout::Grid { .. } = self.layout {
-            for direction in [Direction::Left, Direction::Right, Direction::Up, Direction::Down] {
+        if self.stride().is_some() {
+            visit(Direction::Left);
+            visit(Direction::Right);
+            visit(Direction::Up);
+            visit(Direction::Down);
+        } else {
+            for &direction in self.directions {
                 visit(direction);
             }
-        } else {
-            self.directions.iter().for_each(|&direction| visit(direction));
         }
     }
 
+    /// What a step down adds to a cell's number, on a grid. The widest sets are never grids.
+    #[inline(always)]
+    fn stride(&self) -> Option<u32> {
+        match self.layout {
+            Layout::Grid { stride } if W <= 16 => Some(stride),
+            _ => None,
+        }
+    }
+
+    /// The `boxes` that can take a step in a direction, if the player has the run of `region` and
+    /// the boxes that of `free`.
+    #[inline(always)]
+    pub fn steppable(
+        &self,
+        way: Way,
+        boxes: Cells<W>,
+        direction: Direction,
+        region: Cells<W>,
+        free: Cells<W>,
+    ) -> Cells<W> {
+        match way {
+            _ if self.stride().is_none() => {
+                self.steppable_in_table(way, boxes, direction, &region, &free)
+            }
+            Way::Push => {
+                self.beside(self.beside(boxes, direction, free), direction.opposite(), region)
+            }
+            Way::Pull => self.beside(boxes, direction, self.beside(region, direction, region)),
+        }
+    }
+
+    #[inline(never)]
+    fn steppable_in_table(
+        &self,
+        way: Way,
+        boxes: Cells<W>,
+        direction: Direction,
+        region: &Cells<W>,
+        free: &Cells<W>,
+    ) -> Cells<W> {
+        boxes.filter(|from| {
+            let (stand, end) = way.footwork(self, from, direction);
+            region.contains(stand)
+                && free.contains(if way == Way::Push { self.next(from, direction) } else { end })
+        })
+    }
+
     /// The members of `cells` whose neighbour in a direction is one of `others`.
-    #[inline]
+    #[inline(always)]
     pub fn beside(&self, cells: Cells<W>, direction: Direction, others: Cells<W>) -> Cells<W> {
-        let Layout::Grid { stride } = self.layout else {
+        let Some(stride) = self.stride() else {
             return self.beside_in_table(cells, direction, &others);
         };
         cells
@@ -135,7 +185,7 @@ impl<const W: usize> Maze<W> {
     /// The cells and their neighbours.
     #[inline]
     pub fn spread(&self, cells: Cells<W>) -> Cells<W> {
-        let Layout::Grid { stride } = self.layout else { return self.spread_in_table(cells) };
+        let Some(stride) = self.stride() else { return self.spread_in_table(cells) };
         let sideways = cells.raised(1) | cells.lowered(1);
         (cells | sideways | cells.raised(stride) | cells.lowered(stride)) & self.floor
     }
@@ -151,7 +201,7 @@ impl<const W: usize> Maze<W> {
 
     /// As [`Maze::spread`], with the diagonal neighbours too on a grid.
     pub fn surround(&self, cells: Cells<W>) -> Cells<W> {
-        let Layout::Grid { stride } = self.layout else { return self.spread_in_table(cells) };
+        let Some(stride) = self.stride() else { return self.spread_in_table(cells) };
         let wide = cells | cells.raised(1) | cells.lowered(1);
         (wide | wide.raised(stride) | wide.lowered(stride)) & self.floor
     }
@@ -160,7 +210,7 @@ impl<const W: usize> Maze<W> {
     /// cell leaves its free neighbours joined, which spares a flood.
     #[inline]
     pub fn pinches(&self, free: Cells<W>) -> Cells<W> {
-        let Layout::Grid { stride } = self.layout else { return free };
+        let Some(stride) = self.stride() else { return free };
         let (west, east) = (free.raised(1), free.lowered(1));
         let (north, south) = (free.raised(stride), free.lowered(stride));
         // Going clockwise, a free neighbour opens a new arc unless it is joined to the one before.
@@ -192,6 +242,15 @@ impl<const W: usize> Maze<W> {
             free -= region;
             Some(region)
         })
+    }
+
+    /// The player's region after a box has come to rest on `cell`, inside the connected `area`.
+    #[inline]
+    pub fn region_after_placing(&self, cell: Cell, player: Cell, area: Cells<W>) -> Cells<W> {
+        let free = area.without(cell);
+        let sides = self.spread(Cells::of(cell)) & free;
+        let region = self.flood_until(Cells::of(player), free, sides);
+        if sides.is_within(region) { free } else { region }
     }
 
     /// What `region` becomes when the box on `cell` is lifted. `free` includes that cell.

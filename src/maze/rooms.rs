@@ -67,6 +67,8 @@ impl<const W: usize> Link<W> {
     #[inline]
     pub fn is_broken(&self, maze: &Maze<W>, free: Cells<W>) -> bool {
         let ends = self.ends & free;
-        ends.first().is_some_and(|cell| !ends.is_within(maze.reach(cell, self.area & free)))
+        ends.first().is_some_and(|cell| {
+            !ends.is_within(maze.flood_until(Cells::of(cell), self.area & free, ends))
+        })
     }
 }

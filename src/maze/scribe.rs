@@ -16,7 +16,9 @@ pub(crate) struct Scribe<'a, const W: usize> {
 impl<'a, const W: usize> Scribe<'a, W> {
     pub fn new(maze: &'a Maze<W>, way: Way, state: State<W>) -> Self {
         let arrivals = maze.map(Direction::Left);
-        Self { maze, way, state, moves: Moves::new(), arrivals, queue: Vec::new() }
+        // Reverse play opens with a jump, if only an empty one.
+        let moves = (way == Way::Pull).then_some(Step::Jump(Vec::new())).into_iter().collect();
+        Self { maze, way, state, moves, arrivals, queue: Vec::new() }
     }
 
     pub fn finish(self) -> Moves {

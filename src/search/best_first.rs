@@ -10,7 +10,7 @@ use super::{Census, Findings, Flow, Outpost, Rank, Task};
 use crate::budget::{MemoryLimit, Meter, OutOfMemory};
 use crate::kernel::{Expander, Successor, Successors};
 use crate::level::{Cost, Metric};
-use crate::store::{BucketQueue, KeyId, hash_key};
+use crate::store::{BucketQueue, KeyId, hash_key, prefetch};
 use crate::trace::Event;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,18 @@ pub(crate) enum Order {
     Greedy,
 }
 
+/// What the expander's positions are, and so what the search may claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// The level's own, with nothing left out that the metric needs. It solves and proves.
+    Complete,
+    /// The level's own, but solutions may be left out. It proves nothing.
+    Partial,
+    /// Those of a relaxation, whose pushes are at most the level's plus `surplus`. It only proves.
+    /// All the level's solutions have the `parity`.
+    Relaxed { surplus: u32, parity: Option<u32> },
+}
+
 const NO_SOLUTION: Rank = (u32::MAX, 0);
 
 pub(crate) struct BestFirst {
@@ -28,8 +40,7 @@ pub(crate) struct BestFirst {
     order: Order,
     /// The expander must count walks unless this is [`Metric::Pushes`].
     metric: Metric,
-    /// Whether the expander leaves out nothing that the metric needs, so that the search proves.
-    is_complete: bool,
+    scope: Scope,
     outpost: Option<Outpost>,
     graph: Graph,
     queue: BucketQueue,
@@ -57,7 +68,7 @@ impl BestFirst {
             expander,
             order,
             metric,
-            is_complete: true,
+            scope: Scope::Complete,
             outpost: None,
             successors: Successors::default(),
             hashes: Vec::new(),
@@ -68,16 +79,29 @@ impl BestFirst {
         })
     }
 
-    /// For an expander that may miss solutions: the search then claims nothing.
     #[must_use]
-    pub fn incomplete(self) -> Self {
-        Self { is_complete: false, ..self }
+    pub fn scope(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
+
+    /// Reports that no solution of the expander's ranks below `bound`.
+    fn prove(&self, metric: Metric, bound: Rank, findings: &Findings) {
+        match self.scope {
+            Scope::Partial => {}
+            _ if bound == NO_SOLUTION => findings.prove_unsolvable(),
+            Scope::Complete => findings.prove(metric, bound),
+            Scope::Relaxed { surplus, parity } => {
+                let pushes = bound.0.saturating_sub(surplus);
+                findings
+                    .prove(metric, (pushes + parity.map_or(0, |parity| (pushes + parity) % 2), 0));
+            }
+        }
     }
 
     /// Lets the search meet those that run the other way.
     #[must_use]
-    pub fn meeting(self, outpost: Outpost) -> Self {
-        Self { outpost: Some(outpost), ..self }
+    pub fn meeting(self, outpost: Option<Outpost>) -> Self {
+        Self { outpost, ..self }
     }
 
     /// Where a node goes in the queue, or `None` if it cannot lead to a better solution.
@@ -91,7 +115,14 @@ impl BestFirst {
             return None;
         }
         let ((first, second), tie) = match self.order {
-            Order::AStar => (total, pushes_left),
+            Order::AStar => (
+                total,
+                if self.metric == Metric::Pushes || crate::tune!("TIE", 0) == 1 {
+                    pushes_left
+                } else {
+                    pushes_left / 16
+                },
+            ),
             Order::UniformCost => (self.metric.aim(cost), 0),
             Order::BreadthFirst => ((cost.pushes, cost.moves), 0),
             Order::Greedy => ((self.metric.rank(left).0, 0), 0),
@@ -130,9 +161,7 @@ impl BestFirst {
             }
             self.arrive(NO_NODE, position, Cost::default(), root)?;
         }
-        if let Some(least) = least.filter(|_| self.is_complete) {
-            findings.prove(Metric::Pushes, (least, 0));
-        }
+        self.prove(Metric::Pushes, least.map_or(NO_SOLUTION, |least| (least, 0)), findings);
         Ok(())
     }
 
@@ -231,7 +260,7 @@ impl BestFirst {
         self.expander.expand(key, successors);
         self.hashes.clear();
         self.hashes.extend(successors.keys.chunks_exact(words).map(hash_key));
-        self.hashes.iter().for_each(|&hash| self.graph.keys.prefetch(hash));
+        self.graph.prefetch(&self.hashes);
         if let Some(outpost) = &mut self.outpost
             && let Some((at, meeting)) = outpost.visit(id, node.parent, key, &self.hashes)?
         {
@@ -252,16 +281,25 @@ impl BestFirst {
             };
             if step.is_solved {
                 if self.metric.aim(cost) < self.incumbent {
-                    let found =
-                        findings.offer(self.expander.spell(&self.graph.line(id, key, step.player)));
+                    let found = match self.scope {
+                        Scope::Relaxed { .. } => cost,
+                        _ => findings.offer(self.expander.spell(&self.graph.line(
+                            id,
+                            key,
+                            step.player,
+                        ))),
+                    };
                     self.incumbent = self.incumbent.min(self.metric.aim(found));
                 }
                 continue;
             }
+            // The parent's bound may know more, and a step lowers it by no more than it costs.
+            let inherited = bound.saturating_sub(step.cost.pushes);
+            if self.priority(cost, inherited, step.moves_left).is_none() {
+                continue;
+            }
             let (position, is_new) = self.graph.keys.insert(key, self.hashes[at])?;
             if is_new {
-                // The parent's bound may know more, and a step lowers it by no more than it costs.
-                let inherited = bound.saturating_sub(step.cost.pushes);
                 self.graph
                     .positions
                     .push(Position::new(self.expander.bound(step).map(|own| own.max(inherited))))?;
@@ -283,6 +321,9 @@ impl BestFirst {
             self.plant_roots(findings)?;
         }
         let incumbent = self.incumbent;
+        if (self.floor, 0) >= incumbent {
+            return Ok(true);
+        }
         while meter.is_running() && self.incumbent == incumbent {
             let Some(lowest) =
                 self.queue.lowest().filter(|&lowest| self.bound_at(lowest) < incumbent)
@@ -291,6 +332,14 @@ impl BestFirst {
             };
             self.frontier = lowest;
             let Some(id) = self.queue.pop() else { return Ok(true) };
+            // The next two nodes are seldom displaced, and reading each takes a chain of cache misses.
+            let [next, later] = self.queue.upcoming().map(|id| self.graph.nodes.get(id? as usize));
+            later.inspect(|node| prefetch(*node));
+            if let Some(next) = next {
+                prefetch(&self.graph.positions[next.position as usize]);
+                prefetch(&self.graph.keys.key(next.position)[0]);
+                self.graph.nodes.get(next.sibling as usize).inspect(|node| prefetch(*node));
+            }
             if let Some(bound) = self.take_up(id)? {
                 self.expand(id, bound, successors, findings)?;
                 meter.nodes += 1;
@@ -305,22 +354,29 @@ impl BestFirst {
 
 impl Task for BestFirst {
     fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+        let surplus = if let Scope::Relaxed { surplus, .. } = self.scope { surplus } else { 0 };
         if let Some(best) = findings.best_cost() {
-            self.incumbent = self.incumbent.min(self.metric.aim(best));
+            let (first, second) = self.metric.aim(best);
+            self.incumbent = self.incumbent.min((first + surplus, second));
         }
         if findings.metric.moves_first() == self.metric.moves_first() {
-            self.floor = findings.bound().0;
+            self.floor = findings.bound().0 + surplus;
         }
         let mut successors = std::mem::take(&mut self.successors);
         let result = self.advance(&mut successors, meter, findings);
         self.successors = successors;
         let is_exhausted = result == Ok(true) || result.is_ok() && self.queue.lowest().is_none();
-        match (self.is_complete, is_exhausted) {
-            (false, _) => {}
-            (true, true) if self.incumbent == NO_SOLUTION => findings.prove_unsolvable(),
-            (true, true) => findings.prove(self.metric, self.incumbent),
-            (true, false) => findings.prove(self.metric, self.bound_at(self.frontier)),
-        }
+        // Greedy search never reopens a node, so all that it can prove is that there is no solution.
+        let is_proof =
+            is_exhausted && (self.order != Order::Greedy || self.incumbent == NO_SOLUTION);
+        self.prove(
+            self.metric,
+            if is_proof { self.incumbent } else { self.bound_at(self.frontier) },
+            findings,
+        );
+        meter.is_behind = self.scope == Scope::Complete
+            && self.order == Order::AStar
+            && self.bound_at(self.frontier) < findings.bound();
         result.map(|_| if is_exhausted { Flow::DONE } else { Flow::Running })
     }
 

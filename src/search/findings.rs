@@ -27,6 +27,7 @@ pub(crate) struct Findings {
 
 impl Metric {
     /// The counts that must be optimal.
+    #[inline]
     pub(crate) fn aim(self, cost: Cost) -> Rank {
         let (first, second) = self.rank(cost);
         (first, if self.has_tie_break() { second } else { 0 })

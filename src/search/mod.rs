@@ -2,13 +2,14 @@
 
 mod best_first;
 mod deepening;
+pub(crate) mod fess;
 mod findings;
 mod nodes;
 mod perimeter;
 mod task;
 
-pub(crate) use best_first::{BestFirst, Order};
+pub(crate) use best_first::{BestFirst, Order, Scope};
 pub(crate) use deepening::Deepening;
 pub(crate) use findings::{Findings, Rank};
 pub(crate) use perimeter::{Outpost, Perimeter};
-pub(crate) use task::{Census, Flow, Member, Phase, Task, later};
+pub(crate) use task::{Census, Flow, Member, Phase, Task, later, muster};

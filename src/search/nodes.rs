@@ -8,10 +8,13 @@ use crate::budget::{MemoryLimit, OutOfMemory};
 use crate::kernel::Line;
 use crate::level::Cost;
 use crate::maze::Cell;
-use crate::store::{Arena, KeyId, KeyStore};
+use crate::store::{Arena, KeyId, KeyStore, prefetch};
 
 pub(super) type NodeId = u32;
 pub(super) const NO_NODE: NodeId = NodeId::MAX;
+
+/// A graph this small is in the cache anyway.
+const CACHED_NODES: usize = 4096;
 
 /// Counts take 24 bits, which is more than the longest solution allowed.
 pub(super) const MAX_COUNT: u32 = (1 << 24) - 1;
@@ -27,19 +30,23 @@ impl Position {
     const INSPECTED: u32 = 1 << 30;
     const DEAD: u32 = 1 << 31;
 
+    #[inline]
     pub fn new(bound: Option<u32>) -> Self {
         Self { state: bound.map_or(Self::DEAD, |bound| bound.min(MAX_COUNT)), first_node: NO_NODE }
     }
 
     /// The bound on pushes left, or `None` if it is dead.
+    #[inline]
     pub fn bound(self) -> Option<u32> {
         (self.state & Self::DEAD == 0).then_some(self.state & MAX_COUNT)
     }
 
+    #[inline]
     pub fn is_inspected(self) -> bool {
         self.state & Self::INSPECTED != 0
     }
 
+    #[inline]
     pub fn inspected(self, bound: Option<u32>) -> Self {
         Self { state: Self::new(bound).state | Self::INSPECTED, ..self }
     }
@@ -61,6 +68,7 @@ const _: () = assert!(size_of::<Node>() == 20 && size_of::<Position>() == 8);
 impl Node {
     const CLOSED: u32 = 1 << 31;
 
+    #[inline]
     pub fn new(parent: NodeId, position: KeyId, sibling: NodeId, cost: Cost, player: Cell) -> Self {
         let player = u32::from(player.0);
         Self {
@@ -72,18 +80,22 @@ impl Node {
         }
     }
 
+    #[inline]
     pub fn cost(self) -> Cost {
         Cost { moves: self.moves & MAX_COUNT, pushes: self.pushes & MAX_COUNT }
     }
 
+    #[inline]
     pub fn player(self) -> Cell {
         Cell((self.moves >> 24 | (self.pushes & !Self::CLOSED) >> 24 << 8) as u16)
     }
 
+    #[inline]
     pub fn is_closed(self) -> bool {
         self.pushes & Self::CLOSED != 0
     }
 
+    #[inline]
     pub fn close(&mut self) {
         self.pushes |= Self::CLOSED;
     }
@@ -106,6 +118,24 @@ impl Graph {
 
     pub fn bytes(&self) -> usize {
         self.keys.bytes() + self.positions.bytes() + self.nodes.bytes()
+    }
+
+    /// Starts loading all that arrivals at these keys will read. Each read depends on the one before,
+    /// so the keys go through each stage together.
+    #[inline]
+    pub fn prefetch(&self, hashes: &[u64]) {
+        if self.nodes.len() < CACHED_NODES {
+            return;
+        }
+        hashes.iter().for_each(|&hash| self.keys.prefetch(hash));
+        let mut guesses = [None; 32];
+        for (guess, &hash) in guesses.iter_mut().zip(hashes) {
+            *guess = self.keys.guess(hash).map(|id| &self.positions[id as usize]);
+            guess.inspect(|position| prefetch(*position));
+        }
+        for position in guesses.iter().take(hashes.len()).flatten() {
+            self.nodes.get(position.first_node as usize).inspect(|node| prefetch(*node));
+        }
     }
 
     #[inline]

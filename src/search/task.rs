@@ -40,6 +40,8 @@ pub(crate) enum Phase {
     Seek,
     /// Once there is a solution.
     Refine,
+    /// Once the first count of the metric is proven.
+    TieBreak,
     /// Throughout.
     Prove,
     /// As long as some task of another phase does.
@@ -100,5 +102,20 @@ impl Task for Later {
 
     fn census(&self) -> Census {
         self.task.as_ref().map(|task| task.census()).unwrap_or_default()
+    }
+}
+
+/// A task that does nothing but call in more members, when its turn comes.
+pub(crate) fn muster(
+    call: impl FnOnce() -> Result<Vec<Member>, OutOfMemory> + Send + 'static,
+) -> Box<dyn Task> {
+    Box::new(Muster(Some(call)))
+}
+
+struct Muster<F>(Option<F>);
+
+impl<F: FnOnce() -> Result<Vec<Member>, OutOfMemory> + Send> Task for Muster<F> {
+    fn step(&mut self, _meter: &mut Meter, _findings: &Findings) -> Result<Flow, OutOfMemory> {
+        self.0.take().map_or(Ok(Vec::new()), |call| call()).map(Flow::Done)
     }
 }

@@ -2,17 +2,13 @@
 
 use std::sync::Arc;
 
-use super::setup::{settings, table_builders};
+use super::setup::settings;
 use super::{Algorithm, Options};
 use crate::kernel::{Expander, Pusher, Track, ZeroSpace, is_zero_space};
 use crate::level::{Metric, Rules};
-use crate::search::{BestFirst, Deepening, Findings, Member, Order, Phase, later};
+use crate::search::{BestFirst, Deepening, Findings, Member, Order, Phase, Scope, later};
 
-pub(super) fn members<const W: usize>(
-    track: &Arc<Track<W>>,
-    options: &Options,
-    findings: &Findings,
-) -> Vec<Member> {
+pub(super) fn members<const W: usize>(track: &Arc<Track<W>>, options: &Options) -> Vec<Member> {
     let (pusher_track, pusher_options) = (track.clone(), options.clone());
     let pusher = move |metric: Metric| -> Box<dyn Expander> {
         Box::new(Pusher::new(
@@ -20,10 +16,7 @@ pub(super) fn members<const W: usize>(
             settings(&pusher_options, metric != Metric::Pushes),
         ))
     };
-    let mut members = searches(pusher, options);
-    members.extend(zero_space(track, options, findings));
-    members.extend(table_builders(track, &options.memory, 6));
-    members
+    searches(pusher, options)
 }
 
 /// The searches of the chosen algorithm, given a source of expanders that suit a metric.
@@ -63,7 +56,7 @@ pub(super) fn searches(
     // Pushes alone are much cheaper to prove, and their answer bounds the search for moves.
     vec![
         best_first(name, Phase::Prove, order, Metric::Pushes),
-        best_first("the tie-break on moves", Phase::Refine, order, options.metric),
+        best_first("the tie-break on moves", Phase::TieBreak, order, options.metric),
     ]
 }
 
@@ -83,7 +76,7 @@ pub(super) fn zero_space<const W: usize>(
     };
     let build = move || {
         Ok(BestFirst::new(Box::new(ZeroSpace::new(track)), order, Metric::Pushes, &memory)?
-            .incomplete())
+            .scope(Scope::Partial))
     };
     Some(Member::new("Zero-Space search", Phase::Seek, later(build)).share(40))
 }

@@ -4,6 +4,8 @@ mod classical;
 mod improve;
 mod options;
 mod outcome;
+mod portfolio;
+mod proofs;
 mod schedule;
 mod setup;
 #[cfg(test)]

@@ -55,6 +55,7 @@ pub(super) struct Roster {
     now: u64,
     pub ticks: u64,
     solved_at: Option<u64>,
+    is_first_count_proven: bool,
     pub nodes: u64,
     /// The tallies of the members that have left, and the size of the largest.
     departed: Census,
@@ -99,17 +100,32 @@ impl Roster {
     }
 
     fn is_due(&self, phase: Phase) -> bool {
-        phase != if self.solved_at.is_some() { Phase::Seek } else { Phase::Refine }
+        match phase {
+            Phase::Seek => self.solved_at.is_none(),
+            Phase::Refine => self.solved_at.is_some(),
+            Phase::TieBreak => self.is_first_count_proven,
+            Phase::Prove | Phase::Support => true,
+        }
+    }
+
+    /// Starts the clocks of the members that have been waiting for a phase.
+    fn open(&mut self, phase: Phase) {
+        for seat in self.seats.iter_mut().filter(|seat| seat.phase == phase) {
+            seat.clock = self.now + seat.member.as_ref().map_or(0, |member| member.delay);
+        }
     }
 
     /// Notes a first solution, and whether the run is over.
     fn review(&mut self, goal: Goal, options: &Options, findings: &Findings) {
-        if self.solved_at.is_none() && findings.best_cost().is_some() {
-            self.solved_at = Some(self.ticks);
-            let waiting = self.seats.iter_mut().filter(|seat| seat.phase == Phase::Refine);
-            waiting.for_each(|seat| {
-                seat.clock = self.now + seat.member.as_ref().map_or(0, |member| member.delay)
-            });
+        if let Some(best) = findings.best_cost() {
+            if self.solved_at.is_none() {
+                self.solved_at = Some(self.ticks);
+                self.open(Phase::Refine);
+            }
+            if !self.is_first_count_proven && findings.metric.rank(best).0 <= findings.bound().0 {
+                self.is_first_count_proven = true;
+                self.open(Phase::TieBreak);
+            }
         }
         let is_spent = self.solved_at.is_some_and(|at| self.ticks - at >= goal.refinement);
         let has_work =
@@ -127,8 +143,10 @@ impl Roster {
     /// An idle member to let go: one whose phase is over, or the largest if memory is nearly full.
     fn surplus(&self, options: &Options) -> Option<usize> {
         let idle = || self.seats.iter().enumerate().filter(|(_, seat)| seat.member.is_some());
-        if self.solved_at.is_some() {
-            return idle().find(|(_, seat)| seat.phase == Phase::Seek).map(|(at, _)| at);
+        if let Some((at, _)) =
+            idle().find(|(_, seat)| seat.phase == Phase::Seek && self.solved_at.is_some())
+        {
+            return Some(at);
         }
         let memory = &options.memory;
         let is_large = |seat: &Seat| seat.census.bytes as usize > memory.bytes() / 64;
@@ -254,7 +272,8 @@ impl Schedule {
         });
         let Some(at) = roster.seats.iter().position(|seat| seat.id == id) else { return roster };
         let seat = &mut roster.seats[at];
-        seat.clock += meter.ticks.max(1) * Member::USUAL_SHARE / member.share;
+        let handicap = if meter.is_behind { crate::tune!("LAG", 5) as u64 } else { 1 };
+        seat.clock += meter.ticks.max(1) * handicap * Member::USUAL_SHARE / member.share;
         seat.census = member.task.census();
         match flow {
             Ok(Flow::Running) => {

@@ -1,8 +1,8 @@
 //! The first task of every run: study the level, and choose the searches.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{Options, classical};
+use super::{Algorithm, Options, classical, portfolio, proofs};
 use crate::budget::{MemoryLimit, Meter, OutOfMemory};
 use crate::deadlock::GroupBuilder;
 use crate::kernel::{Settings, Track};
@@ -42,7 +42,42 @@ fn members<const W: usize>(
     } else {
         Course::forward(maze, options.prepare)
     };
-    Ok(classical::members(&Track::new(course), options, findings))
+    let tracks = Arc::new(Tracks { forward: Track::new(course), backward: OnceLock::new() });
+    let mut members = match options.algorithm {
+        Algorithm::Automatic if options.prepare && options.first_solution => {
+            vec![portfolio::member(&tracks, options)]
+        }
+        Algorithm::Automatic if options.prepare => proofs::members(&tracks, options)
+            .into_iter()
+            .chain([portfolio::member(&tracks, options)])
+            .collect(),
+        Algorithm::AStar if options.prepare => proofs::members(&tracks, options),
+        _ => classical::members(&tracks.forward, options),
+    };
+    members.extend(classical::zero_space(&tracks.forward, options, findings));
+    members.extend(table_builders(&tracks.forward, &options.memory));
+    Ok(members)
+}
+
+/// The two directions in which a level can be searched.
+pub(super) struct Tracks<const W: usize> {
+    pub forward: Arc<Track<W>>,
+    backward: OnceLock<Arc<Track<W>>>,
+}
+
+impl<const W: usize> Tracks<W> {
+    /// The backward track, and for the first caller the members that build its tables. There is
+    /// none with spare goals, nor for reverse play without a jump.
+    pub fn backward(&self, options: &Options) -> (Option<&Arc<Track<W>>>, Vec<Member>) {
+        let (course, mut builders) = (&self.forward.course, Vec::new());
+        let build = || {
+            let track = Track::new(course.reversed());
+            builders = table_builders(&track, &options.memory);
+            track
+        };
+        let exists = course.way == Way::Push && !course.required.is_empty();
+        (exists.then(|| self.backward.get_or_init(build)), builders)
+    }
 }
 
 pub(super) fn settings(options: &Options, count_walks: bool) -> Settings {
@@ -52,17 +87,14 @@ pub(super) fn settings(options: &Options, count_walks: bool) -> Settings {
 
 /// The members that build a track's dead pairs and triples. Each waits until the searches have
 /// done about as much work as it will take, so an easy level never pays for them.
-pub(super) fn table_builders<const W: usize>(
-    track: &Arc<Track<W>>,
-    memory: &MemoryLimit,
-    patience: u64,
-) -> Vec<Member> {
+fn table_builders<const W: usize>(track: &Arc<Track<W>>, memory: &MemoryLimit) -> Vec<Member> {
     let mut members = Vec::new();
     for (name, size) in [("the table of dead pairs", 2), ("the table of dead triples", 3)] {
         let count = GroupBuilder::count(&track.course, size);
         let is_useful = track.course.distances.is_some() && track.course.origin.len() > size;
         if is_useful && count * W * 8 <= (memory.bytes() / 16).min(64 << 20) {
-            let delay = count as u64 * track.course.maze.flood_ticks() * patience;
+            let delay =
+                count as u64 * track.course.maze.flood_ticks() * crate::tune!("PAT", 4) as u64;
             let (track, memory) = (track.clone(), memory.clone());
             let build = move || {
                 Ok(Tables {
@@ -83,7 +115,7 @@ struct Tables<const W: usize> {
 
 impl<const W: usize> Task for Tables<W> {
     fn step(&mut self, meter: &mut Meter, _findings: &Findings) -> Result<Flow, OutOfMemory> {
-        let Track { course, groups } = &*self.track;
+        let (course, groups) = (&self.track.course, &self.track.lore.groups);
         let Some(mut builder) = self.builder.take() else { return Ok(Flow::DONE) };
         if builder.advance(course, groups, meter)? {
             builder.publish(groups);

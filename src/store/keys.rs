@@ -92,6 +92,14 @@ impl KeyStore {
         prefetch(&self.index.0[hash as usize & self.index.mask()]);
     }
 
+    /// The number that a hash most likely stands for. It starts loading that key.
+    #[inline]
+    pub fn guess(&self, hash: u64) -> Option<KeyId> {
+        let id = self.index.probe(hash, |_| true).ok()?;
+        prefetch(&self.key(id)[0]);
+        Some(id)
+    }
+
     #[inline]
     fn probe(&self, key: &[u64], hash: u64) -> Result<KeyId, usize> {
         let matches = |id| self.key(id).iter().zip(key).all(|(a, b)| a == b);

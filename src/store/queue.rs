@@ -9,7 +9,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::Arena;
+use super::{Arena, prefetch};
 use crate::budget::{MemoryLimit, OutOfMemory};
 
 const END: u32 = u32::MAX;
@@ -23,6 +23,8 @@ struct Link {
 pub(crate) struct BucketQueue {
     links: Arena<Link>,
     spare: u32,
+    /// What followed the last item in its bucket.
+    following: u32,
     buckets: FxHashMap<u64, u32>,
     priorities: BinaryHeap<Reverse<u64>>,
 }
@@ -30,7 +32,7 @@ pub(crate) struct BucketQueue {
 impl BucketQueue {
     pub fn new(memory: &MemoryLimit) -> Self {
         let (buckets, priorities) = Default::default();
-        Self { links: Arena::new(memory), spare: END, buckets, priorities }
+        Self { links: Arena::new(memory), spare: END, following: END, buckets, priorities }
     }
 
     pub fn bytes(&self) -> usize {
@@ -64,13 +66,23 @@ impl BucketQueue {
         self.priorities.peek().map(|priority| priority.0)
     }
 
+    /// A guess, just after a pop, at the next two items. It starts loading the third.
+    #[inline]
+    pub fn upcoming(&self) -> [Option<u32>; 2] {
+        let after = |link: &Link| self.links.get(link.next as usize);
+        let first = self.links.get(self.following as usize);
+        let second = first.and_then(after);
+        second.and_then(after).inspect(|third| prefetch(*third));
+        [first, second].map(|link| link.map(|link| link.item))
+    }
+
     #[inline]
     pub fn pop(&mut self) -> Option<u32> {
         let priority = self.lowest()?;
         let head = self.buckets.get_mut(&priority)?;
         let link = *head;
         let Link { item, next } = self.links[link as usize];
-        *head = next;
+        (*head, self.following) = (next, next);
         if next == END {
             self.buckets.remove(&priority);
             self.priorities.pop();

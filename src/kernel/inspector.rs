@@ -1,0 +1,136 @@
+//! Applies the deadlock tests and the bound on pushes, cheapest first.
+
+use super::Track;
+use crate::bound::PushBound;
+use crate::budget::MemoryLimit;
+use crate::deadlock::{
+    CorralJudge, Cuts, Endings, Rule, confinement, freezes_off_target, restrict_to_corral,
+};
+use crate::maze::{Cell, Cells, Course, Pushes, State};
+use crate::trace::Observer;
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    /// Whether walks cost moves. If so, no rule is used that preserves pushes only.
+    pub count_walks: bool,
+    pub freeze: bool,
+    pub corrals: bool,
+    pub memory: MemoryLimit,
+    pub observer: Option<Observer>,
+}
+
+pub(crate) struct Inspector<const W: usize> {
+    freeze: bool,
+    corrals: bool,
+    pi_corrals: bool,
+    pub bound: PushBound<W>,
+    pub cuts: Cuts,
+    judge: CorralJudge<W>,
+    endings: Endings<W>,
+    flood_ticks: u64,
+}
+
+impl<const W: usize> Inspector<W> {
+    pub fn new(course: &Course<W>, settings: &Settings) -> Self {
+        Self {
+            freeze: settings.freeze,
+            corrals: settings.corrals,
+            pi_corrals: settings.corrals && !settings.count_walks,
+            bound: PushBound::new(course, &settings.memory),
+            cuts: Cuts::new(settings.observer.as_ref()),
+            judge: CorralJudge::new(&settings.memory),
+            endings: Endings::default(),
+            flood_ticks: course.maze.flood_ticks(),
+        }
+    }
+
+    /// Lets the tests that are optional spend this much more work, each.
+    #[inline]
+    pub fn grant(&mut self, floods: u64) {
+        self.bound.credit += (floods * self.flood_ticks) as i64;
+        self.judge.credit += floods as i64;
+    }
+
+    /// The cheap tests, for a state in which a box has just arrived on `moved`.
+    #[inline]
+    pub fn is_fatal(&mut self, track: &Track<W>, state: &State<W>, moved: Cell) -> bool {
+        let rule = if self.freeze && freezes_off_target(&track.course, state.boxes, moved) {
+            Rule::Freeze
+        } else if track.lore.groups.is_dead(state.boxes, moved, state.player) {
+            Rule::DeadGroup
+        } else {
+            return false;
+        };
+        self.cuts.note(rule, &track.course.maze, state);
+        true
+    }
+
+    /// The costly tests. Returns a bound on the pushes left, or `None` if the state is dead.
+    /// Only the corrals around the `moved` boxes are searched.
+    pub fn inspect(
+        &mut self,
+        track: &Track<W>,
+        state: &State<W>,
+        region: Cells<W>,
+        moved: Cells<W>,
+    ) -> Option<u32> {
+        let verdict = self.diagnose(track, state, region, moved);
+        verdict.map_err(|rule| self.cuts.note(rule, &track.course.maze, state)).ok()
+    }
+
+    #[inline]
+    fn diagnose(
+        &mut self,
+        track: &Track<W>,
+        state: &State<W>,
+        region: Cells<W>,
+        moved: Cells<W>,
+    ) -> Result<u32, Rule> {
+        let Track { course, lore } = track;
+        let maze = &*course.maze;
+        self.judge.floods += 4;
+        let open = if self.freeze {
+            confinement(course, state.boxes, region).ok_or(Rule::CorralFreeze)?
+        } else {
+            maze.floor
+        };
+        if open != maze.floor && self.endings.are_ruled_out(course, state.boxes, open) {
+            return Err(Rule::Unfinishable);
+        }
+        let bound = self.bound.solve(course, state, open).ok_or(Rule::Matching)?;
+        if self.corrals
+            && !moved.is_empty()
+            && self.judge.is_dead(course, lore, state.boxes, region, maze.surround(moved))
+        {
+            return Err(Rule::CorralSearch);
+        }
+        Ok(bound)
+    }
+
+    /// Writes down the pushes that need trying, and returns the boxes concerned.
+    #[inline]
+    pub fn pushes(
+        &mut self,
+        course: &Course<W>,
+        boxes: Cells<W>,
+        region: Cells<W>,
+        pushes: &mut Pushes<W>,
+    ) -> Cells<W> {
+        let movable = course.pushes(boxes, region, pushes);
+        if !self.pi_corrals {
+            return movable;
+        }
+        self.judge.floods += 3;
+        let Some(fence) = restrict_to_corral(course, boxes, region, course.required, pushes) else {
+            return movable;
+        };
+        self.cuts.tally[Rule::PiCorral as usize] += (movable - fence).len() as u64;
+        fence
+    }
+
+    /// The ticks spent since the last call.
+    #[inline]
+    pub fn take_ticks(&mut self) -> u64 {
+        self.bound.take_work() + std::mem::take(&mut self.judge.floods) * self.flood_ticks
+    }
+}

@@ -1,0 +1,162 @@
+//! One strategy, played in rounds of growing length.
+//!
+//! Most strategies first *scout* in one direction, for a plan or a halfway position, and then search
+//! in the other. Their luck depends heavily on what the scout brings back, so each round starts
+//! afresh, with other tie-breaks. The perimeter and the deadlock verdicts carry over.
+
+use std::sync::Arc;
+
+use super::follow::{Follow, Waiting};
+use super::homing::{Homing, Priority};
+use super::loosen::{Loosen, Looseness};
+use super::plan::Plan;
+use super::tree::{Licence, Tree};
+use super::unpack::{Sink, Unpack};
+use super::{Atlas, Guide};
+use crate::budget::{Meter, OutOfMemory};
+use crate::maze::{State, Way};
+use crate::search::{Census, Findings, Flow, Task};
+use crate::store::hash_key;
+
+/// After this many rounds, a rally begins again from a loosened position.
+const RALLY_LENGTH: u64 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    /// Unpack backwards for a plan, and follow it.
+    Pack,
+    /// Loosen the far end, and go this way to meet it.
+    Halfway(Way),
+    /// Go each way in turn, aiming at the best position of the turn before.
+    Rally,
+    /// Go straight for the targets. This needs no backward course.
+    Direct,
+}
+
+pub(crate) struct Campaign<const W: usize> {
+    atlas: Arc<Atlas<W>>,
+    strategy: Strategy,
+    round: u64,
+    /// The state of the generator that varies the rounds.
+    dice: u64,
+    tree: Option<Tree<W>>,
+    way: Way,
+    is_scouting: bool,
+    /// The ticks of a round, and those left to the present tree.
+    allowance: u64,
+    left: u64,
+}
+
+type Orders<const W: usize> = (Way, Box<dyn Guide<W>>, Licence);
+
+impl<const W: usize> Campaign<W> {
+    /// Campaigns with different seeds vary their rounds differently.
+    pub fn new(atlas: Arc<Atlas<W>>, strategy: Strategy, seed: u64) -> Self {
+        // A solution takes some hauls for each box, and a node has a child for each box and cell.
+        let course = &atlas.forward.course;
+        let size = (course.origin.len().pow(2) * course.live.len()) as u64;
+        let allowance = (crate::tune!("UNIT", 500) as u64 * size)
+            .clamp(2_000_000, crate::tune!("UMAX", 200) as u64 * 1_000_000);
+        Self {
+            atlas,
+            strategy,
+            round: 0,
+            dice: seed + 100 * crate::tune!("SEED", 0) as u64,
+            tree: None,
+            way: Way::Push,
+            is_scouting: false,
+            allowance,
+            left: 0,
+        }
+    }
+
+    /// The first choice in the first round, and after that any.
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        self.dice = hash_key(&[self.dice]);
+        choices[if self.round == 0 { 0 } else { (self.dice % choices.len() as u64) as usize }]
+    }
+
+    fn scout(&mut self) -> Orders<W> {
+        let licence = self.pick(&[Licence::Pairs, Licence::None, Licence::Novelty, Licence::All]);
+        let way = match self.strategy {
+            Strategy::Pack => {
+                let sink = self.pick(&[Sink::Strict, Sink::Distant, Sink::Lenient]);
+                return (Way::Pull, Box::new(Unpack::new(&self.atlas, sink)), licence);
+            }
+            Strategy::Halfway(way) => way.opposite(),
+            _ => self.pick(&[Way::Pull, Way::Push]),
+        };
+        let looseness = self.pick(&[
+            Looseness::Mobility,
+            Looseness::Regions,
+            Looseness::Disorder,
+            Looseness::Far,
+        ]);
+        (way, Box::new(Loosen::new(&self.atlas, way, looseness)), licence)
+    }
+
+    /// The search that uses a line from the other end, if there is one.
+    fn follow_up(&mut self, line: &[State<W>]) -> Orders<W> {
+        if self.strategy == Strategy::Pack {
+            let plan = Plan::new(&self.atlas.forward.course, line);
+            let waiting = self.pick(&[Waiting::Far, Waiting::Far, Waiting::Near]);
+            let licence =
+                self.pick(&[Licence::Novelty, Licence::Pairs, Licence::None, Licence::All]);
+            return (Way::Push, Box::new(Follow::new(&self.atlas, plan, waiting)), licence);
+        }
+        let way = if line.is_empty() { Way::Push } else { self.way.opposite() };
+        let target = line.last().map_or(self.atlas.forward.course.targets, |state| state.boxes);
+        let priority = self.pick(&[Priority::Regions, Priority::Placed, Priority::Distance]);
+        let licence = self.pick(&[Licence::All, Licence::All, Licence::Pairs, Licence::Novelty]);
+        (
+            way,
+            Box::new(Homing::new(&self.atlas, way, target, priority, licence != Licence::All)),
+            licence,
+        )
+    }
+
+    /// Replaces the tree with that of the next phase.
+    fn advance(&mut self, meter: &mut Meter) -> Result<(), OutOfMemory> {
+        let line = self.tree.take().map(|tree| tree.best_line());
+        if line.is_some() && !self.is_scouting {
+            self.round += 1;
+            self.allowance = self
+                .allowance
+                .saturating_add(self.allowance / 100 * crate::tune!("GROW", 20) as u64);
+        }
+        let rallies_on =
+            self.strategy == Strategy::Rally && !self.round.is_multiple_of(RALLY_LENGTH);
+        let line = line.filter(|_| self.is_scouting || rallies_on);
+        self.is_scouting = line.is_none() && self.strategy != Strategy::Direct;
+        let (way, guide, licence) =
+            if self.is_scouting { self.scout() } else { self.follow_up(&line.unwrap_or_default()) };
+        let course = &self.atlas.forward.course;
+        meter.spend(20 * (course.origin.len() * course.maze.cells.len()) as u64);
+        self.way = way;
+        self.left = self.allowance / if self.is_scouting { self.pick(&[2, 1, 4]) } else { 1 };
+        self.tree = Some(Tree::new(&self.atlas, way, guide, licence, self.dice)?);
+        Ok(())
+    }
+}
+
+impl<const W: usize> Task for Campaign<W> {
+    fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+        while meter.is_running() && findings.best_cost().is_none() {
+            let Some(tree) = self.tree.as_mut().filter(|_| self.left > 0) else {
+                self.advance(meter)?;
+                continue;
+            };
+            let before = meter.ticks;
+            // A tree that memory cuts short has just had a short round.
+            let goes_on = tree
+                .turn(meter, findings)
+                .or_else(|full| if tree.census().stored > 1000 { Ok(false) } else { Err(full) })?;
+            self.left = if goes_on { self.left.saturating_sub(meter.ticks - before) } else { 0 };
+        }
+        Ok(Flow::Running)
+    }
+
+    fn census(&self) -> Census {
+        self.tree.as_ref().map(Tree::census).unwrap_or_default()
+    }
+}

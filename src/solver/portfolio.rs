@@ -1,0 +1,74 @@
+//! The members of the automatic engine that look for a first solution.
+//!
+//! No one search wins on every kind of level, so several take turns, and meet on one perimeter.
+
+use std::sync::Arc;
+
+use super::Options;
+use super::setup::{Tracks, settings};
+use crate::budget::OutOfMemory;
+use crate::kernel::Pusher;
+use crate::level::Metric;
+use crate::maze::Way;
+use crate::search::fess::{Atlas, Campaign, Strategy};
+use crate::search::{BestFirst, Member, Order, Phase, later, muster};
+
+/// How long a plain search runs alone, in ticks. Most small levels need no more.
+const HEAD_START: u64 = 1_000_000;
+
+pub(super) fn member<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options) -> Member {
+    let delay = if options.first_solution { 0 } else { 3 * HEAD_START };
+    let (tracks, options) = (tracks.clone(), options.clone());
+    Member::new(
+        "the call for the portfolio",
+        Phase::Seek,
+        muster(move || members(&tracks, &options)),
+    )
+    .after(delay)
+}
+
+fn members<const W: usize>(
+    tracks: &Tracks<W>,
+    options: &Options,
+) -> Result<Vec<Member>, OutOfMemory> {
+    let (backward, mut members) = tracks.backward(options);
+    let atlas = Atlas::new(tracks.forward.clone(), backward.cloned(), settings(options, false))?;
+    // The greedy searches are complete, so they also prove a level unsolvable.
+    let greedy = |name, way| {
+        let atlas = atlas.clone();
+        let build = move || {
+            let pusher = Box::new(Pusher::new(atlas.track(way).clone(), atlas.settings.clone()));
+            let search =
+                BestFirst::new(pusher, Order::Greedy, Metric::Pushes, &atlas.settings.memory)?;
+            Ok(search.meeting(atlas.outpost(way)))
+        };
+        Member::new(name, Phase::Seek, later(build))
+    };
+    members.push(greedy("greedy search", Way::Push).share(crate::tune!("GF", 4) as u64));
+    let mut campaigns = vec![("direct search", Strategy::Direct, 20)];
+    if backward.is_some() {
+        members.push(
+            greedy("backward greedy search", Way::Pull)
+                .share(crate::tune!("GB", 4) as u64)
+                .after(HEAD_START / 2),
+        );
+        campaigns = vec![
+            ("packing", Strategy::Pack, crate::tune!("PK", 16) as u64),
+            (
+                "backward halfway search",
+                Strategy::Halfway(Way::Pull),
+                crate::tune!("HB", 10) as u64,
+            ),
+            ("rally", Strategy::Rally, crate::tune!("RA", 10) as u64),
+            ("halfway search", Strategy::Halfway(Way::Push), crate::tune!("HF", 10) as u64),
+        ];
+    }
+    // With many threads, each strategy is played several times over, with other luck.
+    let count = campaigns.len().max(options.threads);
+    for (seed, &(name, strategy, share)) in campaigns.iter().cycle().take(count).enumerate() {
+        let campaign = Box::new(Campaign::new(atlas.clone(), strategy, seed as u64));
+        members.push(Member::new(name, Phase::Seek, campaign).share(share).after(HEAD_START));
+    }
+    members.retain(|member| member.share > 0);
+    Ok(members)
+}

@@ -1,0 +1,98 @@
+//! The members that prove: A* from both ends, and the searches that close in on its answer.
+//!
+//! Forward A* begins alone, so that a small level pays for nothing else. Each search is complete by
+//! itself, and they share only the best solution and the best bound.
+
+use std::sync::Arc;
+
+use super::Options;
+use super::setup::{Tracks, settings};
+use crate::bound::Prices;
+use crate::kernel::{Expander, Priced, Pusher, Relaxed, Symmetric, Track};
+use crate::level::Metric;
+use crate::search::{BestFirst, Member, Order, Phase, Scope, later, muster};
+
+/// How long forward A* runs alone, in ticks.
+const HEAD_START: u64 = 10_000_000;
+
+pub(super) fn members<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options) -> Vec<Member> {
+    // Pushes alone are much cheaper to prove, and their answer bounds the search for moves.
+    let stages = match options.metric {
+        Metric::PushesMoves => {
+            vec![(Phase::Prove, Metric::Pushes), (Phase::TieBreak, Metric::PushesMoves)]
+        }
+        metric => vec![(Phase::Prove, metric)],
+    };
+    let mut members = Vec::new();
+    for (phase, metric) in stages {
+        members.push(a_star("A*", phase, metric, &tracks.forward, options));
+        let (tracks, options) = (tracks.clone(), options.clone());
+        let reinforce = move || Ok(reinforcements(phase, metric, &tracks, &options));
+        members.push(
+            Member::new("the call for more proofs", phase, muster(reinforce)).after(HEAD_START),
+        );
+    }
+    members
+}
+
+fn a_star<const W: usize>(
+    name: &'static str,
+    phase: Phase,
+    metric: Metric,
+    track: &Arc<Track<W>>,
+    options: &Options,
+) -> Member {
+    let (track, settings) = (track.clone(), settings(options, metric != Metric::Pushes));
+    let build = move || {
+        let (memory, pusher) = (settings.memory.clone(), Pusher::new(track.clone(), settings));
+        let wants = crate::tune!("PRICED", 1) >> (metric as u32) & 1 == 1
+            || metric == Metric::Pushes && crate::tune!("PRICED", 1) > 0;
+        let expander: Box<dyn Expander> = match wants.then(|| Prices::new(&track.course)).flatten()
+        {
+            Some(prices) => Box::new(Priced::new(pusher, Arc::new(prices))),
+            None => Box::new(pusher),
+        };
+        BestFirst::new(Symmetric::around(expander, track), Order::AStar, metric, &memory)
+    };
+    Member::new(name, phase, later(build))
+}
+
+fn reinforcements<const W: usize>(
+    phase: Phase,
+    metric: Metric,
+    tracks: &Tracks<W>,
+    options: &Options,
+) -> Vec<Member> {
+    let (backward, mut members) = tracks.backward(options);
+    members.extend(backward.map(|track| {
+        a_star("backward A*", phase, metric, track, options).share(crate::tune!("BACK", 10) as u64)
+    }));
+    if metric != Metric::Pushes {
+        return members;
+    }
+    let settings = settings(options, false);
+    for (name, track) in
+        [("the relaxed proof", Some(&tracks.forward)), ("the backward relaxed proof", backward)]
+    {
+        let Some((track, prices)) =
+            track.and_then(|track| Some((track, Arc::new(Prices::new(&track.course)?))))
+        else {
+            continue;
+        };
+        let mut add = |name, expander: Box<dyn Expander>, scope, share| {
+            let memory = options.memory.clone();
+            let build =
+                move || Ok(BestFirst::new(expander, Order::AStar, metric, &memory)?.scope(scope));
+            members.push(Member::new(name, phase, later(build)).share(share));
+        };
+        let scope = Scope::Relaxed { surplus: prices.surplus, parity: prices.parity };
+        add(name, Box::new(Relaxed::new(track.clone(), prices.clone(), &settings)), scope, 20);
+        if track.course.player.is_some()
+            && let Some(packer) =
+                Priced::new(Pusher::new(track.clone(), settings.clone()), prices).packing()
+        {
+            add("A* with goal macros", Box::new(packer), Scope::Partial, 30);
+        }
+    }
+    members
+}
