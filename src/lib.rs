@@ -56,12 +56,3 @@ pub use referee::{
 };
 pub use route::{RouteError, reachable, route};
 pub use solver::{Algorithm, Options, Outcome, Progress, Proven, SolutionError, Solver, Status};
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! tune {
-    ($n:literal, $d:expr) => {{
-        static V: std::sync::OnceLock<i64> = std::sync::OnceLock::new();
-        *V.get_or_init(|| std::env::var($n).map_or($d, |v| v.parse().unwrap()))
-    }};
-} // TUNE

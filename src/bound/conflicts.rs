@@ -20,6 +20,8 @@ use crate::deadlock::{GroupTables, freezes_off_target, restrict_to_corral};
 use crate::maze::{Cells, Course, Hauler, Pushes, State};
 
 const DEAD: u16 = u16::MAX;
+/// The positions that the first search of a cluster may expand.
+const FIRST_BUDGET: u16 = 32;
 const CACHE_BYTES: usize = 256 << 20;
 
 /// What is known of a cluster.
@@ -45,6 +47,10 @@ pub(crate) struct Conflicts<const W: usize> {
 }
 
 impl<const W: usize> Conflicts<W> {
+    /// The credit for each position, in a search that lives by this bound and in one that does not.
+    pub const THOROUGH: i64 = 50;
+    pub const THRIFTY: i64 = 10;
+
     pub fn new(prices: Arc<Prices<W>>, memory: &MemoryLimit) -> Self {
         let (penalties, hauler, seen, states, queue) = Default::default();
         let (charge, most_bytes) = (Charge::new(memory), CACHE_BYTES.min(memory.bytes() / 16));
@@ -78,11 +84,6 @@ impl<const W: usize> Conflicts<W> {
             let mut area = Cells::of(seed);
             loop {
                 let near = maze.surround(area);
-                let near = if crate::tune!("WIDE", 0) == 1 {
-                    near | maze.spread(maze.spread(area & left)) & left
-                } else {
-                    near
-                };
                 let grown = near & left | area | maze.spread(area) & corrals;
                 if grown == area {
                     break;
@@ -114,12 +115,12 @@ impl<const W: usize> Conflicts<W> {
         region: Cells<W>,
     ) -> u16 {
         let state = State { boxes, player: region.name() };
-        let first_budget = crate::tune!("CB", 32) as u16;
+
         let (known, hits) = match self.penalties.get_mut(&state) {
             Some(Penalty { excess, hits }) if *hits == 0 || self.credit < 0 => return *excess,
             Some(Penalty { excess, hits }) => {
                 *hits = hits.saturating_add(1);
-                if *hits < first_budget || !hits.is_power_of_two() || *hits > 1 << 12 {
+                if *hits < FIRST_BUDGET || !hits.is_power_of_two() || *hits > 1 << 12 {
                     return *excess;
                 }
                 (*excess, *hits)
@@ -129,7 +130,7 @@ impl<const W: usize> Conflicts<W> {
         };
         let floods = self.hauler.floods;
         let (excess, is_final) =
-            self.search(course, groups, boxes, region, first_budget.max(2 * hits));
+            self.search(course, groups, boxes, region, FIRST_BUDGET.max(2 * hits));
         self.credit -= (self.hauler.floods - floods) as i64;
         if self.penalties.len() == self.penalties.capacity() {
             let more = (self.penalties.len() + 4) * size_of::<(State<W>, Penalty)>() * 5 / 4;

@@ -23,6 +23,8 @@ use crate::store::hash_key;
 const FIRST_BUDGET: u32 = 48;
 const LAST_BUDGET: u32 = 1 << 13;
 const CACHE_BYTES: usize = 256 << 20;
+/// The floods that each dead position earns for further searches.
+const REWARD: i64 = 100;
 const SHARDS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -169,7 +171,7 @@ impl<const W: usize> CorralJudge<W> {
             }
             Some(Verdict::Open) => return false,
             Some(Verdict::Dead) => {
-                self.credit += crate::tune!("REWARD", 100);
+                self.credit += REWARD;
                 return true;
             }
         };
@@ -184,7 +186,7 @@ impl<const W: usize> CorralJudge<W> {
         let verdict = verdict.unwrap_or(Verdict::Undecided { hits });
         self.credit -= (self.floods - floods) as i64;
         if verdict == Verdict::Dead {
-            self.credit += crate::tune!("REWARD", 100);
+            self.credit += REWARD;
         }
         lore.verdicts.remember(question, verdict, &self.memory);
         verdict == Verdict::Dead

@@ -10,6 +10,9 @@ use crate::level::{Cost, Moves};
 use crate::maze::Cell;
 use crate::trace::Snapshot;
 
+/// Where the prices are further than this behind the assignment, no conflict will make that up.
+const SLACK: u32 = 2;
+
 pub(crate) struct Priced<const W: usize> {
     pusher: Pusher<W>,
     conflicts: Conflicts<W>,
@@ -61,15 +64,12 @@ impl<const W: usize> Expander for Priced<W> {
         let prices = &self.conflicts.prices;
         let (sum, surplus, has_parity) =
             (prices.sum(&track.course, state), prices.surplus, prices.parity.is_some());
-        // Where the prices have fallen far behind the assignment, no conflict will make that up.
-        if !first || sum + crate::tune!("SLACK", 2) as u32 + 0 < self.assigned + surplus {
+
+        if !first || sum + SLACK < self.assigned + surplus {
             return Some(self.assigned);
         }
-        self.conflicts.credit += if self.packer.is_some() {
-            crate::tune!("CGRANT", 50)
-        } else {
-            crate::tune!("AGRANT", 10)
-        };
+        self.conflicts.credit +=
+            if self.packer.is_some() { Conflicts::<W>::THOROUGH } else { Conflicts::<W>::THRIFTY };
         let excess =
             self.conflicts.excess(&track.course, &track.lore.groups, state.boxes, *region)?;
         let gain = (sum + excess).saturating_sub(surplus + self.assigned);

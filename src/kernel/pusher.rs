@@ -9,6 +9,9 @@ use crate::level::{Cost, Moves};
 use crate::maze::{Cell, CellMap, Cells, Pushes, State};
 use crate::trace::Snapshot;
 
+/// What the optional tests may spend on each position. Single pushes are cheap, so it is little.
+const OPTIONAL_FLOODS: u64 = 3;
+
 pub(crate) struct Pusher<const W: usize> {
     pub(super) track: Arc<Track<W>>,
     pub(super) settings: Settings,
@@ -119,7 +122,7 @@ impl<const W: usize> Expander for Pusher<W> {
         } else {
             Cells::NONE
         };
-        self.inspector.grant(crate::tune!("PGRANT", 3) as u64);
+        self.inspector.grant(OPTIONAL_FLOODS);
         self.inspector.inspect(&self.track, &self.state, self.region, moved)
     }
 

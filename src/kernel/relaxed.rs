@@ -70,7 +70,7 @@ impl<const W: usize> Expander for Relaxed<W> {
 
     fn inspect(&mut self, first: bool) -> Option<u32> {
         let Track { course, lore } = &*self.track;
-        self.conflicts.credit += crate::tune!("CGRANT", 50);
+        self.conflicts.credit += Conflicts::<W>::THOROUGH;
         if self.sum >= crate::maze::UNREACHABLE as u32 {
             return None;
         }

@@ -34,7 +34,7 @@ use crate::trace::Snapshot;
 /// Evaluates `$body` with the constant `$W` set to the narrowest width that holds a [`Floor`].
 macro_rules! with_width {
     ($floor:expr, $W:ident => $body:expr) => {
-        $crate::maze::with_width!(@each $floor.size().div_ceil(64), $W => $body; 1 2 4 8; 16)
+        $crate::maze::with_width!(@each $floor.size().div_ceil(64), $W => $body; 1 2 4 8 16; 256)
     };
     (@each $words:expr, $W:ident => $body:expr; $($width:literal)*; $widest:literal) => {
         match $words {

@@ -115,14 +115,9 @@ impl BestFirst {
             return None;
         }
         let ((first, second), tie) = match self.order {
-            Order::AStar => (
-                total,
-                if self.metric == Metric::Pushes || crate::tune!("TIE", 0) == 1 {
-                    pushes_left
-                } else {
-                    pushes_left / 16
-                },
-            ),
+            Order::AStar => {
+                (total, if self.metric == Metric::Pushes { pushes_left } else { pushes_left / 16 })
+            }
             Order::UniformCost => (self.metric.aim(cost), 0),
             Order::BreadthFirst => ((cost.pushes, cost.moves), 0),
             Order::Greedy => ((self.metric.rank(left).0, 0), 0),

@@ -33,6 +33,9 @@ pub(super) fn searches(
             later(move || BestFirst::new(expander(metric), order, metric, &memory)),
         )
     };
+    // Without preparation, the automatic engine is no more than these.
+    let is_greedy = options.algorithm == Algorithm::Greedy
+        || options.algorithm == Algorithm::Automatic && options.first_solution;
     let (name, order) = match options.algorithm {
         Algorithm::Deepening => {
             let (step, memory) = (options.depth_step, options.memory.clone());
@@ -40,15 +43,12 @@ pub(super) fn searches(
                 later(move || Deepening::new(expander(first_count), first_count, step, &memory));
             return vec![Member::new("iterative deepening", Phase::Seek, task)];
         }
-        Algorithm::Greedy => {
-            return vec![best_first("greedy search", Phase::Seek, Order::Greedy, first_count)];
-        }
-        Algorithm::Automatic if options.first_solution => {
+        _ if is_greedy => {
             return vec![best_first("greedy search", Phase::Seek, Order::Greedy, first_count)];
         }
         Algorithm::BreadthFirst => ("breadth-first search", Order::BreadthFirst),
         Algorithm::UniformCost => ("uniform-cost search", Order::UniformCost),
-        Algorithm::AStar | Algorithm::Automatic => ("A*", Order::AStar),
+        _ => ("A*", Order::AStar),
     };
     if options.metric != Metric::PushesMoves {
         return vec![best_first(name, Phase::Prove, order, options.metric)];

@@ -15,6 +15,7 @@ use crate::search::{BestFirst, Member, Order, Phase, later, muster};
 
 /// How long a plain search runs alone, in ticks. Most small levels need no more.
 const HEAD_START: u64 = 1_000_000;
+const GREEDY_SHARE: u64 = 4;
 
 pub(super) fn member<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options) -> Member {
     let delay = if options.first_solution { 0 } else { 3 * HEAD_START };
@@ -44,23 +45,17 @@ fn members<const W: usize>(
         };
         Member::new(name, Phase::Seek, later(build))
     };
-    members.push(greedy("greedy search", Way::Push).share(crate::tune!("GF", 4) as u64));
+    members.push(greedy("greedy search", Way::Push).share(GREEDY_SHARE));
     let mut campaigns = vec![("direct search", Strategy::Direct, 20)];
     if backward.is_some() {
         members.push(
-            greedy("backward greedy search", Way::Pull)
-                .share(crate::tune!("GB", 4) as u64)
-                .after(HEAD_START / 2),
+            greedy("backward greedy search", Way::Pull).share(GREEDY_SHARE).after(HEAD_START / 2),
         );
         campaigns = vec![
-            ("packing", Strategy::Pack, crate::tune!("PK", 16) as u64),
-            (
-                "backward halfway search",
-                Strategy::Halfway(Way::Pull),
-                crate::tune!("HB", 10) as u64,
-            ),
-            ("rally", Strategy::Rally, crate::tune!("RA", 10) as u64),
-            ("halfway search", Strategy::Halfway(Way::Push), crate::tune!("HF", 10) as u64),
+            ("packing", Strategy::Pack, 16),
+            ("backward halfway search", Strategy::Halfway(Way::Pull), 10),
+            ("rally", Strategy::Rally, 10),
+            ("halfway search", Strategy::Halfway(Way::Push), 10),
         ];
     }
     // With many threads, each strategy is played several times over, with other luck.
@@ -69,6 +64,6 @@ fn members<const W: usize>(
         let campaign = Box::new(Campaign::new(atlas.clone(), strategy, seed as u64));
         members.push(Member::new(name, Phase::Seek, campaign).share(share).after(HEAD_START));
     }
-    members.retain(|member| member.share > 0);
+
     Ok(members)
 }

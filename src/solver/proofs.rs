@@ -45,10 +45,8 @@ fn a_star<const W: usize>(
     let (track, settings) = (track.clone(), settings(options, metric != Metric::Pushes));
     let build = move || {
         let (memory, pusher) = (settings.memory.clone(), Pusher::new(track.clone(), settings));
-        let wants = crate::tune!("PRICED", 1) >> (metric as u32) & 1 == 1
-            || metric == Metric::Pushes && crate::tune!("PRICED", 1) > 0;
-        let expander: Box<dyn Expander> = match wants.then(|| Prices::new(&track.course)).flatten()
-        {
+        let prices = (!metric.moves_first()).then(|| Prices::new(&track.course)).flatten();
+        let expander: Box<dyn Expander> = match prices {
             Some(prices) => Box::new(Priced::new(pusher, Arc::new(prices))),
             None => Box::new(pusher),
         };
@@ -64,9 +62,7 @@ fn reinforcements<const W: usize>(
     options: &Options,
 ) -> Vec<Member> {
     let (backward, mut members) = tracks.backward(options);
-    members.extend(backward.map(|track| {
-        a_star("backward A*", phase, metric, track, options).share(crate::tune!("BACK", 10) as u64)
-    }));
+    members.extend(backward.map(|track| a_star("backward A*", phase, metric, track, options)));
     if metric != Metric::Pushes {
         return members;
     }

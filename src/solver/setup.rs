@@ -10,6 +10,9 @@ use crate::level::Rules;
 use crate::maze::{Course, Floor, Maze, State, Way, with_width};
 use crate::search::{Findings, Flow, Member, Phase, Task, later};
 
+/// About how many floods it takes to judge one pair or triple.
+const FLOODS_PER_GROUP: u64 = 4;
+
 pub(super) fn member(options: &Options) -> Member {
     Member::new("preparation", Phase::Prove, Box::new(Setup(options.clone())))
 }
@@ -93,8 +96,7 @@ fn table_builders<const W: usize>(track: &Arc<Track<W>>, memory: &MemoryLimit) -
         let count = GroupBuilder::count(&track.course, size);
         let is_useful = track.course.distances.is_some() && track.course.origin.len() > size;
         if is_useful && count * W * 8 <= (memory.bytes() / 16).min(64 << 20) {
-            let delay =
-                count as u64 * track.course.maze.flood_ticks() * crate::tune!("PAT", 4) as u64;
+            let delay = count as u64 * track.course.maze.flood_ticks() * FLOODS_PER_GROUP;
             let (track, memory) = (track.clone(), memory.clone());
             let build = move || {
                 Ok(Tables {

@@ -20,6 +20,9 @@ use crate::store::hash_key;
 
 /// After this many rounds, a rally begins again from a loosened position.
 const RALLY_LENGTH: u64 = 8;
+/// The first round's length lies between these, in ticks. Each round is a fifth longer than the last.
+const SHORTEST_ROUND: u64 = 2_000_000;
+const LONGEST_FIRST_ROUND: u64 = 200_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strategy {
@@ -55,13 +58,12 @@ impl<const W: usize> Campaign<W> {
         // A solution takes some hauls for each box, and a node has a child for each box and cell.
         let course = &atlas.forward.course;
         let size = (course.origin.len().pow(2) * course.live.len()) as u64;
-        let allowance = (crate::tune!("UNIT", 500) as u64 * size)
-            .clamp(2_000_000, crate::tune!("UMAX", 200) as u64 * 1_000_000);
+        let allowance = (500 * size).clamp(SHORTEST_ROUND, LONGEST_FIRST_ROUND);
         Self {
             atlas,
             strategy,
             round: 0,
-            dice: seed + 100 * crate::tune!("SEED", 0) as u64,
+            dice: seed,
             tree: None,
             way: Way::Push,
             is_scouting: false,
@@ -120,9 +122,7 @@ impl<const W: usize> Campaign<W> {
         let line = self.tree.take().map(|tree| tree.best_line());
         if line.is_some() && !self.is_scouting {
             self.round += 1;
-            self.allowance = self
-                .allowance
-                .saturating_add(self.allowance / 100 * crate::tune!("GROW", 20) as u64);
+            self.allowance = self.allowance.saturating_add(self.allowance / 5);
         }
         let rallies_on =
             self.strategy == Strategy::Rally && !self.round.is_multiple_of(RALLY_LENGTH);

@@ -122,10 +122,7 @@ impl<const W: usize> Follow<W> {
 
 impl<const W: usize> Guide<W> for Follow<W> {
     fn cell_mask(&self) -> u64 {
-        STEPS_LEFT.mask()
-            | REGIONS.mask()
-            | STRANDED.mask()
-            | if crate::tune!("LCELL", 0) == 1 { LINKS.mask() } else { 0 }
+        STEPS_LEFT.mask() | REGIONS.mask() | STRANDED.mask()
     }
 
     fn assess(&mut self, family: &mut Family<W>, _: Lineage) -> u64 {

@@ -22,6 +22,8 @@ use crate::trace::Event;
 const NO_NODE: NodeId = NodeId::MAX;
 /// Few of a node's moves are ever tried. It keeps this many, and makes more when they run out.
 const FIRST_KEPT: usize = 5;
+/// What the optional tests may spend on each node.
+const OPTIONAL_FLOODS: u64 = 100;
 
 #[derive(Clone, Copy)]
 struct Move {
@@ -222,7 +224,7 @@ impl<const W: usize> Tree<W> {
         self.family.enter(&course.maze, state);
         findings.show(|| Event::Created(course.maze.snapshot(&state)));
         if !self.guide.removes_boxes() {
-            self.inspector.grant(crate::tune!("FGRANT", 100) as u64);
+            self.inspector.grant(OPTIONAL_FLOODS);
             let Some(estimate) =
                 self.inspector.inspect(&self.track, &state, self.family.region, moved)
             else {
