@@ -86,6 +86,11 @@ impl Trips {
             .fold(0, |sum: i32, cell| sum.saturating_add(self.value(cell, state.player)))
     }
 
+    /// The player's share.
+    pub fn offset(&self, player: Cell) -> i32 {
+        self.offsets[player]
+    }
+
     /// The bound, given the sum of the boxes' shares and the player's exact cell.
     #[inline]
     pub fn bound(&self, sum: i32, player: Cell) -> u32 {

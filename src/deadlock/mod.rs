@@ -3,12 +3,14 @@
 //! Nearly every proof here rests on one fact: taking boxes off the board never makes the others
 //! harder to place. A test that runs out of budget answers "not dead".
 
+mod alleys;
 mod corral;
 mod corral_search;
 mod finish;
 mod freeze;
 mod groups;
 
+pub(crate) use alleys::Alleys;
 pub(crate) use corral::restrict_to_corral;
 pub(crate) use corral_search::CorralJudge;
 use corral_search::Verdicts;

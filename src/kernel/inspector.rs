@@ -4,7 +4,7 @@ use super::Track;
 use crate::bound::PushBound;
 use crate::budget::MemoryLimit;
 use crate::deadlock::{
-    CorralJudge, Cuts, Endings, Rule, confinement, freezes_off_target, restrict_to_corral,
+    Alleys, CorralJudge, Cuts, Endings, Rule, confinement, freezes_off_target, restrict_to_corral,
 };
 use crate::maze::{Cell, Cells, Course, Pushes, State};
 use crate::trace::Observer;
@@ -25,6 +25,8 @@ pub(crate) struct Inspector<const W: usize> {
     pi_corrals: bool,
     pub bound: PushBound<W>,
     pub cuts: Cuts,
+    /// None where PI-corrals do the same work.
+    pub alleys: Alleys<W>,
     judge: CorralJudge<W>,
     endings: Endings<W>,
     flood_ticks: u64,
@@ -38,6 +40,11 @@ impl<const W: usize> Inspector<W> {
             pi_corrals: settings.corrals && !settings.count_walks,
             bound: PushBound::new(course, &settings.memory),
             cuts: Cuts::new(settings.observer.as_ref()),
+            alleys: if settings.corrals && settings.count_walks {
+                Alleys::new(course)
+            } else {
+                Alleys::default()
+            },
             judge: CorralJudge::new(&settings.memory),
             endings: Endings::default(),
             flood_ticks: course.maze.flood_ticks(),
@@ -76,6 +83,18 @@ impl<const W: usize> Inspector<W> {
     ) -> Option<u32> {
         let verdict = self.diagnose(track, state, region, moved);
         verdict.map_err(|rule| self.cuts.note(rule, &track.course.maze, state)).ok()
+    }
+
+    /// The cheapest of the costly tests, alone.
+    #[inline]
+    pub fn is_shut_out(&mut self, course: &Course<W>, state: &State<W>, region: Cells<W>) -> bool {
+        let has_corral = region != course.maze.floor - state.boxes;
+        let is_dead =
+            self.freeze && has_corral && confinement(course, state.boxes, region).is_none();
+        if is_dead {
+            self.cuts.note(Rule::CorralFreeze, &course.maze, state);
+        }
+        is_dead
     }
 
     #[inline]
@@ -118,7 +137,7 @@ impl<const W: usize> Inspector<W> {
     ) -> Cells<W> {
         let movable = course.pushes(boxes, region, pushes);
         if !self.pi_corrals {
-            return movable;
+            return self.alleys.loose(boxes).map_or(movable, |loose| movable & loose);
         }
         self.judge.floods += 3;
         let Some(fence) = restrict_to_corral(course, boxes, region, course.required, pushes) else {

@@ -10,7 +10,7 @@ use crate::maze::{Cell, CellMap, Cells, Pushes, State};
 use crate::trace::Snapshot;
 
 /// What the optional tests may spend on each position. Single pushes are cheap, so it is little.
-const OPTIONAL_FLOODS: u64 = 3;
+pub(crate) const OPTIONAL_FLOODS: u64 = 3;
 
 pub(crate) struct Pusher<const W: usize> {
     pub(super) track: Arc<Track<W>>,
@@ -49,25 +49,11 @@ impl<const W: usize> Pusher<W> {
         }
     }
 
-    /// Builds the bound on moves at once.
+    /// Builds the bound on moves at once, and keeps every live push.
     #[cfg(test)]
-    pub fn eager(self) -> Self {
+    pub fn eager(mut self) -> Self {
+        self.inspector.alleys = crate::deadlock::Alleys::default();
         Self { trips_due: if self.settings.count_walks { 0 } else { u64::MAX }, ..self }
-    }
-
-    /// Finds the player's region a ring at a time, noting the distances that pushes will need.
-    fn measure_walks(&mut self) -> Cells<W> {
-        let maze = &*self.track.course.maze;
-        let (free, beside_boxes) = (maze.floor - self.state.boxes, maze.spread(self.state.boxes));
-        let mut ring = Cells::of(self.state.player);
-        let (mut unseen, mut steps) = (free - ring, 0);
-        while !ring.is_empty() {
-            (ring & beside_boxes).into_iter().for_each(|cell| self.walks[cell] = steps);
-            ring = maze.spread(ring) & unseen;
-            unseen -= ring;
-            steps += 1;
-        }
-        free - unseen
     }
 }
 
@@ -98,7 +84,11 @@ impl<const W: usize> Expander for Pusher<W> {
         self.state = State { player, ..course.codec.decode(key) };
         self.ticks += 3 * course.maze.flood_ticks();
         self.region = if self.settings.count_walks {
-            self.measure_walks()
+            course.maze.measure_walks(
+                &self.state,
+                course.maze.spread(self.state.boxes),
+                &mut self.walks,
+            )
         } else {
             course.maze.region(&self.state)
         };

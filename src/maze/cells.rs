@@ -1,6 +1,8 @@
 //! Numbered cells, sets of them, and tables indexed by them.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Sub, SubAssign};
+use std::ops::{
+    BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Index, IndexMut, Sub, SubAssign,
+};
 
 /// A cell of the player's area, or [`Cell::WALL`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -231,6 +233,7 @@ macro_rules! set_operator {
 
 set_operator!(BitAnd bitand, BitAndAssign bitand_assign, u64::bitand);
 set_operator!(BitOr bitor, BitOrAssign bitor_assign, u64::bitor);
+set_operator!(BitXor bitxor, BitXorAssign bitxor_assign, u64::bitxor);
 set_operator!(Sub sub, SubAssign sub_assign, |a, b| u64::bitand(a, !b));
 
 impl<const W: usize> FromIterator<Cell> for Cells<W> {

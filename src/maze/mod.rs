@@ -235,6 +235,25 @@ impl<const W: usize> Maze<W> {
         self.reach(state.player, self.floor - state.boxes)
     }
 
+    /// As [`Maze::region`], a ring at a time, noting the walk to each `wanted` cell of it.
+    #[inline]
+    pub fn measure_walks(
+        &self,
+        state: &State<W>,
+        wanted: Cells<W>,
+        walks: &mut CellMap<u16>,
+    ) -> Cells<W> {
+        let (free, mut ring) = (self.floor - state.boxes, Cells::of(state.player));
+        let (mut unseen, mut steps) = (free - ring, 0);
+        while !ring.is_empty() {
+            (ring & wanted).into_iter().for_each(|cell| walks[cell] = steps);
+            ring = self.spread(ring) & unseen;
+            unseen -= ring;
+            steps += 1;
+        }
+        free - unseen
+    }
+
     /// The regions of `free`, in the order of their names.
     pub fn regions(&self, mut free: Cells<W>) -> impl Iterator<Item = Cells<W>> + '_ {
         std::iter::from_fn(move || {

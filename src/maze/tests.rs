@@ -88,7 +88,9 @@ fn hauls_are_what_single_pushes_of_one_box_reach() {
             }
             let mut found: BTreeSet<_> =
                 hauler.found.iter().map(|(haul, _)| (haul.to, haul.player, haul.parts)).collect();
-            [&mut found, &mut expected].map(|hauls| hauls.retain(|haul| haul.0 != from));
+            for hauls in [&mut found, &mut expected] {
+                hauls.retain(|haul| haul.0 != from);
+            }
             assert_eq!(found, expected, "{}", level.board());
         }
     }

@@ -44,7 +44,7 @@ impl Regimen {
 
     pub fn next(&mut self, goals: &[Cell]) -> Recipe {
         self.sweeps += 1;
-        let is_backward = self.sweeps % 3 == 0;
+        let is_backward = self.sweeps.is_multiple_of(3);
         let per_push =
             self.pick(if self.metric.moves_first() { &[0, 0, 4, 12] } else { &[4, 8, 24, 100] });
         let fetch = self.pick(&[0, 0, 2, 4]);

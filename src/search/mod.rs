@@ -6,6 +6,7 @@ pub(crate) mod fess;
 mod findings;
 mod nodes;
 mod perimeter;
+pub(crate) mod pincer;
 mod task;
 
 pub(crate) use best_first::{BestFirst, Order, Scope};

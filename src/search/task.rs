@@ -77,6 +77,17 @@ impl Member {
     }
 }
 
+/// A search that could not be set up has nothing to do.
+impl<T: Task> Task for Option<T> {
+    fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+        self.as_mut().map_or(Ok(Flow::DONE), |task| task.step(meter, findings))
+    }
+
+    fn census(&self) -> Census {
+        self.as_ref().map(T::census).unwrap_or_default()
+    }
+}
+
 /// A task that is built when it first runs, so that a level solved before then never pays for it.
 pub(crate) fn later<T: Task + 'static>(
     build: impl FnOnce() -> Result<T, OutOfMemory> + Send + 'static,

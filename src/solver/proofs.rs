@@ -1,7 +1,7 @@
 //! The members that prove: A* from both ends, and the searches that close in on its answer.
 //!
-//! Forward A* begins alone, so that a small level pays for nothing else. Each search is complete by
-//! itself, and they share only the best solution and the best bound.
+//! One search begins alone, so that an easy level pays for nothing else: bidirectional A* on a small
+//! board, forward A* on a large one. They share only the best solution and the best bound.
 
 use std::sync::Arc;
 
@@ -10,12 +10,16 @@ use super::setup::{Tracks, settings};
 use crate::bound::Prices;
 use crate::kernel::{Expander, Priced, Pusher, Relaxed, Symmetric, Track};
 use crate::level::Metric;
-use crate::search::{BestFirst, Member, Order, Phase, Scope, later, muster};
+use crate::search::{BestFirst, Member, Order, Phase, Scope, later, muster, pincer};
 
-/// How long forward A* runs alone, in ticks.
+/// How long bidirectional A* runs before forward A* joins it, in ticks.
+const BIDIRECTIONAL_HEAD_START: u64 = 500_000;
+/// How long those two run before the others join them.
 const HEAD_START: u64 = 10_000_000;
 
 pub(super) fn members<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options) -> Vec<Member> {
+    let mut members = bidirectional(tracks, options);
+    let delay = if members.is_empty() { 0 } else { BIDIRECTIONAL_HEAD_START };
     // Pushes alone are much cheaper to prove, and their answer bounds the search for moves.
     let stages = match options.metric {
         Metric::PushesMoves => {
@@ -23,15 +27,31 @@ pub(super) fn members<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options
         }
         metric => vec![(Phase::Prove, metric)],
     };
-    let mut members = Vec::new();
     for (phase, metric) in stages {
-        members.push(a_star("A*", phase, metric, &tracks.forward, options));
+        members.push(a_star("A*", phase, metric, &tracks.forward, options).after(delay));
         let (tracks, options) = (tracks.clone(), options.clone());
         let reinforce = move || Ok(reinforcements(phase, metric, &tracks, &options));
         members.push(
             Member::new("the call for more proofs", phase, muster(reinforce)).after(HEAD_START),
         );
     }
+    members
+}
+
+/// Bidirectional A*, if the level is small enough for it to pay. The bounds on moves are weak, so
+/// it pays on larger levels when moves count first.
+fn bidirectional<const W: usize>(tracks: &Tracks<W>, options: &Options) -> Vec<Member> {
+    let share = match pincer::magnitude(&tracks.forward.course) {
+        Some(..=27) => 160,
+        Some(..=45) if options.metric.moves_first() => 60,
+        _ => return Vec::new(),
+    };
+    let (backward, mut members) = tracks.backward(options);
+    members.extend(backward.map(|backward| {
+        let task =
+            pincer::task([&tracks.forward, backward], options.metric, settings(options, true));
+        Member::new("bidirectional A*", Phase::Prove, task).share(share)
+    }));
     members
 }
 
