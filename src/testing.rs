@@ -1,11 +1,11 @@
-//! Seeded random levels, and a brute-force search to hold the real ones against.
+//! What the searches are held against: seeded random levels, brute force, and published solutions.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use crate::level::{Board, Cost, Level, Metric, Position, Rules, Tile, Tiling};
+use crate::level::{Board, Cost, Level, Metric, Moves, Position, Rules, Tile, Tiling};
 
 /// SplitMix64.
 pub(crate) struct Random(pub u64);
@@ -26,8 +26,19 @@ impl Random {
         (width, height): (usize, usize),
         boxes: usize,
     ) -> Level {
+        self.level_with_alley(tiling, (width, height), boxes, 0)
+    }
+
+    /// As [`Random::level`], but the first `alley` columns hold only a dead end, with two goals.
+    pub fn level_with_alley(
+        &mut self,
+        tiling: Tiling,
+        size: (usize, usize),
+        boxes: usize,
+        alley: usize,
+    ) -> Level {
         loop {
-            if let Some(level) = self.try_level(tiling, width, height, boxes) {
+            if let Some(level) = self.try_level(tiling, size, boxes, alley) {
                 return level;
             }
         }
@@ -36,16 +47,17 @@ impl Random {
     fn try_level(
         &mut self,
         tiling: Tiling,
-        width: usize,
-        height: usize,
+        (width, height): (usize, usize),
         boxes: usize,
+        alley: usize,
     ) -> Option<Level> {
         let scale = if tiling == Tiling::Hex { 2 } else { 1 };
         let mut board = Board::new(tiling, scale * (width + 2), height + 2).ok()?;
         let mut floor = Vec::new();
         for (at, _) in board.clone().tiles().filter(|(at, _)| scale == 1 || at.is_even()) {
             let (x, y) = (usize::from(at.x()) / scale, usize::from(at.y()));
-            if (1..=width).contains(&x) && (1..=height).contains(&y) && self.below(6) > 0 {
+            let is_inside = (1..=width).contains(&x) && (1..=height).contains(&y);
+            if is_inside && if x <= alley { y == 2 } else { self.below(6) > 0 } {
                 floor.push(at);
             } else {
                 board.set(at, Tile::Wall);
@@ -53,6 +65,11 @@ impl Random {
         }
         for at in (1..floor.len()).rev() {
             floor.swap(at, self.below(at + 1));
+        }
+        for goal in 0..alley.min(2) {
+            let is_in_alley = |at: &Position| usize::from(at.x()) / scale <= alley;
+            let at = goal + floor[goal..].iter().position(is_in_alley)?;
+            floor.swap(goal, at);
         }
         let spare = usize::from(self.below(6) == 0);
         let (mut player, goals) = (*floor.last()?, floor.get(..boxes + spare + 1)?.split_last()?.1);
@@ -133,3 +150,37 @@ pub(crate) fn brute_force(level: &Level, rules: Rules, metric: Metric) -> Option
 }
 
 pub(crate) const TILINGS: [Tiling; 4] = [Tiling::Square, Tiling::Hex, Tiling::Tri, Tiling::Octo];
+
+/// The solutions in `../shared`, each with its level and a name.
+pub(crate) fn stored_solutions() -> Vec<(Level, Moves, String)> {
+    let read = |path: &str| {
+        let bytes =
+            std::fs::read(format!("{}/../shared/{path}", env!("CARGO_MANIFEST_DIR"))).expect(path);
+        String::from_utf8_lossy(&bytes).into_owned()
+    };
+    let is_row = |line: &&str| {
+        line.contains('#') && line.trim_end().chars().all(|c| " #$.*@+-_".contains(c))
+    };
+    let table = read("expected/solutions.tsv");
+    let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    assert!(rows.len() > 900);
+    let mut solutions = Vec::new();
+    for rows in rows.chunk_by(|a, b| a[0] == b[0]) {
+        let text = read(&format!("levels/suite/{}", rows[0][0]));
+        let lines: Vec<_> = text.lines().collect();
+        let boards: Vec<_> =
+            lines.chunk_by(|a, b| is_row(a) && is_row(b)).filter(|rows| rows.len() > 2).collect();
+        for row in rows {
+            let level: Level =
+                boards[row[1].parse::<usize>().unwrap() - 1].join("\n").parse().unwrap();
+            let verdict = crate::verify(&level, &row[4].parse().unwrap(), Rules::Push);
+            assert!(verdict.solves());
+            solutions.push((
+                level,
+                verdict.moves().clone(),
+                format!("{} level {}", row[0], row[1]),
+            ));
+        }
+    }
+    solutions
+}

@@ -109,7 +109,7 @@ mod tests {
                 );
             }
         }
-        let open = Limits { seconds: None, ..then };
+        let open = Limits { seconds: None, nodes: None, ..then };
         assert!(
             Ending::Effort.is_final(11.0, open, open) && Ending::Effort.is_final(11.0, open, then)
         );

@@ -3,14 +3,15 @@
 //! These tests build every table at once, which a run does only when a level proves hard.
 
 use super::*;
+use crate::bound::Prices;
 use crate::budget::{MemoryLimit, Meter};
 use crate::deadlock::GroupBuilder;
 use crate::level::{Level, Metric, Rules, Step};
 use crate::maze::{Floor, Maze, State, with_width};
-use crate::testing::{Random, TILINGS};
+use crate::testing::{Random, TILINGS, stored_solutions};
 use crate::{Algorithm, Options, Solver};
 
-fn prepared<const W: usize>(course: Course<W>) -> Pusher<W> {
+fn prepared<const W: usize>(course: Course<W>) -> Box<dyn Expander> {
     let (track, memory) = (Track::new(course), MemoryLimit::new(1 << 30));
     for size in
         [2, 3].into_iter().filter(|&size| GroupBuilder::count(&track.course, size) < 100_000)
@@ -22,11 +23,14 @@ fn prepared<const W: usize>(course: Course<W>) -> Pusher<W> {
         );
         builder.publish(&track.lore.groups);
     }
-    Pusher::new(
-        track,
-        Settings { count_walks: true, freeze: true, corrals: true, memory, observer: None },
-    )
-    .eager()
+    let prices = Prices::new(&track.course);
+    let settings =
+        Settings { count_walks: true, freeze: true, corrals: true, memory, observer: None };
+    let pusher = Pusher::new(track, settings).eager();
+    match prices {
+        Some(prices) => Box::new(Priced::new(pusher, Arc::new(prices))),
+        None => Box::new(pusher),
+    }
 }
 
 /// Follows a line of states, each with the cost that remains from it.
@@ -119,28 +123,7 @@ fn optimal_lines_of_random_levels_are_never_cut_off() {
 #[test]
 #[ignore = "needs ../shared"]
 fn stored_solutions_are_never_cut_off() {
-    let read = |path: &str| {
-        let bytes =
-            std::fs::read(format!("{}/../shared/{path}", env!("CARGO_MANIFEST_DIR"))).expect(path);
-        String::from_utf8_lossy(&bytes).into_owned()
-    };
-    let is_row = |line: &&str| {
-        line.contains('#') && line.trim_end().chars().all(|c| " #$.*@+-_".contains(c))
-    };
-    let table = read("expected/solutions.tsv");
-    let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
-    assert!(rows.len() > 900);
-    for rows in rows.chunk_by(|a, b| a[0] == b[0]) {
-        let text = read(&format!("levels/suite/{}", rows[0][0]));
-        let lines: Vec<_> = text.lines().collect();
-        let boards: Vec<_> =
-            lines.chunk_by(|a, b| is_row(a) && is_row(b)).filter(|rows| rows.len() > 2).collect();
-        for row in rows {
-            let level: Level =
-                boards[row[1].parse::<usize>().unwrap() - 1].join("\n").parse().unwrap();
-            let verdict = crate::verify(&level, &row[4].parse().unwrap(), Rules::Push);
-            assert!(verdict.solves());
-            check(&level, verdict.moves(), &format!("{} level {}", row[0], row[1]));
-        }
+    for (level, solution, name) in stored_solutions() {
+        check(&level, &solution, &name);
     }
 }

@@ -3,6 +3,9 @@
 //! One search begins alone, so that an easy level pays for nothing else: bidirectional A* on a small
 //! board, forward A* on a large one. They share only the best solution and the best bound.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use super::Options;

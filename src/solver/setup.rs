@@ -45,7 +45,7 @@ fn members<const W: usize>(
     } else {
         Course::forward(maze, options.prepare)
     };
-    let tracks = Arc::new(Tracks { forward: Track::new(course), backward: OnceLock::new() });
+    let tracks = Arc::new(Tracks::new(course));
     let mut members = match options.algorithm {
         Algorithm::Automatic if options.prepare && options.first_solution => {
             vec![portfolio::member(&tracks, options)]
@@ -69,6 +69,10 @@ pub(super) struct Tracks<const W: usize> {
 }
 
 impl<const W: usize> Tracks<W> {
+    pub fn new(course: Course<W>) -> Self {
+        Self { forward: Track::new(course), backward: OnceLock::new() }
+    }
+
     /// The backward track, and for the first caller the members that build its tables. There is
     /// none with spare goals, nor for reverse play without a jump.
     pub fn backward(&self, options: &Options) -> (Option<&Arc<Track<W>>>, Vec<Member>) {

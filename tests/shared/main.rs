@@ -5,6 +5,7 @@
 #[path = "../cli/support.rs"]
 mod support;
 
+mod answers;
 mod formats;
 mod variants;
 

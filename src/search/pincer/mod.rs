@@ -299,7 +299,7 @@ impl<const W: usize, const K: usize> Pincer<W, K> {
             let from = if way == Way::Push { tag.player() } else { back(back(tag.player())) };
             let shove = *self.sides[way as usize].shove(from, direction);
             let after = State { boxes: self.boxes(layout), player: shove.end };
-            layout = layout ^ shove.flips;
+            layout ^= shove.flips;
             let before = State { boxes: self.boxes(layout), player: shove.stand };
             line.push(if way == Way::Push { after } else { before });
             let (region, mut parent) = (self.survey(&before), None);

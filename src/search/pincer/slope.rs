@@ -9,7 +9,7 @@ use crate::maze::{Cell, Course, UNREACHABLE};
 
 pub(super) enum Slope<'a, const W: usize> {
     Pushes([(&'a Course<W>, Prices<W>); 2]),
-    Moves([Trips; 2]),
+    Moves(Box<[Trips; 2]>),
 }
 
 impl<'a, const W: usize> Slope<'a, W> {
@@ -18,7 +18,7 @@ impl<'a, const W: usize> Slope<'a, W> {
         if metric.moves_first()
             && let Some(trips) = Trips::new(forward).zip(Trips::new(backward))
         {
-            return Some(Self::Moves(trips.into()));
+            return Some(Self::Moves(Box::new(trips.into())));
         }
         Some(Self::Pushes([(forward, Prices::new(forward)?), (backward, Prices::new(backward)?)]))
     }
@@ -38,7 +38,7 @@ impl<'a, const W: usize> Slope<'a, W> {
     pub fn of_player(&self, player: Cell) -> i32 {
         match self {
             Self::Pushes(_) => 0,
-            Self::Moves([ahead, behind]) => ahead.offset(player) - behind.offset(player),
+            Self::Moves(both) => both[0].offset(player) - both[1].offset(player),
         }
     }
 }
