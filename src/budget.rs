@@ -1,4 +1,4 @@
-//! What a run may spend: a memory ledger, and the flag that ends it early.
+//! What a run may spend: a memory ledger, meters of work, and the flag that ends it early.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -99,15 +99,20 @@ impl Drop for Charge {
 pub(crate) struct Meter {
     pub ticks: u64,
     pub nodes: u64,
-    /// Set by a proof that another has overtaken, which then gets less of the work.
-    pub is_behind: bool,
+    /// A task that is not paying its way raises this, and gets so many times less work.
+    pub handicap: u64,
     max_ticks: u64,
     max_nodes: u64,
 }
 
 impl Meter {
     pub fn new(max_ticks: u64, max_nodes: u64) -> Self {
-        Self { ticks: 0, nodes: 0, is_behind: false, max_ticks, max_nodes }
+        Self { ticks: 0, nodes: 0, handicap: 1, max_ticks, max_nodes }
+    }
+
+    /// For a proof that another has overtaken.
+    pub fn fall_behind(&mut self) {
+        self.handicap = 5;
     }
 
     #[inline]
@@ -118,5 +123,32 @@ impl Meter {
     #[inline]
     pub fn spend(&mut self, ticks: u64) {
         self.ticks += ticks;
+    }
+}
+
+/// How much a search for gains still deserves, by how long it has gone without one.
+pub(crate) struct Zeal {
+    pub ticks: u64,
+    ticks_at_last_gain: u64,
+    /// The work that may always be spent in vain.
+    grace: u64,
+}
+
+impl Zeal {
+    pub fn new(grace: u64) -> Self {
+        Self { ticks: 0, ticks_at_last_gain: 0, grace }
+    }
+
+    pub fn record(&mut self, ticks: u64, has_gained: bool) {
+        self.ticks += ticks;
+        if has_gained {
+            self.ticks_at_last_gain = self.ticks;
+        }
+    }
+
+    /// It doubles each time that the work which led to the last gain is spent again in vain.
+    pub fn handicap(&self) -> u64 {
+        let in_vain = self.ticks - self.ticks_at_last_gain;
+        1 << (in_vain / (self.ticks_at_last_gain + self.grace)).min(63)
     }
 }

@@ -1,42 +1,57 @@
 //! A fast Sokoban solver that proves what it claims.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use sokosolve::{Level, Metric, Options, Proven, Rules, Solver, verify};
+//!
+//! let level: Level = "#######\n#@ $ .#\n#######".parse()?;
+//! let options = Options::new().metric(Metric::MovesPushes).time_limit(Duration::from_secs(10));
+//! let outcome = Solver::new(&level, &options).run();
+//!
+//! let solution = outcome.solution().expect("this level is easy");
+//! assert_eq!((solution.as_str(), outcome.proven()), ("rRR", Proven::Both));
+//! assert!(verify(&level, solution, Rules::Push).solves());
+//! # Ok::<(), sokosolve::LevelError>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read and write level files | [`Collection`], or [`Reader`] and [`Writer`] to stream |
+//! | Build or edit a level | [`Board`], then [`Level::new`] |
+//! | Solve it, or shorten a solution | [`Solver`], with [`Options`] |
+//! | Check a solution | [`verify`] |
+//! | Play step by step | [`Game`] |
+//! | Find a way for the player or one box | [`route()`], [`reachable`] |
+//!
+//! The default `cli` feature builds the program. The `serde` feature gives the file types their JSON form.
 
 #![warn(missing_docs)]
-
-mod level;
-
-mod referee;
-mod route;
-
-mod format;
-
-mod budget;
-mod trace;
-
-mod store;
-
-mod maze;
+// Debug output and `analyze` are the only users of some internals.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod bound;
+mod budget;
 mod deadlock;
-
-mod kernel;
-
-mod search;
-
-mod optimize;
-
-#[cfg(feature = "cli")]
-mod survey;
-
-mod solver;
-
-#[cfg(test)]
-mod testing;
-
 #[cfg(feature = "cli")]
 mod explain;
+mod format;
+mod kernel;
+mod level;
+mod maze;
+mod optimize;
+mod referee;
 #[cfg(feature = "cli")]
 mod render;
+mod route;
+mod search;
+mod solver;
+mod store;
+#[cfg(feature = "cli")]
+mod survey;
+#[cfg(test)]
+mod testing;
+mod trace;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -19,6 +19,7 @@ pub(crate) struct PushBound<const W: usize> {
     by_open_cells: FxHashMap<Cells<W>, usize>,
     current: Option<usize>,
     stances: Vec<Stance>,
+    detours: Vec<i32>,
     charge: Charge,
     /// The work that may still be spent on measuring.
     pub credit: i64,
@@ -33,6 +34,7 @@ impl<const W: usize> PushBound<W> {
             by_open_cells: FxHashMap::default(),
             current: None,
             stances: Vec::new(),
+            detours: Vec::new(),
             charge: Charge::new(memory),
             credit: 0,
             work: 0,
@@ -112,20 +114,27 @@ impl<const W: usize> PushBound<W> {
         bound
     }
 
-    /// As [`PushBound::after_push`], for a box that goes any distance.
-    pub fn after_haul(&mut self, course: &Course<W>, state: &State<W>, haul: &Haul) -> Option<u32> {
-        let (distances, assignment) = match self.current {
-            Some(index) => {
+    /// Lifts a box of the state last solved, for [`PushBound::after_haul`].
+    pub fn lift(&mut self, course: &Course<W>, state: &State<W>, from: Cell) {
+        let (distances, assignment) = match (self.current, &course.distances, &mut self.plain) {
+            (Some(index), ..) => {
                 let (distances, assignment) = &mut self.walled[index];
                 (&*distances, assignment)
             }
-            None => (course.distances.as_ref()?, self.plain.as_mut()?),
+            (None, Some(distances), Some(assignment)) => (distances, assignment),
+            _ => return,
         };
-        assignment.probe(
-            distances,
-            distances.stance(haul.from, state.player),
-            distances.stance(haul.to, haul.player),
-        )
+        assignment.lift(distances, distances.stance(from, state.player), &mut self.detours);
+        self.work += std::mem::take(&mut assignment.work);
+    }
+
+    /// The bound after a haul of the lifted box.
+    #[inline]
+    pub fn after_haul(&mut self, course: &Course<W>, haul: &Haul) -> Option<u32> {
+        let walled = self.current.map(|index| &self.walled[index].0);
+        let distances = walled.or(course.distances.as_ref())?;
+        self.work += 10 + self.detours.len() as u64 / 2;
+        Assignment::replaced(distances, distances.stance(haul.to, haul.player), &self.detours)
     }
 
     /// The ticks spent since the last call.

@@ -13,9 +13,18 @@ pub(crate) struct Child {
     /// Whether the player gets into a corral, and can move another box from there.
     pub opens: bool,
     pub is_solved: bool,
+    /// The pushes that it adds to the bound on the whole solution, if that is kept to.
+    pub waste: u8,
     /// How good it is, lowest first, and what taking it costs. A search's guide sets these.
     pub rank: u64,
     pub weight: u8,
+}
+
+/// How many pushes may be wasted from a position, which the inspector has just bounded.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub bound: u32,
+    pub waste: u32,
 }
 
 /// A position and its children. Those of one box lie together.
@@ -25,6 +34,8 @@ pub(crate) struct Family<const W: usize> {
     pub regions: u8,
     pub links: u8,
     pub children: Vec<Child>,
+    /// What the children must keep to, if anything.
+    pub allowance: Option<Allowance>,
     /// The ticks spent, for the owner to collect.
     pub ticks: u64,
     parts: Vec<Cells<W>>,
@@ -44,6 +55,7 @@ impl<const W: usize> Family<W> {
             regions: 0,
             links: 0,
             children,
+            allowance: None,
             ticks: 0,
             parts,
             pushes: [Cells::NONE; 8],
@@ -111,7 +123,18 @@ impl<const W: usize> Family<W> {
             let may_open = area.meets(corrals);
 
             self.hauler.explore(maze, course.way, from, area, &self.pushes, &course.lanes);
+            if self.allowance.is_some() {
+                inspector.bound.lift(course, &self.state, from);
+            }
             for &(haul, after) in self.hauler.found.iter().filter(|(haul, _)| haul.to != from) {
+                let mut waste = 0;
+                if let Some(allowance) = self.allowance {
+                    let Some(left) = inspector.bound.after_haul(course, &haul) else { continue };
+                    waste = (left + u32::from(haul.pushes)).saturating_sub(allowance.bound);
+                    if waste > allowance.waste {
+                        continue;
+                    }
+                }
                 let state = State { boxes: others.with(haul.to), player: haul.player };
                 if inspector.is_fatal(track, &state, haul.to) {
                     continue;
@@ -139,6 +162,7 @@ impl<const W: usize> Family<W> {
                     links,
                     opens,
                     is_solved,
+                    waste: count(waste as usize),
                     rank: 0,
                     weight: 1,
                 });

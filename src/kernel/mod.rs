@@ -17,7 +17,7 @@ mod zero_space;
 
 use std::sync::Arc;
 
-pub(crate) use hauls::{Child, Family};
+pub(crate) use hauls::{Allowance, Child, Family};
 pub(crate) use inspector::{Inspector, Settings};
 pub(crate) use priced::Priced;
 pub(crate) use pusher::{OPTIONAL_FLOODS, Pusher};

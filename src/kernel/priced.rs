@@ -82,9 +82,10 @@ impl<const W: usize> Expander for Priced<W> {
         let (course, assigned) = (&track.course, self.assigned);
         let Conflicts { prices, hauler, .. } = &mut self.conflicts;
         let loses_nothing = |haul: &crate::maze::Haul| {
+            inspector.bound.lift(course, state, haul.from);
             inspector
                 .bound
-                .after_haul(course, state, haul)
+                .after_haul(course, haul)
                 .is_some_and(|left| left + u32::from(haul.pushes) <= assigned)
         };
         let Some(haul) =

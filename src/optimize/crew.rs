@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::improver::Improver;
 use super::tidy::Tidy;
-use crate::budget::{MemoryLimit, Meter, OutOfMemory};
+use crate::budget::{MemoryLimit, Meter, OutOfMemory, Zeal};
 use crate::search::{Census, Findings, Flow, Member, Phase, Task};
 
 const NAME: &str = "the optimizer";
@@ -22,23 +22,22 @@ const TICKS_PER_SHARE: u64 = 250_000;
 /// A share never falls for want of gains before this much work.
 const GRACE_TICKS: u64 = 5_000_000;
 
-#[derive(Default)]
 struct Crew {
     /// By the order in which they started.
     idle: BTreeMap<u64, Improver>,
     started: u64,
-    ticks: u64,
-    ticks_at_last_gain: u64,
+    zeal: Zeal,
     is_done: bool,
 }
 
 impl Crew {
-    /// It halves each time that the work which led to the last gain is spent again in vain.
+    fn new() -> Self {
+        Self { idle: BTreeMap::new(), started: 0, zeal: Zeal::new(GRACE_TICKS), is_done: false }
+    }
+
     fn share(&self) -> u64 {
-        let in_vain = self.ticks - self.ticks_at_last_gain;
-        let halvings = in_vain / (self.ticks_at_last_gain + GRACE_TICKS);
-        let warmed_up = (self.ticks / TICKS_PER_SHARE).next_power_of_two();
-        (EAGER_SHARE >> halvings.min(63)).min(warmed_up).max(RESTING_SHARE)
+        let warmed_up = (self.zeal.ticks / TICKS_PER_SHARE).next_power_of_two();
+        (EAGER_SHARE / self.zeal.handicap()).min(warmed_up).max(RESTING_SHARE)
     }
 }
 
@@ -57,7 +56,7 @@ pub(crate) fn members(findings: &Findings, memory: &MemoryLimit, threads: usize)
         return vec![Member::new(NAME, Phase::Refine, Box::<Tidy>::default())];
     }
     let seat = Seat {
-        crew: Arc::default(),
+        crew: Arc::new(Mutex::new(Crew::new())),
         memory: memory.clone(),
         seats: threads.min(MAX_SEATS) as u64,
         share: RESTING_SHARE,
@@ -96,10 +95,7 @@ impl Task for Seat {
         self.census = improver.census();
 
         let mut crew = self.crew();
-        crew.ticks += meter.ticks;
-        if aim() != before {
-            crew.ticks_at_last_gain = crew.ticks;
-        }
+        crew.zeal.record(meter.ticks, aim() != before);
         crew.is_done |= !goes_on;
         crew.idle.insert(number, improver);
         Ok(match crew.share() {

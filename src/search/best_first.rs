@@ -369,9 +369,12 @@ impl Task for BestFirst {
             if is_proof { self.incumbent } else { self.bound_at(self.frontier) },
             findings,
         );
-        meter.is_behind = self.scope == Scope::Complete
+        if self.scope == Scope::Complete
             && self.order == Order::AStar
-            && self.bound_at(self.frontier) < findings.bound();
+            && self.bound_at(self.frontier) < findings.bound()
+        {
+            meter.fall_behind();
+        }
         result.map(|_| if is_exhausted { Flow::DONE } else { Flow::Running })
     }
 

@@ -1,4 +1,4 @@
-//! The members of the automatic engine that look for a first solution.
+//! The members of the automatic engine that look for a first solution, or for a thriftier one.
 //!
 //! No one search wins on every kind of level, so several take turns, and meet on one perimeter.
 
@@ -16,6 +16,7 @@ use crate::search::{BestFirst, Member, Order, Phase, later, muster};
 /// How long a plain search runs alone, in ticks. Most small levels need no more.
 const HEAD_START: u64 = 1_000_000;
 const GREEDY_SHARE: u64 = 4;
+const THRIFT_SHARE: u64 = 200;
 
 pub(super) fn member<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options) -> Member {
     let delay = if options.first_solution { 0 } else { 3 * HEAD_START };
@@ -66,4 +67,21 @@ fn members<const W: usize>(
     }
 
     Ok(members)
+}
+
+/// The search for a solution with fewer pushes, which need not resemble the best one.
+pub(super) fn thrifty<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options) -> Member {
+    let (tracks, options) = (tracks.clone(), options.clone());
+    let call = move || {
+        let (backward, mut members) = tracks.backward(&options);
+        let atlas =
+            Atlas::new(tracks.forward.clone(), backward.cloned(), settings(&options, false))?;
+        if backward.is_some() {
+            let campaign = Box::new(Campaign::new(atlas, Strategy::Thrift, 0));
+            members
+                .push(Member::new("thrifty packing", Phase::Refine, campaign).share(THRIFT_SHARE));
+        }
+        Ok(members)
+    };
+    Member::new("the call for thrift", Phase::Refine, muster(call)).after(5 * HEAD_START)
 }

@@ -17,8 +17,6 @@ const SHORTEST_SLICE: u64 = 100_000;
 const LONGEST_SLICE: u64 = 8_000_000;
 /// A level that takes less than this is not worth starting threads for.
 const SOLO_TICKS: u64 = 1_000_000;
-/// A proof that another has overtaken gets this many times less work.
-const HANDICAP: u64 = 5;
 
 /// Why a run is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -274,8 +272,7 @@ impl Schedule {
         });
         let Some(at) = roster.seats.iter().position(|seat| seat.id == id) else { return roster };
         let seat = &mut roster.seats[at];
-        let handicap = if meter.is_behind { HANDICAP } else { 1 };
-        seat.clock += meter.ticks.max(1) * handicap * Member::USUAL_SHARE / member.share;
+        seat.clock += meter.ticks.max(1) * meter.handicap * Member::USUAL_SHARE / member.share;
         seat.census = member.task.census();
         match flow {
             Ok(Flow::Running) => {

@@ -53,6 +53,7 @@ fn members<const W: usize>(
         Algorithm::Automatic if options.prepare => proofs::members(&tracks, options)
             .into_iter()
             .chain([portfolio::member(&tracks, options)])
+            .chain((!options.metric.moves_first()).then(|| portfolio::thrifty(&tracks, options)))
             .collect(),
         Algorithm::AStar if options.prepare => proofs::members(&tracks, options),
         _ => classical::members(&tracks.forward, options),

@@ -110,8 +110,8 @@ impl KeyStore {
     }
 
     #[inline]
-    pub fn contains(&self, key: &[u64], hash: u64) -> bool {
-        self.probe(key, hash).is_ok()
+    pub fn find(&self, key: &[u64], hash: u64) -> Option<KeyId> {
+        self.probe(key, hash).ok()
     }
 
     /// The key's number, and whether it is new. `hash` is its [`hash_key`].

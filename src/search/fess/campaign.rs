@@ -2,7 +2,8 @@
 //!
 //! Most strategies first *scout* in one direction, for a plan or a halfway position, and then search
 //! in the other. Their luck depends heavily on what the scout brings back, so each round starts
-//! afresh, with other tie-breaks. The perimeter and the deadlock verdicts carry over.
+//! afresh, with other tie-breaks, once the last has stopped making headway. The perimeter and the
+//! deadlock verdicts carry over.
 
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use super::plan::Plan;
 use super::tree::{Licence, Tree};
 use super::unpack::{Sink, Unpack};
 use super::{Atlas, Guide};
-use crate::budget::{Meter, OutOfMemory};
+use crate::budget::{Meter, OutOfMemory, Zeal};
 use crate::maze::{State, Way};
 use crate::search::{Census, Findings, Flow, Task};
 use crate::store::hash_key;
@@ -23,6 +24,13 @@ const RALLY_LENGTH: u64 = 8;
 /// The first round's length lies between these, in ticks. Each round is a fifth longer than the last.
 const SHORTEST_ROUND: u64 = 2_000_000;
 const LONGEST_FIRST_ROUND: u64 = 200_000_000;
+/// A tree that reaches a better feature cell may go on for this many rounds' worth of work. One that
+/// follows a plan gets more, because its next plan is often much the same.
+const PATIENCE: u64 = 2;
+const PLAN_PATIENCE: u64 = 12;
+/// A thrifty campaign may go this many rounds without a gain, and then gets less and less work.
+const GRACE_ROUNDS: u64 = 16;
+const MAX_HANDICAP: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strategy {
@@ -34,6 +42,8 @@ pub(crate) enum Strategy {
     Rally,
     /// Go straight for the targets. This needs no backward course.
     Direct,
+    /// As `Pack`, but only solutions with fewer pushes than the best one will do.
+    Thrift,
 }
 
 pub(crate) struct Campaign<const W: usize> {
@@ -48,6 +58,7 @@ pub(crate) struct Campaign<const W: usize> {
     /// The ticks of a round, and those left to the present tree.
     allowance: u64,
     left: u64,
+    zeal: Zeal,
 }
 
 type Orders<const W: usize> = (Way, Box<dyn Guide<W>>, Licence);
@@ -69,7 +80,15 @@ impl<const W: usize> Campaign<W> {
             is_scouting: false,
             allowance,
             left: 0,
+            zeal: Zeal::new(GRACE_ROUNDS * allowance),
         }
+    }
+
+    /// The most pushes to allow in a round. At the proven bound, what it finds is optimal.
+    fn ceiling(&mut self, findings: &Findings) -> Option<u32> {
+        let (least, best) = (findings.bound().0, findings.best_cost()?.pushes);
+        let gap = best.saturating_sub(least + 1);
+        Some(least + self.pick(&[gap, gap, gap, gap / 2, 0]))
     }
 
     /// The first choice in the first round, and after that any.
@@ -81,7 +100,7 @@ impl<const W: usize> Campaign<W> {
     fn scout(&mut self) -> Orders<W> {
         let licence = self.pick(&[Licence::Pairs, Licence::None, Licence::Novelty, Licence::All]);
         let way = match self.strategy {
-            Strategy::Pack => {
+            Strategy::Pack | Strategy::Thrift => {
                 let sink = self.pick(&[Sink::Strict, Sink::Distant, Sink::Lenient]);
                 return (Way::Pull, Box::new(Unpack::new(&self.atlas, sink)), licence);
             }
@@ -99,7 +118,7 @@ impl<const W: usize> Campaign<W> {
 
     /// The search that uses a line from the other end, if there is one.
     fn follow_up(&mut self, line: &[State<W>]) -> Orders<W> {
-        if self.strategy == Strategy::Pack {
+        if matches!(self.strategy, Strategy::Pack | Strategy::Thrift) {
             let plan = Plan::new(&self.atlas.forward.course, line);
             let waiting = self.pick(&[Waiting::Far, Waiting::Far, Waiting::Near]);
             let licence =
@@ -118,7 +137,7 @@ impl<const W: usize> Campaign<W> {
     }
 
     /// Replaces the tree with that of the next phase.
-    fn advance(&mut self, meter: &mut Meter) -> Result<(), OutOfMemory> {
+    fn advance(&mut self, meter: &mut Meter, findings: &Findings) -> Result<(), OutOfMemory> {
         let line = self.tree.take().map(|tree| tree.best_line());
         if line.is_some() && !self.is_scouting {
             self.round += 1;
@@ -134,24 +153,46 @@ impl<const W: usize> Campaign<W> {
         meter.spend(20 * (course.origin.len() * course.maze.cells.len()) as u64);
         self.way = way;
         self.left = self.allowance / if self.is_scouting { self.pick(&[2, 1, 4]) } else { 1 };
-        self.tree = Some(Tree::new(&self.atlas, way, guide, licence, self.dice)?);
+        let ceiling = if self.strategy == Strategy::Thrift && !self.is_scouting {
+            self.ceiling(findings)
+        } else {
+            None
+        };
+        self.tree = Some(Tree::new(&self.atlas, way, guide, licence, self.dice, ceiling)?);
         Ok(())
     }
 }
 
 impl<const W: usize> Task for Campaign<W> {
     fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
-        while meter.is_running() && findings.best_cost().is_none() {
+        let best = findings.best_cost();
+        if let Some(best) = best {
+            if self.strategy != Strategy::Thrift || findings.bound().0 >= best.pushes {
+                return Ok(Flow::DONE);
+            }
+            if let Some(Tree { ceiling: Some(ceiling), .. }) = &mut self.tree {
+                *ceiling = (best.pushes - 1).min(*ceiling);
+            }
+        }
+        while meter.is_running() && findings.best_cost() == best {
             let Some(tree) = self.tree.as_mut().filter(|_| self.left > 0) else {
-                self.advance(meter)?;
+                self.advance(meter, findings)?;
                 continue;
             };
-            let before = meter.ticks;
+            let (before, cell) = (meter.ticks, tree.best_cell());
             // A tree that memory cuts short has just had a short round.
             let goes_on = tree
                 .turn(meter, findings)
                 .or_else(|full| if tree.census().stored > 1000 { Ok(false) } else { Err(full) })?;
+            if !self.is_scouting && tree.best_cell() != cell {
+                let rounds = if self.strategy == Strategy::Pack { PLAN_PATIENCE } else { PATIENCE };
+                self.left = self.left.max(self.allowance.saturating_mul(rounds));
+            }
             self.left = if goes_on { self.left.saturating_sub(meter.ticks - before) } else { 0 };
+        }
+        if self.strategy == Strategy::Thrift {
+            self.zeal.record(meter.ticks, findings.best_cost() != best);
+            meter.handicap = self.zeal.handicap().min(MAX_HANDICAP);
         }
         Ok(Flow::Running)
     }

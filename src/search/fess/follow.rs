@@ -1,8 +1,8 @@
 //! The forward guide that follows a packing plan.
 //!
 //! It wants, in this order: more of the plan done, fewer regions, fewer broken links between rooms,
-//! fewer boxes about to be stranded, fewer boxes in the way of others, and the waiting boxes far
-//! from the goals. Each advisor names one move at most, and none undoes the plan.
+//! fewer boxes about to be stranded, fewer boxes in the way of others, no pushes wasted (if they
+//! count), and the waiting boxes far from the goals. Each advisor names one move at most, and none undoes the plan.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -17,7 +17,8 @@ const REGIONS: Field = Field(43, 7);
 const LINKS: Field = Field(37, 6);
 const STRANDED: Field = Field(29, 8);
 const HOTSPOTS: Field = Field(21, 8);
-const DISTANCE: Field = Field(0, 21);
+const WASTE: Field = Field(15, 6);
+const DISTANCE: Field = Field(0, 15);
 
 /// Where the boxes that are not yet due had better wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,7 +146,7 @@ impl<const W: usize> Guide<W> for Follow<W> {
                     child.links,
                     hotspots.count_with(others, hot, to),
                     distance,
-                );
+                ) | WASTE.put(child.waste);
             }
             family.ticks += (4 + W as u64) * self.plan.length() as u64;
         }

@@ -8,6 +8,8 @@ mod follow;
 mod homing;
 mod loosen;
 mod plan;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod unpack;
 

@@ -4,6 +4,8 @@
 //! node is filed in the feature cell of the best-ranked position on its path, so a sacrifice is
 //! paid for by the progress before it. Turns alternate between the cells in rotation and the best
 //! cell. A turn takes the cell's lightest untried move, and only then runs the costly tests.
+//!
+//! Under a *ceiling*, a move is dropped if the pushes made and the bound on those left exceed it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Atlas, Guide, Lineage, NodeId};
 use crate::budget::{Charge, Meter, OutOfMemory};
-use crate::kernel::{Family, Inspector, Settings, Track};
+use crate::kernel::{Allowance, Family, Inspector, Settings, Track};
 use crate::maze::{Cell, Cells, State, Way};
 use crate::search::{Census, Findings, Outpost};
 use crate::store::{Arena, KeyStore, hash_key};
@@ -32,6 +34,7 @@ struct Move {
     to: Cell,
     player: Cell,
     weight: u8,
+    pushes: u8,
 }
 
 /// Nodes have the numbers of their keys.
@@ -41,6 +44,7 @@ struct Node {
     best: u64,
     parent: NodeId,
     weight: u32,
+    pushes: u32,
     /// Its kept moves that are still untried.
     next_move: u32,
     end_move: u32,
@@ -75,6 +79,8 @@ pub(super) struct Tree<const W: usize> {
     track: Arc<Track<W>>,
     guide: Box<dyn Guide<W>>,
     licence: Licence,
+    /// The most pushes that a solution may have.
+    pub ceiling: Option<u32>,
     /// Breaks ties between equal moves.
     seed: u64,
     outpost: Option<Outpost>,
@@ -92,7 +98,7 @@ pub(super) struct Tree<const W: usize> {
     rotation: usize,
     is_best_turn: bool,
     /// The best-ranked node that passed the tests.
-    pub best: Option<(u64, NodeId)>,
+    best: Option<(u64, NodeId)>,
 
     child_keys: Vec<u64>,
     hashes: Vec<u64>,
@@ -106,11 +112,13 @@ impl<const W: usize> Tree<W> {
         guide: Box<dyn Guide<W>>,
         licence: Licence,
         seed: u64,
+        ceiling: Option<u32>,
     ) -> Result<Self, OutOfMemory> {
         let track = atlas.track(way).clone();
         let Settings { memory, .. } = &atlas.settings;
         Ok(Self {
-            outpost: atlas.outpost(way).filter(|_| !guide.removes_boxes()),
+            outpost: atlas.outpost(way).filter(|_| !guide.removes_boxes() && ceiling.is_none()),
+            ceiling,
             inspector: Inspector::new(&track.course, &atlas.settings),
             family: Family::new(),
             roots: track.course.roots(),
@@ -144,6 +152,11 @@ impl<const W: usize> Tree<W> {
         }
     }
 
+    /// The feature cell of the best node.
+    pub fn best_cell(&self) -> Option<u64> {
+        self.best.map(|(rank, _)| rank & self.guide.cell_mask())
+    }
+
     /// The keys from a root to a node.
     fn line(&self, mut id: NodeId) -> Vec<u64> {
         let mut keys = Vec::new();
@@ -168,23 +181,30 @@ impl<const W: usize> Tree<W> {
         if let Some(root) = self.roots.pop() {
             let root = State { player: course.maze.region(&root).name(), ..root };
             course.codec.encode(&root, &mut self.child_keys);
-            self.create(NO_NODE, 0, root.boxes, meter, findings)?;
+            self.create(NO_NODE, 0, 0, root.boxes, meter, findings)?;
         } else {
             let Some(cell) = self.next_cell() else { return Ok(false) };
             let Some(Reverse((weight, _, parent))) = self.cells[cell].turns.pop() else {
                 return Ok(false);
             };
             let node = &mut self.nodes[parent as usize];
-            let Move { from, to, player, .. } = self.moves[node.next_move as usize];
+            if node.next_move == node.end_move {
+                return Ok(true);
+            }
+            let Move { from, to, player, pushes, .. } = self.moves[node.next_move as usize];
             node.next_move += 1;
+            let (pushes, moved) =
+                (node.pushes + u32::from(pushes), Cells::of(to).without(Cell::WALL));
             course.codec.derive(self.keys.key(parent), from, to, player, &mut self.child_keys);
-            self.create(parent, weight, Cells::of(to).without(Cell::WALL), meter, findings)?;
+            self.create(parent, weight, pushes, moved, meter, findings)?;
 
             let node = self.nodes[parent as usize];
             if node.next_move == node.end_move && node.refill > 0 {
                 self.family.enter(&course.maze, course.codec.decode(self.keys.key(parent)));
-                self.assess(parent);
-                self.keep_moves(parent, cell, node.refill.into())?;
+                if self.ceiling.is_none() || self.inspect(node.pushes, Cells::NONE).is_some() {
+                    self.assess(parent);
+                    self.keep_moves(parent, cell, node.refill.into())?;
+                }
             }
             self.enqueue(parent, cell);
         }
@@ -210,26 +230,28 @@ impl<const W: usize> Tree<W> {
         &mut self,
         parent: NodeId,
         weight: u32,
+        pushes: u32,
         moved: Cells<W>,
         meter: &mut Meter,
         findings: &Findings,
     ) -> Result<(), OutOfMemory> {
-        let (id, true) = self.keys.insert(&self.child_keys, hash_key(&self.child_keys))? else {
-            return Ok(());
-        };
+        let (id, is_new) = self.keys.insert(&self.child_keys, hash_key(&self.child_keys))?;
         let best = self.nodes.get(parent as usize).map_or(u64::MAX, |parent| parent.best);
-        self.nodes.push(Node { best, parent, weight, next_move: 0, end_move: 0, refill: 0 })?;
-        let course = &self.track.course;
+        let node = Node { best, parent, weight, pushes, next_move: 0, end_move: 0, refill: 0 };
+        if is_new {
+            self.nodes.push(node)?;
+        } else if self.is_bettered(id, pushes) {
+            self.nodes[id as usize] = node;
+        } else {
+            return Ok(());
+        }
+        let track = self.track.clone();
+        let course = &track.course;
         let state = course.codec.decode(&self.child_keys);
         self.family.enter(&course.maze, state);
         findings.show(|| Event::Created(course.maze.snapshot(&state)));
         if !self.guide.removes_boxes() {
-            self.inspector.grant(OPTIONAL_FLOODS);
-            let Some(estimate) =
-                self.inspector.inspect(&self.track, &state, self.family.region, moved)
-            else {
-                return Ok(());
-            };
+            let Some(estimate) = self.inspect(pushes, moved) else { return Ok(()) };
             findings.show(|| Event::Expanded {
                 position: course.maze.snapshot(&state),
                 cost: weight,
@@ -255,6 +277,22 @@ impl<const W: usize> Tree<W> {
         self.keep_moves(id, cell, FIRST_KEPT)?;
         self.enqueue(id, cell);
         Ok(())
+    }
+
+    /// Whether a node is to begin again, because it has been reached in fewer pushes.
+    fn is_bettered(&self, id: NodeId, pushes: u32) -> bool {
+        self.ceiling.is_some() && pushes < self.nodes[id as usize].pushes
+    }
+
+    /// The bound on the position that `family` has entered, unless it is dead or over the ceiling.
+    fn inspect(&mut self, pushes: u32, moved: Cells<W>) -> Option<u32> {
+        let Family { state, region, allowance, .. } = &mut self.family;
+        self.inspector.grant(OPTIONAL_FLOODS);
+        let bound = self.inspector.inspect(&self.track, state, *region, moved)?;
+        if let Some(ceiling) = self.ceiling {
+            *allowance = Some(Allowance { bound, waste: ceiling.checked_sub(pushes + bound)? });
+        }
+        Some(bound)
     }
 
     /// Makes and ranks the children of the node that `family` has entered, and their keys.
@@ -358,12 +396,16 @@ impl<const W: usize> Tree<W> {
             order.push(Reverse((merit, at as u32)));
         }
         let mut heap = BinaryHeap::from(order);
+        let children = &self.family.children;
         let (start, words) = (self.moves.len(), self.track.course.codec.words());
         while self.moves.len() - start < most
             && let Some(Reverse((_, at))) = heap.pop()
         {
             let (at, child) = (at as usize, children[at as usize]);
-            if !self.keys.contains(&self.child_keys[at * words..][..words], self.hashes[at]) {
+            let pushes = child.haul.pushes.min(255) as u8;
+            let known = self.keys.find(&self.child_keys[at * words..][..words], self.hashes[at]);
+            let total = self.nodes[id as usize].pushes + u32::from(pushes);
+            if known.is_none_or(|known| self.is_bettered(known, total)) {
                 // With hardly a choice, the best move is as good as advised.
                 let weight =
                     if children.len() <= 2 && self.moves.len() == start { 0 } else { child.weight };
@@ -373,6 +415,7 @@ impl<const W: usize> Tree<W> {
                     to: child.haul.to,
                     player: child.haul.player,
                     weight,
+                    pushes,
                 })?;
             }
         }

@@ -9,6 +9,8 @@
 //! the backward one came earlier, the later of two closings would have found the solution. Otherwise
 //! the solution runs from the one to the other, and costs at least half the sum of their layers. So
 //! **every solution not yet matched costs at least half the sum of the two lowest open layers.**
+//! By the same token, a new arrival need not be kept if its layer and the other side's lowest open
+//! one already rule out a better solution.
 //!
 //! That needs both sides to keep the same optimal solution. They do under the rule for blind alleys,
 //! but not under PI-corrals, which prune nothing here. It holds on every tiling, for a level that
@@ -246,6 +248,9 @@ impl<const W: usize, const K: usize> Pincer<W, K> {
         price: Price,
     ) -> Result<(), OutOfMemory> {
         let (maze, (step, push)) = (&*self.maze, self.fares());
+        // The first layer from which no solution can beat the incumbent.
+        let first_count = i64::from(self.incumbent.0) + i64::from(self.incumbent.1 > 0);
+        let hopeless = 2 * first_count - 1 - i64::from(self.sides[1 - self.turn].front.layer);
         let side = &mut self.sides[self.turn];
         let (way, free) = (side.track.course.way, maze.floor - state.boxes);
         let base = side.front.layer - i32::from(side.heights[state.player]);
@@ -257,14 +262,17 @@ impl<const W: usize, const K: usize> Pincer<W, K> {
                 let boxes = movers & side.lanes[direction as usize];
                 for from in maze.steppable(way, boxes, direction, region, free) {
                     let shove = *side.shove(from, direction);
+                    let fare = step * u32::from(self.walks[shove.stand]) + push;
+                    let layer = base + 2 * (fare >> 16) as i32 + i32::from(shove.climb);
                     let next = State {
                         boxes: state.boxes.without(from).with(shove.to),
                         player: shove.end,
                     };
-                    if side.inspector.is_fatal(&side.track, &next, shove.to) {
+                    if i64::from(layer) >= hopeless
+                        || side.inspector.is_fatal(&side.track, &next, shove.to)
+                    {
                         continue;
                     }
-                    let fare = step * u32::from(self.walks[shove.stand]) + push;
                     let layout = layout ^ shove.flips;
                     let hash = hash(layout);
                     self.table.prefetch(hash);
@@ -272,7 +280,7 @@ impl<const W: usize, const K: usize> Pincer<W, K> {
                         layout,
                         hash,
                         price: price + fare,
-                        layer: base + 2 * (fare >> 16) as i32 + i32::from(shove.climb),
+                        layer,
                         tag: Tag::new(way, shove.end, Some(direction)),
                     });
                 }
@@ -363,7 +371,9 @@ impl<const W: usize, const K: usize> Task for Pincer<W, K> {
             NO_SOLUTION => findings.prove_unsolvable(),
             bound => findings.prove(self.metric, bound),
         }
-        meter.is_behind = self.bound().0 < findings.bound().0;
+        if self.bound().0 < findings.bound().0 {
+            meter.fall_behind();
+        }
         Ok(if self.bound() >= self.incumbent { Flow::DONE } else { Flow::Running })
     }
 
