@@ -97,6 +97,20 @@ impl<const W: usize> Inspector<W> {
         is_dead
     }
 
+    /// As [`Inspector::inspect`], without the assignment.
+    pub fn is_dead(
+        &mut self,
+        track: &Track<W>,
+        state: &State<W>,
+        region: Cells<W>,
+        moved: Cells<W>,
+    ) -> bool {
+        let verdict = self
+            .open_cells(&track.course, state, region)
+            .and_then(|_| self.search_corrals(track, state, region, moved));
+        verdict.map_err(|rule| self.cuts.note(rule, &track.course.maze, state)).is_err()
+    }
+
     #[inline]
     fn diagnose(
         &mut self,
@@ -105,25 +119,43 @@ impl<const W: usize> Inspector<W> {
         region: Cells<W>,
         moved: Cells<W>,
     ) -> Result<u32, Rule> {
-        let Track { course, lore } = track;
-        let maze = &*course.maze;
+        let open = self.open_cells(&track.course, state, region)?;
+        let bound = self.bound.solve(&track.course, state, open).ok_or(Rule::Matching)?;
+        self.search_corrals(track, state, region, moved).map(|()| bound)
+    }
+
+    /// The cells on which anything can still happen.
+    #[inline]
+    fn open_cells(
+        &mut self,
+        course: &Course<W>,
+        state: &State<W>,
+        region: Cells<W>,
+    ) -> Result<Cells<W>, Rule> {
         self.judge.floods += 4;
-        let open = if self.freeze {
-            confinement(course, state.boxes, region).ok_or(Rule::CorralFreeze)?
-        } else {
-            maze.floor
-        };
-        if open != maze.floor && self.endings.are_ruled_out(course, state.boxes, open) {
+        if !self.freeze {
+            return Ok(course.maze.floor);
+        }
+        let open = confinement(course, state.boxes, region).ok_or(Rule::CorralFreeze)?;
+        if open != course.maze.floor && self.endings.are_ruled_out(course, state.boxes, open) {
             return Err(Rule::Unfinishable);
         }
-        let bound = self.bound.solve(course, state, open).ok_or(Rule::Matching)?;
-        if self.corrals
+        Ok(open)
+    }
+
+    #[inline]
+    fn search_corrals(
+        &mut self,
+        track: &Track<W>,
+        state: &State<W>,
+        region: Cells<W>,
+        moved: Cells<W>,
+    ) -> Result<(), Rule> {
+        let Track { course, lore } = track;
+        let is_dead = self.corrals
             && !moved.is_empty()
-            && self.judge.is_dead(course, lore, state.boxes, region, maze.surround(moved))
-        {
-            return Err(Rule::CorralSearch);
-        }
-        Ok(bound)
+            && self.judge.is_dead(course, lore, state.boxes, region, course.maze.surround(moved));
+        if is_dead { Err(Rule::CorralSearch) } else { Ok(()) }
     }
 
     /// Writes down the pushes that need trying, and returns the boxes concerned.

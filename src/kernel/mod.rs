@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub(crate) use hauls::{Allowance, Child, Family};
 pub(crate) use inspector::{Inspector, Settings};
 pub(crate) use priced::Priced;
-pub(crate) use pusher::{OPTIONAL_FLOODS, Pusher};
+pub(crate) use pusher::Pusher;
 pub(crate) use relaxed::Relaxed;
 pub(crate) use symmetric::Symmetric;
 pub(crate) use variant::{Puzzle, Variant};

@@ -10,7 +10,7 @@ use crate::maze::{Cell, CellMap, Cells, Pushes, State};
 use crate::trace::Snapshot;
 
 /// What the optional tests may spend on each position. Single pushes are cheap, so it is little.
-pub(crate) const OPTIONAL_FLOODS: u64 = 3;
+const OPTIONAL_FLOODS: u64 = 3;
 
 pub(crate) struct Pusher<const W: usize> {
     pub(super) track: Arc<Track<W>>,

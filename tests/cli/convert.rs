@@ -100,3 +100,10 @@ fn a_file_is_rewritten_in_its_own_spelling_or_not_at_all() {
     assert_eq!(convert(&["b.slc.gz"]), 0);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn a_grid_named_in_the_notes_of_a_saved_game_does_not_change_the_level() {
+    let written = convert(&[], "rRR\nGame: Hexoban\n");
+    let answer = run(&["analyze", "--json"], &written).json().remove(0);
+    assert_eq!((&answer["tiling"], &answer["status"]), (&"square".into(), &"valid".into()));
+}

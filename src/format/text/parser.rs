@@ -328,7 +328,7 @@ impl Parser {
 }
 
 /// Gives a level the keys about it that were written under one of its saved games.
-fn hoist_keys(games: &mut [SavedGame], notes: &mut Notes, needs_title: bool) {
+pub(super) fn hoist_keys(games: &mut [SavedGame], notes: &mut Notes, needs_title: bool) {
     let keys = [BOX_ORDER, GOAL_ORDER].into_iter().chain(GRID_KEYS);
     for key in keys.chain(needs_title.then_some(TITLE)) {
         if !games.is_empty()

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use super::drawing::{Drawing, layout_tiling, row_text};
 use super::line::{Shape, is_fence, shape};
+use super::parser::hoist_keys;
 use super::stretch::{board_title, is_move_line, is_ruler, is_word, keyed_moves};
 use crate::format::decode::BINARY_HEAD;
-use crate::format::keys::{self, GAME, PUSHERS, TITLE};
+use crate::format::keys::{self, BOX_ORDER, GAME, GOAL_ORDER, PUSHERS, TITLE};
 use crate::format::notes::{CommentMark, mark_comment_blocks};
 use crate::format::writer::{Loss, Losses};
 use crate::format::{
@@ -84,7 +85,15 @@ impl TextWriter {
 
         let board = self.board(puzzle);
         out.push_str(&board);
-        let assumed = keys::declared_tiling(&notes).or(self.file_tiling);
+        // A reader also gives the level some keys that stand under its saved games.
+        let mut as_read = Cow::Borrowed(&notes);
+        if puzzle.saved_games.iter().any(|game| !game.notes.is_empty()) {
+            hoist_keys(&mut puzzle.saved_games.clone(), as_read.to_mut(), false);
+            if [BOX_ORDER, GOAL_ORDER].iter().any(|key| as_read.get(key) != notes.get(key)) {
+                losses.add(Loss::Board);
+            }
+        }
+        let assumed = keys::declared_tiling(&as_read).or(self.file_tiling);
         let is_clear =
             puzzle.tiling == Tiling::Square && layout_tiling(&puzzle.rows) == Tiling::Square;
         if assumed.map_or(!is_clear, |assumed| assumed != puzzle.tiling) {

@@ -101,7 +101,7 @@ const NO_SOLUTION: Rank = (u32::MAX, 0);
 /// Neither count of an arrival may go beyond this, so that the sum of two prices cannot carry.
 const MAX_COUNT: u32 = 30_000;
 /// With more arrivals than this, the slower deadlock tests pay.
-const THOROUGH_FROM: u64 = 1_000_000;
+const THOROUGH_FROM: u64 = 100_000;
 
 impl<const W: usize, const K: usize> Pincer<W, K> {
     fn new(
@@ -346,7 +346,9 @@ impl<const W: usize, const K: usize> Pincer<W, K> {
                 }
             } else {
                 front.rise()?;
-                self.turn = usize::from(self.sides[1].front.len < self.sides[0].front.len);
+                // The side with less waiting goes on. Pulls run fewer tests, so they count for less.
+                let [forward, backward] = self.sides.each_ref().map(|side| side.front.len);
+                self.turn = usize::from(2 * backward < 3 * forward);
             }
             if self.bound() >= self.incumbent {
                 return Ok(true);

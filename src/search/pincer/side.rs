@@ -6,8 +6,11 @@ use super::front::{Front, Waiting};
 use super::slope::Slope;
 use super::table::{Table, Tag, hash};
 use crate::budget::OutOfMemory;
-use crate::kernel::{Inspector, OPTIONAL_FLOODS, Settings, Track};
+use crate::kernel::{Inspector, Settings, Track};
 use crate::maze::{Cell, CellMap, Cells, Pushes, State, Way};
+
+/// What the corral searches may spend on each position.
+const OPTIONAL_FLOODS: u64 = 20;
 
 /// A push of a box on some cell in some direction.
 #[derive(Clone, Copy, Default)]
@@ -83,16 +86,20 @@ impl<const W: usize, const K: usize> Side<W, K> {
         Ok(Self { track: track.clone(), inspector, front, lanes, shoves, heights })
     }
 
-    /// Runs the cheapest of the costly tests, or all of them.
+    /// Runs the cheapest of the costly tests, or all but the assignment.
     #[inline]
     pub fn is_dead(&mut self, state: &State<W>, region: Cells<W>, is_thorough: bool) -> bool {
         let course = &self.track.course;
         if !is_thorough {
             return self.inspector.is_shut_out(course, state, region);
         }
-        let moved = course.maze.spread(Cells::of(state.player)) & state.boxes;
+        // Corral searches seldom find a pulled position dead, so only the forward side runs them.
+        let moved = match course.way {
+            Way::Push => course.maze.spread(Cells::of(state.player)) & state.boxes,
+            Way::Pull => Cells::NONE,
+        };
         self.inspector.grant(OPTIONAL_FLOODS);
-        self.inspector.inspect(&self.track, state, region, moved).is_none()
+        self.inspector.is_dead(&self.track, state, region, moved)
     }
 
     #[inline]
