@@ -46,7 +46,8 @@ pub(super) fn members<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options
 fn bidirectional<const W: usize>(tracks: &Tracks<W>, options: &Options) -> Vec<Member> {
     let share = match pincer::magnitude(&tracks.forward.course) {
         Some(..=27) => 160,
-        Some(..=45) if options.metric.moves_first() => 100,
+        Some(..=36) if options.metric.moves_first() => 250,
+        Some(..=45) if options.metric.moves_first() => 60,
         _ => return Vec::new(),
     };
     let (backward, mut members) = tracks.backward(options);

@@ -10,6 +10,9 @@ use crate::budget::{MemoryLimit, OutOfMemory};
 use crate::maze::Cells;
 use crate::store::Arena;
 
+/// Cache misses overlap only if they are asked for together.
+const BATCH: usize = 8;
+
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 pub(super) struct Waiting<const K: usize> {
@@ -62,16 +65,18 @@ impl<const K: usize> Front<K> {
         self.rows[row].push(waiting).map(drop)
     }
 
-    /// The next arrival of the current layer, and one that will soon follow it.
+    /// The next arrival of the current layer. Now and then, `announce` is shown several that follow.
     #[inline]
-    pub fn pop(&mut self) -> Option<(Waiting<K>, Waiting<K>)> {
+    pub fn pop(&mut self, announce: impl Fn(&Waiting<K>)) -> Option<Waiting<K>> {
         loop {
             let row = self.rows.get_mut(self.row)?;
             if let Some(&last) = row.last() {
-                let soon = row[row.len().saturating_sub(5)];
+                if row.len().is_multiple_of(BATCH) {
+                    row.iter().rev().skip(2).take(BATCH).for_each(&announce);
+                }
                 row.truncate(row.len() - 1);
                 self.len -= 1;
-                return Some((last, soon));
+                return Some(last);
             }
             if row.bytes() > 1 << 12 {
                 *row = Arena::new(&self.memory);

@@ -275,7 +275,6 @@ impl<const W: usize, const K: usize> Pincer<W, K> {
                     }
                     let layout = layout ^ shove.flips;
                     let hash = hash(layout);
-                    self.table.prefetch(hash);
                     self.children.push(Child {
                         layout,
                         hash,
@@ -286,6 +285,7 @@ impl<const W: usize, const K: usize> Pincer<W, K> {
                 }
             },
         );
+        self.children.iter().for_each(|child| self.table.prefetch(child.hash));
         for &Child { layout, hash, price, layer, tag } in &self.children {
             if self.table.arrive(layout, hash, tag, price)? {
                 side.front.push(layer, Waiting { layout, tag, pushes: pushes + 1 })?;
@@ -338,8 +338,7 @@ impl<const W: usize, const K: usize> Pincer<W, K> {
     fn advance(&mut self, meter: &mut Meter, findings: &Findings) -> Result<bool, OutOfMemory> {
         while meter.is_running() {
             let front = &mut self.sides[self.turn].front;
-            if let Some((waiting, soon)) = front.pop() {
-                self.table.prefetch(hash(soon.layout));
+            if let Some(waiting) = front.pop(|soon| self.table.prefetch(hash(soon.layout))) {
                 self.take_up(waiting, meter, findings)?;
                 if self.meeting.is_none() {
                     continue;
