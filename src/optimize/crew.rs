@@ -19,6 +19,8 @@ const RESTING_SHARE: u64 = 2;
 const EAGER_SHARE: u64 = 256;
 /// The share rises by one for so much work, so that a level that is quick to prove is not held up.
 const TICKS_PER_SHARE: u64 = 250_000;
+/// How long the first seat works alone, so that threads add no work to a small level.
+const HEAD_START: u64 = 1_000_000;
 /// A share never falls for want of gains before this much work.
 const GRACE_TICKS: u64 = 5_000_000;
 
@@ -62,7 +64,7 @@ pub(crate) fn members(findings: &Findings, memory: &MemoryLimit, threads: usize)
         share: RESTING_SHARE,
         census: Census::default(),
     };
-    (0..seat.seats).map(|_| seat.clone().member()).collect()
+    (0..seat.seats).map(|at| seat.clone().member().after(at.min(1) * HEAD_START)).collect()
 }
 
 impl Seat {
