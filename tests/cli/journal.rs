@@ -122,16 +122,52 @@ fn other_files_and_newer_versions_are_left_alone() {
     }
 }
 
+/// What release 0.1.0 wrote for `HALL` under `-A -m`.
+const RELEASED: &str = include_str!("journal-1.jsonl");
+
 #[test]
-fn version_one_stays_readable() {
+fn the_first_release_stays_readable_and_its_proofs_are_made_again() {
     let desk = Desk::new(HALL);
-    desk.write("j", include_str!("journal-1.jsonl"));
-    assert_eq!(desk.searches("in.xsb -A -m --journal j"), 0);
+    desk.write("j", RELEASED);
     let ran = desk.run("report j --format lurd");
-    assert_eq!(
-        (ran.code, ran.stdout.as_str(), ran.stderr.as_str()),
-        (0, "rRR\n", "1 level: 1 solved (1 proven optimal)\n")
-    );
+    assert_eq!((ran.code, ran.stdout.as_str()), (0, "rRR\n"));
+    assert!(ran.stderr.contains("warning: in.xsb, level 1: the proof or bound"), "{ran:?}");
+    assert!(desk.run("report j").stdout.contains("\nUnconfirmed: "));
+
+    assert_eq!(desk.searches("in.xsb -A -m --journal j"), 1);
+    assert_eq!(desk.searches("in.xsb -A -m --journal j"), 0);
+    assert!(desk.read("j").starts_with(RELEASED));
+    assert_eq!(desk.run("report j").stderr, "1 level: 1 solved (1 proven optimal)\n");
+}
+
+#[test]
+fn false_claims_of_the_first_release_do_not_survive_a_run() {
+    let proof = r#""status":"solved","solution":"rRR","metric":"moves-pushes","proven":"both","lower_bound":3"#;
+    let claims = [
+        r#""status":"unsolvable","solution":null,"metric":"moves-pushes","proven":"none","lower_bound":null"#,
+        r#""status":"solved","solution":"rlrRR","metric":"moves-pushes","proven":"both","lower_bound":5"#,
+        r#""status":"timeout","solution":null,"metric":"moves-pushes","proven":"none","lower_bound":9"#,
+    ];
+    for claim in claims {
+        let desk = Desk::new(HALL);
+        assert!(RELEASED.contains(proof));
+        desk.write("j", &RELEASED.replace(proof, claim));
+        for line in ["in.xsb -A -m --journal j --json", "report j --json"] {
+            let result = &desk.run(line).json()[0];
+            assert_eq!((&result["solution"], &result["lower_bound"]), (&"rRR".into(), &3.into()));
+        }
+    }
+}
+
+#[test]
+fn a_solution_of_the_first_release_is_kept_without_its_proof() {
+    let desk = Desk::new(HALL);
+    desk.write("j", &RELEASED.replace("rRR", "rlrRR").replace("bound\":3", "bound\":5"));
+    for line in ["in.xsb -A -m -T 0.000000001 --journal j --json", "report j --json"] {
+        let result = &desk.run(line).json()[0];
+        assert_eq!(result["status"], "solved");
+        assert!(result["proven"] == "none" || result["moves"] == 3, "{result}");
+    }
 }
 
 #[test]

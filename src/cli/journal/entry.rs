@@ -10,12 +10,15 @@ use crate::cli::record::{Record, Status};
 use crate::{Algorithm, Board, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
 
 pub(super) const VERSION: u32 = 1;
+/// The revision of the proofs, which an entry records. Raise it when a false proof is mended.
+/// Entries of release 0.1.0 have none, and read as 0.
+pub(crate) const PROOF_REVISION: u32 = 1;
 /// How every line starts, whatever its version.
 pub(super) const OPENING: &[u8] = b"{\"journal\":";
 
 /// One line: its version, and one of the two other fields.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Line<E> {
+pub(super) struct JournalLine<E> {
     pub journal: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<E>,
@@ -29,16 +32,37 @@ pub(super) struct Line<E> {
 pub(crate) struct Entry {
     #[serde(with = "RecordFields")]
     pub result: Record,
-    pub puzzle: Puzzle,
+    pub puzzle: Problem,
     pub search: Search,
     pub limits: Limits,
     pub ending: Ending,
     pub shard: Shard,
     /// The level's place in the whole input, from 0.
     pub index: u64,
+    /// The [`PROOF_REVISION`] of the program that wrote it.
+    #[serde(default)]
+    pub proofs: u32,
 }
 
 impl Entry {
+    /// Whether it claims a proof or a bound, and comes from a program whose proofs could be false.
+    pub fn is_suspect(&self) -> bool {
+        let Record { status, proven, lower_bound, .. } = self.result;
+        self.proofs < PROOF_REVISION
+            && (status == Status::Unsolvable || proven != Proven::None || lower_bound.is_some())
+    }
+
+    /// Leaves of a suspect entry only its solution, as if its run had been interrupted.
+    pub fn drop_suspect_claims(&mut self) {
+        if self.is_suspect() {
+            (self.result.proven, self.result.lower_bound) = (Proven::None, None);
+            self.ending = Ending::Interrupted;
+            if self.result.solution.is_none() {
+                self.result.status = Status::Interrupted;
+            }
+        }
+    }
+
     /// Whether the solution, if one is claimed, replays.
     pub fn is_sound(&self) -> bool {
         match &self.result.solution {
@@ -50,7 +74,7 @@ impl Entry {
 
 /// What was to be solved.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Puzzle {
+pub(crate) struct Problem {
     pub board: String,
     #[serde(with = "TilingName")]
     pub tiling: Tiling,
@@ -65,7 +89,7 @@ pub(crate) struct Puzzle {
     pub after: Option<Moves>,
 }
 
-impl Puzzle {
+impl Problem {
     pub fn new(board: &Board, rules: Rules, after: Option<&Moves>) -> Self {
         Self {
             board: board.to_string(),

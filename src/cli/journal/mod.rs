@@ -8,7 +8,7 @@ mod reader;
 
 use std::fs::{File, TryLockError};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -16,12 +16,19 @@ use anyhow::{Context, bail};
 
 use super::batch::lock;
 use super::output;
-pub(crate) use entry::{Entry, Puzzle, Search, Shard, whole};
-use entry::{Line, VERSION};
+pub(crate) use entry::{Entry, PROOF_REVISION, Problem, Search, Shard, whole};
+use entry::{JournalLine, OPENING, VERSION};
 pub(crate) use reader::{Fact, check, read_at, scan};
 
 /// How many results for the same level in other places are weighed.
 const MOST_TWINS: usize = 8;
+
+/// Whether a regular file holds a journal.
+pub(crate) fn is_journal(path: &Path) -> bool {
+    let mut start = [0; OPENING.len()];
+    let mut read = || File::open(path)?.read_exact(&mut start);
+    path.is_file() && read().is_ok() && start == OPENING
+}
 
 /// A hash that holds for this process only.
 pub(crate) fn hash(key: impl Hash) -> u64 {
@@ -126,11 +133,15 @@ impl Journal {
                 continue;
             }
             if check(&entry, &self.path) {
+                entry.drop_suspect_claims();
                 if entry.ending.is_final(entry.result.seconds, entry.limits, wanted.limits) {
                     newest.inspect(|newest| entry.result.absorb(&newest.entry.result));
                     return Ok(Some(Recalled { entry, is_final: true }));
                 }
-                newest.get_or_insert(Recalled { entry, is_final: false });
+                match &mut newest {
+                    Some(newest) => newest.entry.result.absorb(&entry.result),
+                    None => newest = Some(Recalled { entry, is_final: false }),
+                }
             }
             weighed += 1;
             if weighed > MOST_TWINS {
@@ -141,13 +152,13 @@ impl Journal {
     }
 
     pub fn append(&self, entry: &Entry) -> anyhow::Result<()> {
-        self.write(&Line { journal: VERSION, entry: Some(entry), finished: None })
+        self.write(&JournalLine { journal: VERSION, entry: Some(entry), finished: None })
     }
 
     /// Notes whether the run came to the end of its input, and waits for the disk.
     pub fn close(&self, finished: bool) -> anyhow::Result<()> {
         if finished && !lock(&self.tail).finished {
-            self.write(&Line { journal: VERSION, entry: None, finished: Some(self.shard) })?;
+            self.write(&JournalLine { journal: VERSION, entry: None, finished: Some(self.shard) })?;
         }
         match lock(&self.tail).file.sync_data() {
             // A device cannot be synchronised.
@@ -156,7 +167,7 @@ impl Journal {
         }
     }
 
-    fn write(&self, line: &Line<&Entry>) -> anyhow::Result<()> {
+    fn write(&self, line: &JournalLine<&Entry>) -> anyhow::Result<()> {
         let mut text = serde_json::to_vec(line)?;
         text.push(b'\n');
         let Tail { file, end, finished } = &mut *lock(&self.tail);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 
-use super::entry::{Entry, Line, OPENING, Shard, VERSION};
+use super::entry::{Entry, JournalLine, OPENING, Shard, VERSION};
 use crate::cli::output;
 
 /// What a line says.
@@ -43,9 +43,9 @@ pub(crate) fn scan(
         if let Some(version) = version(&text).filter(|&version| version > VERSION) {
             bail!("{name}, line {number}: journal version {version} needs a newer sokosolve");
         }
-        match serde_json::from_slice::<Line<Entry>>(&text) {
-            Ok(Line { entry: Some(entry), .. }) => visit(Fact::Entry(&entry, offset)),
-            Ok(Line { finished: Some(shard), .. }) => visit(Fact::Finished(shard)),
+        match serde_json::from_slice::<JournalLine<Entry>>(&text) {
+            Ok(JournalLine { entry: Some(entry), .. }) => visit(Fact::Entry(&entry, offset)),
+            Ok(JournalLine { finished: Some(shard), .. }) => visit(Fact::Finished(shard)),
             _ => damaged.get_or_insert((number, 0)).1 += 1,
         }
         offset += text.len() as u64;
@@ -67,7 +67,7 @@ pub(crate) fn read_at(mut file: &File, path: &Path, offset: u64) -> anyhow::Resu
         file.seek(SeekFrom::Start(offset))?;
         let mut text = Vec::new();
         BufReader::with_capacity(1 << 10, file).read_until(b'\n', &mut text)?;
-        serde_json::from_slice::<Line<Entry>>(&text)?.entry.context("it has changed")
+        serde_json::from_slice::<JournalLine<Entry>>(&text)?.entry.context("it has changed")
     };
     read().with_context(|| format!("cannot read the journal {}", path.display()))
 }

@@ -2,6 +2,7 @@
 //!
 //! Memory holds a small row for each line. The results themselves are read again as needed.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::Metric;
-use crate::cli::journal::{self, Entry, Fact, Shard};
+use crate::cli::journal::{self, Entry, Fact, PROOF_REVISION, Shard};
+use crate::cli::print::text;
+
+/// What is said of a suspect result.
+pub(super) const SUSPECT: &str = "the proof or bound comes from a release whose proofs could be \
+    false; run the batch again with its journal to check it";
 
 /// Where one result is. Results for the same level of the same file sort together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +34,8 @@ pub(super) struct Merged {
     shards: BTreeMap<Shard, bool>,
     /// The metric of the first result.
     pub metric: Option<Metric>,
+    /// How many of the best results so far are suspect, and the place of the first.
+    suspects: RefCell<(u64, String)>,
 }
 
 fn open(path: &Path) -> Result<File> {
@@ -36,8 +44,13 @@ fn open(path: &Path) -> Result<File> {
 
 impl Merged {
     pub fn new(paths: &[PathBuf]) -> Result<Self> {
-        let mut merged =
-            Self { paths: paths.to_vec(), rows: Vec::new(), shards: BTreeMap::new(), metric: None };
+        let mut merged = Self {
+            paths: paths.to_vec(),
+            rows: Vec::new(),
+            shards: BTreeMap::new(),
+            metric: None,
+            suspects: RefCell::default(),
+        };
         // For each file of levels: its number here, and its first place in the input.
         let mut files: HashMap<String, (usize, u64)> = HashMap::new();
         for (journal, path) in paths.iter().enumerate() {
@@ -117,6 +130,11 @@ impl Merged {
                 entries.push(entry);
             }
         }
+        // A result from sound proofs supersedes the claims that may be false.
+        if entries.iter().any(|entry| entry.proofs >= PROOF_REVISION) {
+            entries.retain(|entry| !entry.is_suspect() || entry.result.solution.is_some());
+            entries.iter_mut().for_each(Entry::drop_suspect_claims);
+        }
         entries.sort_by_key(|entry| entry.result.rank(metric));
         let mut entries = entries.into_iter();
         let Some(mut best) = entries.next() else { return Ok(None) };
@@ -125,7 +143,21 @@ impl Merged {
                 best.result.absorb(&other.result);
             }
         }
+        if best.is_suspect() {
+            let (count, first) = &mut *self.suspects.borrow_mut();
+            if *count == 0 {
+                *first = text::place(&best.result.file, best.result.level);
+            }
+            *count += 1;
+        }
         Ok(Some(best))
+    }
+
+    /// A warning, if [`Merged::best`] has given proofs or bounds that may be false.
+    pub fn suspects(&self) -> Option<String> {
+        let (count, first) = &*self.suspects.borrow();
+        let more = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+        (*count > 0).then(|| format!("{first}{more}: {SUSPECT}"))
     }
 }
 

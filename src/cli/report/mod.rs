@@ -11,15 +11,15 @@ use anyhow::{Context, Result, ensure};
 
 use super::args::MetricArgs;
 use super::exit::Exit;
-use super::journal::{Entry, whole};
+use super::journal::Entry;
 use super::output;
 use super::print::{Format, FormatArgs, Prose, printable, text};
 use super::record::{Record, Status, Tally};
-use super::save::Merge;
+use super::save::{self, Merge};
+use crate::Game;
 use crate::render::{Scene, Style};
-use crate::{Game, Puzzle};
 use compare::Comparison;
-use merge::Merged;
+use merge::{Merged, SUSPECT};
 use plot::Series;
 
 /// Output is gathered into pieces of about this size.
@@ -61,7 +61,8 @@ impl Args {
         Some(Series { name: format!("{}{more}", first.display()), levels: 0, seconds: Vec::new() })
     }
 
-    fn prose(&self, Entry { puzzle, result, .. }: &Entry, style: Style) -> Prose {
+    fn prose(&self, entry: &Entry, style: Style) -> Prose {
+        let Entry { puzzle, result, .. } = entry;
         if self.format.format() != Format::Text {
             return Prose::default();
         }
@@ -75,8 +76,12 @@ impl Args {
         }
         let measured = result.solution.as_ref().filter(|_| self.format.verbose);
         let details = measured.map(|moves| text::measures(&level, moves, puzzle.rules));
+        let mut details = details.unwrap_or_default();
+        if entry.is_suspect() {
+            details.insert_str(0, &format!("Unconfirmed: {SUSPECT}.\n"));
+        }
         let board = Scene::of_level(&level).text(style);
-        Prose { board, details: details.unwrap_or_default(), ..Prose::default() }
+        Prose { board, details, ..Prose::default() }
     }
 }
 
@@ -85,18 +90,6 @@ fn plot_point(series: &mut Option<Series>, record: &Record) {
         series.levels += 1;
         series.seconds.extend((record.status == Status::Solved).then_some(record.seconds));
     }
-}
-
-fn collect(collection: &mut Merge, Entry { puzzle, result, .. }: &Entry) -> Result<()> {
-    let Some(board) = puzzle.board().filter(|board| board.height() > 0) else {
-        let place = text::place(&result.file, result.level);
-        output::warn(format_args!("{place} is no board, and is left out of the collection"));
-        return Ok(());
-    };
-    let mut level = Puzzle::new(&board);
-    level.set_title(result.title.as_deref());
-    let solution = result.solution.as_ref().map(|moves| whole(puzzle.after.as_ref(), moves));
-    collection.add(level, solution.map(|moves| (moves, puzzle.rules)))
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
@@ -116,6 +109,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         gaps.extend(baseline.gaps().iter().map(|gap| format!("in the other run, {gap}")));
         comparison =
             Some(Comparison::new(&baseline, metric, |record| plot_point(&mut other, record))?);
+        baseline.suspects().inspect(|it| output::warn(format_args!("in the other run, {it}")));
     }
 
     let style = Style::for_stream(std::io::stdout().is_terminal());
@@ -130,7 +124,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         };
         tally.add(&entry.result);
         plot_point(&mut this, &entry.result);
-        collection.iter_mut().try_for_each(|collection| collect(collection, &entry))?;
+        collection.iter_mut().try_for_each(|collection| collection.add_result(&entry))?;
         if chunk.len() > CHUNK_BYTES {
             printed = printed.and_then(|()| output::print(&chunk));
             chunk.clear();
@@ -147,13 +141,13 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     collection.map(Merge::finish).transpose()?;
     if let Some(path) = &args.plot {
         let mut runs: Vec<_> = this.into_iter().chain(other).collect();
-        std::fs::write(path, plot::svg(&mut runs))
+        save::replace(path, std::io::Cursor::new(plot::svg(&mut runs)))
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     printed.and_then(|()| output::print(&(chunk + &args.format.footer(&tally))))?;
 
     output::note(text::summary(&tally));
     comparison.inspect(|comparison| output::note(comparison.summary()));
-    gaps.iter().for_each(output::warn);
+    gaps.iter().chain(&merged.suspects()).for_each(output::warn);
     Ok(tally.exit().max(if gaps.is_empty() { Exit::Success } else { Exit::Limit }))
 }

@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 
 use super::{Target, kept, open_target, store};
 use crate::cli::input::{Entry, InputArgs};
+use crate::cli::print::text;
+use crate::cli::{journal, output};
 use crate::{Metric, Moves, Puzzle, Rules};
 
 /// A whole solution, and the rules that it is played under.
@@ -31,8 +33,21 @@ impl Merge {
         Ok(Self { path: path.to_owned(), target, metric, is_update, waiting: Vec::new() })
     }
 
-    /// Adds a level, with its whole solution if it has one.
-    pub fn add(&mut self, mut puzzle: Puzzle, solution: Option<Solution>) -> Result<()> {
+    /// Adds a journal's level, with its solution if it has one.
+    pub fn add_result(&mut self, entry: &journal::Entry) -> Result<()> {
+        let journal::Entry { puzzle, result, .. } = entry;
+        let Some(board) = puzzle.board().filter(|board| board.height() > 0) else {
+            let place = text::place(&result.file, result.level);
+            output::warn(format_args!("{place} is no board, and is left out of the collection"));
+            return Ok(());
+        };
+        let mut level = Puzzle::new(&board);
+        level.set_title(result.title.as_deref());
+        let whole = |moves| (journal::whole(puzzle.after.as_ref(), moves), puzzle.rules);
+        self.add(level, result.solution.as_ref().map(whole))
+    }
+
+    fn add(&mut self, mut puzzle: Puzzle, solution: Option<Solution>) -> Result<()> {
         if self.is_update {
             self.waiting.push(Some((puzzle, solution)));
             return Ok(());

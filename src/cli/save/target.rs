@@ -139,6 +139,9 @@ fn directory(path: &Path) -> &Path {
 
 /// Puts a draft in the place of a file, atomically.
 pub(crate) fn replace(path: &Path, mut draft: impl io::Read + Seek) -> io::Result<()> {
+    if crate::cli::journal::is_journal(path) {
+        return Err(io::Error::other("it is a journal"));
+    }
     draft.rewind()?;
     let mut fill = |mut file: &File| {
         if has_extension(path, "gz") {

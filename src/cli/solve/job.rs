@@ -6,14 +6,16 @@ use super::debug::Debugger;
 use crate::cli::batch::{Seat, guarded};
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::input::Item;
-use crate::cli::journal::{Entry, Journal, Puzzle, Recalled, Search, Shard, whole};
+use crate::cli::journal::{
+    Entry, Journal, PROOF_REVISION, Problem, Recalled, Search, Shard, whole,
+};
 use crate::cli::output;
 use crate::cli::print::{Format, FormatArgs, Prose, text};
 use crate::cli::record::{Record, Status};
 use crate::cli::save::Save;
 use crate::render::{Mark, Scene, Style};
 use crate::survey::Survey;
-use crate::{Game, Level, Moves, Options, Progress, Proven, Rules, Solver};
+use crate::{Algorithm, Game, Level, Moves, Options, Progress, Proven, Rules, Solver};
 
 /// What all levels of a run have in common.
 pub(super) struct Job {
@@ -58,7 +60,7 @@ impl Job {
             ));
         }
         let (answer, recorded) = match &self.journal {
-            None => (self.answer(item, blank, seat), Ok(())),
+            None => (self.answer(item, blank, None, seat), Ok(())),
             Some(journal) => self.resume(journal, self.entry(index, item, blank), item, seat)?,
         };
         if let Some((save, rest)) = self.save.as_ref().zip(answer.record.solution.as_ref()) {
@@ -73,8 +75,8 @@ impl Job {
         let rules = self.options.rules;
         let after = self.played.as_ref().map(Game::moves);
         let puzzle = match &item.level {
-            Ok(level) => Puzzle::new(level.board(), rules, after.as_ref()),
-            Err(_) => Puzzle::invalid(&item.board, rules),
+            Ok(level) => Problem::new(level.board(), rules, after.as_ref()),
+            Err(_) => Problem::invalid(&item.board, rules),
         };
         let search = Search::new(&self.options);
         Entry {
@@ -85,6 +87,7 @@ impl Job {
             ending: Ending::Failed,
             shard: self.shard,
             index,
+            proofs: PROOF_REVISION,
         }
     }
 
@@ -106,7 +109,8 @@ impl Job {
                 Answer { record, ending: old.ending, solver: None }
             }
             _ => {
-                let mut answer = self.answer(item, blank, seat);
+                let known = recalled.as_ref().and_then(|old| old.entry.result.solution.as_ref());
+                let mut answer = self.answer(item, blank, known, seat);
                 recalled.iter().for_each(|old| answer.record.absorb(&old.entry.result));
                 answer
             }
@@ -123,7 +127,14 @@ impl Job {
         Ok((answer, recorded))
     }
 
-    fn answer(&self, item: &Item, blank: Record, seat: &mut Seat<'_>) -> Answer {
+    /// Searches, starting from the `known` solution if there is one.
+    fn answer(
+        &self,
+        item: &Item,
+        blank: Record,
+        known: Option<&Moves>,
+        seat: &mut Seat<'_>,
+    ) -> Answer {
         let level = match &item.level {
             Ok(level) => level,
             Err(cause) => return Answer::failed(blank, Status::Invalid, cause),
@@ -134,13 +145,19 @@ impl Job {
             return Answer::failed(blank, Status::Invalid, cause);
         }
         let search = || match &self.played {
-            None => self.search(level, &blank, seat),
-            Some(game) => self.continue_game(game, &blank, seat),
+            None => self.search(level, &blank, known, seat),
+            Some(game) => self.continue_game(game, &blank, known, seat),
         };
         guarded(search).unwrap_or_else(|cause| Answer::failed(blank, Status::Error, cause))
     }
 
-    fn continue_game(&self, game: &Game, blank: &Record, seat: &mut Seat<'_>) -> Answer {
+    fn continue_game(
+        &self,
+        game: &Game,
+        blank: &Record,
+        known: Option<&Moves>,
+        seat: &mut Seat<'_>,
+    ) -> Answer {
         if game.is_solved() {
             let record = Record {
                 status: Status::Solved,
@@ -151,7 +168,7 @@ impl Job {
             };
             return Answer { record, ending: Ending::Finished, solver: None };
         }
-        let mut answer = self.search(&game.to_level(), blank, seat);
+        let mut answer = self.search(&game.to_level(), blank, known, seat);
         if let Some(moves) = &mut answer.record.solution {
             *moves = game.continuation(moves);
             let mut game = game.clone();
@@ -164,24 +181,40 @@ impl Job {
     }
 
     /// A level that ran out of memory in company gets another try alone.
-    fn search(&self, level: &Level, blank: &Record, seat: &mut Seat<'_>) -> Answer {
-        let first = self.attempt(level, blank, seat);
+    fn search(
+        &self,
+        level: &Level,
+        blank: &Record,
+        known: Option<&Moves>,
+        seat: &mut Seat<'_>,
+    ) -> Answer {
+        let first = self.attempt(level, blank, known, seat);
         if first.ending != Ending::Memory || !seat.had_company() {
             return first;
         }
         drop(first.solver);
         seat.wait_until_alone();
-        let mut second = self.attempt(level, blank, seat);
+        let mut second = self.attempt(level, blank, known, seat);
         second.record.absorb(&first.record);
         second.record.seconds += first.record.seconds;
         second.record.nodes += first.record.nodes;
         second
     }
 
-    fn attempt(&self, level: &Level, blank: &Record, seat: &mut Seat<'_>) -> Answer {
+    fn attempt(
+        &self,
+        level: &Level,
+        blank: &Record,
+        known: Option<&Moves>,
+        seat: &mut Seat<'_>,
+    ) -> Answer {
         let mut session = self.debugger.begin(level, blank, &self.options);
-        let mut solver =
-            Solver::new(level, session.as_ref().map_or(&self.options, |it| &it.options));
+        let options = session.as_ref().map_or(&self.options, |it| &it.options);
+        // Only the automatic engine can start from a solution.
+        let known =
+            known.filter(|_| options.algorithm == Algorithm::Automatic && !options.first_solution);
+        let improving = known.and_then(|moves| Solver::improving(level, moves, options).ok());
+        let mut solver = improving.unwrap_or_else(|| Solver::new(level, options));
         let watch = |progress: &Progress| session.iter_mut().for_each(|it| it.watch(progress));
         let outcome = seat.drive(blank.level, &mut solver, watch);
         session.inspect(|session| session.end(&outcome.progress));
