@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C, SIGTERM and hang-ups.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -21,8 +21,7 @@ pub(crate) fn cancel() -> Cancel {
         let cancel = Cancel::new();
         let flag = cancel.clone();
         let mut first = None;
-        // Where no handler can be installed, signals keep their usual effect.
-        let _ = ctrlc::set_handler(move || {
+        set_handler(move || {
             SIGNALLED.store(true, SeqCst);
             flag.cancel();
             if first.get_or_insert_with(Instant::now).elapsed() > SAME_REQUEST {
@@ -32,6 +31,29 @@ pub(crate) fn cancel() -> Cancel {
         cancel
     };
     FLAG.get_or_init(install).clone()
+}
+
+/// Where no handler can be installed, signals keep their usual effect.
+#[cfg(not(unix))]
+fn set_handler(handler: impl FnMut() + Send + 'static) {
+    let _ = ctrlc::set_handler(handler);
+}
+
+/// Where no handler can be installed, signals keep their usual effect. A hang-up that is ignored,
+/// as under `nohup`, stays ignored.
+#[cfg(unix)]
+fn set_handler(handler: impl FnMut() + Send + 'static) {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    let ignores_hang_ups = unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    };
+    let _ = ctrlc::set_handler(handler);
+    if ignores_hang_ups {
+        // SAFETY: ignoring a signal installs no code.
+        unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    }
 }
 
 /// Whether a signal has come. A run that raises the flag to stop itself is not interrupted.

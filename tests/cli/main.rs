@@ -19,6 +19,8 @@ mod verify;
 
 mod analyze;
 #[cfg(unix)]
+mod hang_up;
+#[cfg(unix)]
 mod play;
 mod render;
 mod route;
