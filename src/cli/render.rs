@@ -1,22 +1,27 @@
-//! `render`: a level as SVG or PNG, or a solution as an animated GIF.
+//! `render`: a level or a whole collection as SVG or PNG, or a solution as an animated GIF.
 
-use std::io::Cursor;
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::io::{self, Cursor};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{panic, thread};
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::args::SearchArgs;
 use super::exit::Exit;
 use super::input::{InputArgs, Item, sanitize};
-use super::print::text::counted;
+use super::print::text::{counted, place};
 use super::record::{Record, Status};
 use super::{interrupt, output, save, stored};
-use crate::render::{Picture, Scene};
+use crate::render::{Panel, Picture, Scene, Sheet};
 use crate::{Algorithm, Game, Level, Moves, Rules, Solver};
 
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args, Clone, Debug)]
 pub(crate) struct Args {
-    /// The picture to write: FILE.svg, FILE.png, or FILE.gif for an animation
+    /// The picture to write: FILE.svg, FILE.png, or FILE.gif for an animation. Several levels
+    /// make one sheet
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
@@ -25,13 +30,17 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     solution: Option<String>,
 
-    /// The heading; an empty one leaves it out [default: the level's title]
+    /// The heading; an empty one leaves it out [default: the level's title, or a sheet's file name]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
 
-    /// The width of a cell in pixels [default: 40, less on a large board]
+    /// The width of a cell in pixels [default: 40, less on a large board or a sheet]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u16).range(4..=256))]
     cell_size: Option<u16>,
+
+    /// Levels in each row of a sheet [default: about as many as there are rows]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    columns: Option<u16>,
 
     /// Moves a second, in a GIF
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=50))]
@@ -51,6 +60,9 @@ enum Kind {
     Gif,
 }
 
+/// A file's bytes, if there is one to write, and how the run ends.
+type Drawing = (Option<io::Result<Vec<u8>>>, Exit);
+
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let extension = args.output.extension().unwrap_or_default().to_ascii_lowercase();
     let path = sanitize(&args.output.to_string_lossy()).into_owned();
@@ -60,12 +72,88 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         Some("gif") => Kind::Gif,
         _ => bail!("{path}: the name of a picture must end in .svg, .png or .gif"),
     };
+    let copy = args.clone();
+    let Some(drawing) = unless_interrupted(move || draw(&copy, kind)) else {
+        output::note(format_args!("Interrupted: {path} is not written."));
+        return Ok(Exit::Interrupted);
+    };
+    let (bytes, exit) = drawing?;
+    if let Some(bytes) = bytes {
+        let written = bytes.and_then(|bytes| save::replace(&args.output, Cursor::new(bytes)));
+        written.with_context(|| format!("cannot write {path}"))?;
+    }
+    Ok(exit)
+}
+
+/// Does work on another thread, and stops waiting for it when a signal comes.
+fn unless_interrupted<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+    let signal = interrupt::cancel();
+    let (sender, result) = mpsc::channel();
+    let worker = thread::spawn(move || sender.send(work()));
+    while !signal.is_cancelled() {
+        match result.recv_timeout(Duration::from_millis(20)) {
+            Ok(result) => return Some(result),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => panic::resume_unwind(worker.join().err()?),
+        }
+    }
+    None
+}
+
+fn draw(args: &Args, kind: Kind) -> Result<Drawing> {
     let given = args.solution.as_deref().map(|moves| args.input.read_moves(moves)).transpose()?;
-    let item = args.input.open_one("render")?;
+    if given.is_some() || kind == Kind::Gif {
+        let item = args.input.open_one(if given.is_some() { "--solution" } else { "a GIF" })?;
+        return draw_level(args, kind, &item, given);
+    }
+    let mut items = args.input.open().peekable();
+    let first = items.next().context("no level found")?;
+    match items.peek() {
+        None => draw_level(args, kind, &first?, None),
+        Some(_) => Ok(draw_sheet(args, kind, std::iter::once(first).chain(items))),
+    }
+}
+
+/// Faults are reported, and the other levels are drawn.
+fn draw_sheet(args: &Args, kind: Kind, items: impl Iterator<Item = Result<Item>>) -> Drawing {
+    let (mut panels, mut files, mut exit) = (Vec::new(), Vec::new(), Exit::Success);
+    let mut report = |fault: String| {
+        output::error(fault);
+        exit = Exit::Failure;
+    };
+    for item in items {
+        let Ok(item) = item.inspect_err(|error| report(format!("{error:#}"))) else { continue };
+        if let Err(cause) = &item.level {
+            report(format!("{} is invalid: {}", place(&item.file, item.number), sanitize(cause)));
+        }
+        let title = match item.title.as_deref() {
+            Some(title) if title == item.number.to_string() => title.to_owned(),
+            Some(title) => format!("{}. {}", item.number, sanitize(title)),
+            None => item.number.to_string(),
+        };
+        panels.push(Panel { scene: item.level.as_ref().ok().map(Scene::of_level), title });
+        files.push(item.file);
+    }
+    files.dedup();
+    let heading = match (&args.title, &files[..]) {
+        (_, []) => return (None, exit),
+        (Some(title), _) => title,
+        (None, [file]) if !matches!(&**file, "-" | "clipboard:") => {
+            Path::new(&**file).file_name().and_then(OsStr::to_str).unwrap_or_default()
+        }
+        _ => "",
+    };
+    let sheet = Sheet::new(&panels, &sanitize(heading), args.cell_size, args.columns);
+    let advise = |error| io::Error::other(format!("{error}; choose levels with -l, or write SVG"));
+    let svg = || Ok(sheet.svg().into_bytes());
+    (Some(if kind == Kind::Svg { svg() } else { sheet.png().map_err(advise) }), exit)
+}
+
+fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Result<Drawing> {
     let level =
         item.level.as_ref().map_err(|cause| anyhow!("invalid level: {}", sanitize(cause)))?;
     let moves = match given {
-        None if kind == Kind::Gif => match solve(args, &item, level) {
+        None if kind == Kind::Gif => match solve(args, item, level) {
             Ok(moves) => moves,
             Err(status) => {
                 let why = match status {
@@ -73,7 +161,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                     _ => format!("the search ended without an answer ({})", status.name()),
                 };
                 output::error(format_args!("{why}, so there is no solution to film"));
-                return Ok(status.exit());
+                return Ok((None, status.exit()));
             }
         },
         given => given.unwrap_or_default(),
@@ -92,11 +180,9 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let bytes = match kind {
         Kind::Svg => Ok(picture.svg().into_bytes()),
         Kind::Png => picture.png(),
-        Kind::Gif => picture.gif(start, &moves, args.speed.into()),
+        Kind::Gif => picture.gif(start, &moves, args.speed),
     };
-    let written = bytes.and_then(|bytes| save::replace(&args.output, Cursor::new(bytes)));
-    written.with_context(|| format!("cannot write {path}"))?;
-    Ok(Exit::Success)
+    Ok((Some(bytes), Exit::Success))
 }
 
 /// A stored solution serves, unless the command line asks for a particular search.
@@ -108,8 +194,7 @@ fn solve(args: &Args, item: &Item, level: &Level) -> Result<Moves, Status> {
         return Ok(moves);
     }
     let record = Record::new(&item.file, item.number, None, options.metric);
-    let record =
-        record.with_outcome(&Solver::new(level, &options.cancel(interrupt::cancel())).run());
+    let record = record.with_outcome(&Solver::new(level, &options).run());
     record.solution.ok_or(record.status)
 }
 

@@ -12,7 +12,7 @@ use tiny_skia::{IntRect, Pixmap, PremultipliedColorU8};
 
 use super::geometry::Point;
 use super::picture::{Colour, Picture, Piece, piece_colours};
-use super::raster::paint;
+use super::raster::{self, paint};
 use crate::level::{Moves, Position};
 use crate::referee::Game;
 
@@ -28,36 +28,41 @@ const UNCHANGED: u8 = 255;
 
 impl Picture<'_> {
     /// Films moves from the position that `game`, and this picture's scene, show.
-    pub fn gif(&self, mut game: Game, moves: &Moves, moves_a_second: f32) -> io::Result<Vec<u8>> {
+    pub fn gif(&self, mut game: Game, moves: &Moves, moves_a_second: u8) -> io::Result<Vec<u8>> {
         let count = moves.cost().moves();
         if count > MAX_MOVES {
             return Err(io::Error::other(format!(
                 "{count} moves are past the limit of {MAX_MOVES}"
             )));
         }
-        let time = ((100.0 / moves_a_second).round() as u16).max(SHORTEST_FRAME);
+        // Delays are whole hundredths of a second. Rounding the time at which each move ends, and
+        // not its length, keeps the speed exact.
+        let (speed, mut filmed) = (u32::from(moves_a_second), 0);
+        let end_of = |moves: u32| (100 * moves + speed / 2) / speed;
         let affordable = (GLIDING_FRAMES / count.max(1)).clamp(1, 4) as u16;
-        let frames = affordable.min(time / SHORTEST_FRAME);
 
         let mut film = Film::new(self)?;
         let mut before = sprites(self, &game);
-        film.shoot(None, &before, OPENING_PAUSE)?;
+        film.add_frame(None, &before, OPENING_PAUSE)?;
         for step in moves.steps() {
             game.apply(&step).map_err(io::Error::other)?;
             let after = sprites(self, &game);
             let moved = before.iter().zip(&after).filter(|(old, new)| old != new);
             let points = moved.flat_map(|(old, new)| [old.point, new.point]);
             if let Some(patch) = film.patch_around(points) {
+                let time = ((end_of(filmed + 1) - end_of(filmed)) as u16).max(SHORTEST_FRAME);
+                let frames = affordable.min(time / SHORTEST_FRAME);
+                filmed += 1;
                 for frame in 1..=frames {
                     let share = f32::from(frame) / f32::from(frames);
                     let now = before.iter().zip(&after).map(|(old, new)| old.towards(*new, share));
                     let delay = time / frames + u16::from(frame <= time % frames);
-                    film.shoot(Some(patch), &now.collect::<Vec<_>>(), delay)?;
+                    film.add_frame(Some(patch), &now.collect::<Vec<_>>(), delay)?;
                 }
             }
             before = after;
         }
-        film.shoot(IntRect::from_xywh(0, 0, 1, 1), &before, CLOSING_PAUSE)?;
+        film.add_frame(IntRect::from_xywh(0, 0, 1, 1), &before, CLOSING_PAUSE)?;
         film.encoder.into_inner().map_err(io::Error::other)
     }
 }
@@ -81,13 +86,15 @@ impl Sprite {
 
 /// The boxes and then the pushers, by id.
 fn sprites(picture: &Picture, game: &Game) -> Vec<Sprite> {
+    let goal = |at| game.goal_at(at).map(|id| game.goal_labels()[id]);
     let boxes = game
         .boxes()
         .iter()
         .zip(game.box_labels())
-        .map(|(&at, &label)| (at, Piece::Box { label, placed: game.is_placed(at) }));
+        .map(|(&at, &label)| (at, Piece::Box { label, goal: goal(at) }));
     let players = game.players().iter();
-    let players = players.map(|&at| (at, Piece::Player { active: at == game.player() }));
+    let players =
+        players.map(|&at| (at, Piece::Player { active: at == game.player(), goal: goal(at) }));
     let sprite = |(cell, piece)| Sprite { piece, cell, point: picture.place(cell) };
     boxes.chain(players).map(sprite).collect()
 }
@@ -103,8 +110,8 @@ struct Film<'a> {
 
 impl<'a> Film<'a> {
     fn new(picture: &'a Picture<'a>) -> io::Result<Self> {
-        let palette = Palette::new(&picture.page(&picture.shapes())?);
-        let backdrop = picture.page(&picture.backdrop())?;
+        let palette = Palette::new(&raster::page(picture.size(), picture.shapes())?);
+        let backdrop = raster::page(picture.size(), picture.backdrop())?;
         let side = |pixels| u16::try_from(pixels).map_err(io::Error::other);
         let (width, height) = (side(picture.width)?, side(picture.height)?);
         let mut encoder =
@@ -131,7 +138,12 @@ impl<'a> Film<'a> {
     }
 
     /// Adds a frame that repaints a patch, or else the whole page.
-    fn shoot(&mut self, patch: Option<IntRect>, sprites: &[Sprite], delay: u16) -> io::Result<()> {
+    fn add_frame(
+        &mut self,
+        patch: Option<IntRect>,
+        sprites: &[Sprite],
+        delay: u16,
+    ) -> io::Result<()> {
         let patch = patch.unwrap_or(self.page());
         let mut shapes = Vec::new();
         for sprite in sprites {
@@ -142,7 +154,7 @@ impl<'a> Film<'a> {
         }
         let mut part = self.backdrop.clone_rect(patch).expect("the patch is on the page");
         let (left, top) = (patch.left() as u32, patch.top() as u32);
-        paint(&mut part, (left, top), &shapes);
+        paint(&mut part, (left, top), shapes);
 
         let mut buffer = Vec::with_capacity(part.pixels().len());
         for (y, row) in (top..).zip(part.pixels().chunks(patch.width() as usize)) {

@@ -1,4 +1,4 @@
-//! Draws positions on every grid: as text, as still pictures, and as animations.
+//! Draws positions on every grid: as text, as still pictures, as sheets of many, and as animations.
 
 mod animation;
 mod font;
@@ -6,9 +6,11 @@ mod geometry;
 mod picture;
 mod raster;
 mod scene;
+mod sheet;
 mod svg;
 mod text;
 
 pub(crate) use picture::Picture;
 pub(crate) use scene::{Mark, Scene};
+pub(crate) use sheet::{Panel, Sheet};
 pub(crate) use text::Style;

@@ -1,16 +1,18 @@
 //! How a scene looks, as a list of flat shapes that every picture format can draw.
 
-use super::font;
+use std::io;
+
 use super::geometry::{Point, box_outline, cell_outline, centre};
 use super::scene::{Scene, Spot};
+use super::{font, raster, svg};
 use crate::level::{Position, Tiling};
 
 /// `0xRRGGBB`.
 pub(super) type Colour = u32;
 
 pub(super) const PAPER: Colour = 0xfb_f8_f2;
-const INK: Colour = 0x2b_33_45;
-const FAINT_INK: Colour = 0x73_7b_8c;
+pub(super) const INK: Colour = 0x2b_33_45;
+pub(super) const FAINT_INK: Colour = 0x73_7b_8c;
 const GROUT: Colour = 0xdd_d3_bf;
 const FLOOR: Colour = 0xef_e7_d6;
 const SHADOW: Colour = 0xc8_bc_a4;
@@ -34,9 +36,9 @@ pub(super) fn piece_colours() -> impl Iterator<Item = Colour> {
 
 /// How far from its centre a piece can reach, in cells. A triangle's corners reach the farthest.
 const PIECE_REACH: f32 = 0.9;
-const TITLE_SIZE: f32 = 20.0;
-const CAPTION_SIZE: f32 = 13.0;
-const MARGIN: f32 = 18.0;
+pub(super) const TITLE_SIZE: f32 = 20.0;
+pub(super) const CAPTION_SIZE: f32 = 13.0;
+pub(super) const MARGIN: f32 = 18.0;
 
 /// A flat shape, in pixels.
 #[derive(Clone, Debug)]
@@ -61,17 +63,39 @@ pub(super) enum Shape {
     },
 }
 
-/// Something that moves.
+/// Something that moves, and the label of the goal that it stands on, if any.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Piece {
-    Box { label: u16, placed: bool },
-    Player { active: bool },
+    Box { label: u16, goal: Option<u16> },
+    Player { active: bool, goal: Option<u16> },
+}
+
+/// The rectangle that a scene's cells cover, measured in cells.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    corner: Point,
+    pub width: f32,
+    pub height: f32,
+}
+
+impl Extent {
+    pub fn of(scene: &Scene) -> Self {
+        let (mut low, mut high) = ((f32::MAX, f32::MAX), (0.0_f32, 0.0_f32));
+        for (at, _) in drawn(scene) {
+            let (x, y) = centre(scene.tiling, at);
+            for (dx, dy) in cell_outline(scene.tiling, at, 0.0) {
+                low = (low.0.min(x + dx), low.1.min(y + dy));
+                high = (high.0.max(x + dx), high.1.max(y + dy + 0.15));
+            }
+        }
+        Self { corner: low, width: high.0 - low.0, height: high.1 - low.1 }
+    }
 }
 
 /// A scene laid out on a page, with a title above and a caption below.
 pub(crate) struct Picture<'a> {
     scene: &'a Scene,
-    pub(super) title: String,
+    title: String,
     caption: String,
     /// Pixels to a cell, and the place on the page of the grid's origin.
     scale: f32,
@@ -83,15 +107,8 @@ pub(crate) struct Picture<'a> {
 impl<'a> Picture<'a> {
     /// With no `cell_size`, cells are 40 pixels wide, or less to keep the board within 1,600.
     pub fn new(scene: &'a Scene, title: &str, caption: &str, cell_size: Option<u16>) -> Self {
-        let (mut low, mut high) = ((f32::MAX, f32::MAX), (0.0_f32, 0.0_f32));
-        for (at, _) in drawn(scene) {
-            let (x, y) = centre(scene.tiling, at);
-            for (dx, dy) in cell_outline(scene.tiling, at, 0.0) {
-                low = (low.0.min(x + dx), low.1.min(y + dy));
-                high = (high.0.max(x + dx), high.1.max(y + dy + 0.15));
-            }
-        }
-        let size = (high.0 - low.0, high.1 - low.1);
+        let extent = Extent::of(scene);
+        let (low, size) = (extent.corner, (extent.width, extent.height));
         let fitting = (1600.0 / size.0.max(size.1)).floor().min(40.0);
         let scale = cell_size.map_or(fitting, f32::from);
         let room = (size.0 * scale).max(560.0);
@@ -113,8 +130,24 @@ impl<'a> Picture<'a> {
         }
     }
 
+    /// A scene with no lettering, whose top left is at `corner` of a page of this size.
+    pub(super) fn on_page(scene: &'a Scene, scale: f32, corner: Point, size: (u32, u32)) -> Self {
+        let low = Extent::of(scene).corner;
+        let origin = (corner.0 - low.0 * scale, corner.1 - low.1 * scale);
+        let (title, caption) = Default::default();
+        Self { scene, title, caption, scale, origin, width: size.0, height: size.1 }
+    }
+
+    pub fn svg(&self) -> String {
+        svg::document(self.size(), &self.title, self.shapes())
+    }
+
+    pub fn png(&self) -> io::Result<Vec<u8>> {
+        raster::png(self.size(), self.shapes())
+    }
+
     /// The width and the height in pixels.
-    pub fn size(&self) -> (u32, u32) {
+    pub(super) fn size(&self) -> (u32, u32) {
         (self.width, self.height)
     }
 
@@ -166,19 +199,9 @@ impl<'a> Picture<'a> {
         layer(|spot| spot.wall, -0.02, 0.045, 0.07, WALL_TOP);
 
         for (at, spot) in drawn(self.scene) {
-            let mut brush = self.brush(self.place(at), &mut shapes);
-            match spot.goal {
-                Some(0) => {
-                    let floor = if spot.inside { FLOOR } else { PAPER };
-                    for (radius, colour) in [(0.23, GOAL), (0.165, floor), (0.09, GOAL)] {
-                        brush.disc((0.0, 0.0), radius, colour);
-                    }
-                }
-                Some(label) => {
-                    brush.disc((0.0, 0.0), 0.29, GOAL);
-                    brush.label(label, WHITE);
-                }
-                None => {}
+            if let Some(label) = spot.goal {
+                let ground = if spot.inside { FLOOR } else { PAPER };
+                self.brush(self.place(at), &mut shapes).goal(label, ground);
             }
             for piece in pieces(spot).filter(|_| !spot.inside) {
                 self.draw_piece(piece, at, self.place(at), &mut shapes);
@@ -191,23 +214,33 @@ impl<'a> Picture<'a> {
     pub(super) fn draw_piece(&self, piece: Piece, at: Position, point: Point, to: &mut Vec<Shape>) {
         let mut brush = self.brush(point, to);
         match piece {
-            Piece::Box { label, placed } => {
+            Piece::Box { label, goal } => {
+                let placed = goal == Some(label);
                 let [edge, face, light] = if placed { PLACED_BOX } else { BOX };
                 let outline = |inradius| box_outline(self.scene.tiling, at, inradius);
                 brush.polygon(&outline(0.29), 0.06, 0.1, SHADOW);
                 brush.polygon(&outline(0.29), 0.0, 0.1, edge);
                 brush.polygon(&outline(0.29), -0.01, 0.055, face);
-                if label != 0 {
-                    return brush.label(label, INK);
+                if label == 0 {
+                    brush.polygon(&outline(0.21), -0.01, 0.025, light);
+                    for corner in outline(0.22) {
+                        brush.polygon(&[(0.0, 0.0), corner], -0.01, 0.04, face);
+                    }
+                } else {
+                    brush.label(label, INK);
                 }
-                brush.polygon(&outline(0.21), -0.01, 0.025, light);
-                for corner in outline(0.22) {
-                    brush.polygon(&[(0.0, 0.0), corner], -0.01, 0.04, face);
+                if let Some(goal) = goal.filter(|_| !placed) {
+                    brush.badge(goal);
                 }
             }
-            Piece::Player { active } => {
+            Piece::Player { active, goal } => {
                 let [edge, face, eye] = if active { PLAYER } else { IDLE_PLAYER };
-                brush.disc((0.0, 0.06), 0.36, SHADOW);
+                if goal.is_some() {
+                    brush.disc((0.0, 0.0), 0.47, GOAL);
+                    brush.disc((0.0, 0.0), 0.39, FLOOR);
+                } else {
+                    brush.disc((0.0, 0.06), 0.36, SHADOW);
+                }
                 brush.disc((0.0, 0.0), 0.36, edge);
                 brush.disc((0.0, -0.012), 0.315, face);
                 for side in [-1.0, 1.0] {
@@ -217,6 +250,9 @@ impl<'a> Picture<'a> {
                 for line in [(-0.11, 0.12), (-0.045, 0.17), (0.045, 0.17), (0.11, 0.12)].windows(2)
                 {
                     brush.polygon(line, 0.0, 0.022, eye);
+                }
+                if let Some(label @ 1..) = goal {
+                    brush.badge(label);
                 }
             }
         }
@@ -233,8 +269,8 @@ fn drawn(scene: &Scene) -> impl Iterator<Item = (Position, Spot)> {
 }
 
 fn pieces(spot: Spot) -> impl Iterator<Item = Piece> {
-    let boxed = spot.boxed.map(|label| Piece::Box { label, placed: spot.is_placed() });
-    boxed.into_iter().chain(spot.player.map(|active| Piece::Player { active }))
+    let boxed = spot.boxed.map(|label| Piece::Box { label, goal: spot.goal });
+    boxed.into_iter().chain(spot.player.map(|active| Piece::Player { active, goal: spot.goal }))
 }
 
 /// Adds shapes that are measured in cells from a point.
@@ -257,6 +293,25 @@ impl Brush<'_> {
     fn disc(&mut self, centre: Point, radius: f32, colour: Colour) {
         let centre = self.place(centre);
         self.shapes.push(Shape::Disc { centre, radius: radius * self.scale, colour });
+    }
+
+    fn goal(&mut self, label: u16, ground: Colour) {
+        if label == 0 {
+            for (radius, colour) in [(0.23, GOAL), (0.165, ground), (0.09, GOAL)] {
+                self.disc((0.0, 0.0), radius, colour);
+            }
+        } else {
+            self.disc((0.0, 0.0), 0.29, GOAL);
+            self.label(label, WHITE);
+        }
+    }
+
+    /// A small copy, in the corner of a piece, of the goal that the piece hides.
+    fn badge(&mut self, label: u16) {
+        let (point, scale) = (self.place((0.27, 0.27)), 0.65 * self.scale);
+        let mut small = Brush { point, scale, shapes: self.shapes };
+        small.disc((0.0, 0.0), 0.34, WHITE);
+        small.goal(label, WHITE);
     }
 
     fn label(&mut self, label: u16, colour: Colour) {

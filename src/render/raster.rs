@@ -1,4 +1,4 @@
-//! Paints shapes as pixels, and writes a picture as PNG.
+//! Paints shapes as pixels, and writes them as PNG.
 
 use std::io;
 
@@ -7,29 +7,30 @@ use tiny_skia::{
 };
 
 use super::font;
-use super::picture::{Colour, PAPER, Picture, Shape};
+use super::picture::{Colour, PAPER, Shape};
 
 /// Each takes four bytes of memory.
-const MAX_PIXELS: u64 = 40_000_000;
+pub(super) const MAX_PIXELS: u64 = 40_000_000;
 
-impl Picture<'_> {
-    pub fn png(&self) -> io::Result<Vec<u8>> {
-        self.page(&self.shapes())?.encode_png().map_err(io::Error::other)
-    }
+pub(super) fn png(
+    size: (u32, u32),
+    shapes: impl IntoIterator<Item = Shape>,
+) -> io::Result<Vec<u8>> {
+    page(size, shapes)?.encode_png().map_err(io::Error::other)
+}
 
-    /// The whole page, with these shapes on it.
-    pub(super) fn page(&self, shapes: &[Shape]) -> io::Result<Pixmap> {
-        let (width, height) = self.size();
-        let fits = u64::from(width) * u64::from(height) <= MAX_PIXELS;
-        let mut page = fits.then(|| Pixmap::new(width, height)).flatten().ok_or_else(|| {
-            io::Error::other(format!(
-                "{width} by {height} is past the limit of {MAX_PIXELS} pixels"
-            ))
-        })?;
-        page.fill(opaque(PAPER));
-        paint(&mut page, (0, 0), shapes);
-        Ok(page)
-    }
+/// A whole page, with these shapes on it.
+pub(super) fn page(
+    (width, height): (u32, u32),
+    shapes: impl IntoIterator<Item = Shape>,
+) -> io::Result<Pixmap> {
+    let fits = u64::from(width) * u64::from(height) <= MAX_PIXELS;
+    let mut page = fits.then(|| Pixmap::new(width, height)).flatten().ok_or_else(|| {
+        io::Error::other(format!("{width} by {height} is past the limit of {MAX_PIXELS} pixels"))
+    })?;
+    page.fill(opaque(PAPER));
+    paint(&mut page, (0, 0), shapes);
+    Ok(page)
 }
 
 fn opaque(colour: Colour) -> Color {
@@ -38,10 +39,14 @@ fn opaque(colour: Colour) -> Color {
 }
 
 /// Paints on the part of the page whose top left is at `corner`.
-pub(super) fn paint(part: &mut Pixmap, corner: (u32, u32), shapes: &[Shape]) {
+pub(super) fn paint(
+    part: &mut Pixmap,
+    corner: (u32, u32),
+    shapes: impl IntoIterator<Item = Shape>,
+) {
     let shift = Transform::from_translate(-(corner.0 as f32), -(corner.1 as f32));
     for shape in shapes {
-        let (path, rounding, colour) = match *shape {
+        let (path, rounding, colour) = match shape {
             Shape::Polygon { ref corners, rounding, colour } => {
                 let mut path = PathBuilder::new();
                 path.move_to(corners[0].0, corners[0].1);

@@ -1,52 +1,56 @@
-//! Writes a picture as SVG.
+//! Writes shapes as SVG.
 
 use std::fmt::{self, Write};
 
+use quick_xml::escape::escape;
+
 use super::font;
-use super::picture::{PAPER, Picture, Shape};
+use super::picture::{PAPER, Shape};
 
-impl Picture<'_> {
-    pub fn svg(&self) -> String {
-        let mut svg = String::new();
-        self.write_svg(&mut svg).expect("a string takes any text");
-        svg
-    }
-
-    fn write_svg(&self, svg: &mut String) -> fmt::Result {
-        let (width, height) = self.size();
-        writeln!(
-            svg,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linejoin="round" stroke-linecap="round" text-anchor="middle" font-family="{}">"#,
-            font::FAMILY
-        )?;
-        writeln!(svg, "<title>{}</title>", escape(&self.title))?;
-        writeln!(svg, r##"<rect width="{width}" height="{height}" fill="#{PAPER:06x}"/>"##)?;
-        for shape in self.shapes() {
-            match shape {
-                Shape::Polygon { corners, rounding, colour } => {
-                    let points: Vec<_> =
-                        corners.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-                    let (points, stroke) = (points.join(" "), 2.0 * rounding);
-                    writeln!(
-                        svg,
-                        r##"<polygon points="{points}" fill="#{colour:06x}" stroke="#{colour:06x}" stroke-width="{stroke:.1}"/>"##
-                    )
-                }
-                Shape::Disc { centre: (x, y), radius, colour } => writeln!(
-                    svg,
-                    r##"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="#{colour:06x}"/>"##
-                ),
-                Shape::Text { text, at: (x, y), size, colour } => writeln!(
-                    svg,
-                    r##"<text x="{x:.1}" y="{y:.1}" font-size="{size:.1}" fill="#{colour:06x}">{}</text>"##,
-                    escape(&text)
-                ),
-            }?;
-        }
-        writeln!(svg, "</svg>")
-    }
+pub(super) fn document(
+    size: (u32, u32),
+    title: &str,
+    shapes: impl IntoIterator<Item = Shape>,
+) -> String {
+    let mut svg = String::new();
+    write_document(&mut svg, size, title, shapes).expect("a string takes any text");
+    svg
 }
 
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+fn write_document(
+    svg: &mut String,
+    (width, height): (u32, u32),
+    title: &str,
+    shapes: impl IntoIterator<Item = Shape>,
+) -> fmt::Result {
+    writeln!(
+        svg,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linejoin="round" stroke-linecap="round" text-anchor="middle" font-family="{}">"#,
+        font::FAMILY
+    )?;
+    writeln!(svg, "<title>{}</title>", escape(title))?;
+    writeln!(svg, r##"<rect width="{width}" height="{height}" fill="#{PAPER:06x}"/>"##)?;
+    for shape in shapes {
+        match shape {
+            Shape::Polygon { corners, rounding, colour } => {
+                let points: Vec<_> =
+                    corners.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
+                let (points, stroke) = (points.join(" "), 2.0 * rounding);
+                writeln!(
+                    svg,
+                    r##"<polygon points="{points}" fill="#{colour:06x}" stroke="#{colour:06x}" stroke-width="{stroke:.1}"/>"##
+                )
+            }
+            Shape::Disc { centre: (x, y), radius, colour } => writeln!(
+                svg,
+                r##"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="#{colour:06x}"/>"##
+            ),
+            Shape::Text { text, at: (x, y), size, colour } => writeln!(
+                svg,
+                r##"<text x="{x:.1}" y="{y:.1}" font-size="{size:.1}" fill="#{colour:06x}">{}</text>"##,
+                escape(text)
+            ),
+        }?;
+    }
+    writeln!(svg, "</svg>")
 }

@@ -61,6 +61,75 @@ fn a_film_is_solved_first_and_runs_at_its_speed() {
 }
 
 #[test]
+fn every_speed_is_kept() {
+    let moves = "rl".repeat(50);
+    for speed in [3, 29, 34, 40, 50] {
+        let args = ["--speed", &speed.to_string(), "--cell-size", "4", "--solution", &moves];
+        let time = watch(&render("a.gif", &args, ROOM).1.unwrap()).1 - 80 - 200;
+        assert_eq!(time, (10_000.0 / f64::from(speed)).round() as u32, "at {speed} a second");
+    }
+}
+
+/// How many pixels of a PNG have a colour.
+fn count_pixels(png: &[u8], colour: [u8; 3]) -> usize {
+    let picture = Pixmap::decode_png(png).unwrap();
+    picture.data().chunks(4).filter(|pixel| pixel[..3] == colour).count()
+}
+
+#[test]
+fn no_piece_hides_a_goal() {
+    const GOAL: [u8; 3] = [0xe0, 0x58, 0x4b];
+    for level in [
+        "######\n#+$  #\n#    #\n######\n",
+        "######\n#+$  #\n#    #\n######\nboxorder: 1\ngoalorder: 1\n",
+        // Each box is on the other's goal.
+        "######\n#@** #\n#    #\n######\nboxorder: 1 2\ngoalorder: 2 1\n",
+    ] {
+        assert!(count_pixels(&render("a.png", &[], level).1.unwrap(), GOAL) > 50, "{level}");
+    }
+}
+
+#[test]
+fn a_collection_is_one_sheet_with_titles() {
+    const PLAYER: [u8; 3] = [0x35, 0x8b, 0xea];
+    let levels = format!("{ROOM}Title: A & B\n\n#####\n# $.#\n#####\n\n{ROOM}Title: Last\n");
+    let (ran, svg) = render("a.svg", &["--title", "Mine"], &levels);
+    assert!(ran.code == 2 && ran.stderr.contains("no player"), "{ran:?}");
+    let svg = String::from_utf8(svg.unwrap()).unwrap();
+    let texts = svg.lines().filter_map(|line| line.strip_suffix("</text>")?.rsplit('>').next());
+    assert_eq!(Vec::from_iter(texts), ["Mine", "1. A &amp; B", "invalid", "2", "3. Last"]);
+
+    // Every board is on the page, and none covers another.
+    let one = count_pixels(&render("a.png", &["--cell-size", "20"], ROOM).1.unwrap(), PLAYER);
+    let sizes = ["1", "2", "5"].map(|columns| {
+        let args = ["--cell-size", "20", "--columns", columns];
+        let (ran, png) = render("a.png", &args, &[ROOM; 5].join("\n"));
+        assert_eq!((ran.code, count_pixels(png.as_ref().unwrap(), PLAYER)), (0, 5 * one));
+        Pixmap::decode_png(&png.unwrap()).map(|sheet| (sheet.width(), sheet.height())).unwrap()
+    });
+    assert!(sizes.is_sorted_by(|a, b| a.0 < b.0 && a.1 > b.1), "{sizes:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_the_filming_and_keeps_the_old_file() {
+    use std::io::{BufRead, BufReader};
+
+    let directory = tempfile::tempdir().unwrap();
+    std::fs::write(directory.path().join("a.xsb"), ROOM).unwrap();
+    std::fs::write(directory.path().join("a.gif"), "old").unwrap();
+    let args = ["render", "a.xsb", "-o", "a.gif", "--cell-size", "256", "--solution", "50000(rl)"];
+    let mut child = crate::support::command(directory.path(), &args).spawn().unwrap();
+    let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(log.any(|line| line.unwrap().contains("do not solve")));
+    // SAFETY: the child has not been waited for, so the id is still its own.
+    assert_eq!(unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) }, 0);
+    assert!(log.any(|line| line.unwrap().contains("a.gif is not written")));
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(std::fs::read(directory.path().join("a.gif")).unwrap(), b"old");
+}
+
+#[test]
 fn a_title_stays_text() {
     let level = format!("{ROOM}Title: <script>&\x07\u{ffff}\n");
     let svg = String::from_utf8(render("a.svg", &[], &level).1.unwrap()).unwrap();
@@ -76,7 +145,9 @@ fn bad_requests_write_nothing() {
         ("a.jpg", &[][..], ROOM, ".svg, .png or .gif"),
         ("a.gif", &["--solution", "ru"], ROOM, "step 2"),
         ("a.png", &[], "#####\n# $.#\n#####\n", "no player"),
-        ("a.png", &[], &format!("{ROOM}\n{ROOM}"), "-l"),
+        ("a.gif", &[], &format!("{ROOM}\n{ROOM}"), "-l"),
+        ("a.png", &["--solution", "r"], &format!("{ROOM}\n{ROOM}"), "-l"),
+        ("a.png", &["--cell-size", "256"], &[ROOM; 20].join("\n"), "choose levels with -l"),
         ("missing/a.svg", &[], ROOM, "cannot write"),
     ] {
         let (ran, picture) = render(name, args, level);

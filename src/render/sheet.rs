@@ -1,0 +1,127 @@
+//! Many boards on one page, in rows, each over its title.
+
+use std::io;
+
+use super::picture::{
+    CAPTION_SIZE, Colour, Extent, FAINT_INK, INK, MARGIN, Picture, Shape, TITLE_SIZE,
+};
+use super::scene::Scene;
+use super::{font, raster, svg};
+
+/// The sides, in pixels, of the square that each board is fitted into. The first that keeps the
+/// page within the limit on pixels is used.
+const BOARD_SIDES: [f32; 6] = [240.0, 200.0, 160.0, 120.0, 90.0, 60.0];
+/// A small board does not fill its square with cells wider than this.
+const LARGEST_CELL: f32 = 24.0;
+/// A column is at least as wide as a short title.
+const NARROWEST_COLUMN: f32 = 120.0;
+const TITLE_HEIGHT: f32 = 22.0;
+const HEADING_HEIGHT: f32 = 40.0;
+
+/// One place on a sheet.
+pub(crate) struct Panel {
+    /// `None` for an invalid level.
+    pub scene: Option<Scene>,
+    pub title: String,
+}
+
+/// Panels laid out on a page, under a heading.
+pub(crate) struct Sheet<'a> {
+    panels: &'a [Panel],
+    heading: String,
+    /// Each panel's board.
+    boards: Vec<BoardSize>,
+    columns: usize,
+    column_width: f32,
+    /// For each row, the line that its boards stand on.
+    baselines: Vec<f32>,
+    size: (u32, u32),
+}
+
+/// In pixels.
+#[derive(Clone, Copy)]
+struct BoardSize {
+    cell: f32,
+    width: f32,
+    height: f32,
+}
+
+impl<'a> Sheet<'a> {
+    /// With no `cell_size`, each board has a scale of its own. With no `columns`, there are about
+    /// as many columns as rows.
+    pub fn new(
+        panels: &'a [Panel],
+        heading: &str,
+        cell_size: Option<u16>,
+        columns: Option<u16>,
+    ) -> Self {
+        let square = (panels.len() as f64).sqrt().ceil() as usize;
+        let columns = columns.map_or(square, usize::from).min(panels.len()).max(1);
+        let extents = Vec::from_iter(panels.iter().map(|it| it.scene.as_ref().map(Extent::of)));
+        let with_side = |side: f32| {
+            let board = |extent: &Option<Extent>| {
+                let (width, height) = extent.map_or((1.0, 1.0), |it| (it.width, it.height));
+                let fitting = (side / width.max(height)).min(LARGEST_CELL);
+                // Whole pixels keep the edges sharp.
+                let fitting = if fitting < 4.0 { fitting } else { fitting.floor() };
+                let cell = cell_size.map_or(fitting, f32::from);
+                BoardSize { cell, width: width * cell, height: height * cell }
+            };
+            Self::lay_out(panels, heading, extents.iter().map(board).collect(), columns)
+        };
+        let fits = |it: &Self| u64::from(it.size.0) * u64::from(it.size.1) <= raster::MAX_PIXELS;
+        let mut sheets = BOARD_SIDES.into_iter().map(with_side);
+        sheets.find(fits).unwrap_or_else(|| with_side(BOARD_SIDES[0]))
+    }
+
+    fn lay_out(panels: &'a [Panel], heading: &str, boards: Vec<BoardSize>, columns: usize) -> Self {
+        let widest = boards.iter().map(|board| board.width).fold(NARROWEST_COLUMN, f32::max);
+        let column_width = widest.ceil() + MARGIN;
+        let width = column_width * columns as f32;
+        let heading = font::fit(heading, TITLE_SIZE, width - MARGIN);
+        let mut y = MARGIN + if heading.is_empty() { 0.0 } else { HEADING_HEIGHT };
+        let mut baselines = Vec::new();
+        for row in boards.chunks(columns) {
+            y += row.iter().map(|board| board.height).fold(0.0, f32::max).ceil();
+            baselines.push(y);
+            y += TITLE_HEIGHT + MARGIN;
+        }
+        let size = ((width + MARGIN) as u32, y as u32);
+        Self { panels, heading, boards, columns, column_width, baselines, size }
+    }
+
+    pub fn svg(&self) -> String {
+        svg::document(self.size, &self.heading, self.shapes())
+    }
+
+    pub fn png(&self) -> io::Result<Vec<u8>> {
+        raster::png(self.size, self.shapes())
+    }
+
+    /// Everything, made one panel at a time.
+    fn shapes(&self) -> impl Iterator<Item = Shape> + '_ {
+        let at = (self.size.0 as f32 / 2.0, MARGIN + 17.0);
+        let heading = Shape::Text { text: self.heading.clone(), at, size: TITLE_SIZE, colour: INK };
+        let heading = (!self.heading.is_empty()).then_some(heading);
+        heading.into_iter().chain((0..self.panels.len()).flat_map(|index| self.panel(index)))
+    }
+
+    fn panel(&self, index: usize) -> Vec<Shape> {
+        let (Panel { scene, title }, board) = (&self.panels[index], self.boards[index]);
+        let middle = MARGIN / 2.0 + self.column_width * ((index % self.columns) as f32 + 0.5);
+        let baseline = self.baselines[index / self.columns];
+        let line = |text: &str, y: f32, colour: Colour| Shape::Text {
+            text: font::fit(text, CAPTION_SIZE, self.column_width - MARGIN / 2.0),
+            at: (middle, y),
+            size: CAPTION_SIZE,
+            colour,
+        };
+        let corner = ((middle - board.width / 2.0).round(), (baseline - board.height).round());
+        let mut shapes = match scene {
+            Some(scene) => Picture::on_page(scene, board.cell, corner, self.size).shapes(),
+            None => vec![line("invalid", baseline, FAINT_INK)],
+        };
+        shapes.push(line(title, baseline + TITLE_HEIGHT - 4.0, INK));
+        shapes
+    }
+}
