@@ -1,10 +1,10 @@
 //! Finds the best way for the player, or for one box, while everything else stays put.
 //!
-//! A box's route is a shortest path over *stances*: the box's cell, and the direction in which it was
-//! last shifted, which fixes the player's cell. The walk between two stances is a flood that stops
-//! once it has met every side of the box that [`Floor::joins`] says it can meet.
+//! A box's route is a shortest path over *states*: the box's cell, and the direction in which it was
+//! last shifted, which fixes the player's cell. The walk between two states is a breadth-first
+//! search that stops once it has met every side of the box that [`WalkGraph::joins`] says it can meet.
 
-mod floor;
+mod graph;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt;
 
-use floor::{Flood, Floor, PLAYER};
+use graph::{PLAYER, WalkGraph, WalkSearch};
 
 use crate::level::{Cost, Direction, Metric, Moves, Position, Rules, Step};
 use crate::referee::Game;
@@ -63,17 +63,19 @@ pub fn route(
     to: Position,
     metric: Metric,
 ) -> Result<Option<Moves>, RouteError> {
-    let floor = Floor::new(game, cargo)?;
+    let graph = WalkGraph::new(game, cargo)?;
     if !game.level().is_inside(to) {
         return Err(RouteError::Outside(to));
     }
     if to == cargo.unwrap_or(game.player()) {
         return Ok(Some(Moves::new()));
     }
-    let Some(to) = floor.cell(to) else { return Ok(None) };
+    let Some(to) = graph.cell(to) else { return Ok(None) };
     Ok(match cargo {
-        Some(cargo) => Haul::new(game, &floor, cargo).and_then(|mut haul| haul.best(to, metric)),
-        None => Some(Flood::new(&floor).walk(PLAYER, to, None).map(Step::Walk).collect()),
+        Some(cargo) => {
+            BoxSearch::new(game, &graph, cargo).and_then(|mut search| search.best(to, metric))
+        }
+        None => Some(WalkSearch::new(&graph).walk(PLAYER, to, None).map(Step::Walk).collect()),
     })
 }
 
@@ -82,11 +84,11 @@ pub fn route(
 /// # Errors
 /// If no box is at `cargo`.
 pub fn reachable(game: &Game, cargo: Option<Position>) -> Result<Vec<Position>, RouteError> {
-    let floor = Floor::new(game, cargo)?;
+    let graph = WalkGraph::new(game, cargo)?;
     let mut cells = match cargo {
-        None => floor.positions().to_vec(),
+        None => graph.positions().to_vec(),
         Some(cargo) => {
-            let others = Haul::new(game, &floor, cargo).map(|haul| haul.destinations());
+            let others = BoxSearch::new(game, &graph, cargo).map(|search| search.destinations());
             others.into_iter().flatten().chain([cargo]).collect()
         }
     };
@@ -97,12 +99,12 @@ pub fn reachable(game: &Game, cargo: Option<Position>) -> Result<Vec<Position>, 
 
 /// The box's cell, just after it was shifted in a direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Stance {
+struct BoxState {
     cell: u16,
     direction: Direction,
 }
 
-impl Stance {
+impl BoxState {
     fn index(self) -> usize {
         usize::from(self.cell) * Direction::ALL.len() + self.direction as usize
     }
@@ -112,62 +114,62 @@ impl Stance {
 #[derive(Clone, Copy)]
 struct Shift {
     stand: u16,
-    result: Stance,
+    result: BoxState,
 }
 
 /// The search for one box.
-struct Haul<'a> {
-    floor: &'a Floor,
-    flood: Flood<'a>,
+struct BoxSearch<'a> {
+    graph: &'a WalkGraph,
+    walks: WalkSearch<'a>,
     start: u16,
     pulls: bool,
 }
 
-impl<'a> Haul<'a> {
+impl<'a> BoxSearch<'a> {
     /// `None` if the player cannot get near the box.
-    fn new(game: &Game, floor: &'a Floor, cargo: Position) -> Option<Self> {
-        let (start, pulls) = (floor.cell(cargo)?, game.rules() != Rules::Push);
-        Some(Self { floor, flood: Flood::new(floor), start, pulls })
+    fn new(game: &Game, graph: &'a WalkGraph, cargo: Position) -> Option<Self> {
+        let (start, pulls) = (graph.cell(cargo)?, game.rules() != Rules::Push);
+        Some(Self { graph, walks: WalkSearch::new(graph), start, pulls })
     }
 
-    /// The cells of the box and of the player. No stance is the start.
-    fn pieces(&self, stance: Option<Stance>) -> (u16, u16) {
-        let Some(Stance { cell, direction }) = stance else { return (self.start, PLAYER) };
+    /// The cells of the box and of the player. `None` is the start.
+    fn pieces(&self, state: Option<BoxState>) -> (u16, u16) {
+        let Some(BoxState { cell, direction }) = state else { return (self.start, PLAYER) };
         let side = if self.pulls { direction } else { direction.opposite() };
-        (cell, self.floor.next(cell, side).expect("the player has just been there"))
+        (cell, self.graph.next(cell, side).expect("the player has just been there"))
     }
 
     fn shift(&self, cell: u16, direction: Direction) -> Option<Shift> {
-        let ahead = self.floor.next(cell, direction)?;
+        let ahead = self.graph.next(cell, direction)?;
         let stand = if self.pulls {
-            self.floor.next(ahead, direction).map(|_| ahead)?
+            self.graph.next(ahead, direction).map(|_| ahead)?
         } else {
-            self.floor.next(cell, direction.opposite())?
+            self.graph.next(cell, direction.opposite())?
         };
-        Some(Shift { stand, result: Stance { cell: ahead, direction } })
+        Some(Shift { stand, result: BoxState { cell: ahead, direction } })
     }
 
     /// The shifts that the player can walk to.
-    fn shifts(&self, stance: Option<Stance>) -> impl Iterator<Item = Shift> {
-        let (cell, player) = self.pieces(stance);
-        let shifts = self.floor.directions().iter().filter_map(move |&way| self.shift(cell, way));
+    fn shifts(&self, state: Option<BoxState>) -> impl Iterator<Item = Shift> {
+        let (cell, player) = self.pieces(state);
+        let shifts = self.graph.directions().iter().filter_map(move |&way| self.shift(cell, way));
         // At the start the player need not be beside the box, but is on the side it was found from.
-        let side = if stance.is_some() { player } else { self.floor.entrance(cell) };
-        shifts.filter(move |shift| self.floor.joins(cell, side, shift.stand))
+        let side = if state.is_some() { player } else { self.graph.entrance(cell) };
+        shifts.filter(move |shift| self.graph.joins(cell, side, shift.stand))
     }
 
-    fn stances(&self) -> usize {
-        self.floor.positions().len() * Direction::ALL.len()
+    fn state_count(&self) -> usize {
+        self.graph.positions().len() * Direction::ALL.len()
     }
 
     fn destinations(&self) -> Vec<Position> {
-        let mut seen = vec![false; self.stances()];
+        let mut seen = vec![false; self.state_count()];
         let mut found = Vec::new();
         let mut stack = vec![None];
-        while let Some(stance) = stack.pop() {
-            for Shift { result, .. } in self.shifts(stance) {
+        while let Some(state) = stack.pop() {
+            for Shift { result, .. } in self.shifts(state) {
                 if !std::mem::replace(&mut seen[result.index()], true) {
-                    found.push(self.floor.positions()[usize::from(result.cell)]);
+                    found.push(self.graph.positions()[usize::from(result.cell)]);
                     stack.push(Some(result));
                 }
             }
@@ -177,35 +179,34 @@ impl<'a> Haul<'a> {
 
     /// Dijkstra's algorithm, on both counts at once.
     fn best(&mut self, to: u16, metric: Metric) -> Option<Moves> {
-        let mut known: Vec<Option<(Cost, Option<Stance>)>> = vec![None; self.stances()];
-        let mut queue = BinaryHeap::from([Reverse(((0, 0), None::<Stance>))]);
+        let mut known: Vec<Option<(Cost, Option<BoxState>)>> = vec![None; self.state_count()];
+        let mut queue = BinaryHeap::from([Reverse(((0, 0), None::<BoxState>))]);
         let (mut shifts, mut stands) = (Vec::new(), Vec::new());
-        while let Some(Reverse((rank, stance))) = queue.pop() {
-            let cost = stance.and_then(|at| known[at.index()]).map_or(Cost::default(), |k| k.0);
-            let (cell, player) = self.pieces(stance);
+        while let Some(Reverse((rank, state))) = queue.pop() {
+            let cost = state.and_then(|at| known[at.index()]).map_or(Cost::default(), |k| k.0);
+            let (cell, player) = self.pieces(state);
             if rank > metric.rank(cost) {
                 continue;
             }
             if cell == to {
-                let trail = std::iter::successors(stance, |at| known[at.index()]?.1);
-                return Some(self.spell(trail.collect()));
+                let path = std::iter::successors(state, |at| known[at.index()]?.1);
+                return Some(self.write_out(path.collect()));
             }
             let after = |walk: u32| Cost { moves: cost.moves + walk + 1, pushes: cost.pushes + 1 };
             let improves = |known: Option<(Cost, _)>, cost| {
                 known.is_none_or(|(old, _)| metric.rank(cost) < metric.rank(old))
             };
-            // No walk is measured for a stance that even a walk of no steps would not improve.
+            // No walk is measured for a state that even a walk of no steps would not improve.
             shifts.clear();
-            shifts.extend(
-                self.shifts(stance).filter(|s| improves(known[s.result.index()], after(0))),
-            );
+            shifts
+                .extend(self.shifts(state).filter(|s| improves(known[s.result.index()], after(0))));
             stands.clear();
             stands.extend(shifts.iter().map(|shift| shift.stand));
-            self.flood.spread(player, &stands, Some(cell));
+            self.walks.spread(player, &stands, Some(cell));
             for &Shift { stand, result } in &shifts {
-                let cost = after(self.flood.distance(stand));
+                let cost = after(self.walks.distance(stand));
                 if improves(known[result.index()], cost) {
-                    known[result.index()] = Some((cost, stance));
+                    known[result.index()] = Some((cost, state));
                     queue.push(Reverse((metric.rank(cost), Some(result))));
                 }
             }
@@ -213,15 +214,15 @@ impl<'a> Haul<'a> {
         None
     }
 
-    /// Writes out the steps through these stances, of which the last comes first.
-    fn spell(&mut self, trail: Vec<Stance>) -> Moves {
+    /// Writes out the steps through these states, of which the last comes first.
+    fn write_out(&mut self, path: Vec<BoxState>) -> Moves {
         let mut moves = Moves::new();
         let mut before = None;
-        for stance in trail.into_iter().rev() {
-            let (cell, player) = self.pieces(before.replace(stance));
-            let shift = self.shift(cell, stance.direction).expect("the search has made this shift");
-            moves.extend(self.flood.walk(player, shift.stand, Some(cell)).map(Step::Walk));
-            moves.push(Step::Push(stance.direction));
+        for state in path.into_iter().rev() {
+            let (cell, player) = self.pieces(before.replace(state));
+            let shift = self.shift(cell, state.direction).expect("the search has made this shift");
+            moves.extend(self.walks.walk(player, shift.stand, Some(cell)).map(Step::Walk));
+            moves.push(Step::Push(state.direction));
         }
         moves
     }

@@ -10,7 +10,7 @@ const NONE: u16 = u16::MAX;
 
 /// The cells that the player could walk to if the chosen box were gone, numbered in the order of a
 /// depth-first search.
-pub(super) struct Floor {
+pub(super) struct WalkGraph {
     directions: &'static [Direction],
     width: usize,
     /// By place on the board.
@@ -22,7 +22,7 @@ pub(super) struct Floor {
     blocks: Vec<u16>,
 }
 
-impl Floor {
+impl WalkGraph {
     pub fn new(game: &Game, cargo: Option<Position>) -> Result<Self, RouteError> {
         if let Some(at) = cargo.filter(|&at| game.box_at(at).is_none()) {
             return Err(RouteError::NoBox(at));
@@ -34,7 +34,7 @@ impl Floor {
             let is_free = game.box_at(at).is_none() && game.player_at(at).is_none();
             !stuck && (is_free || Some(at) == cargo || at == game.player())
         };
-        let mut floor = Self {
+        let mut graph = Self {
             directions: level.tiling().directions(),
             width: board.width(),
             cells: vec![NONE; board.width() * board.height()],
@@ -43,25 +43,25 @@ impl Floor {
             parents: Vec::new(),
             blocks: Vec::new(),
         };
-        let mut stack = vec![(floor.add(game.player(), PLAYER), floor.directions.iter())];
+        let mut stack = vec![(graph.add(game.player(), PLAYER), graph.directions.iter())];
         while let Some((cell, ways)) = stack.last_mut() {
             let cell = *cell;
             let Some(&direction) = ways.next() else {
                 stack.pop();
                 continue;
             };
-            let from = floor.positions[usize::from(cell)];
+            let from = graph.positions[usize::from(cell)];
             if let Some(to) = level.neighbour(from, direction).filter(is_open) {
-                let next = floor.cell(to).unwrap_or_else(|| {
-                    let next = floor.add(to, cell);
-                    stack.push((next, floor.directions.iter()));
+                let next = graph.cell(to).unwrap_or_else(|| {
+                    let next = graph.add(to, cell);
+                    stack.push((next, graph.directions.iter()));
                     next
                 });
-                floor.neighbours[usize::from(cell)][direction as usize] = next;
+                graph.neighbours[usize::from(cell)][direction as usize] = next;
             }
         }
-        floor.find_blocks();
-        Ok(floor)
+        graph.find_blocks();
+        Ok(graph)
     }
 
     fn add(&mut self, at: Position, parent: u16) -> u16 {
@@ -120,15 +120,15 @@ impl Floor {
 }
 
 /// A reusable breadth-first search, whose cost depends only on how far it spreads.
-pub(super) struct Flood<'a> {
-    floor: &'a Floor,
+pub(super) struct WalkSearch<'a> {
+    graph: &'a WalkGraph,
     distances: Vec<u16>,
     met: Vec<u16>,
 }
 
-impl<'a> Flood<'a> {
-    pub fn new(floor: &'a Floor) -> Self {
-        Self { floor, distances: vec![NONE; floor.positions.len()], met: Vec::new() }
+impl<'a> WalkSearch<'a> {
+    pub fn new(graph: &'a WalkGraph) -> Self {
+        Self { graph, distances: vec![NONE; graph.positions.len()], met: Vec::new() }
     }
 
     /// Spreads until it has met all the targets, which must be reachable.
@@ -143,7 +143,7 @@ impl<'a> Flood<'a> {
             while self.distances[usize::from(target)] == NONE {
                 let cell = usize::from(self.met[next]);
                 next += 1;
-                for &side in &self.floor.neighbours[cell][..self.floor.directions.len()] {
+                for &side in &self.graph.neighbours[cell][..self.graph.directions.len()] {
                     if self.distances.get(usize::from(side)) == Some(&NONE) && Some(side) != blocked
                     {
                         self.distances[usize::from(side)] = self.distances[cell] + 1;
@@ -167,14 +167,14 @@ impl<'a> Flood<'a> {
         blocked: Option<u16>,
     ) -> impl Iterator<Item = Direction> {
         self.spread(to, &[from], blocked);
-        let (floor, distances) = (self.floor, &self.distances);
+        let (graph, distances) = (self.graph, &self.distances);
         std::iter::from_fn(move || {
             let closer = |&direction: &Direction| {
-                let next = floor.next(from, direction)?;
+                let next = graph.next(from, direction)?;
                 (distances[usize::from(next)] < distances[usize::from(from)])
                     .then_some((direction, next))
             };
-            let (direction, next) = floor.directions.iter().find_map(closer)?;
+            let (direction, next) = graph.directions.iter().find_map(closer)?;
             from = next;
             Some(direction)
         })
