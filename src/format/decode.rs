@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use super::text::{is_fence, unquote};
 use super::{MAX_DOCUMENT, ReadError};
@@ -17,6 +17,8 @@ pub(super) const BINARY_HEAD: usize = 256;
 /// The most text that is held at once: one line, or all that stands between two boards.
 pub(super) const MAX_TEXT: usize = 32 << 20;
 
+pub(super) const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+
 pub(super) type Source<'a> = Box<dyn Read + Send + 'a>;
 
 /// What a file turned out to be.
@@ -26,8 +28,8 @@ pub(super) enum Content<'a> {
     Json(String),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
     Text,
     Slc,
     Json,
@@ -38,7 +40,7 @@ pub(super) fn open<'a>(
     mut source: Source<'a>,
     size: Option<u64>,
 ) -> Result<Content<'a>, ReadError> {
-    let compressed = peek(&mut source, |head| head.len() >= 4)?.starts_with(b"\x1f\x8b");
+    let compressed = peek(&mut source, |head| head.len() >= 4)?.starts_with(GZIP_MAGIC);
     if compressed {
         source = unpack(source)?;
     }
@@ -77,19 +79,46 @@ fn unpack<'a>(mut packed: Source<'a>) -> Result<Source<'a>, ReadError> {
     let head = peek(&mut packed, |head| head.len() >= 4 * HEAD)?;
     let mut start = Vec::new();
     // The head alone ends too early. A real fault shows when the whole is read.
-    let _ = MultiGzDecoder::new(&head[..]).take(2 * HEAD as u64).read_to_end(&mut start);
+    let _ = Gunzip::new(&head[..]).take(2 * HEAD as u64).read_to_end(&mut start);
     if identify(&mut (Box::new(&start[..]) as Source)).is_ok_and(|kind| kind != Kind::Text) {
         let bytes = read_whole(packed)?;
-        let mut unpacked = MultiGzDecoder::new(&bytes[..]).take(MAX_DOCUMENT + 1);
+        let mut unpacked = Gunzip::new(&bytes[..]).take(MAX_DOCUMENT + 1);
         if io::copy(&mut unpacked, &mut io::sink())? > MAX_DOCUMENT {
             return Err(ReadError::too_large());
         }
         packed = Box::new(Cursor::new(bytes));
     }
-    Ok(Box::new(MultiGzDecoder::new(packed)))
+    Ok(Box::new(Gunzip::new(BufReader::new(packed))))
 }
 
-fn read_whole(source: Source<'_>) -> Result<Vec<u8>, ReadError> {
+/// Unpacks one gzip member after another. Zeros after a member are padding, as they are to `gzip`.
+pub(super) struct Gunzip<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Gunzip<R> {
+    pub(super) fn new(packed: R) -> Self {
+        Self(Some(GzDecoder::new(packed)))
+    }
+}
+
+impl<R: BufRead> Read for Gunzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let rest = member.get_mut().fill_buf()?;
+            match (rest.len(), rest.iter().take_while(|&&byte| byte == 0).count()) {
+                (0, _) => self.0 = None,
+                (_, 0) => self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner())),
+                (_, zeros) => member.get_mut().consume(zeros),
+            }
+        }
+        Ok(0)
+    }
+}
+
+pub(super) fn read_whole(source: Source<'_>) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::new();
     source.take(MAX_DOCUMENT + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_DOCUMENT { Err(ReadError::too_large()) } else { Ok(bytes) }
@@ -213,6 +242,9 @@ pub(super) struct Lines<'a> {
     /// Carriage returns read since the last line's text, the one that ended it included.
     returns: usize,
     after_feed: bool,
+    /// How many bytes have been read, and how many of them stand before the last line.
+    offset: usize,
+    start: usize,
     pub(super) spelling: Spelling,
 }
 
@@ -224,6 +256,8 @@ impl<'a> Lines<'a> {
             line: Vec::new(),
             returns: 0,
             after_feed: false,
+            offset: 0,
+            start: 0,
             spelling: Spelling::default(),
         }
     }
@@ -244,16 +278,18 @@ impl<'a> Lines<'a> {
                 (b'\r', 1, _) => self.returns = 2,
                 (b'\n', 1.., _) => (self.returns, self.spelling.crlf) = (0, true),
                 (_, 2, _) => {
-                    self.returns = 1;
+                    (self.returns, self.start) = (1, self.offset - 1);
                     break;
                 }
                 _ => {
                     let end = bytes.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+                    self.start = self.offset - self.line.len();
                     self.line.extend_from_slice(&bytes[..end.unwrap_or(bytes.len())]);
                     self.after_feed = end.is_some_and(|end| bytes[end] == b'\n');
                     self.returns = usize::from(end.is_some() && !self.after_feed);
                     let used = end.map_or(bytes.len(), |end| end + 1);
                     self.source.consume(used);
+                    self.offset += used;
                     match end {
                         _ if self.line.len() > MAX_TEXT => return Ok(Next::TooLong),
                         Some(_) => break,
@@ -262,6 +298,7 @@ impl<'a> Lines<'a> {
                 }
             }
             self.source.consume(1);
+            self.offset += 1;
         }
         Ok(Next::Line(match str::from_utf8(&self.line) {
             Ok(line) => plain_spaces(line.into(), |_| true),
@@ -273,6 +310,21 @@ impl<'a> Lines<'a> {
             }
         }))
     }
+}
+
+/// The line ends of Unicode's own.
+pub(super) const SEPARATORS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+
+/// Where each line of a text starts, and then where the text ends.
+pub(super) fn line_starts(bytes: &[u8]) -> Vec<usize> {
+    let (mut lines, mut starts) = (Lines::new(Box::new(bytes)), Vec::new());
+    while let Ok(Next::Line(_)) = lines.next() {
+        let ends = str::from_utf8(&lines.line).unwrap_or_default().match_indices(SEPARATORS);
+        starts.push(lines.start);
+        starts.extend(ends.map(|(at, end)| lines.start + at + end.len()));
+    }
+    starts.push(bytes.len());
+    starts
 }
 
 #[cfg(test)]

@@ -7,6 +7,8 @@ use crate::level::Tiling;
 
 pub(super) const TITLE: &str = "Title";
 pub(super) const AUTHOR: &str = "Author";
+/// Holds a title that cannot stand on a title line.
+pub(super) const HEADING: &str = "Heading";
 pub(super) const GAME: &str = "Game";
 pub(super) const BOX_ORDER: &str = "boxorder";
 pub(super) const GOAL_ORDER: &str = "goalorder";

@@ -1,10 +1,12 @@
 //! Level files: reading every format that people have, and writing them back.
 //!
 //! Bytes pass through `decode`, which tells the format, into one of `text`, `slc` and `json`. Each
-//! of those yields [`Puzzle`]s, and writes them too.
+//! of those yields [`Puzzle`]s, and writes them too. [`Editor`] changes a file that exists, and
+//! leaves the rest of its bytes alone.
 
 mod collection;
 mod decode;
+mod editor;
 mod error;
 mod json;
 mod keys;
@@ -23,6 +25,8 @@ mod text;
 mod writer;
 
 pub use collection::Collection;
+#[allow(unused_imports)]
+pub(crate) use editor::Editor;
 pub use error::{PuzzleError, ReadError};
 pub use legend::{Legend, LegendError};
 pub use lurd::MovesError;

@@ -1,8 +1,10 @@
 //! A level as a file holds it: drawn rows that may be invalid, with a title, notes and saved games.
 
+use rustc_hash::FxHashSet;
+
 use super::error::PuzzleFault;
 use super::json::UnknownFields;
-use super::keys::{self, BOX_ORDER, GOAL_ORDER, TITLE};
+use super::keys::{self, AUTHOR, BOX_ORDER, GOAL_ORDER, TITLE};
 use super::saved_game::one_line;
 use super::{Incidental, Notes, PuzzleError, SavedGame, text};
 use crate::level::{Board, Level, LevelError, Tile, Tiling};
@@ -32,6 +34,8 @@ pub struct Puzzle {
     pub(super) unknown_fields: UnknownFields,
     /// The line of the file that holds each row, where known.
     pub(super) lines: Incidental<Vec<usize>>,
+    /// The last line of a text file that belongs to the level, or 0.
+    pub(super) last_line: Incidental<usize>,
 }
 
 impl Puzzle {
@@ -52,6 +56,7 @@ impl Puzzle {
             saved_games: Vec::new(),
             unknown_fields: UnknownFields::default(),
             lines: Incidental::default(),
+            last_line: Incidental::default(),
         }
     }
 
@@ -174,12 +179,23 @@ impl Puzzle {
 
     /// Adds the games whose moves this level does not have yet.
     pub(crate) fn adopt(&mut self, games: &[SavedGame]) {
-        let letters = |game: &SavedGame| game.moves().map(|m| m.as_str().to_ascii_lowercase());
-        for game in games {
-            let new = letters(game);
-            if !self.saved_games.iter().any(|old| letters(old) == new) {
-                self.saved_games.push(game.clone());
-            }
+        if !games.is_empty() {
+            let mut seen: FxHashSet<_> = self.saved_games.iter().map(SavedGame::letters).collect();
+            self.saved_games
+                .extend(games.iter().filter(|game| seen.insert(game.letters())).cloned());
+        }
+    }
+
+    /// Keeps the level's author when it moves from a collection with the notes `from` into one with
+    /// the notes `into`. Call it for every level that joins another collection.
+    ///
+    /// A level that names no author has that of its collection, so it gets an `Author` key if the
+    /// two collections differ in theirs.
+    #[allow(dead_code)]
+    pub(crate) fn keep_author(&mut self, from: &Notes, into: &Notes) {
+        let [own, other] = [from, into].map(|notes| notes.get(AUTHOR).or(notes.get("Copyright")));
+        if self.notes.get(AUTHOR).is_none() && own != other {
+            self.notes.prepend(AUTHOR, own.unwrap_or("Unknown"));
         }
     }
 

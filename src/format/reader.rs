@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::decode::{self, Content, Lines, MAX_TEXT, Next, Source, Spelling};
+use super::decode::{self, Content, Kind, Lines, MAX_TEXT, Next, Source, Spelling};
 use super::error::ReadFault;
 use super::json::UnknownFields;
 use super::rebuild::rebuild;
@@ -84,7 +84,8 @@ pub struct Reader<'a> {
     options: ReadOptions,
     may_forget: bool,
     pub(super) unknown_fields: UnknownFields,
-    spelling: Spelling,
+    pub(super) spelling: Spelling,
+    pub(super) kind: Kind,
     count: usize,
     /// Moves that came without a board.
     loose_games: Vec<SavedGame>,
@@ -134,12 +135,12 @@ impl<'a> Reader<'a> {
     ) -> Result<Self, ReadError> {
         let mut parser = Parser::new(options.clone());
         let (mut lines, mut may_forget) = (None, false);
-        let mut document = match decode::open(source, size)? {
-            Content::Slc(xml) => slc::read(&xml, &options),
-            Content::Json(json) => json::read(&json, &options)?,
+        let (kind, mut document) = match decode::open(source, size)? {
+            Content::Slc(xml) => (Kind::Slc, slc::read(&xml, &options)),
+            Content::Json(json) => (Kind::Json, json::read(&json, &options)?),
             Content::Text { lines: text, compressed } => {
                 (lines, may_forget) = (Some(text), options.is_eager && !compressed);
-                Document::default()
+                (Kind::Text, Document::default())
             }
         };
         if lines.is_none() && document.puzzles.is_empty() {
@@ -155,6 +156,7 @@ impl<'a> Reader<'a> {
             may_forget,
             unknown_fields: document.unknown_fields,
             spelling: Spelling::default(),
+            kind,
             count: 0,
             loose_games: Vec::new(),
             solved: Vec::new(),
@@ -231,7 +233,7 @@ impl<'a> Reader<'a> {
                 if line.is_ascii() {
                     parser.feed(&line);
                 } else {
-                    line.split(['\u{85}', '\u{2028}', '\u{2029}']).for_each(|l| parser.feed(l));
+                    line.split(decode::SEPARATORS).for_each(|l| parser.feed(l));
                 }
                 self.spelling = lines.spelling;
                 if !parser.is_full() || (self.may_forget && parser.forget_notes()) {

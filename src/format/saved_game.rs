@@ -1,6 +1,7 @@
 //! A solution or an unfinished game, as a file stores it.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{Incidental, MovesError, Notes, lurd, rle};
 use crate::level::{Moves, Rules, Tiling};
@@ -23,6 +24,8 @@ pub struct SavedGame {
     pub(super) notes: Notes,
     /// The grid of the level that it was read with.
     pub(super) tiling: Incidental<Tiling>,
+    /// The lines of a text file that hold it, from its title to the last of its notes.
+    pub(super) lines: Incidental<Range<usize>>,
 }
 
 impl SavedGame {
@@ -90,6 +93,11 @@ impl SavedGame {
         let mut plain = Self::default();
         plain.set_moves(&moves, position);
         Cow::Owned(if run_length { rle::encode(&plain.text) } else { plain.text })
+    }
+
+    /// What two games share if they make the same steps, however they are spelled.
+    pub(super) fn letters(&self) -> String {
+        self.moves().map_or_else(|_| self.text.clone(), |moves| moves.as_str().to_ascii_lowercase())
     }
 
     /// [`Rules::Pull`] for a game played in reverse, which a jump marks.

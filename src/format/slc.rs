@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::ops::Range;
 
 use quick_xml::escape::{escape, partial_escape, unescape};
 use quick_xml::events::{BytesStart, Event};
@@ -11,12 +12,16 @@ use super::keys::{self, AUTHOR, BOX_ORDER, COLLECTION_KEYS, GOAL_ORDER, GRID_KEY
 use super::reader::Document;
 use super::saved_game::one_line;
 use super::writer::{Loss, Losses};
-use super::{Incidental, Notes, Puzzle, ReadError, ReadOptions, json, text};
+use super::{Incidental, Notes, Puzzle, ReadError, ReadOptions, SavedGame, json, text};
 use crate::level::Tiling;
 
 /// The elements about the collection, other than its description, and the keys that hold them.
 const FIELDS: [(&str, &str); 3] =
     [("Title", "Collection"), ("Email", "Email"), ("Url", "Homepage")];
+
+/// Opens a comment that holds a saved game, for which SLC has no element. The title follows on the
+/// same line, the moves on the next, and then the notes.
+const GAME_MARK: &str = " Saved game:";
 
 /// A `Level` element that is being read.
 #[derive(Default)]
@@ -25,13 +30,64 @@ struct OpenLevel {
     notes: Notes,
     rows: String,
     lines: Vec<usize>,
+    games: Vec<SavedGame>,
+}
+
+fn events(xml: &str) -> quick_xml::Reader<&[u8]> {
+    let mut reader = quick_xml::Reader::from_str(xml);
+    let config = reader.config_mut();
+    (config.allow_dangling_amp, config.expand_empty_elements) = (true, true);
+    reader
+}
+
+/// Where the parts of a file lie that saved games and levels are put between.
+#[derive(Default)]
+pub(super) struct Outline {
+    /// For each level, the comments that hold its saved games, and the start of its end tag.
+    pub(super) levels: Vec<(Vec<Range<usize>>, usize)>,
+    /// The start of the end tag of the element that holds the last level.
+    pub(super) end: Option<usize>,
+}
+
+pub(super) fn outline(xml: &str) -> Outline {
+    let (mut reader, mut outline, mut games) = (events(xml), Outline::default(), Vec::new());
+    loop {
+        let start = reader.buffer_position() as usize;
+        match reader.read_event() {
+            Ok(Event::Start(tag)) if tag.local_name().as_ref() == "Level" => games.clear(),
+            Ok(Event::Comment(text)) if text.starts_with(GAME_MARK) => {
+                games.push(start..reader.buffer_position() as usize);
+            }
+            Ok(Event::End(tag)) if tag.local_name().as_ref() == "Level" => {
+                outline.levels.push((std::mem::take(&mut games), start));
+                outline.end = None;
+            }
+            Ok(Event::End(_)) => outline.end = outline.end.or(Some(start)),
+            Ok(Event::Eof) | Err(_) => return outline,
+            Ok(_) => {}
+        }
+    }
+}
+
+fn read_game(comment: &str) -> Option<SavedGame> {
+    let lines = comment.strip_prefix(GAME_MARK)?.lines();
+    let mut lines = lines.map(|line| resolve(line.trim_start()));
+    let title = one_line(&lines.next().unwrap_or_default());
+    let game = SavedGame::from_text(&lines.next().unwrap_or_default());
+    let notes = Notes::from(lines.collect::<Vec<_>>().join("\n").as_str());
+    Some(SavedGame { title, notes, ..game })
+}
+
+/// Writes a saved game as a comment, which leaves the file valid for every other program.
+pub(super) fn write_game(game: &SavedGame, out: &mut String, losses: &mut Losses) {
+    let text = format!("{}\n{}\n{}", game.title().unwrap_or_default(), game.text, game.notes);
+    let text = partial_escape(legal(text.trim_end(), losses)).replace("--", "-&#45;");
+    let _ = writeln!(out, "      <!--{GAME_MARK} {} -->", text.replace('\n', "\n        "));
 }
 
 /// Reads the levels up to the first fault in the XML.
 pub(super) fn read(xml: &str, options: &ReadOptions) -> Document {
-    let mut reader = quick_xml::Reader::from_str(xml);
-    let config = reader.config_mut();
-    (config.allow_dangling_amp, config.expand_empty_elements) = (true, true);
+    let mut reader = events(xml);
     let mut document = Document::default();
     let (mut level, mut content) = (None::<OpenLevel>, String::new());
     let (mut depth, mut is_slc) = (0usize, false);
@@ -66,6 +122,9 @@ pub(super) fn read(xml: &str, options: &ReadOptions) -> Document {
                     }
                     _ => {}
                 }
+            }
+            Ok(Event::Comment(text)) => {
+                level.iter_mut().for_each(|level| level.games.extend(read_game(&text)));
             }
             Ok(Event::Text(text)) => content.push_str(&text),
             Ok(Event::CData(text)) => content.push_str(&text),
@@ -118,9 +177,10 @@ pub(super) fn read(xml: &str, options: &ReadOptions) -> Document {
 }
 
 impl OpenLevel {
-    fn into_puzzle(self, tiling: Option<Tiling>) -> Puzzle {
+    fn into_puzzle(mut self, tiling: Option<Tiling>) -> Puzzle {
         let tiling = tiling.unwrap_or_else(|| text::layout_tiling(&self.rows));
-        let bare = Puzzle::from_rows(tiling, &self.rows);
+        self.games.iter_mut().for_each(|game| game.tiling.0 = tiling);
+        let bare = Puzzle { saved_games: self.games, ..Puzzle::from_rows(tiling, &self.rows) };
         Puzzle { heading: self.id, notes: self.notes, lines: Incidental(self.lines), ..bare }
     }
 }
@@ -172,7 +232,13 @@ pub(super) fn write_header(notes: &Notes, out: &mut String, losses: &mut Losses)
     let _ = writeln!(out, "  <LevelCollection Copyright=\"{}\">", escape(author));
 }
 
-pub(super) fn write_puzzle(puzzle: &Puzzle, out: &mut String, losses: &mut Losses) {
+/// Writes a level. Its saved games are lost, unless it `keeps_games` as comments.
+pub(super) fn write_puzzle(
+    puzzle: &Puzzle,
+    keeps_games: bool,
+    out: &mut String,
+    losses: &mut Losses,
+) {
     let rows = legal(&puzzle.rows, losses);
     let width = rows.lines().map(|row| row.chars().count()).max().unwrap_or(0);
     let id = legal(puzzle.title().unwrap_or_default(), losses);
@@ -184,7 +250,11 @@ pub(super) fn write_puzzle(puzzle: &Puzzle, out: &mut String, losses: &mut Losse
     }
     out.push_str(">\n");
     for row in rows.lines() {
-        let _ = writeln!(out, "      <L>{}</L>", partial_escape(row));
+        // The schema forbids an empty row.
+        let _ = writeln!(out, "      <L>{:1}</L>", partial_escape(row));
+    }
+    if keeps_games {
+        puzzle.saved_games.iter().for_each(|game| write_game(game, out, losses));
     }
     out.push_str("    </Level>\n");
 
@@ -194,7 +264,7 @@ pub(super) fn write_puzzle(puzzle: &Puzzle, out: &mut String, losses: &mut Losse
     }
     let has_two_titles = puzzle.heading.is_some() && puzzle.heading.as_deref() != puzzle.title();
     for (is_lost, loss) in [
-        (!puzzle.saved_games.is_empty(), Loss::SavedGames),
+        (!keeps_games && !puzzle.saved_games.is_empty(), Loss::SavedGames),
         (has_labels, Loss::Labels),
         (puzzle.tiling != Tiling::Square, Loss::Grid),
         (!notes.is_empty() || has_two_titles, Loss::Notes),

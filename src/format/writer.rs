@@ -82,7 +82,8 @@ pub(super) enum Loss {
 /// For each loss, the first and the last level that it befell, and how many it did.
 #[derive(Debug, Default)]
 pub(super) struct Losses {
-    level: usize,
+    /// The number of the level that is being written.
+    pub(super) level: usize,
     seen: BTreeMap<Loss, (usize, usize, usize)>,
 }
 
@@ -92,7 +93,7 @@ impl Losses {
         *count += usize::from(std::mem::replace(last, self.level) != self.level);
     }
 
-    fn messages(&self) -> Vec<String> {
+    pub(super) fn messages(&self) -> Vec<String> {
         let message = |(loss, &(first, _, count)): (&Loss, &(usize, usize, usize))| {
             let what = match loss {
                 Loss::SavedGames => "SLC cannot hold solutions or other saved games",
@@ -179,7 +180,7 @@ impl<W: Write> Writer<W> {
         self.losses.level += 1;
         match &mut self.backend {
             Backend::Text(writer) => writer.write(puzzle, &mut self.text, &mut self.losses),
-            Backend::Slc => slc::write_puzzle(puzzle, &mut self.text, &mut self.losses),
+            Backend::Slc => slc::write_puzzle(puzzle, false, &mut self.text, &mut self.losses),
             &mut Backend::Json { run_length } => {
                 json::write_puzzle(puzzle, run_length, self.losses.level == 1, &mut self.text);
             }

@@ -132,8 +132,10 @@ fn each_format_keeps_all_that_it_can_hold() {
         assert!(format == Format::Slc || losses.is_empty(), "{losses:?}\n{text}");
         assert_eq!(before.puzzles().len(), after.puzzles().len(), "{text}");
         assert_keeps_lines(before.notes(), after.notes(), &text);
-        for (old, new) in before.puzzles().iter().zip(after.puzzles()) {
-            assert_eq!((old.title(), old.rows()), (new.title(), new.rows()), "{text}");
+        for ((old, new), number) in before.puzzles().iter().zip(after.puzzles()).zip(1..) {
+            // A level without a title may be given its number.
+            let title = new.title().filter(|title| *title != number.to_string());
+            assert_eq!((old.title(), old.rows()), (title, new.rows()), "{text}");
             assert_eq!(old.notes().get("Author"), new.notes().get("Author"), "{text}");
             if format == Format::Slc {
                 let is_lost = |what| losses.iter().any(|loss| loss.contains(what));
@@ -146,7 +148,8 @@ fn each_format_keeps_all_that_it_can_hold() {
             assert_eq!(old.saved_games().len(), new.saved_games().len(), "{text}");
             for (old, new) in old.saved_games().iter().zip(new.saved_games()) {
                 assert_eq!((old.moves(), old.position()), (new.moves(), new.position()), "{text}");
-                assert_eq!(old.title(), new.title().or(new.notes().get("Heading")), "{text}");
+                let title = new.title().filter(|title| !["Solution", "Snapshot"].contains(title));
+                assert_eq!(old.title(), title, "{text}");
                 assert_keeps_lines(old.notes(), new.notes(), &text);
             }
         }

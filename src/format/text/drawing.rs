@@ -93,6 +93,7 @@ impl Drawing {
     pub(super) fn into_puzzle(self, tiling: Option<Tiling>) -> Puzzle {
         let text = if self.text.contains('\t') { self.without_tabs(tiling) } else { self.text };
         let mut puzzle = lay_out(&text, tiling);
+        puzzle.last_line.0 = self.lines.last().copied().unwrap_or_default();
         puzzle.lines = Incidental(self.lines);
         puzzle
     }

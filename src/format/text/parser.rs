@@ -183,7 +183,13 @@ impl Parser {
     fn settle(&mut self, end: usize, below: Option<&Drawing>) -> Lead {
         let Some(mut held) = self.held.take() else {
             let is_quoted = below.is_some_and(|below| below.is_quoted);
-            let context = Context { above: None, has_board_below: true, is_quoted, letters: None };
+            let context = Context {
+                above: None,
+                first_line: self.first_line,
+                has_board_below: true,
+                is_quoted,
+                letters: None,
+            };
             let Stretch { notes, lead, .. } = stretch::split(&self.text[..end], context);
             self.file_tiling = keys::declared_tiling(&notes).or(keys::declared_tiling(&lead.notes));
             self.header = notes;
@@ -218,9 +224,15 @@ impl Parser {
             letters = tiling.unwrap_or_else(|| super::layout_tiling(drawing.text()));
         }
         let has_board_below = below.is_some();
-        let context =
-            Context { above: Some(&above), has_board_below, is_quoted, letters: Some(letters) };
-        let Stretch { caption, mut notes, mut games, lead } = stretch::split(text, context);
+        let context = Context {
+            above: Some(&above),
+            first_line: self.first_line,
+            has_board_below,
+            is_quoted,
+            letters: Some(letters),
+        };
+        let Stretch { caption, mut notes, mut games, lead, last_line } =
+            stretch::split(text, context);
 
         if above.heading.is_none() && above.notes.get(TITLE).is_some() && notes.get(TITLE).is_some()
         {
@@ -262,6 +274,7 @@ impl Parser {
         puzzles[0].heading = heading;
         let last = puzzles.last_mut().expect("a drawing has a board");
         games.iter_mut().for_each(|game| game.tiling.0 = last.tiling);
+        last.last_line.0 = last_line.unwrap_or(last.last_line.0);
         (last.notes, last.saved_games) = (notes, games);
         (puzzles, lead)
     }
@@ -320,7 +333,8 @@ impl Parser {
         }
         let is_quoted = self.text.trim_start().starts_with('>');
         let letters = Some(self.tiling(&[]).unwrap_or_default());
-        let context = Context { above: None, has_board_below: false, is_quoted, letters };
+        let context =
+            Context { above: None, first_line: 1, has_board_below: false, is_quoted, letters };
         let Stretch { notes, games, .. } = stretch::split(&self.text, context);
         self.header = notes;
         games

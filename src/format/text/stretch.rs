@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::line::{is_fence, unquote};
-use crate::format::keys::{self, TITLE};
+use crate::format::keys::{self, HEADING, TITLE};
 use crate::format::notes::{mark_comment_blocks, split_key};
 use crate::format::saved_game::one_line;
 use crate::format::{Notes, SavedGame, lurd};
@@ -25,6 +25,8 @@ pub(super) struct Lead {
 pub(super) struct Context<'a> {
     /// The lead of the board above, or `None` at the top of the file.
     pub(super) above: Option<&'a Lead>,
+    /// The number of the first line of the stretch.
+    pub(super) first_line: usize,
     pub(super) has_board_below: bool,
     pub(super) is_quoted: bool,
     /// The grid whose letters make move lines, or `None` where there can be no moves.
@@ -39,6 +41,8 @@ pub(super) struct Stretch {
     pub(super) notes: Notes,
     pub(super) games: Vec<SavedGame>,
     pub(super) lead: Lead,
+    /// The last line that belongs to the board above, if any does.
+    pub(super) last_line: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,12 +58,13 @@ enum Role {
     Text,
 }
 
-struct Line<'a> {
+struct TextLine<'a> {
     text: &'a str,
     role: Role,
+    number: usize,
 }
 
-impl Line<'_> {
+impl TextLine<'_> {
     fn is_blank(&self) -> bool {
         matches!(self.role, Role::Blank | Role::Remark)
     }
@@ -89,38 +94,53 @@ pub(super) fn split(text: &str, context: Context<'_>) -> Stretch {
         unquoted = lines.flat_map(|line| [line, "\n"]).collect();
         text = &unquoted;
     }
-    let mut lines = assign_roles(text, context.letters);
+    let mut lines = assign_roles(text, context);
     let mut stretch = Stretch::default();
 
     let is_untitled =
         context.above.is_some_and(|above| above.heading.is_none() && above.notes.is_empty());
     if is_untitled
         && lines.first().is_some_and(|first| first.is_comment() && first.can_be_title())
-        && lines.get(1).map_or(!context.has_board_below, Line::is_blank)
-        && !lines.iter().any(Line::is_title_key)
+        && lines.get(1).map_or(!context.has_board_below, TextLine::is_blank)
+        && !lines.iter().any(TextLine::is_title_key)
     {
         stretch.caption = board_title(lines[0].text);
-        lines[0] = Line { text: "", role: Role::Blank };
+        stretch.last_line = Some(lines[0].number);
+        (lines[0].text, lines[0].role) = ("", Role::Blank);
     }
+    let mut lead_line = usize::MAX;
     if context.has_board_below {
         reclaim_word(&mut lines, context.above);
-        let start = lines.iter().rposition(Line::is_moves).map_or(0, |last| last + 1);
+        let start = lines.iter().rposition(TextLine::is_moves).map_or(0, |last| last + 1);
         let taken;
         (taken, stretch.lead) = find_lead(&lines[start..], context.above);
-        lines.drain(start + taken.start..start + taken.end);
+        let first = lines.drain(start + taken.start..start + taken.end).next();
+        lead_line = first.map_or(lead_line, |line| line.number);
     }
+    // Remarks under the title of the next board are kept with this one, but are not its place.
+    let last_of = |lines: &[TextLine]| {
+        let is_own = |line: &&TextLine| line.role != Role::Blank && line.number < lead_line;
+        lines.iter().rfind(is_own).map(|line| line.number)
+    };
+    stretch.last_line = last_of(&lines).or(stretch.last_line);
 
     let mut rest = &lines[..];
     loop {
-        let start = rest.iter().position(Line::is_moves).unwrap_or(rest.len());
+        let start = rest.iter().position(TextLine::is_moves).unwrap_or(rest.len());
         let (text, moves) = rest.split_at(start);
         let has_title = moves.first().is_some_and(|line| line.role == Role::Moves);
         let title = has_title.then(|| find_title(text, true, is_game_heading)).flatten();
         let notes = text.iter().enumerate().filter(|&(index, _)| Some(index) != title);
         *stretch.games.last_mut().map_or(&mut stretch.notes, |game| &mut game.notes) =
             join(notes.map(|(_, line)| line));
+        if let Some(game) = stretch.games.last_mut() {
+            let own = &text[..title.unwrap_or(text.len())];
+            game.lines.0.end = last_of(own).map_or(game.lines.0.end, |last| last + 1);
+            game.title = game.notes.remove(HEADING).or(game.title.take());
+        }
 
         let Some(first) = moves.first() else { return stretch };
+        let first_line = title.map_or(first.number, |index| text[index].number);
         let (title, opening) = match keyed_moves(first.text).filter(|_| !has_title) {
             Some((key, opening)) => (Some(key), opening),
             None => (title.map(|index| text[index].text), first.text),
@@ -129,21 +149,31 @@ pub(super) fn split(text: &str, context: Context<'_>) -> Stretch {
         let pieces = std::iter::once(opening).chain(moves[1..count].iter().map(|line| line.text));
         let mut game = SavedGame::from_text(&pieces.collect::<String>());
         game.title = title.and_then(game_title);
+        game.lines.0 = first_line..moves[count - 1].number + 1;
         stretch.games.push(game);
         rest = &moves[count..];
     }
 }
 
-fn join<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> Notes {
+/// Whether a board that follows these notes after a blank line would take its title from them.
+pub(super) fn ends_in_title(notes: &str, is_top: bool) -> bool {
+    let lead = Lead { heading: Some(String::new()), ..Lead::default() };
+    let above = (!is_top).then_some(&lead);
+    let context =
+        Context { above, first_line: 1, has_board_below: true, is_quoted: false, letters: None };
+    split(&format!("{notes}\n\n"), context).lead.heading.is_some()
+}
+
+fn join<'a>(lines: impl Iterator<Item = &'a TextLine<'a>>) -> Notes {
     let lines = lines.skip_while(|line| line.role == Role::Blank);
     Notes::from(lines.flat_map(|line| [line.text, "\n"]).collect::<String>().as_str())
 }
 
-fn assign_roles(text: &str, letters: Option<Tiling>) -> Vec<Line<'_>> {
-    let mut lines: Vec<Line> = Vec::new();
-    for (text, in_block) in mark_comment_blocks(text) {
+fn assign_roles<'a>(text: &'a str, context: Context<'_>) -> Vec<TextLine<'a>> {
+    let mut lines: Vec<TextLine> = Vec::new();
+    for ((text, in_block), number) in mark_comment_blocks(text).zip(context.first_line..) {
         let previous = lines.last();
-        let role = match letters {
+        let role = match context.letters {
             _ if in_block => Role::Comment,
             _ if text.trim().is_empty() || is_fence(text) => Role::Blank,
             _ if text.trim_start().starts_with("::") => Role::Remark,
@@ -154,11 +184,11 @@ fn assign_roles(text: &str, letters: Option<Tiling>) -> Vec<Line<'_>> {
             }
             _ => Role::Text,
         };
-        lines.push(Line { text: if role == Role::Blank { "" } else { text }, role });
+        lines.push(TextLine { text: if role == Role::Blank { "" } else { text }, role, number });
     }
     // Alone, `L1` and `3D(2` are titles. Among other move lines, they are wrapped text.
     for index in 0..lines.len() {
-        let is_moves = |index: usize| lines.get(index).is_some_and(Line::is_moves);
+        let is_moves = |index: usize| lines.get(index).is_some_and(TextLine::is_moves);
         let is_alone = !is_moves(index.wrapping_sub(1)) && !is_moves(index + 1);
         let text = lines[index].text.trim();
         let is_announced = index > 0 && is_game_heading(lines[index - 1].text);
@@ -173,7 +203,7 @@ fn assign_roles(text: &str, letters: Option<Tiling>) -> Vec<Line<'_>> {
     lines
 }
 
-impl Line<'_> {
+impl TextLine<'_> {
     fn role_without_moves(&self) -> Role {
         if self.role == Role::Moves { Role::Text } else { self.role }
     }
@@ -192,7 +222,7 @@ pub(super) fn is_move_line(line: &str, tiling: Tiling) -> bool {
 
 /// Whether a line is the tail of wrapped moves, or moves with a typing error under their title.
 /// Either way it must not pass for a note.
-fn continues_moves(above: &Line, line: &str) -> bool {
+fn continues_moves(above: &TextLine, line: &str) -> bool {
     let line = line.trim();
     let foreign = line.chars().filter(|&c| !lurd::is_move_character(c)).count();
     let steps = line.chars().filter(|&c| "lurdLURD".contains(c)).count();
@@ -231,7 +261,7 @@ pub(super) fn is_ruler(line: &str) -> bool {
 }
 
 /// Whether move text could as well be a word, as `dull` and `Rudd` are.
-pub(super) fn is_word(text: &str) -> bool {
+fn is_word(text: &str) -> bool {
     let text = text.trim();
     (3..=8).contains(&text.len())
         && text.contains(['u', 'U', 'e', 'E'])
@@ -240,7 +270,7 @@ pub(super) fn is_word(text: &str) -> bool {
 }
 
 /// Makes a title of a word that passed for moves, where a title is due.
-fn reclaim_word(lines: &mut [Line], above: Option<&Lead>) {
+fn reclaim_word(lines: &mut [TextLine], above: Option<&Lead>) {
     let Some(last) = lines.iter().rposition(|line| !line.is_blank()) else { return };
     let before = lines[..last].iter().rfind(|line| !line.is_blank());
     let is_due = last + 1 == lines.len() || above.is_some_and(|above| above.heading.is_some());
@@ -252,7 +282,7 @@ fn reclaim_word(lines: &mut [Line], above: Option<&Lead>) {
 }
 
 /// The line that is the title of what follows `lines`. One that `is_sure` always is.
-fn find_title(lines: &[Line], follows_item: bool, is_sure: fn(&str) -> bool) -> Option<usize> {
+fn find_title(lines: &[TextLine], follows_item: bool, is_sure: fn(&str) -> bool) -> Option<usize> {
     let last = lines.iter().rposition(|line| !line.is_blank())?;
     let (line, touches) = (&lines[last], last + 1 == lines.len());
     if line.role == Role::Text && is_sure(line.text) {
@@ -271,9 +301,9 @@ fn find_title(lines: &[Line], follows_item: bool, is_sure: fn(&str) -> bool) -> 
 }
 
 /// The lines at the end of a stretch that belong to the board below, and what they say.
-fn find_lead(lines: &[Line], above: Option<&Lead>) -> (Range<usize>, Lead) {
+fn find_lead(lines: &[TextLine], above: Option<&Lead>) -> (Range<usize>, Lead) {
     let end = lines.iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1);
-    let start = lines[..end].iter().rposition(Line::is_blank).map_or(0, |blank| blank + 1);
+    let start = lines[..end].iter().rposition(TextLine::is_blank).map_or(0, |blank| blank + 1);
     let (paragraph, touches) = (&lines[start..end], end == lines.len());
     let is_detached = start > 0 || above.is_none();
 
@@ -307,7 +337,7 @@ fn find_lead(lines: &[Line], above: Option<&Lead>) -> (Range<usize>, Lead) {
     }
     // Keys that sit on top of the board, with a `Title` among them.
     let is_habit = above.is_some_and(|above| above.notes.get(TITLE).is_some());
-    match paragraph.iter().rposition(Line::is_title_key) {
+    match paragraph.iter().rposition(TextLine::is_title_key) {
         Some(key) if touches && (is_detached || is_habit) => {
             let start = if start > 0 && above.is_some() { start } else { start + key };
             (start..end, Lead { heading: None, notes: join(lines[start..end].iter()) })

@@ -5,15 +5,16 @@ use std::borrow::Cow;
 use super::drawing::{Drawing, layout_tiling, row_text};
 use super::line::{Shape, is_fence, shape};
 use super::parser::hoist_keys;
-use super::stretch::{board_title, is_move_line, is_ruler, is_word, keyed_moves};
+use super::stretch::{board_title, ends_in_title, is_move_line, is_ruler, keyed_moves};
 use crate::format::decode::BINARY_HEAD;
-use crate::format::keys::{self, BOX_ORDER, GAME, GOAL_ORDER, PUSHERS, TITLE};
+use crate::format::keys::{self, BOX_ORDER, GAME, GOAL_ORDER, HEADING, PUSHERS, TITLE};
 use crate::format::notes::{CommentMark, mark_comment_blocks};
 use crate::format::writer::{Loss, Losses};
 use crate::format::{
     Collection, Format, Notes, Puzzle, ReadOptions, SavedGame, WriteOptions, json, rle,
 };
-use crate::level::Tiling;
+use crate::level::{Level, Rules, Tiling};
+use crate::referee::verify;
 
 /// The width at which move text wraps.
 const MOVES_WIDTH: usize = 70;
@@ -24,8 +25,10 @@ pub(in crate::format) struct TextWriter {
     run_length: bool,
     /// The grid that a reader assumes for a level that names none.
     file_tiling: Option<Tiling>,
-    /// Whether the last thing written was notes, whose end could pass for a title.
-    after_notes: bool,
+    /// Whether the last thing written was notes whose end would pass for the next board's title.
+    ends_in_title: bool,
+    /// Whether such an end goes in a comment block, because what follows cannot be given a title.
+    is_inserting: bool,
     is_started: bool,
 }
 
@@ -40,7 +43,8 @@ impl TextWriter {
             is_plain: options.format == Format::Xsb,
             run_length: options.run_length,
             file_tiling: keys::declared_tiling(header).or(options.named_tiling),
-            after_notes: false,
+            ends_in_title: false,
+            is_inserting: false,
             is_started: !header.is_empty(),
         };
         // The start of a file tells its format.
@@ -58,6 +62,18 @@ impl TextWriter {
         writer
     }
 
+    /// A writer that adds to a file with these notes at its top.
+    pub(in crate::format) fn within(options: &WriteOptions, header: &Notes) -> Self {
+        let writer = Self::new(options, header, &mut String::new(), &mut Losses::default());
+        Self { is_started: true, is_inserting: true, ends_in_title: false, ..writer }
+    }
+
+    /// Says that the next level is written after this one, which the file holds already.
+    pub(in crate::format) fn follow(&mut self, last: &Puzzle) {
+        let notes = last.saved_games.last().map_or(&last.notes, |game| &game.notes);
+        self.ends_in_title = ends_in_title(notes.as_str(), false);
+    }
+
     pub(in crate::format) fn write(
         &mut self,
         puzzle: &Puzzle,
@@ -70,16 +86,17 @@ impl TextWriter {
             out.push('\n');
         }
         let line = puzzle.heading.as_deref().and_then(|heading| {
-            let line = title_line(heading, self.is_plain, puzzle.tiling)
+            let line = title_line(heading, self.is_plain)
                 .filter(|line| board_title(line).as_deref() == Some(heading));
             if line.is_none() {
-                let key = if notes.get(TITLE).is_none() { TITLE } else { "Heading" };
+                let key = if notes.get(TITLE).is_none() { TITLE } else { HEADING };
                 notes.prepend(key, heading);
             }
             line
         });
-        // A lone `;` stands in for a title, so that the notes above keep their last line.
-        if let Some(line) = line.or_else(|| self.after_notes.then(|| ";".into())) {
+        // The level's number stands in for a title, so that the notes above keep their last line.
+        let number = || title_line(&losses.level.to_string(), self.is_plain);
+        if let Some(line) = line.or_else(|| self.ends_in_title.then(number).flatten()) {
             out.extend([line.as_str(), if self.is_plain { "\n" } else { "\n\n" }]);
         }
 
@@ -112,9 +129,7 @@ impl TextWriter {
             out.push('\n');
         }
         self.notes(&notes, Some(puzzle.tiling), out);
-        for game in &puzzle.saved_games {
-            self.game(game, puzzle.tiling, out, losses);
-        }
+        self.games(puzzle, &puzzle.saved_games, out, losses);
         let is_same = |read: &Puzzle| (&read.rows, read.tiling) == (&puzzle.rows, puzzle.tiling);
         if (!is_ordinary(&out[start..]) || puzzle.unlabelled_level().is_err())
             && !matches!(&reread(&out[start..], self.file_tiling)[..], [read] if is_same(read))
@@ -155,7 +170,8 @@ impl TextWriter {
 
     /// Writes notes, putting lines that would pass for a board or for moves in comment blocks.
     fn notes(&mut self, notes: &Notes, letters: Option<Tiling>, out: &mut String) {
-        self.after_notes = !notes.is_empty();
+        self.ends_in_title = !notes.is_empty() && ends_in_title(notes.as_str(), letters.is_none());
+        let is_guarded = self.is_inserting && std::mem::take(&mut self.ends_in_title);
         let lines =
             mark_comment_blocks(notes.as_str()).enumerate().map(|(index, (line, in_block))| {
                 let is_moves = |tiling| {
@@ -166,7 +182,14 @@ impl TextWriter {
                     Shape::Framed => index == 0,
                     _ => true,
                 };
-                (line, !in_block && (is_row || is_fence(line) || letters.is_some_and(is_moves)))
+                (
+                    line,
+                    !in_block
+                        && (is_guarded
+                            || is_row
+                            || is_fence(line)
+                            || letters.is_some_and(is_moves)),
+                )
             });
         let mut is_open = false;
         for (line, needs_block) in lines.chain([("", false)]) {
@@ -183,8 +206,29 @@ impl TextWriter {
         }
     }
 
-    fn game(&mut self, game: &SavedGame, tiling: Tiling, out: &mut String, losses: &mut Losses) {
-        let mut text = game.spelled(self.run_length);
+    /// Writes saved games of a level, each after a blank line.
+    pub(in crate::format) fn games(
+        &mut self,
+        puzzle: &Puzzle,
+        games: &[SavedGame],
+        out: &mut String,
+        losses: &mut Losses,
+    ) {
+        let level = (!games.is_empty()).then(|| puzzle.unlabelled_level().ok()).flatten();
+        for game in games {
+            self.game(game, level.as_ref(), puzzle.tiling, out, losses);
+        }
+    }
+
+    fn game(
+        &mut self,
+        game: &SavedGame,
+        level: Option<&Level>,
+        tiling: Tiling,
+        out: &mut String,
+        losses: &mut Losses,
+    ) {
+        let text = game.spelled(self.run_length);
         if !is_move_line(&text, tiling) || !text.is_ascii() || game.moves().is_err() {
             // Whatever it is stays in the file, as notes.
             let title = game.title().unwrap_or_default();
@@ -193,19 +237,19 @@ impl TextWriter {
             return losses.add(Loss::FaultyGame);
         }
         let mut notes = Cow::Borrowed(&game.notes);
-        let mut line = game.title().and_then(|title| title_line(title, false, tiling));
-        if let (Some(title), None) = (game.title(), &line) {
-            notes.to_mut().prepend("Heading", title);
-        }
-        if line.is_none() && self.after_notes {
-            line = Some(";".into());
-        }
-        out.push('\n');
-        out.extend(line.iter().flat_map(|line| [line, "\n"]));
-        // A lone word could be taken for a title, and a group is no word.
-        if line.is_none() && is_word(&text) {
-            text = format!("({text})").into();
-        }
+        let title = game.title().map(|title| title.trim_end_matches([':', ' ']));
+        // JSoko sees a solution only under a title that has the word in it.
+        let solves = || {
+            let replay = level.zip(game.moves().ok());
+            replay.is_some_and(|(level, moves)| verify(level, &moves, Rules::Push).solves())
+        };
+        let line = title.and_then(|title| title_line(title, false)).unwrap_or_else(|| {
+            notes.to_mut().prepend(HEADING, title.unwrap_or_default());
+            let unsolved =
+                if game.position().is_some() && title.is_none() { ";" } else { "Snapshot" };
+            if solves() { "Solution" } else { unsolved }.to_owned()
+        });
+        out.extend(["\n", &line, "\n"]);
         wrap(&text, out);
         self.notes(&notes, Some(tiling), out);
     }
@@ -226,15 +270,15 @@ fn wrap(mut text: &str, out: &mut String) {
     out.extend([text, "\n"]);
 }
 
-/// The line that spells a title, unless it would pass for a key or a ruler.
-fn title_line(title: &str, as_comment: bool, tiling: Tiling) -> Option<String> {
+/// The line that spells a title, unless it would pass for a key or a ruler. To YASC, any line with
+/// a colon is a key.
+fn title_line(title: &str, as_comment: bool) -> Option<String> {
     let is_plain = title.starts_with(|c: char| c.is_alphanumeric() || !c.is_ascii())
         && shape(title).0 == Shape::Text
         && !is_move_line(title, Tiling::Octo);
     let line = if as_comment || !is_plain { format!("; {title}") } else { title.to_owned() };
-    let is_key = keys::is_known_key(&line) && !title.eq_ignore_ascii_case("solution:");
-    let is_game = keyed_moves(&line).is_some_and(|(_, moves)| is_move_line(moves, tiling));
-    (!is_key && !is_game && !is_ruler(&line)).then_some(line)
+    let is_key = title.is_empty() || title.contains(':') || keys::is_known_key(&line);
+    (!is_key && !is_ruler(&line)).then_some(line)
 }
 
 /// Whether text has only the characters whose reading the writer can foresee.

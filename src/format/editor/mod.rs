@@ -1,0 +1,312 @@
+//! Changes the saved games of a file that exists, and adds levels to it. Every other byte stays.
+#![allow(dead_code)]
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::ops::Range;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, WINDOWS_1252};
+use flate2::write::GzEncoder;
+use rustc_hash::FxHashMap;
+
+use super::decode::{self, GZIP_MAGIC, Gunzip, Kind, Spelling};
+use super::keys::{self, BOX_ORDER, GOAL_ORDER, GRID_KEYS, TITLE};
+use super::text::{TextWriter, unquote};
+use super::writer::Losses;
+use super::{
+    Collection, Format, Notes, Puzzle, ReadError, ReadOptions, Reader, SavedGame, WriteOptions, slc,
+};
+
+/// A level file that is changed in place.
+///
+/// Read it with [`Editor::new`], change it with [`Editor::saved_games_mut`] and [`Editor::push`],
+/// and take the new bytes from [`Editor::write`]. They are the file as it must be stored: in its own
+/// format, and gzipped if it was, whatever its name says.
+///
+/// In plain text and in SLC only the lines of the games and levels that were added or removed
+/// differ. SLC has no element for saved games, so they go into comments, which [`Reader`] reads.
+/// JSON is written again in full. The options for reading never change what is written.
+pub(crate) struct Editor {
+    /// The file, unpacked, and in UTF-8 if it is in UTF-16.
+    bytes: Vec<u8>,
+    is_packed: bool,
+    /// The encoding that the byte-order mark names.
+    encoding: &'static Encoding,
+    spelling: Spelling,
+    kind: Kind,
+    options: ReadOptions,
+    collection: Collection,
+    /// How many of the levels are the file's own.
+    count: usize,
+    /// The saved games that the file holds, for each level whose games may have changed.
+    stored: BTreeMap<usize, Vec<SavedGame>>,
+}
+
+/// Bytes of the file, and the text that takes their place.
+type Splice = (Range<usize>, String);
+
+impl Editor {
+    /// Reads the bytes of the file of this name. A `.sol` file beside it plays no part.
+    ///
+    /// # Errors
+    /// If the file is broken, or holds no board. An empty file gives [`ReadError::is_no_level`].
+    pub(crate) fn new(
+        mut bytes: Vec<u8>,
+        name: &str,
+        options: &ReadOptions,
+    ) -> Result<Self, ReadError> {
+        let is_packed = bytes.starts_with(GZIP_MAGIC);
+        if is_packed {
+            bytes = decode::read_whole(Box::new(Gunzip::new(&bytes[..])))?;
+        }
+        let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
+        if encoding != UTF_8 {
+            bytes = encoding.decode_without_bom_handling(&bytes).0.into_owned().into_bytes();
+        }
+        let options = ReadOptions { is_eager: false, needs_board: true, ..options.named(name) };
+        let mut reader = Reader::new(&bytes[..], &options)?;
+        let puzzles: Vec<_> = reader.by_ref().collect::<Result<_, _>>()?;
+        let (kind, spelling, count) = (reader.kind, reader.spelling, puzzles.len());
+        let collection = Collection { puzzles, ..reader.header() };
+        drop(reader);
+        let stored = BTreeMap::new();
+        Ok(Self { bytes, is_packed, encoding, spelling, kind, options, collection, count, stored })
+    }
+
+    /// The notes and the levels, with the changes made so far.
+    pub(crate) fn collection(&self) -> &Collection {
+        &self.collection
+    }
+
+    /// The saved games of the level at this index of [`Collection::puzzles`], to edit.
+    ///
+    /// A game that stays as it is keeps its lines. One that is removed loses them, notes included.
+    /// One that is new or changed is written after the level's last line.
+    pub(crate) fn saved_games_mut(&mut self, index: usize) -> &mut Vec<SavedGame> {
+        let games = &mut self.collection.puzzles[index].saved_games;
+        if index < self.count {
+            self.stored.entry(index).or_insert_with(|| games.clone());
+        }
+        games
+    }
+
+    /// Adds a level at the end. See [`Puzzle::keep_author`] for one from another collection.
+    pub(crate) fn push(&mut self, puzzle: Puzzle) {
+        self.collection.puzzles.push(puzzle);
+    }
+
+    /// Whether the file would differ from what it was.
+    pub(crate) fn is_changed(&self) -> bool {
+        let puzzles = &self.collection.puzzles;
+        puzzles.len() > self.count
+            || self.stored.iter().any(|(&index, games)| *games != puzzles[index].saved_games)
+    }
+
+    /// Writes the whole file, and says what its format could not hold, as a [`Writer`] does.
+    ///
+    /// # Errors
+    /// If writing fails. The new text is read back first: if a level would not read as it must,
+    /// nothing is written, and the error is of the kind [`io::ErrorKind::InvalidData`].
+    /// [`Editor::collection`] can then still be written as a new file.
+    ///
+    /// [`Writer`]: super::Writer
+    pub(crate) fn write(&self, mut out: impl Write) -> io::Result<Vec<String>> {
+        let (mut bytes, mut losses) = (Vec::new(), Losses::default());
+        let messages = if self.kind == Kind::Json {
+            self.as_stored()?.write(&mut bytes, &WriteOptions::new(Format::Json))?
+        } else {
+            let splices = match self.kind {
+                Kind::Slc => self.slc_splices(&mut losses),
+                _ => self.text_splices(&mut losses),
+            };
+            bytes = self.spliced(splices);
+            self.check(&bytes)?;
+            losses.messages()
+        };
+        if self.encoding != UTF_8 && self.kind != Kind::Json {
+            let unit = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+            bytes = String::from_utf8_lossy(&bytes).encode_utf16().flat_map(unit).collect();
+        }
+        if self.is_packed {
+            let mut packed = GzEncoder::new(&mut out, flate2::Compression::default());
+            packed.write_all(&bytes).and_then(|()| packed.try_finish())?;
+        } else {
+            out.write_all(&bytes)?;
+        }
+        out.flush().map(|()| messages)
+    }
+
+    /// The changed collection, with the file's own levels as they read without any option.
+    fn as_stored(&self) -> io::Result<Collection> {
+        let mut plain = Collection::read(&self.bytes[..], &ReadOptions::new()).map_err(invalid)?;
+        for &index in self.stored.keys() {
+            plain.puzzles[index]
+                .saved_games
+                .clone_from(&self.collection.puzzles[index].saved_games);
+        }
+        plain.puzzles.extend_from_slice(&self.collection.puzzles[self.count..]);
+        Ok(plain)
+    }
+
+    /// The indices of a level's stored games that are gone, and the games that are new.
+    fn changes(&self, index: usize) -> (Vec<usize>, Vec<SavedGame>) {
+        let stored = &self.stored[&index];
+        let mut gone = FxHashMap::<_, Vec<_>>::default();
+        for (place, game) in stored.iter().enumerate().rev() {
+            gone.entry((&game.text, &game.title, game.notes.as_str())).or_default().push(place);
+        }
+        let games = self.collection.puzzles[index].saved_games.iter();
+        let new = games.filter(|game| {
+            gone.get_mut(&(&game.text, &game.title, game.notes.as_str()))
+                .and_then(Vec::pop)
+                .is_none()
+        });
+        let new = new.cloned().collect();
+        (gone.into_values().flatten().collect(), new)
+    }
+
+    fn text_splices(&self, losses: &mut Losses) -> Vec<Splice> {
+        let starts = decode::line_starts(&self.bytes);
+        let start = |line: usize| starts[(line - 1).min(starts.len() - 1)];
+        let text = |line: usize| String::from_utf8_lossy(&self.bytes[start(line)..start(line + 1)]);
+        let is_blank = |line: usize| unquote(&text(line)).trim().is_empty();
+        let removal = |line: usize| (start(line)..start(line + 1), String::new());
+
+        let Collection { notes, puzzles, .. } = &self.collection;
+        let is_plain =
+            puzzles[0].line().is_some_and(|line| line > 1 && text(line - 1).starts_with(';'));
+        let options = WriteOptions::new(if is_plain { Format::Xsb } else { Format::Sok });
+        let options = WriteOptions { named_tiling: self.options.named_tiling, ..options };
+        let (mut writer, mut splices) = (TextWriter::within(&options, notes), Vec::new());
+        for (&index, stored) in &self.stored {
+            let (puzzle, (gone, new)) = (&puzzles[index], self.changes(index));
+            for game in gone.into_iter().map(|place| &stored[place]) {
+                let lines = game.lines.0.clone();
+                if lines.start > 1 && is_blank(lines.start - 1) && is_blank(lines.end) {
+                    splices.push(removal(lines.start - 1));
+                }
+                let own = lines.filter(|&line| !is_about_level(&text(line), &game.notes));
+                splices.extend(own.map(removal));
+            }
+            let (mut added, next) = (String::new(), puzzle.last_line.0 + 1);
+            losses.level = index + 1;
+            writer.games(puzzle, &new, &mut added, losses);
+            if !added.is_empty() {
+                added.push_str(if is_blank(next) { "" } else { "\n" });
+                splices.push((start(next)..start(next), added));
+            }
+        }
+        let mut added = String::new();
+        writer.follow(&puzzles[self.count - 1]);
+        for (puzzle, number) in puzzles.iter().zip(1..).skip(self.count) {
+            losses.level = number;
+            writer.write(puzzle, &mut added, losses);
+        }
+        splices.push((self.bytes.len()..self.bytes.len(), added));
+        splices
+    }
+
+    fn slc_splices(&self, losses: &mut Losses) -> Vec<Splice> {
+        // The markup is ASCII, and this text has it at the same offsets in any encoding.
+        let ascii = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '?' };
+        let xml: String = self.bytes.iter().map(ascii).collect();
+        let outline = slc::outline(&xml);
+        let indent = |at: usize| xml[..at].trim_end_matches([' ', '\t']).len();
+        let (puzzles, mut splices) = (&self.collection.puzzles, Vec::new());
+        for &index in self.stored.keys() {
+            let Some((comments, end)) = outline.levels.get(index) else { continue };
+            let (gone, new) = self.changes(index);
+            for comment in gone.into_iter().filter_map(|place| comments.get(place)) {
+                let start = xml[..comment.start].trim_end().len();
+                splices.push((start..comment.end, String::new()));
+            }
+            let mut added = String::new();
+            losses.level = index + 1;
+            new.iter().for_each(|game| slc::write_game(game, &mut added, losses));
+            splices.push((indent(*end)..indent(*end), added));
+        }
+        let mut added = String::new();
+        for (puzzle, number) in puzzles.iter().zip(1..).skip(self.count) {
+            losses.level = number;
+            slc::write_puzzle(puzzle, true, &mut added, losses);
+        }
+        splices.extend(outline.end.map(|end| (indent(end)..indent(end), added)));
+        splices
+    }
+
+    /// The file with the splices made. New text starts a line, and is spelled as the rest is.
+    fn spliced(&self, mut splices: Vec<Splice>) -> Vec<u8> {
+        let first_end = self.bytes.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(0);
+        let is_used = |end: &&str| self.bytes[first_end..].starts_with(end.as_bytes());
+        let line_end = ["\r\r\n", "\r\n", "\n\r", "\r"].into_iter().find(is_used).unwrap_or("\n");
+        splices.sort_by_key(|(range, _)| (range.start, range.end));
+        let (mut bytes, mut done) = (Vec::with_capacity(self.bytes.len()), 0);
+        for (range, text) in splices {
+            bytes.extend_from_slice(&self.bytes[done..range.start.max(done)]);
+            done = range.end.max(done);
+            if !text.is_empty() && !matches!(bytes.last(), Some(b'\n' | b'\r')) {
+                bytes.extend(line_end.bytes());
+            }
+            for line in text.split_terminator('\n') {
+                self.encode(line, &mut bytes);
+                bytes.extend(line_end.bytes());
+            }
+        }
+        bytes.extend_from_slice(&self.bytes[done..]);
+        bytes
+    }
+
+    fn encode(&self, line: &str, bytes: &mut Vec<u8>) {
+        if self.kind == Kind::Slc {
+            // References are right whichever encoding the file declares.
+            for character in line.chars() {
+                match u8::try_from(character).ok().filter(u8::is_ascii) {
+                    Some(byte) => bytes.push(byte),
+                    None => bytes.extend(format!("&#{};", u32::from(character)).bytes()),
+                }
+            }
+            return;
+        }
+        match WINDOWS_1252.encode(line) {
+            (legacy, _, false) if self.spelling.legacy => bytes.extend_from_slice(&legacy),
+            _ => bytes.extend(line.bytes()),
+        }
+    }
+
+    /// Reads the new file, to see that it holds every board, title and game that it must.
+    fn check(&self, bytes: &[u8]) -> io::Result<()> {
+        let games = |puzzle: &Puzzle| {
+            let readable = puzzle.saved_games.iter().filter(|game| game.moves().is_ok());
+            let mut games: Vec<_> = readable.map(SavedGame::letters).collect();
+            games.sort_unstable();
+            games
+        };
+        let mut reader = Reader::new(bytes, &self.options).map_err(invalid)?;
+        for (index, wanted) in self.collection.puzzles.iter().enumerate() {
+            let is_same = |read: Puzzle| {
+                read.rows == wanted.rows
+                    && (read.saved_games == wanted.saved_games || games(&read) == games(wanted))
+                    && (index >= self.count
+                        || (read.title(), read.tiling) == (wanted.title(), wanted.tiling))
+            };
+            if !reader.next().transpose().map_err(invalid)?.is_some_and(is_same) {
+                let number = index + 1;
+                return Err(invalid(format!("level {number} would not read back the same")));
+            }
+        }
+        reader.next().map_or(Ok(()), |_| Err(invalid("some notes would read back as a level")))
+    }
+}
+
+/// Whether a line under a saved game is a key that its level has taken from these notes.
+fn is_about_level(line: &str, notes: &Notes) -> bool {
+    let mut level_keys = [TITLE, BOX_ORDER, GOAL_ORDER].into_iter().chain(GRID_KEYS);
+    level_keys.any(|key| keys::is_key(unquote(line), key) && notes.get(key).is_none())
+}
+
+fn invalid(cause: impl std::fmt::Display) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, format!("it cannot be changed in place: {cause}"))
+}
+
+#[cfg(test)]
+mod tests;
