@@ -1,6 +1,7 @@
 //! A game in progress, with its history.
 
-use super::state::{Change, State, flight};
+use super::history::History;
+use super::state::{Change, State, jump_path};
 use super::{IllegalStep, MoveError};
 use crate::level::{Cost, Direction, Level, Moves, Position, Rules, Step, Tile};
 
@@ -27,21 +28,13 @@ use crate::level::{Cost, Direction, Level, Moves, Position, Rules, Step, Tile};
 pub struct Game {
     level: Level,
     state: State,
-    /// The first `played` records are made, and the rest can be redone.
-    history: Vec<Record>,
-    played: usize,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Record {
-    change: Change,
-    opens_action: bool,
+    history: History,
 }
 
 impl Game {
     /// Starts forward play.
     pub fn new(level: &Level) -> Self {
-        Self { level: level.clone(), state: State::forward(level), history: Vec::new(), played: 0 }
+        Self { level: level.clone(), state: State::forward(level), history: History::default() }
     }
 
     /// Starts play under any rules. In reverse play the boxes start on the level's goals, with those
@@ -51,7 +44,7 @@ impl Game {
     /// [`MoveError::SpareGoals`] in reverse play, since nothing says which goals start empty.
     pub fn with_rules(level: &Level, rules: Rules) -> Result<Self, MoveError> {
         let state = State::new(level, rules)?;
-        Ok(Self { level: level.clone(), state, history: Vec::new(), played: 0 })
+        Ok(Self { level: level.clone(), state, history: History::default() })
     }
 
     /// Whether [`Rules::Pull`] allows a jump after the first pull. By default it does not.
@@ -140,7 +133,7 @@ impl Game {
     /// # Errors
     /// If the way is blocked.
     pub fn step(&mut self, direction: Direction) -> Result<(), MoveError> {
-        self.state.judge_step(direction).map(|change| self.commit(&[change]))
+        self.state.judge_step(direction).map(|change| self.commit(change))
     }
 
     /// Takes a step in reverse play, and brings along the box behind.
@@ -148,7 +141,7 @@ impl Game {
     /// # Errors
     /// If the way is blocked, no box is behind, or play is forward.
     pub fn pull(&mut self, direction: Direction) -> Result<(), MoveError> {
-        self.state.judge_pull(direction).map(|change| self.commit(&[change]))
+        self.state.judge_pull(direction).map(|change| self.commit(change))
     }
 
     /// Lifts the active pusher to a free cell, at no cost.
@@ -156,7 +149,7 @@ impl Game {
     /// # Errors
     /// If the cell is taken, or the rules allow no jump now.
     pub fn jump(&mut self, to: Position) -> Result<(), MoveError> {
-        self.state.judge_jump(Some(to)).map(|change| self.commit(&[change]))
+        self.state.judge_jump(Some(to)).map(|change| self.commit(change))
     }
 
     /// Makes the pusher with this id the active one, at no cost.
@@ -164,7 +157,7 @@ impl Game {
     /// # Errors
     /// If no pusher has that id.
     pub fn select(&mut self, player: usize) -> Result<(), MoveError> {
-        self.state.judge_select(player).map(|change| self.commit(&[change]))
+        self.state.judge_select(player).map(|change| self.commit(change))
     }
 
     /// Plays one step of move text. Forward play ignores the case of its letter.
@@ -172,7 +165,7 @@ impl Game {
     /// # Errors
     /// If it is illegal.
     pub fn apply(&mut self, step: &Step) -> Result<(), MoveError> {
-        self.state.judge(step).map(|change| self.commit(&[change]))
+        self.state.judge(step).map(|change| self.commit(change))
     }
 
     /// Plays a sequence as one action: all of it, or none.
@@ -180,68 +173,63 @@ impl Game {
     /// # Errors
     /// The first illegal step.
     pub fn play(&mut self, moves: &Moves) -> Result<(), IllegalStep> {
-        let mut changes = Vec::new();
-        let trial = moves.steps().enumerate().try_for_each(|(index, step)| {
-            let judged = self.state.judge(&step);
-            let change = judged.map_err(|error| IllegalStep::new(index, step, error))?;
-            self.state.make(change);
-            changes.push(change);
-            Ok(())
-        });
-        changes.iter().rev().for_each(|&change| self.state.unmake(change));
-        trial.map(|()| self.commit(&changes))
+        let mut action = History::default();
+        for (index, step) in moves.steps().enumerate() {
+            match self.state.judge(&step) {
+                Ok(change) => {
+                    self.state.make(change);
+                    action.push(change, index == 0);
+                }
+                Err(error) => {
+                    while let Some(change) = action.back() {
+                        self.state.unmake(change);
+                    }
+                    return Err(IllegalStep::new(index, step, error));
+                }
+            }
+        }
+        self.history.append(action);
+        Ok(())
     }
 
-    fn commit(&mut self, changes: &[Change]) {
-        for (index, &change) in changes.iter().enumerate() {
-            self.state.make(change);
-            self.history.truncate(self.played);
-            self.history.push(Record { change, opens_action: index == 0 });
-            self.played += 1;
-        }
+    fn commit(&mut self, change: Change) {
+        self.state.make(change);
+        self.history.push(change, true);
     }
 
     /// Takes back the last action, and says whether there was one.
     pub fn undo(&mut self) -> bool {
-        let Some(start) = self.last_action_start() else { return false };
-        for record in self.history[start..self.played].iter().rev() {
-            self.state.unmake(record.change);
+        while let Some(change) = self.history.back() {
+            self.state.unmake(change);
+            if self.history.is_between_actions() {
+                return true;
+            }
         }
-        self.played = start;
-        true
+        false
     }
 
     /// Repeats the action last undone, and says whether there was one. A new action ends redoing.
     pub fn redo(&mut self) -> bool {
-        let start = self.played;
-        while let Some(record) = self.history.get(self.played)
-            && (self.played == start || !record.opens_action)
-        {
-            self.state.make(record.change);
-            self.played += 1;
+        while let Some(change) = self.history.forward() {
+            self.state.make(change);
+            if self.history.is_between_actions() {
+                return true;
+            }
         }
-        self.played > start
-    }
-
-    fn last_action_start(&self) -> Option<usize> {
-        self.history[..self.played].iter().rposition(|record| record.opens_action)
+        false
     }
 
     /// The steps that [`Game::undo`] would take back.
     pub fn last_action(&self) -> Moves {
-        self.steps_from(self.last_action_start().unwrap_or(0)).collect()
+        self.history.last_action().map(|change| change.to_step(self.state.tiling)).collect()
     }
 
     /// The steps that led here. In reverse play they open with a jump, if only `[]`.
     pub fn moves(&self) -> Moves {
-        let has_jump = matches!(self.steps_from(0).next(), Some(Step::Jump(_)));
+        let has_jump = matches!(self.history.made().next(), Some(Change::Jump { .. }));
         let mark = (self.rules() != Rules::Push && !has_jump).then(|| Step::Jump(Vec::new()));
-        mark.into_iter().chain(self.steps_from(0)).collect()
-    }
-
-    fn steps_from(&self, start: usize) -> impl Iterator<Item = Step> + '_ {
-        let records = self.history[start..self.played].iter();
-        records.map(|record| record.change.to_step(self.state.tiling))
+        let steps = self.history.made().map(|change| change.to_step(self.state.tiling));
+        mark.into_iter().chain(steps).collect()
     }
 
     /// What is left to solve, as a level of its own.
@@ -294,7 +282,7 @@ impl Game {
             steps.next();
         }
         let select = (mover != self.player() && !moves.is_empty())
-            .then(|| Step::Select(flight(self.state.tiling, self.player(), mover)));
+            .then(|| Step::Select(jump_path(self.state.tiling, self.player(), mover)));
         select.into_iter().chain(steps).collect()
     }
 }

@@ -4,6 +4,7 @@
 
 mod error;
 mod game;
+mod history;
 mod reverse;
 #[cfg(test)]
 pub(crate) mod samples;

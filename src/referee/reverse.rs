@@ -9,9 +9,10 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::state::{Change, State, flight};
+use super::history::History;
+use super::state::{Change, State, jump_path};
 use super::{IllegalStep, MoveError};
-use crate::level::{Direction, Level, Moves, Position, Rules, Step, Tiling};
+use crate::level::{Direction, Level, Moves, Position, Rules, Step};
 
 /// Why a solution cannot be turned round.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -40,14 +41,6 @@ impl fmt::Display for ConversionError {
 
 impl std::error::Error for ConversionError {}
 
-/// A step that was played, and the cell on which it left its pusher.
-#[derive(Clone, Copy)]
-struct Footprint {
-    to: Position,
-    direction: Direction,
-    shifts: bool,
-}
-
 /// Turns a forward solution into one for [`Rules::Pull`], of the same cost.
 ///
 /// ```
@@ -65,7 +58,7 @@ struct Footprint {
 /// If the moves do not solve the level, or it has spare goals.
 pub fn to_reverse(level: &Level, solution: &Moves) -> Result<Moves, ConversionError> {
     State::new(level, Rules::Pull).map_err(|_| ConversionError::SpareGoals)?;
-    let (end, trail) = follow(State::forward(level), solution)?;
+    let (end, history) = follow(State::forward(level), solution)?;
     let (tiling, starts) = (level.tiling(), level.players());
 
     // A pusher stays where one ends. The others jump to the remaining ends, which are free.
@@ -78,12 +71,12 @@ pub fn to_reverse(level: &Level, solution: &Moves) -> Result<Moves, ConversionEr
     }
     for (&from, &to) in leaving.zip(landings) {
         if from != active {
-            moves.push(Step::Select(flight(tiling, active, from)));
+            moves.push(Step::Select(jump_path(tiling, active, from)));
         }
-        moves.push(Step::Jump(flight(tiling, from, to)));
+        moves.push(Step::Jump(jump_path(tiling, from, to)));
         active = to;
     }
-    retrace(tiling, &trail, active, &mut moves);
+    retrace(end, history, active, &mut moves);
     Ok(moves)
 }
 
@@ -97,44 +90,41 @@ pub fn to_reverse(level: &Level, solution: &Moves) -> Result<Moves, ConversionEr
 pub fn to_forward(level: &Level, reverse: &Moves) -> Result<Moves, ConversionError> {
     let mut start = State::new(level, Rules::Pull).map_err(|_| ConversionError::SpareGoals)?;
     start.late_jumps = true;
-    let (mut state, mut trail) = follow(start, reverse)?;
+    let (mut state, mut history) = follow(start, reverse)?;
     let homes = level.players();
     for &home in homes {
         if state.cell(home).player.is_none() {
-            fetch_player(&mut state, home, |at| homes.binary_search(&at).is_err(), &mut trail)?;
+            fetch_player(&mut state, home, |at| homes.binary_search(&at).is_err(), &mut history)?;
         }
     }
     let mut moves = Moves::new();
-    retrace(level.tiling(), &trail, homes[0], &mut moves);
+    retrace(state, history, homes[0], &mut moves);
     Ok(moves)
 }
 
 /// Plays moves that must place every box, and returns where they end and the steps walked.
-fn follow(mut state: State, moves: &Moves) -> Result<(State, Vec<Footprint>), ConversionError> {
-    let mut trail = Vec::new();
+fn follow(mut state: State, moves: &Moves) -> Result<(State, History), ConversionError> {
+    let mut history = History::default();
     for (index, step) in moves.steps().enumerate() {
         let illegal =
             |error| ConversionError::Illegal(IllegalStep::new(index, step.clone(), error));
         match state.judge(&step).map_err(illegal)? {
             Change::Jump { from, to } if state.cost.pushes > 0 => {
-                fetch_player(&mut state, to, |at| at == from, &mut trail)?;
-                state.make(Change::Select { from, to });
+                fetch_player(&mut state, to, |at| at == from, &mut history)?;
+                make(&mut state, Change::Select { from, to }, &mut history);
             }
-            change => make(&mut state, change, &mut trail),
+            change => make(&mut state, change, &mut history),
         }
     }
-    if state.boxes_are_placed() { Ok((state, trail)) } else { Err(ConversionError::Incomplete) }
+    if state.boxes_are_placed() { Ok((state, history)) } else { Err(ConversionError::Incomplete) }
 }
 
-fn make(state: &mut State, change: Change, trail: &mut Vec<Footprint>) {
+fn make(state: &mut State, change: Change, history: &mut History) {
     state.make(change);
-    let to = state.player();
     match change {
-        Change::Walk(direction) => trail.push(Footprint { to, direction, shifts: false }),
-        Change::Shift(direction, _) => trail.push(Footprint { to, direction, shifts: true }),
         // Forwards, a walk before an opening jump would come after the level is solved.
-        Change::Jump { .. } => trail.clear(),
-        Change::Select { .. } => {}
+        Change::Jump { .. } => *history = History::default(),
+        _ => history.push(change, true),
     }
 }
 
@@ -144,7 +134,7 @@ fn fetch_player(
     state: &mut State,
     target: Position,
     can_spare: impl Fn(Position) -> bool,
-    trail: &mut Vec<Footprint>,
+    history: &mut History,
 ) -> Result<(), ConversionError> {
     let tiling = state.tiling;
     // For each cell reached, its step towards the target and the cell that this leads to.
@@ -175,20 +165,26 @@ fn fetch_player(
         at = next;
     }
     for (start, leg) in legs.into_iter().rev() {
-        state.make(Change::Select { from: state.player(), to: start });
-        leg.into_iter().for_each(|direction| make(state, Change::Walk(direction), trail));
+        make(state, Change::Select { from: state.player(), to: start }, history);
+        leg.into_iter().for_each(|direction| make(state, Change::Walk(direction), history));
     }
     Ok(())
 }
 
-/// Writes a trail backwards, starting with the pusher at `active`.
-fn retrace(tiling: Tiling, trail: &[Footprint], mut active: Position, moves: &mut Moves) {
-    for &Footprint { to, direction, shifts } in trail.iter().rev() {
-        if to != active {
-            moves.push(Step::Select(flight(tiling, active, to)));
+/// Writes backwards the steps that led to a position, starting with the pusher at `active`.
+fn retrace(mut state: State, mut history: History, mut active: Position, moves: &mut Moves) {
+    while let Some(change) = history.back() {
+        let mover = state.player();
+        state.unmake(change);
+        let step = match change {
+            Change::Walk(direction) => Step::Walk(direction.opposite()),
+            Change::Shift(direction) => Step::Push(direction.opposite()),
+            Change::Jump { .. } | Change::Select { .. } => continue,
+        };
+        if mover != active {
+            moves.push(Step::Select(jump_path(state.tiling, active, mover)));
         }
-        let back = direction.opposite();
-        moves.push(if shifts { Step::Push(back) } else { Step::Walk(back) });
-        active = tiling.neighbour(to, back).expect("a step can be taken back");
+        moves.push(step);
+        active = state.player();
     }
 }

@@ -7,8 +7,8 @@ use crate::level::{Cost, Direction, Level, Position, Rules, Step, Tiling};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Change {
     Walk(Direction),
-    /// A push or a pull of the box with this id.
-    Shift(Direction, u16),
+    /// A push or a pull.
+    Shift(Direction),
     Jump {
         from: Position,
         to: Position,
@@ -24,9 +24,9 @@ impl Change {
     pub fn to_step(self, tiling: Tiling) -> Step {
         match self {
             Self::Walk(direction) => Step::Walk(direction),
-            Self::Shift(direction, _) => Step::Push(direction),
-            Self::Jump { from, to } => Step::Jump(flight(tiling, from, to)),
-            Self::Select { from, to } => Step::Select(flight(tiling, from, to)),
+            Self::Shift(direction) => Step::Push(direction),
+            Self::Jump { from, to } => Step::Jump(jump_path(tiling, from, to)),
+            Self::Select { from, to } => Step::Select(jump_path(tiling, from, to)),
         }
     }
 }
@@ -172,8 +172,8 @@ impl State {
             Cell { player: Some(_), .. } => Err(MoveError::PlayerInTheWay(to)),
             Cell { box_id: None, .. } => Ok(Change::Walk(direction)),
             _ if self.rules != Rules::Push => Err(MoveError::CannotPush(to)),
-            Cell { box_id: Some(id), .. } => match self.tiling.neighbour(to, direction) {
-                Some(beyond) if self.is_free(beyond) => Ok(Change::Shift(direction, id)),
+            _ => match self.tiling.neighbour(to, direction) {
+                Some(beyond) if self.is_free(beyond) => Ok(Change::Shift(direction)),
                 _ => Err(MoveError::BoxBlocked(to)),
             },
         }
@@ -184,9 +184,15 @@ impl State {
             return Err(MoveError::CannotPull);
         }
         self.judge_step(direction)?;
-        let behind = self.tiling.neighbour(self.player(), direction.opposite());
-        let id = behind.and_then(|at| self.cell(at).box_id).ok_or(MoveError::NothingToPull)?;
-        Ok(Change::Shift(direction, id))
+        self.shifted_box(direction).ok_or(MoveError::NothingToPull)?;
+        Ok(Change::Shift(direction))
+    }
+
+    /// The id of the box that a shift in this direction moves. It is on the same side of the
+    /// player before the shift and after it.
+    pub fn shifted_box(&self, direction: Direction) -> Option<u16> {
+        let side = if self.rules == Rules::Push { direction } else { direction.opposite() };
+        self.cell(self.tiling.neighbour(self.player(), side)?).box_id
     }
 
     /// Judges a jump, where `None` is off the board. Jumping on the spot is the `[]` that marks
@@ -230,8 +236,8 @@ impl State {
                 self.advance(direction, None);
                 self.cost.moves += 1;
             }
-            Change::Shift(direction, id) => {
-                self.advance(direction, Some(id));
+            Change::Shift(direction) => {
+                self.advance(direction, self.shifted_box(direction));
                 self.cost.moves += 1;
                 self.cost.pushes += 1;
             }
@@ -247,8 +253,8 @@ impl State {
                 self.advance(direction.opposite(), None);
                 self.cost.moves -= 1;
             }
-            Change::Shift(direction, id) => {
-                self.advance(direction.opposite(), Some(id));
+            Change::Shift(direction) => {
+                self.advance(direction.opposite(), self.shifted_box(direction));
                 self.cost.moves -= 1;
                 self.cost.pushes -= 1;
             }
@@ -282,7 +288,7 @@ impl State {
 }
 
 /// Steps that lead between two cells of the player's area, over whatever lies between.
-pub(super) fn flight(tiling: Tiling, mut from: Position, to: Position) -> Vec<Direction> {
+pub(super) fn jump_path(tiling: Tiling, mut from: Position, to: Position) -> Vec<Direction> {
     use std::cmp::Ordering::{Equal, Greater, Less};
     let mut path = Vec::new();
     while from != to {

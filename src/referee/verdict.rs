@@ -153,11 +153,12 @@ fn replay(
         state.make(change);
         measures.cost = state.cost;
         match change {
-            Change::Walk(direction) | Change::Shift(direction, _) => {
+            Change::Walk(direction) | Change::Shift(direction) => {
                 measures.player_lines += u32::from(previous.is_none_or(|(d, _)| d != direction));
-                if let Change::Shift(_, id) = change {
+                if let Change::Shift(_) = change {
+                    let id = state.shifted_box(direction);
                     measures.box_lines += u32::from(previous != Some((direction, true)));
-                    measures.box_changes += u32::from(last_box.replace(id) != Some(id));
+                    measures.box_changes += u32::from(std::mem::replace(&mut last_box, id) != id);
                     measures.pushing_sessions += u32::from(!matches!(previous, Some((_, true))));
                 }
                 previous = Some((direction, matches!(change, Change::Shift(..))));
