@@ -1,0 +1,150 @@
+//! No module imports from a layer above its own.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+/// Every module of the crate, lowest first. Outside its tests, each may use only those before it.
+#[rustfmt::skip]
+const LAYERS: &[&str] = &[
+    "level", "referee", "route", "format",
+    "budget", "trace", "store", "maze",
+    "deadlock", "bound", "kernel",
+    "search", "optimize", "solver",
+    "survey", "explain", "render", "cli",
+];
+
+/// The name at the crate's root that a path goes through, and the file that has the path.
+type Import = (String, String);
+
+/// The tokens of some source, without the items that are compiled only for tests.
+fn without_tests(source: TokenStream) -> Vec<TokenTree> {
+    let (mut kept, mut tokens) = (Vec::new(), source.into_iter());
+    while let Some(token) = tokens.next() {
+        let text = || token.to_string().replace(' ', "");
+        let is_attribute = matches!(kept.last(), Some(TokenTree::Punct(p)) if p.as_char() == '#');
+        if is_attribute && (text() == "[cfg(test)]" || text().starts_with("[cfg(all(test,")) {
+            tokens.find(|token| match token {
+                TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
+                _ => token.to_string() == ";",
+            });
+        } else {
+            kept.push(token);
+        }
+    }
+    kept
+}
+
+/// The tokens as text, with `{}` for every group.
+fn words(tokens: &[TokenTree]) -> Vec<String> {
+    let word = |token: &TokenTree| match token {
+        TokenTree::Group(_) => "{}".to_owned(),
+        _ => token.to_string(),
+    };
+    tokens.iter().map(word).collect()
+}
+
+/// The first name of a path, or of each path in braces.
+fn first_names(token: &TokenTree) -> Vec<String> {
+    let TokenTree::Group(group) = token else { return vec![token.to_string()] };
+    let words = words(&Vec::from_iter(group.stream()));
+    words.split(|word| word == ",").filter_map(|path| path.first().cloned()).collect()
+}
+
+/// Reads the module at this path from the root, and the modules that it declares.
+fn read_module(src: &Path, module: &[String], imports: &mut BTreeSet<Import>) {
+    let name = module.join("/");
+    let files = [format!("{name}.rs"), format!("{name}/mod.rs")];
+    let file = files.iter().find(|file| src.join(file).exists()).expect(&name);
+    let source = std::fs::read_to_string(src.join(file)).unwrap();
+    read_tokens(src, file, module, source.parse().unwrap(), imports);
+}
+
+fn read_tokens(
+    src: &Path,
+    file: &str,
+    module: &[String],
+    source: TokenStream,
+    imports: &mut BTreeSet<Import>,
+) {
+    let tokens = without_tests(source);
+    let words = words(&tokens);
+    let words = Vec::from_iter(words.iter().map(String::as_str));
+    let to_root = [vec!["crate", ":", ":"], ["super", ":", ":"].repeat(module.len())];
+    for (index, token) in tokens.iter().enumerate() {
+        let before = &words[..index];
+        if to_root.iter().any(|path| before.ends_with(path)) {
+            imports.extend(first_names(token).into_iter().map(|name| (name, file.to_owned())));
+        }
+        let inner = match before {
+            [.., "mod", name] => [module, &[name.to_string()]].concat(),
+            _ => module.to_vec(),
+        };
+        match token {
+            TokenTree::Group(group) => read_tokens(src, file, &inner, group.stream(), imports),
+            _ if inner != module => read_module(src, &inner, imports),
+            _ => {}
+        }
+    }
+}
+
+/// Each import in a crate that goes against this order of its modules.
+fn upward_imports(src: &Path, layers: &[&str]) -> Vec<String> {
+    let root = without_tests(std::fs::read_to_string(src.join("lib.rs")).unwrap().parse().unwrap());
+    let words = words(&root);
+    let modules = words.windows(2).filter(|pair| pair[0] == "mod").map(|pair| pair[1].as_str());
+    assert_eq!(BTreeSet::from_iter(modules), BTreeSet::from_iter(layers.iter().copied()));
+
+    // A name that the root exports stands for the module that it comes from.
+    let mut origins = HashMap::new();
+    for (index, _) in words.iter().enumerate().filter(|(_, word)| *word == "use") {
+        let end = index + words[index..].iter().position(|word| word == ";").unwrap();
+        let module = words[index + 1..end].iter().find(|word| layers.contains(&word.as_str()));
+        for name in first_names(&root[end - 1]) {
+            origins.extend(module.map(|module| (name, module)));
+        }
+    }
+
+    let mut faults = Vec::new();
+    for (height, module) in layers.iter().enumerate() {
+        let mut imports = BTreeSet::new();
+        read_module(src, &[module.to_string()], &mut imports);
+        for (name, file) in &imports {
+            let origin = origins.get(name).copied().unwrap_or(name);
+            if origin == "*" || layers[height + 1..].contains(&origin.as_str()) {
+                faults.push(format!("{file} uses {name}"));
+            }
+        }
+    }
+    faults
+}
+
+#[test]
+fn no_module_imports_upwards() {
+    let faults = upward_imports(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), LAYERS);
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn an_upward_import_is_found_however_it_is_written() {
+    let src = tempfile::tempdir().unwrap();
+    std::fs::create_dir(src.path().join("low")).unwrap();
+    for (file, source) in [
+        ("lib.rs", "mod high; mod low; pub use high::{A, B}; pub use low::C;"),
+        ("high.rs", "use crate::{C, low::D};"),
+        ("low/mod.rs", "mod a; mod b; mod c; mod d; mod fine; #[cfg(test)] mod tests;"),
+        ("low/a.rs", "fn f() { crate::high::g() }"),
+        ("low/b.rs", "use crate::{low::{D, E}, B};"),
+        ("low/c.rs", "mod inner { use super::super::super::high::F; }"),
+        ("low/d.rs", "use crate::*;"),
+        ("low/fine.rs", "/// [`crate::A`]\nuse super::high; #[cfg(test)] mod t { use crate::A; }"),
+        ("low/tests.rs", "use crate::high;"),
+    ] {
+        std::fs::write(src.path().join(file), source).unwrap();
+    }
+    assert_eq!(
+        upward_imports(src.path(), &["low", "high"]),
+        ["low/d.rs uses *", "low/b.rs uses B", "low/a.rs uses high", "low/c.rs uses high"]
+    );
+}
