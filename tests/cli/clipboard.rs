@@ -18,7 +18,7 @@ fn run_on(display: Option<&str>, args: &[&str], stdin: &str) -> Output {
 }
 
 /// A process that ends with the test.
-struct Started(Child);
+pub struct Started(Child);
 
 impl Drop for Started {
     fn drop(&mut self) {
@@ -28,7 +28,7 @@ impl Drop for Started {
 }
 
 /// Puts text on the clipboard, for as long as the result lives.
-fn copy(display: &str, text: &str) -> Started {
+pub fn copy(display: &str, text: &str) -> Started {
     let xclip = |option| {
         let mut xclip = Command::new("xclip");
         xclip.args(["-display", display, "-selection", "clipboard", option]);
@@ -41,15 +41,19 @@ fn copy(display: &str, text: &str) -> Started {
     owner
 }
 
-#[test]
-#[ignore = "needs Xvfb and xclip"]
-fn levels_and_solutions_are_pasted() {
+/// An X server, and the name of its display.
+pub fn start_display() -> (Started, String) {
     let mut server = Command::new("Xvfb");
     server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"]).stdout(Stdio::piped());
     let mut server = Started(server.spawn().unwrap());
     let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let display = &format!(":{number}");
+    (server, format!(":{number}"))
+}
 
+#[test]
+#[ignore = "needs Xvfb and xclip"]
+fn levels_and_solutions_are_pasted() {
+    let (_server, display) = &start_display();
     let empty = run_on(Some(display), &["convert", "clipboard:"], "");
     assert!(String::from_utf8_lossy(&empty.stderr).contains("holds no text"), "{empty:?}");
     let _level = copy(display, &HALL.replace(' ', "\u{a0}"));

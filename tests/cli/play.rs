@@ -1,6 +1,7 @@
 //! The `play` command, through a real pseudo-terminal and a model of its screen.
 
 use std::io::{Read, Write};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ const DOWN: &str = "\x1b[B";
 const LEFT: &str = "\x1b[D";
 const HOME: &str = "\x1b[H";
 const END: &str = "\x1b[F";
+const F5: &str = "\x1b[15~";
 /// Only there to turn a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(90);
 
@@ -25,22 +27,37 @@ struct Screen {
     output: Receiver<Vec<u8>>,
     model: vt100::Parser,
     modes_before: String,
-    _directory: tempfile::TempDir,
+    directory: tempfile::TempDir,
 }
 
 fn size(rows: u16, cols: u16) -> PtySize {
     PtySize { rows, cols, ..PtySize::default() }
 }
 
+/// The program, with no clipboard.
+fn program(args: &[&str]) -> CommandBuilder {
+    let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_sokosolve"));
+    command.args(args);
+    command.env_remove("DISPLAY");
+    command.env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+fn paste(text: &str) -> String {
+    format!("\x1b[200~{}\x1b[201~", text.replace('\n', "\r"))
+}
+
 impl Screen {
     /// Runs the program in a directory that holds these levels as `a.sok`.
     fn start(levels: &str, args: &[&str], colour: bool) -> Self {
+        Self::run(levels, program(args), colour)
+    }
+
+    fn run(levels: &str, mut command: CommandBuilder, colour: bool) -> Self {
         let directory = tempfile::tempdir().unwrap();
         std::fs::write(directory.path().join("a.sok"), levels).unwrap();
         let pair = native_pty_system().openpty(size(24, 100)).unwrap();
         let modes_before = format!("{:?}", pair.master.get_termios().unwrap());
-        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_sokosolve"));
-        command.args(args);
         command.cwd(directory.path());
         command.env("TERM", "xterm-256color");
         command.env("NO_COLOR", if colour { "" } else { "1" });
@@ -55,21 +72,22 @@ impl Screen {
         });
         let keyboard = pair.master.take_writer().unwrap();
         let model = vt100::Parser::new(24.try_into().unwrap(), 100.try_into().unwrap(), 0);
-        Self {
-            child,
-            master: pair.master,
-            keyboard,
-            output,
-            model,
-            modes_before,
-            _directory: directory,
-        }
+        Self { child, master: pair.master, keyboard, output, model, modes_before, directory }
     }
 
     fn play(levels: &str, args: &[&str]) -> Self {
         let mut screen = Self::start(levels, &[&["play", "a.sok"], args].concat(), false);
         screen.press("", "q quit");
         screen
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.directory.path().join(name)
+    }
+
+    fn signal(&self, signal: libc::c_int) {
+        // SAFETY: the child has not been waited for, so the id is still its own.
+        assert_eq!(unsafe { libc::kill(self.child.process_id().unwrap() as _, signal) }, 0);
     }
 
     /// Types, and waits until the screen shows a text.
@@ -179,12 +197,108 @@ fn the_mouse_and_the_cursor_route_boxes() {
 #[test]
 fn levels_and_moves_are_pasted() {
     let mut screen = Screen::play(ROOM, &[]);
-    let paste = |text: &str| format!("\x1b[200~{}\x1b[201~", text.replace('\n', "\r"));
     screen.press(&paste(HALL), "#@ $ .#");
     screen.press(&paste("u"), "Step 1 (u): the player walks into the wall");
     screen.press(&paste("3r\n"), "Loaded a solution");
     screen.press(&paste("#####\n# $.#\n#####\n"), "Invalid level");
     screen.press("s", "This level cannot be played.");
+}
+
+#[test]
+fn moves_under_a_board_are_its_game() {
+    let mut screen = Screen::play(&format!("{ROOM}dR\n"), &[]);
+    screen.press(END, "2 moves, 1 push  step 2 of 2");
+    screen.press(&paste(&format!("{HALL}rR\n")), "Loaded moves, 2/1");
+    screen.press(&format!("{END}{RIGHT}"), "Solved!");
+    screen.press(
+        &paste(&format!("{HALL}\nruu\n")),
+        "The moves under the board are not loaded: step 2",
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_v_key_says_if_there_is_no_clipboard() {
+    Screen::play(ROOM, &[]).press("v", "There is no clipboard here");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs Xvfb and xclip"]
+fn the_v_key_loads_levels_and_moves_from_the_clipboard() {
+    use crate::clipboard::{copy, start_display};
+
+    let (_server, display) = start_display();
+    let mut command = program(&["play", "a.sok"]);
+    command.env("DISPLAY", &display);
+    let mut screen = Screen::run(ROOM, command, false);
+    screen.press("", "q quit");
+    let _level = copy(&display, HALL);
+    screen.press("v", "#@ $ .#");
+    let _moves = copy(&display, "r2R\n");
+    screen.press("v", "Loaded a solution, 3/2");
+}
+
+#[test]
+fn a_piped_level_is_played_with_the_keyboard() {
+    let mut command = CommandBuilder::new("sh");
+    command.args(["-c", r#"cat a.sok | "$0" play"#, env!("CARGO_BIN_EXE_sokosolve")]);
+    let mut screen = Screen::run(HALL, command, false);
+    screen.press("", "q quit");
+    screen.press(F5, "These levels did not come from a file.");
+    screen.press(&RIGHT.repeat(3), "Solved!");
+    screen.press("q", "Solution 3/2: rRR");
+    assert_eq!(screen.finish(), 0);
+}
+
+#[test]
+fn every_solution_is_kept_and_printed_on_leaving() {
+    for leave in ["q", "\x03"] {
+        let mut screen = Screen::play(&format!("{HALL}\n{ROOM}"), &[]);
+        screen.press("64666", "Solved!");
+        screen.press(&format!("{HOME}666n"), "Level 2");
+        screen.press("p", "Loaded a solution, 3/2");
+        screen.press("o", "Loaded a solution, 5/2");
+        screen.press("n26", "2 moves, 1 push");
+        screen.press(leave, "Solution 3/2: rRR");
+        assert_eq!(screen.finish(), if leave == "q" { 0 } else { 130 });
+        let printed = screen.model.screen().contents();
+        let solutions =
+            "Level 1 of a.sok\nSolution 5/2: rlrRR\nLevel 1 of a.sok\nSolution 3/2: rRR";
+        assert!(printed.starts_with(solutions), "{printed}");
+        assert!(leave != "q" || printed.ends_with("Level 2 of a.sok\nMoves 2/1: dR"), "{printed}");
+    }
+}
+
+#[test]
+fn the_file_is_read_again_on_a_key() {
+    let mut screen = Screen::play(HALL, &[]);
+    screen.press("666", "Solved!");
+    // A level that has only moved keeps its game.
+    std::fs::write(screen.file("a.sok"), format!("{ROOM}\n{HALL}")).unwrap();
+    screen.press(F5, "Reloaded 2 levels.");
+    screen.press("u", "2 moves, 1 push  step 2 of 3");
+    assert!(screen.model.screen().contents().contains("(2 of 2, a.sok)"));
+    // A file that is gone, as an editor may leave it for a moment, changes nothing.
+    std::fs::remove_file(screen.file("a.sok")).unwrap();
+    screen.press(F5, "Nothing is reloaded: a.sok");
+    std::fs::write(screen.file("a.sok"), format!("{ROOM}\n########\n#@  $ .#\n########\n"))
+        .unwrap();
+    screen.press("\x12", "#@  $ .#");
+    screen.press("q", "Solution 3/2: rRR");
+}
+
+#[test]
+fn ctrl_c_does_not_wait_for_an_action_to_end() {
+    let mut screen = Screen::play(HALL, &[]);
+    screen.press("666", "Solved!");
+    // Reading a pipe that nobody writes to never ends.
+    std::fs::remove_file(screen.file("a.sok")).unwrap();
+    assert!(
+        std::process::Command::new("mkfifo").arg(screen.file("a.sok")).status().unwrap().success()
+    );
+    screen.press(&format!("{F5}\x03"), "Solution 3/2: rRR");
+    assert_eq!(screen.finish(), 130);
 }
 
 /// Far too many positions for a breadth-first search.
@@ -213,12 +327,9 @@ fn a_search_is_watched_and_cancelled() {
 
 #[test]
 fn a_signal_restores_the_terminal() {
-    for signal in ["-TERM", "-HUP", "-INT"] {
+    for signal in [libc::SIGTERM, libc::SIGHUP, libc::SIGINT] {
         let mut screen = Screen::play(ROOM, &[]);
-        let id = screen.child.process_id().unwrap().to_string();
-        let kill =
-            std::process::Command::new("sh").args(["-c", &format!("kill {signal} {id}")]).status();
-        assert!(kill.unwrap().success());
+        screen.signal(signal);
         assert_eq!(screen.finish(), 130);
     }
 }

@@ -1,6 +1,6 @@
 //! What each key does, and the page that says so.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 use crate::{Direction, Position};
 
@@ -28,6 +28,7 @@ pub(super) enum Action {
     PreviousLevel,
     Reverse,
     SavedGame,
+    Reload,
     Clipboard,
     Paste(String),
     DeadSquares,
@@ -53,7 +54,7 @@ Watch   u or ,         undo: one step back     y or .   redo: one step on
         Space          play or pause           b        play backwards
 Levels  n, p           next, previous          o        next saved game
         v              load a level or moves from the clipboard, or just paste
-        x              show dead squares
+        x              show dead squares       F5       read the file again
 Reverse r              switch between pushing and pulling
         g              hold on to boxes or let go; Shift+arrow does the other
         click          before the first pull, jump there
@@ -68,9 +69,13 @@ pub(super) const REMINDER: &str =
 
 pub(super) fn action(key: KeyEvent) -> Option<Action> {
     use KeyCode::{Char, Down, Left, Right, Up};
+    if key.kind == KeyEventKind::Release {
+        return None;
+    }
     if key.modifiers.contains(KeyModifiers::CONTROL) {
         return match key.code {
             Char('c') => Some(Action::Interrupt),
+            Char('r') => Some(Action::Reload),
             Char('v') => Some(Action::Clipboard),
             _ => None,
         };
@@ -103,6 +108,7 @@ pub(super) fn action(key: KeyEvent) -> Option<Action> {
         KeyCode::PageUp | Char('p') => Action::PreviousLevel,
         Char('r') => Action::Reverse,
         Char('o') => Action::SavedGame,
+        KeyCode::F(5) => Action::Reload,
         Char('v') => Action::Clipboard,
         Char('x') => Action::DeadSquares,
         Char('h') => Action::Hint,

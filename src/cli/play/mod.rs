@@ -2,31 +2,29 @@
 
 mod job;
 mod keys;
+mod paste;
+mod screen;
 mod search;
 mod session;
+mod solutions;
 mod tape;
 mod terminal;
 mod view;
 mod watch;
 
 use std::io::IsTerminal;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use crossterm::event::{Event, KeyEventKind, MouseButton, MouseEventKind};
 
 use super::args::SearchArgs;
 use super::exit::Exit;
 use super::input::{InputArgs, Item};
-use super::{interrupt, output};
+use super::output;
+use super::print::text::heading;
 use crate::Rules;
-use crate::render::Style;
 use keys::Action;
 use session::Session;
-use terminal::Terminal;
-
-/// How long the screen may lag behind an animation or a search.
-const FRAME: Duration = Duration::from_millis(30);
+use solutions::Solution;
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct Args {
@@ -56,7 +54,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         Some(_) => vec![args.input.open_one("--solution")?],
         None => read_levels(&args.input)?,
     };
-    let mut session = Session::new(levels, args.search.options(), args.speed.into());
+    let mut session = Session::new(levels, &args.input, args.search.options(), args.speed.into());
     if let Some(moves) = &moves {
         session.load(moves).context("cannot play --solution")?;
     }
@@ -64,14 +62,27 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     {
         session.act(Action::Reverse);
     }
-    let exit = show(&mut session).context("the terminal failed")?;
+    let mut solutions = Vec::new();
+    let ended = screen::show(session, |solution| solutions.push(solution));
+
     // The screen is gone, and the player's work should not go with it.
-    if let Some(game) = session.tape.as_ref().map(tape::Tape::game).filter(|g| g.cost().moves() > 0)
-    {
-        let name = if game.is_solved() { "Solution" } else { "Moves" };
-        output::print(&format!("{name} {}: {}\n", game.cost(), game.moves()))?;
+    let mut text = String::from_iter(solutions.iter().map(Solution::text));
+    if let Ok((Some(session), _)) = &ended {
+        text.extend(game_on_screen(session, &solutions));
     }
-    Ok(exit)
+    let printed = output::print(&text);
+    let (_, exit) = ended?;
+    printed.map(|()| exit)
+}
+
+/// The line for the last game, unless it has no moves or is among these solutions.
+fn game_on_screen(session: &Session, solutions: &[Solution]) -> Option<String> {
+    let (item, game) = (session.item(), session.tape.as_ref()?.game());
+    let (moves, cost) = (game.moves(), game.cost());
+    let is_listed = solutions.iter().any(|it| it.moves == moves && it.item.level == item.level);
+    let name = if game.is_solved() { "Solution" } else { "Moves" };
+    let heading = heading(&item.file, item.number, item.title.as_deref());
+    (cost.moves() > 0 && !is_listed).then(|| format!("{heading}{name} {cost}: {moves}\n"))
 }
 
 /// Unreadable inputs are reported and passed over, unless nothing else is left.
@@ -83,31 +94,4 @@ fn read_levels(input: &InputArgs) -> Result<Vec<Item>> {
     let fatal = levels.is_empty().then(|| faults.pop()).flatten();
     faults.into_iter().filter_map(Result::err).for_each(|e| output::error(format_args!("{e:#}")));
     levels.into_iter().chain(fatal).collect()
-}
-
-fn show(session: &mut Session) -> std::io::Result<Exit> {
-    let signal = interrupt::cancel();
-    let style = Style::for_stream(true);
-    let mut terminal = Terminal::enter()?;
-    while !signal.is_cancelled() {
-        session.tick();
-        let frame = view::draw(session, style, terminal.size()?);
-        terminal.show(&frame)?;
-        let patience = if session.is_busy() { FRAME } else { 5 * FRAME };
-        let action = match terminal.next_event(patience)? {
-            Some(Event::Key(key)) if key.kind != KeyEventKind::Release => keys::action(key),
-            Some(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
-                frame.cell_at(mouse.column, mouse.row).map(Action::Click)
-            }
-            Some(Event::Paste(text)) => Some(Action::Paste(text)),
-            _ => None,
-        };
-        match action {
-            Some(Action::Quit) => return Ok(Exit::Success),
-            Some(Action::Interrupt) => break,
-            Some(action) => session.act(action),
-            None => {}
-        }
-    }
-    Ok(Exit::Interrupted)
 }

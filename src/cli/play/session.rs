@@ -6,14 +6,16 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::keys::Action;
 use super::search::{HINT, Search};
+use super::solutions::Solution;
 use super::tape::Tape;
 use super::watch::Watch;
-use crate::cli::input::{self, Item};
+use crate::cli::input::{self, InputArgs, Item};
+use crate::cli::print::text::counted;
 use crate::cli::stored;
 use crate::survey::Survey;
 use crate::{
-    Algorithm, Direction, Metric, MoveError, Moves, Options, Position, Rules, Tiling, reachable,
-    route,
+    Algorithm, Direction, Metric, MoveError, Moves, Options, Position, Rules, SavedGame, Tiling,
+    reachable, route,
 };
 
 pub(super) const ALGORITHMS: [(Algorithm, &str); 6] = [
@@ -44,7 +46,13 @@ pub(super) struct Motion {
 }
 
 pub(super) struct Session {
+    /// The levels of the input, and then those that were pasted.
     pub levels: Vec<Item>,
+    pasted: usize,
+    /// The input, if it can be read again.
+    input: Option<InputArgs>,
+    /// Every solution found so far.
+    solutions: Vec<Solution>,
     pub current: usize,
     /// `None` on an invalid level.
     pub tape: Option<Tape>,
@@ -72,9 +80,12 @@ pub(super) fn starter_levels() -> Result<Vec<Item>> {
 
 impl Session {
     /// There must be a level.
-    pub fn new(levels: Vec<Item>, options: Options, speed: f64) -> Self {
+    pub fn new(levels: Vec<Item>, input: &InputArgs, options: Options, speed: f64) -> Self {
         let mut session = Self {
             levels,
+            pasted: 0,
+            input: (!input.reads_stdin()).then(|| input.clone()),
+            solutions: Vec::new(),
             current: 0,
             tape: None,
             options,
@@ -113,13 +124,85 @@ impl Session {
         (self.tape, self.cursor, self.dead_squares) = (tape, None, None);
     }
 
+    /// Starts a level, with the solutions found for its board among its saved games.
     fn open(&mut self, index: usize) {
+        let item = &mut self.levels[index];
+        for solution in &self.solutions {
+            if solution.item.level == item.level {
+                add_game(item, &solution.moves);
+            }
+        }
+        self.start(index);
+    }
+
+    /// Starts a level with its best solution ahead, or else with its first saved game.
+    fn start(&mut self, index: usize) {
         (self.current, self.next_saved_game) = (index, 0);
         let level = self.item().level.as_ref().ok();
         self.insert(level.and_then(|level| Tape::blank(level, Rules::Push).ok()));
+        let is_forward = |game: &SavedGame| game.rules() == Rules::Push;
+        let first = self.item().saved_games.iter().position(is_forward);
         if let Some(moves) = stored::best_solution(self.item(), self.options.metric) {
             self.load(&moves).expect("the referee has replayed these moves");
+        } else if let Some(first) = first.filter(|_| self.tape.is_some()) {
+            self.next_saved_game = first;
+            if let Err(error) = self.load_next_saved_game() {
+                self.message = sentence(&error.context("the moves under the board are not loaded"));
+            }
         }
+    }
+
+    fn load_next_saved_game(&mut self) -> Result<()> {
+        let games = &self.levels[self.current].saved_games;
+        ensure!(!games.is_empty(), "the level has no saved game");
+        let moves = games[self.next_saved_game % games.len()].moves();
+        self.next_saved_game += 1;
+        self.load(&moves?)
+    }
+
+    /// Reads the input again. The game goes on if its level has not changed.
+    fn reload(&mut self) -> Result<()> {
+        let input = self.input.as_ref().context("these levels did not come from a file")?;
+        let (levels, faults): (Vec<_>, Vec<_>) = input.open().partition(Result::is_ok);
+        let fault = faults.into_iter().find_map(Result::err);
+        let levels = Vec::from_iter(levels.into_iter().flatten());
+        if levels.is_empty() {
+            return Err(fault.context("no level found")?.context("nothing is reloaded"));
+        }
+        let (old, count) = (self.item().clone(), levels.len());
+        let from_input = self.levels.len() - self.pasted;
+        self.levels.splice(..from_input, levels);
+        let index = if self.current >= from_input {
+            self.current - from_input + count
+        } else {
+            // The same board, wherever it has moved; or else what stands in its place.
+            let nearness = |&index: &usize| {
+                let item = &self.levels[index];
+                (item.level != old.level, item.file != old.file, item.number.abs_diff(old.number))
+            };
+            (0..count).min_by_key(nearness).unwrap_or(0)
+        };
+        if self.levels[index].level == old.level {
+            self.current = index;
+        } else {
+            self.open(index);
+        }
+        self.message = format!("Reloaded {}.", counted(count as u64, "level", "levels"));
+        fault.map_or(Ok(()), Err)
+    }
+
+    /// The game on the screen, once, if it solves the level in a way not found before.
+    pub fn take_solution(&mut self) -> Option<Solution> {
+        let moves = self.tape.as_mut()?.take_solution()?;
+        let item = &mut self.levels[self.current];
+        let is_kept = |it: &Solution| it.moves == moves && it.item.level == item.level;
+        if self.solutions.iter().any(is_kept) {
+            return None;
+        }
+        add_game(item, &moves);
+        let solution = Solution { item: Item { saved_games: Vec::new(), ..item.clone() }, moves };
+        self.solutions.push(solution.clone());
+        Some(solution)
     }
 
     /// Starts the level again, with these moves ahead.
@@ -206,13 +289,8 @@ impl Session {
                 let tape = self.tape()?.reversed()?;
                 self.insert(Some(tape));
             }
-            Action::SavedGame => {
-                let games = &self.levels[self.current].saved_games;
-                ensure!(!games.is_empty(), "the level has no saved game");
-                let moves = games[self.next_saved_game % games.len()].moves();
-                self.next_saved_game += 1;
-                self.load(&moves?)?;
-            }
+            Action::SavedGame => self.load_next_saved_game()?,
+            Action::Reload => self.reload()?,
             Action::Clipboard => self.paste(&input::clipboard_text()?)?,
             Action::Paste(text) => self.paste(&text)?,
             Action::DeadSquares if self.dead_squares.is_some() => self.dead_squares = None,
@@ -306,7 +384,8 @@ impl Session {
         }
         let first = self.levels.len();
         self.levels.extend(input::from_text("clipboard:", text)?);
-        self.open(first);
+        self.pasted += self.levels.len() - first;
+        self.start(first);
         Ok(())
     }
 
@@ -334,6 +413,13 @@ impl Session {
         ensure!(self.search.is_some(), "no search is running: s starts one");
         self.page = if self.page == page { Page::Game } else { page };
         Ok(())
+    }
+}
+
+/// Adds moves to a level's saved games, unless they are there.
+fn add_game(item: &mut Item, moves: &Moves) {
+    if !item.saved_games.iter().any(|game| game.moves().as_ref() == Ok(moves)) {
+        item.saved_games.push(SavedGame::new(moves));
     }
 }
 

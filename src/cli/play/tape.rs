@@ -12,6 +12,8 @@ pub(super) struct Tape {
     length: usize,
     /// Whether the level is solved after the last step.
     solves: bool,
+    /// Whether steps have been added since the tape was loaded, or its solution was taken.
+    is_new: bool,
 }
 
 impl Tape {
@@ -24,11 +26,12 @@ impl Tape {
         let mut tape = Self::of(stored::game_for(level, moves)?);
         tape.queue(moves)?;
         tape.game.allow_late_jumps(false);
+        tape.is_new = false;
         Ok(tape)
     }
 
     fn of(game: Game) -> Self {
-        Self { game, position: 0, length: 0, solves: false }
+        Self { game, position: 0, length: 0, solves: false, is_new: false }
     }
 
     pub fn game(&self) -> &Game {
@@ -47,6 +50,11 @@ impl Tape {
         self.solves
     }
 
+    /// The moves so far, once, if they solve the level and are not just those that were loaded.
+    pub fn take_solution(&mut self) -> Option<Moves> {
+        (self.game.is_solved() && std::mem::take(&mut self.is_new)).then(|| self.game.moves())
+    }
+
     /// Makes one step, in place of all that lay ahead.
     pub fn record(
         &mut self,
@@ -56,6 +64,7 @@ impl Tape {
         self.position += 1;
         self.length = self.position;
         self.solves = self.game.is_solved();
+        self.is_new = true;
         Ok(())
     }
 

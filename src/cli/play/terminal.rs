@@ -1,7 +1,6 @@
 //! Takes the terminal over, and gives it back on every way out.
 
 use std::io::{self, Write};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 use std::{panic, thread};
 
@@ -16,22 +15,32 @@ use crossterm::terminal::{
 };
 use crossterm::{execute, queue};
 
+use super::paste;
 use super::view::Frame;
+
+/// Whether a paste comes as one event. On Windows it comes as keys.
+const MARKS_PASTES: bool = !cfg!(windows);
+/// Longer than the gaps in a paste, and shorter than those of a key that is held down.
+const PAUSE: Duration = Duration::from_millis(10);
 
 /// The alternate screen in raw mode, until this is dropped or its thread panics.
 pub(super) struct Terminal {
-    events: Receiver<io::Result<Event>>,
     /// The last frame written, to save writing it again.
     shown: Vec<u8>,
 }
 
 impl Terminal {
-    pub fn enter() -> io::Result<Self> {
+    /// Each event goes to `listen`, for as long as that returns true.
+    pub fn enter(listen: impl Fn(io::Result<Event>) -> bool + Send + 'static) -> io::Result<Self> {
         terminal::enable_raw_mode()?;
         // Reading has a thread of its own, since it may never return once the terminal hangs up.
-        let (sender, events) = sync_channel(64);
-        thread::spawn(move || while sender.send(event::read()).is_ok() {});
-        let terminal = Self { events, shown: Vec::new() };
+        thread::spawn(move || {
+            while match read_events() {
+                Ok(events) => events.into_iter().all(|event| listen(Ok(event))),
+                Err(error) => listen(Err(error)),
+            } {}
+        });
+        let terminal = Self { shown: Vec::new() };
 
         // A panic's message must land on the usual screen. A job's panic is reported by its owner.
         let (owner, report) = (thread::current().id(), panic::take_hook());
@@ -42,17 +51,10 @@ impl Terminal {
             }
         }));
         execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, EnableMouseCapture)?;
-        // Old Windows consoles have no bracketed paste, and manage without.
-        let _ = execute!(io::stdout(), EnableBracketedPaste);
+        if MARKS_PASTES {
+            execute!(io::stdout(), EnableBracketedPaste)?;
+        }
         Ok(terminal)
-    }
-
-    /// Columns and rows. A terminal that does not know its size gets the classic one.
-    pub fn size(&self) -> io::Result<(usize, usize)> {
-        Ok(match terminal::size()? {
-            (0, _) | (_, 0) => (80, 24),
-            (columns, rows) => (columns.into(), rows.into()),
-        })
     }
 
     pub fn show(&mut self, frame: &Frame) -> io::Result<()> {
@@ -74,17 +76,30 @@ impl Terminal {
         Ok(())
     }
 
-    pub fn next_event(&mut self, patience: Duration) -> io::Result<Option<Event>> {
-        let event = match self.events.recv_timeout(patience) {
-            Ok(event) => event?,
-            Err(RecvTimeoutError::Timeout) => return Ok(None),
-            Err(RecvTimeoutError::Disconnected) => return Err(io::ErrorKind::UnexpectedEof.into()),
-        };
-        if let Event::Resize(..) = event {
-            self.shown.clear();
-        }
-        Ok(Some(event))
+    /// Makes the next frame be written, even if it is the same as the last.
+    pub fn forget_frame(&mut self) {
+        self.shown.clear();
     }
+}
+
+/// Columns and rows. A terminal that does not know its size gets the classic one.
+pub(super) fn size() -> (usize, usize) {
+    match terminal::size() {
+        Ok((columns @ 1.., rows @ 1..)) => (columns.into(), rows.into()),
+        _ => (80, 24),
+    }
+}
+
+/// Waits for an event. Where pastes are not marked, it takes all that follow without a pause.
+fn read_events() -> io::Result<Vec<Event>> {
+    let mut burst = vec![event::read()?];
+    if MARKS_PASTES {
+        return Ok(burst);
+    }
+    while event::poll(PAUSE)? {
+        burst.push(event::read()?);
+    }
+    Ok(paste::gather(burst))
 }
 
 impl Drop for Terminal {
