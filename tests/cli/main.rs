@@ -23,4 +23,5 @@ mod hang_up;
 #[cfg(unix)]
 mod play;
 mod render;
+mod report;
 mod route;

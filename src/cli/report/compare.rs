@@ -48,7 +48,7 @@ impl Score {
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct Compared<'a> {
     file: &'a str,
     level: usize,
     title: Option<&'a str>,
@@ -103,7 +103,8 @@ impl Comparison {
         }
         let Record { file, level, title, .. } = result;
         if json {
-            let line = Line { file, level: *level, title: title.as_deref(), verdict, this, other };
+            let line =
+                Compared { file, level: *level, title: title.as_deref(), verdict, this, other };
             return Ok(serde_json::to_string(&line)? + "\n");
         }
         let other = other.map_or("no result".to_owned(), Score::describe);

@@ -4,10 +4,10 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
+use std::fs::{DirEntry, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::Metric;
 use crate::cli::journal::{self, Entry, Fact, PROOF_REVISION, Shard};
@@ -42,10 +42,28 @@ fn open(path: &Path) -> Result<File> {
     File::open(path).with_context(|| format!("cannot open the journal {}", path.display()))
 }
 
+/// The journal that a path names, or those in the directory that it names.
+fn journals_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries: Result<Vec<_>, _> = path.read_dir().and_then(Iterator::collect);
+    let entries = entries.with_context(|| format!("cannot read {}", path.display()))?;
+    let is_journal = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl")) && !path.is_dir()
+    };
+    let mut journals = Vec::from_iter(entries.iter().map(DirEntry::path).filter(is_journal));
+    ensure!(!journals.is_empty(), "{} holds no journal (*.jsonl)", path.display());
+    journals.sort_unstable();
+    Ok(journals)
+}
+
 impl Merged {
     pub fn new(paths: &[PathBuf]) -> Result<Self> {
+        let paths =
+            paths.iter().map(|path| journals_at(path)).collect::<Result<Vec<_>>>()?.concat();
         let mut merged = Self {
-            paths: paths.to_vec(),
+            paths: paths.clone(),
             rows: Vec::new(),
             shards: BTreeMap::new(),
             metric: None,

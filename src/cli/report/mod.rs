@@ -27,7 +27,7 @@ const CHUNK_BYTES: usize = 1 << 16;
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct Args {
-    /// Files written by --journal
+    /// Files written by --journal, or directories of *.jsonl files
     #[arg(value_name = "JOURNAL", required = true)]
     journals: Vec<PathBuf>,
 

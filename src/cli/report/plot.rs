@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use quick_xml::escape::escape;
+
 use crate::cli::input::sanitize;
 
 const LEFT: f64 = 80.0;
@@ -80,7 +82,9 @@ pub(super) fn svg(runs: &mut [Series]) -> String {
             let _ = write!(path, "H{}V{:.1}", column(&stair[0]), y(solved));
         }
         let _ = write!(path, "H{}", LEFT + WIDTH);
-        let label = format!("{}: {solved} of {}", escape(&run.name), run.levels);
+        // XML has no way to write these two.
+        let name = sanitize(&run.name).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+        let label = format!("{}: {solved} of {}", escape(name), run.levels);
         mark(
             path,
             &format!(r#"{stroke} stroke-width="2""#),
@@ -94,9 +98,4 @@ pub(super) fn svg(runs: &mut [Series]) -> String {
 
 fn decade(power: i32) -> String {
     format!("{:.*}", (-power).max(0) as usize, 10_f64.powi(power))
-}
-
-fn escape(text: &str) -> String {
-    let text = sanitize(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
