@@ -111,7 +111,8 @@ fn follow(mut state: State, moves: &Moves) -> Result<(State, History), Conversio
         match state.judge(&step).map_err(illegal)? {
             Change::Jump { from, to } if state.cost.pushes > 0 => {
                 fetch_player(&mut state, to, |at| at == from, &mut history)?;
-                make(&mut state, Change::Select { from, to }, &mut history);
+                let select = Change::Select { from: state.player(), to };
+                make(&mut state, select, &mut history);
             }
             change => make(&mut state, change, &mut history),
         }
