@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Solves levels as a Slurm job array, with a shard and a journal for each task.
 #
-#     sbatch --array=1-16 sokosolve.sbatch RESULTS_DIRECTORY [SOKOSOLVE OPTIONS] INPUT...
-#     sokosolve report RESULTS_DIRECTORY/*.jsonl
+#     sbatch --array=1-16 --mem=4G sokosolve.sbatch RESULTS_DIRECTORY [SOKOSOLVE OPTIONS] INPUT...
+#     sokosolve report RESULTS_DIRECTORY
+#
+# Give sbatch either --mem or --mem-per-cpu. Slurm refuses the two together, so none is set here.
 #
 # A task that is requeued, or submitted again, resumes from its journal. Shortly before its
 # time runs out, a task requeues itself. To submit only some tasks again, give their total:
@@ -12,7 +14,6 @@
 #SBATCH --job-name=sokosolve
 #SBATCH --array=1-16
 #SBATCH --cpus-per-task=1
-#SBATCH --mem=4G
 #SBATCH --time=04:00:00
 #SBATCH --signal=B:USR1@120
 #SBATCH --requeue
@@ -28,7 +29,7 @@ megabytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * threads))}
 memory=()
 ((megabytes > 0)) && memory=(--memory "$((megabytes * 85 / 100))M")
 mkdir -p "$results" || exit
-echo "shard $part/$parts, start $((${SLURM_RESTART_COUNT:-0} + 1))"
+echo "shard $part/$parts, start $((${SLURM_RESTART_COUNT:-0} + 1)), options: -j $threads ${memory[*]}"
 
 "${SOKOSOLVE:-sokosolve}" -j "$threads" "${memory[@]}" --format lurd "$@" \
     --shard "$part/$parts" --journal "$results/$part-of-$parts.jsonl" >/dev/null &
