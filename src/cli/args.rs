@@ -108,7 +108,7 @@ impl LimitArgs {
         Options {
             time_limit: self.limit_time,
             node_limit: self.max_nodes,
-            memory: MemoryLimit::new(memory::for_searches(self.memory())),
+            memory: MemoryLimit::new(memory::for_searches(self.memory(), self.threads())),
             threads: self.threads(),
             ..Options::new()
         }

@@ -1,7 +1,7 @@
 //! Ctrl-C, SIGTERM and hang-ups.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use crate::Cancel;
@@ -11,6 +11,9 @@ const SAME_REQUEST: Duration = Duration::from_secs(1);
 
 static FLAG: OnceLock<Cancel> = OnceLock::new();
 static SIGNALLED: AtomicBool = AtomicBool::new(false);
+static REPEATED: AtomicBool = AtomicBool::new(false);
+/// The request that ends the process, from 1.
+static FATAL_REQUEST: AtomicU32 = AtomicU32::new(2);
 
 /// The flag that a signal raises. A later second signal ends the process.
 ///
@@ -20,17 +23,37 @@ pub(crate) fn cancel() -> Cancel {
     let install = || {
         let cancel = Cancel::new();
         let flag = cancel.clone();
-        let mut first = None;
+        let (mut requests, mut latest) = (0, None::<Instant>);
         set_handler(move || {
-            SIGNALLED.store(true, SeqCst);
-            flag.cancel();
-            if first.get_or_insert_with(Instant::now).elapsed() > SAME_REQUEST {
-                std::process::exit(130);
+            if latest.is_none_or(|latest| latest.elapsed() > SAME_REQUEST) {
+                (requests, latest) = (requests + 1, Some(Instant::now()));
             }
+            if requests >= FATAL_REQUEST.load(SeqCst) {
+                super::save::exit(130);
+            }
+            SIGNALLED.store(true, SeqCst);
+            REPEATED.store(requests > 1, SeqCst);
+            flag.cancel();
         });
         cancel
     };
     FLAG.get_or_init(install).clone()
+}
+
+/// For a command with nothing to finish: the first signal ends it, with exit code 130.
+pub(crate) fn exit_on_signal() {
+    FATAL_REQUEST.store(1, SeqCst);
+    cancel();
+}
+
+/// For a run with results to store: a second signal only sets [`is_repeated`], and a third ends it.
+pub(crate) fn outlive_second_signal() {
+    FATAL_REQUEST.store(3, SeqCst);
+}
+
+/// Whether a second signal has come, so that nothing more should be waited for.
+pub(crate) fn is_repeated() -> bool {
+    REPEATED.load(SeqCst)
 }
 
 /// Where no handler can be installed, signals keep their usual effect.

@@ -3,7 +3,9 @@
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Code, stacks, buffers and waiting results, none of which the searches' ledger sees.
-const BASE_FOOTPRINT: u64 = 6 << 20;
+const BASE_FOOTPRINT: u64 = 9 << 20;
+/// A thread's stack, and the small blocks that the allocator keeps for it.
+const THREAD_FOOTPRINT: u64 = 512 << 10;
 /// The default where the system does not tell its size.
 const FALLBACK: u64 = 2 << 30;
 
@@ -23,7 +25,9 @@ pub(crate) fn default_size() -> u64 {
 }
 
 /// What searches may hold if the whole process is to stay within `size`.
-pub(crate) fn for_searches(size: u64) -> usize {
-    let bytes = size.saturating_sub(BASE_FOOTPRINT + size / 64).max(size / 4);
+pub(crate) fn for_searches(size: u64, threads: usize) -> usize {
+    let bytes = size
+        .saturating_sub(BASE_FOOTPRINT + THREAD_FOOTPRINT * threads as u64 + size / 64)
+        .max(size / 4);
     usize::try_from(bytes).unwrap_or(usize::MAX)
 }

@@ -7,12 +7,15 @@ mod exit;
 mod interrupt;
 mod journal;
 mod manual;
+mod matching;
 mod memory;
+mod merge;
 mod output;
 mod print;
 mod record;
 mod report;
 mod solve;
+mod temporary;
 
 mod convert;
 mod input;
@@ -38,7 +41,9 @@ Examples:
   sokosolve level.xsb -A -m             Prove the fewest moves
   cat level.xsb | sokosolve -1          Give the first solution to a piped level
   sokosolve set.sok -T 10 -o set.sok    Spend up to 10 s a level, and store the solutions
-  sokosolve sets/ -T 1m --journal log   Run a batch that can be stopped and resumed";
+  sokosolve sets/ -T 1m --journal log   Run a batch that can be stopped and resumed
+  sokosolve sets/ -T 1m --use-stored --in-place --journal log
+                                        Solve what is unsolved in a folder, and improve the rest";
 
 const EXIT_CODES: &str = "\
 Exit codes (the first that applies):
@@ -69,15 +74,23 @@ struct Cli {
 
     #[command(flatten)]
     solve: solve::Args,
+
+    /// Keep no FILE.~N~ of a file that loses levels or saved games by being written
+    #[arg(long, global = true, help_heading = "Output")]
+    no_backup: bool,
 }
 
 // Each command's arguments, and its `run`, live in the file of its name.
 #[derive(Subcommand)]
 enum Command {
+    /// Solve levels; this is the default, so the word can be left out
+    Solve(Box<solve::Args>),
     /// Check a solution, or every solution stored with the levels
     Verify(verify::Args),
     /// Write levels in another format; select, rotate, mirror, trim, or drop duplicates
     Convert(convert::Args),
+    /// Add to a collection the best solutions from other files or journals
+    Merge(merge::Args),
     /// Shorten a given solution, or those stored with the levels
     Optimize(optimize::Args),
     /// Describe levels without solving them
@@ -97,14 +110,16 @@ enum Command {
 }
 
 fn run(cli: Cli) -> anyhow::Result<Exit> {
-    let Some(command) = cli.command else {
-        if cli.solve.lacks_input() {
+    if cli.no_backup {
+        save::skip_backups();
+    }
+    match cli.command.unwrap_or_else(|| Command::Solve(Box::new(cli.solve))) {
+        Command::Solve(args) if args.lacks_input() => {
             output::note(SHORT_HELP);
-            return Ok(Exit::Failure);
+            Ok(Exit::Failure)
         }
-        return solve::run(&cli.solve);
-    };
-    match command {
+        Command::Solve(args) => solve::run(&args),
+        Command::Merge(args) => merge::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Optimize(args) => optimize::run(&args),
@@ -120,7 +135,11 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let exit = run(Cli::parse()).unwrap_or_else(|error| {
+    // Asking switches escape codes on.
+    #[cfg(windows)]
+    crossterm::ansi_support::supports_ansi();
+    // Windows' shells leave wildcards to the program.
+    let exit = run(Cli::parse_from(wild::args_os())).unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {
             return Exit::Success;
         }

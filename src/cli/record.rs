@@ -62,6 +62,8 @@ pub(crate) struct Record {
     pub seconds: f64,
     pub nodes: u64,
     pub error: Option<String>,
+    /// What the solution costs that the run was given to improve.
+    pub given: Option<Cost>,
 }
 
 impl Record {
@@ -79,6 +81,7 @@ impl Record {
             seconds: 0.0,
             nodes: 0,
             error: None,
+            given: None,
         }
     }
 
@@ -108,6 +111,15 @@ impl Record {
 
     pub fn cost(&self) -> Option<Cost> {
         self.solution.as_ref().map(Moves::cost)
+    }
+
+    /// The moves and the pushes saved, if the given solution was improved. One may be negative.
+    pub fn gain(&self) -> Option<[i64; 2]> {
+        let (given, cost) = self.given.zip(self.cost()).filter(|(given, cost)| given != cost)?;
+        Some(
+            [Cost::moves, Cost::pushes]
+                .map(|count| i64::from(count(given)) - i64::from(count(cost))),
+        )
     }
 
     /// Orders results for one puzzle under a metric. The least is the best.
@@ -146,6 +158,11 @@ pub(crate) struct Tally {
     pub pushes: u64,
     pub nodes: u64,
     pub seconds: f64,
+    /// How many levels started from a given solution, and how many of those were improved.
+    pub given: u64,
+    pub improved: u64,
+    /// The moves and the pushes saved in all.
+    pub gain: [i64; 2],
 }
 
 impl Tally {
@@ -157,6 +174,11 @@ impl Tally {
         self.pushes += u64::from(cost.pushes());
         self.nodes += record.nodes;
         self.seconds += record.seconds;
+        self.given += u64::from(record.given.is_some());
+        if let Some([moves, pushes]) = record.gain() {
+            self.improved += 1;
+            self.gain = [self.gain[0] + moves, self.gain[1] + pushes];
+        }
     }
 
     pub fn count(&self, status: Status) -> u64 {

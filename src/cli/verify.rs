@@ -7,7 +7,7 @@ use super::args::RulesArgs;
 use super::exit::Exit;
 use super::input::{InputArgs, Item, sanitize};
 use super::print::text;
-use super::{output, save};
+use super::{interrupt, matching, output};
 use crate::{Level, Moves, Rules, Ruling, SavedGame, Verdict, to_forward, verify};
 
 #[derive(clap::Args, Debug)]
@@ -136,12 +136,12 @@ impl Args {
         match self.rules.rules() {
             Rules::Push => verify(level, moves, own),
             Rules::Pull => verify(level, moves, Rules::Pull),
-            rules => verify(level, &save::without_empty_jump(moves), rules),
+            rules => verify(level, &matching::without_empty_jump(moves), rules),
         }
     }
 
     fn stored<'a>(&self, item: &'a Item, level: &Level, game: &'a SavedGame) -> Finding<'a> {
-        let (moves, rules) = match save::playable(game) {
+        let (moves, rules) = match matching::playable(game) {
             Ok(playable) => playable,
             Err(error) => {
                 let empty = Finding::new(item, &verify(level, &Moves::new(), Rules::Push));
@@ -174,6 +174,9 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
+    interrupt::exit_on_signal();
+    // The exit code is the verdict on every game, whether or not anyone reads on.
+    output::outlive_reader();
     let given = args.solution.as_ref().map(|argument| args.input.read_moves(argument));
     let given = given.transpose().context("--solution")?;
     let items = match given {

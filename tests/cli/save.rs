@@ -36,7 +36,9 @@ fn the_input_keeps_everything_and_gains_only_better_solutions() {
     );
     fs::write(folder.path().join("a.sok"), &before).unwrap();
     let solver = concat!("Solver: sokosolve ", env!("CARGO_PKG_VERSION"));
-    let after = before.replace("\nBest\n", &format!("\nSolution 3/2\nrRR\n{solver}\n\nBest\n"));
+    let proof = "Optimality: proven fewest pushes, then fewest moves";
+    let after =
+        before.replace("\nBest\n", &format!("\nSolution 3/2\nrRR\n{solver}\n{proof}\n\nBest\n"));
     for _ in 0..2 {
         assert_eq!(solve(&folder, "a.sok -l 1-3 -o a.sok", ""), 2);
         assert_eq!(fs::read_to_string(folder.path().join("a.sok")).unwrap(), after);

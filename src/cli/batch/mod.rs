@@ -6,27 +6,34 @@
 
 mod display;
 mod queue;
-pub(crate) mod seat;
+mod slot;
+mod unsolved;
 
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
 
-use super::output;
 use super::print::{FormatArgs, text};
 use super::record::Tally;
+use super::{interrupt, output};
 use crate::{Cancel, Options};
-use display::{Display, Gauge};
+use display::{BatchProgress, Display, LevelProgress};
 use queue::Queue;
-pub(crate) use seat::Seat;
+pub(crate) use slot::Slot;
+use unsolved::Unsolved;
 
 /// How often the waiting thread looks for a signal.
 const POLL: Duration = Duration::from_millis(50);
 const STACK_BYTES: usize = 8 << 20;
+/// How long an interrupted batch reads on, to count the levels that it has not tried.
+const COUNTING: Duration = Duration::from_millis(120);
+
+/// Counts the levels of a batch, which may take long.
+pub(crate) type Counter = Box<dyn FnOnce() -> u64 + Send>;
 
 pub(crate) struct Batch<'a> {
     /// The threads, the memory and the flag that stops the batch.
@@ -36,6 +43,8 @@ pub(crate) struct Batch<'a> {
     pub progress: bool,
     /// Whether several levels may run at once.
     pub parallel: bool,
+    /// Called once the progress is shown, if the input can be counted ahead.
+    pub counter: Option<Counter>,
 }
 
 struct Shared {
@@ -44,7 +53,11 @@ struct Shared {
     format: FormatArgs,
     state: Mutex<State>,
     over: Condvar,
-    results: Mutex<Results>,
+    /// Held while results are printed, which a full pipe can block.
+    queue: Mutex<Queue>,
+    totals: Mutex<Totals>,
+    /// The levels of the whole batch, once they are counted.
+    total: OnceLock<u64>,
     memory_turns: RwLock<()>,
 }
 
@@ -53,17 +66,23 @@ struct State {
     rows: u64,
     /// The levels that have a row, and no result yet.
     in_flight: usize,
+    /// The levels that were read after the batch had stopped.
+    untried: u64,
     exhausted: bool,
     failure: Option<anyhow::Error>,
     /// The levels that hold memory, by row.
-    running: BTreeMap<u64, Option<Gauge>>,
+    running: BTreeMap<u64, Option<LevelProgress>>,
     starts: u64,
 }
 
 #[derive(Default)]
-struct Results {
-    queue: Queue,
+struct Totals {
     tally: Tally,
+    unsolved: Unsolved,
+    /// How many levels were searched, rather than recalled or invalid.
+    searched: u64,
+    /// The file of the latest result.
+    file: String,
 }
 
 /// Locks, even if a level panicked while it held the lock.
@@ -87,7 +106,9 @@ impl Shared {
             format: format.clone(),
             state: Mutex::default(),
             over: Condvar::new(),
-            results: Mutex::default(),
+            queue: Mutex::default(),
+            totals: Mutex::default(),
+            total: OnceLock::new(),
             memory_turns: RwLock::default(),
         }
     }
@@ -112,30 +133,30 @@ impl Shared {
     }
 }
 
-struct Crew<I, W> {
+struct Workers<I, W> {
     shared: Shared,
     tasks: Mutex<std::iter::Fuse<I>>,
     work: W,
 }
 
-impl<I, W> Crew<I, W>
+impl<I, W> Workers<I, W>
 where
     I: Iterator + Send + 'static,
-    W: Fn(I::Item, &mut Seat<'_>) -> anyhow::Result<()> + Send + Sync + 'static,
+    W: Fn(I::Item, &mut Slot<'_>) -> anyhow::Result<()> + Send + Sync + 'static,
 {
     /// Starts a worker. It starts the next once it has a level, so a short batch has few threads.
-    fn hire(self: &Arc<Self>, workers: usize) -> std::io::Result<()> {
-        let crew = Arc::clone(self);
+    fn spawn(self: &Arc<Self>, count: usize) -> std::io::Result<()> {
+        let workers = Arc::clone(self);
         let work = move || {
-            let mut others = workers - 1;
-            while let Some((row, task)) = crew.take() {
+            let mut others = count - 1;
+            while let Some((row, task)) = workers.take() {
                 if others > 0 {
                     // If the system has no more threads, those at work do it all.
-                    let _ = crew.hire(std::mem::take(&mut others));
+                    let _ = workers.spawn(std::mem::take(&mut others));
                 }
-                let mut seat = Seat::new(&crew.shared, row);
-                let result = guarded(|| (crew.work)(task, &mut seat));
-                seat.close(result.flatten());
+                let mut slot = Slot::new(&workers.shared, row);
+                let result = guarded(|| (workers.work)(task, &mut slot));
+                slot.close(result.flatten());
             }
         };
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).map(drop)
@@ -149,8 +170,8 @@ where
         });
         let mut taken = None;
         self.shared.update(|state| match task {
-            _ if self.shared.cancel.is_cancelled() => {}
             None => state.exhausted = true,
+            Some(_) if self.shared.cancel.is_cancelled() => state.untried += 1,
             Some(task) => {
                 taken = Some((state.rows, task));
                 state.rows += 1;
@@ -159,50 +180,99 @@ where
         });
         taken
     }
+
+    /// How many levels an interrupted batch has not tried, and whether that is all of them.
+    fn untried(self: &Arc<Self>) -> (u64, bool) {
+        let shared = &self.shared;
+        if let Some(total) = shared.total.get() {
+            return (total.saturating_sub(lock(&shared.state).rows), true);
+        }
+        let (workers, start) = (Arc::clone(self), Instant::now());
+        let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            while start.elapsed() < COUNTING && !lock(&workers.shared.state).exhausted {
+                workers.take();
+            }
+        });
+        let waited =
+            shared.over.wait_timeout_while(lock(&shared.state), COUNTING, |it| !it.exhausted);
+        let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        (state.untried, state.exhausted)
+    }
 }
 
 impl Batch<'_> {
-    /// Calls `work` for each task, which must deliver one result to its seat, or fail.
+    /// Calls `work` for each task, which must deliver one result to its slot, or fail.
     /// A batch of several levels ends with a summary.
+    /// After a second signal, the levels in flight are not waited for.
     pub fn run<T>(
-        &self,
+        mut self,
         tasks: impl Iterator<Item = T> + Send + 'static,
-        work: impl Fn(T, &mut Seat<'_>) -> anyhow::Result<()> + Send + Sync + 'static,
+        work: impl Fn(T, &mut Slot<'_>) -> anyhow::Result<()> + Send + Sync + 'static,
     ) -> anyhow::Result<Tally> {
         let start = Instant::now();
         let shared = Shared::new(self.options, self.format);
-        let crew = Arc::new(Crew { shared, tasks: Mutex::new(tasks.fuse()), work });
-        let workers = if self.parallel { self.options.threads } else { 1 };
-        crew.hire(workers).context("cannot start a thread")?;
-        self.wait(&crew.shared)?;
+        let workers = Arc::new(Workers { shared, tasks: Mutex::new(tasks.fuse()), work });
+        let count = if self.parallel { self.options.threads } else { 1 };
+        workers.spawn(count).context("cannot start a thread")?;
+        self.wait(&workers)?;
 
-        let tally = lock(&crew.shared.results).tally.clone();
-        if tally.levels() > 0 {
-            output::print(&self.format.footer(&tally))?;
+        let totals = lock(&workers.shared.totals);
+        let (tally, unsolved) = (totals.tally.clone(), totals.unsolved.lines(&totals.tally));
+        drop(totals);
+        if tally.levels() == 0 || interrupt::is_repeated() {
+            return Ok(tally);
         }
-        if tally.levels() > 1 {
-            let seconds = start.elapsed().as_secs_f64();
-            output::note(format_args!("{}, in {seconds:.2} s", text::summary(&tally)));
+        output::print(&self.format.footer(&tally))?;
+        let seconds = start.elapsed().as_secs_f64();
+        let untried = interrupt::is_raised().then(|| workers.untried());
+        if tally.levels() > 1 || untried.is_some_and(|(count, _)| count > 0) {
+            let mut lines = vec![format!("{}, in {seconds:.2} s", text::summary(&tally))];
+            lines.extend(untried.map(|(count, is_all)| {
+                let least = if is_all { "" } else { "at least " };
+                format!("the run was interrupted: {least}{count} not tried")
+            }));
+            lines.extend(unsolved);
+            // In a log, the summary is one line.
+            output::note(lines.join(if std::io::stderr().is_terminal() { "\n" } else { " | " }));
         }
         Ok(tally)
     }
 
-    fn wait(&self, shared: &Shared) -> anyhow::Result<()> {
-        let mut display = (self.progress && std::io::stderr().is_terminal()).then(Display::new);
+    fn wait<I: Send + 'static, W: Send + Sync + 'static>(
+        &mut self,
+        workers: &Arc<Workers<I, W>>,
+    ) -> anyhow::Result<()> {
+        let shared = &workers.shared;
+        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        let is_shown = self.progress && std::io::stderr().is_terminal() && !is_dumb;
+        let mut display = is_shown.then(Display::new);
         loop {
             let busy = |state: &mut State| !shared.is_over(state);
             let waited = shared.over.wait_timeout_while(lock(&shared.state), POLL, busy);
             let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
-            if shared.is_over(&state) {
+            if shared.is_over(&state) || interrupt::is_repeated() {
                 return state.failure.take().map_or(Ok(()), Err);
             }
             // Before the first level, someone may still be typing it.
-            if let Some(display) = display.as_mut().filter(|it| it.is_due() && state.rows > 0) {
-                let running: Vec<_> = state.running.values().flatten().cloned().collect();
-                drop(state);
-                let done = lock(&shared.results).tally.clone();
-                display.update(&done, &running, &self.options.memory);
+            let Some(display) = display.as_mut().filter(|it| it.is_due() && state.rows > 0) else {
+                continue;
+            };
+            if state.exhausted && state.untried == 0 {
+                let _ = shared.total.set(state.rows);
+            } else if let Some(count) = self.counter.take() {
+                let workers = Arc::clone(workers);
+                let counter = std::thread::Builder::new().stack_size(STACK_BYTES);
+                let _ = counter.spawn(move || workers.shared.total.set(count()));
             }
+            let running = state.running.values().flatten().cloned().collect();
+            drop(state);
+            let totals = lock(&shared.totals);
+            let (done, searched, file) =
+                (totals.tally.clone(), totals.searched, totals.file.clone());
+            drop(totals);
+            let total = shared.total.get().copied();
+            let batch = BatchProgress { done, searched, total, file, running };
+            display.update(&batch, &self.options.memory, self.options.time_limit);
         }
     }
 }

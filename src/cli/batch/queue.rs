@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
+use crate::cli::temporary;
+
 /// What waiting results may take in memory.
 const HELD_BYTES: usize = 1 << 20;
 /// What one of them takes beside its text.
@@ -59,7 +61,7 @@ struct Spill {
 
 impl Spill {
     fn new(first_row: u64) -> io::Result<Self> {
-        let (texts, slots) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let (texts, slots) = (temporary::file()?, temporary::file()?);
         Ok(Self { texts, slots, first_row, last_row: first_row, waiting: 0 })
     }
 

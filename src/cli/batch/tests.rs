@@ -1,12 +1,13 @@
-//! How seats share threads and memory. Tests of whole batches drive the real program.
+//! How slots share threads and memory. Tests of whole batches drive the real program.
 
 use std::sync::mpsc;
 
 use clap::{Args, FromArgMatches};
 
-use super::seat::Run;
+use super::slot::Run;
 use super::*;
-use crate::{Outcome, Progress, Proven, Status};
+use crate::cli::record::Record;
+use crate::{Metric, Outcome, Progress, Proven, Status};
 
 fn shared(threads: usize) -> Shared {
     let matches = FormatArgs::augment_args(clap::Command::new("test")).get_matches_from(["test"]);
@@ -36,9 +37,9 @@ impl Run for Probe {
     }
 }
 
-fn threads_of(seat: &mut Seat<'_>) -> Vec<usize> {
+fn threads_of(slot: &mut Slot<'_>) -> Vec<usize> {
     let mut probe = Probe::default();
-    seat.drive(1, &mut probe, |_| ());
+    slot.drive(&Record::new("-", 1, None, Metric::default()), &mut probe, |_, _| ());
     probe.slices
 }
 
@@ -46,7 +47,7 @@ fn threads_of(seat: &mut Seat<'_>) -> Vec<usize> {
 fn threads_go_to_the_levels_that_remain() {
     let shared = shared(5);
     lock(&shared.state).in_flight = 2;
-    let (mut first, mut second) = (Seat::new(&shared, 0), Seat::new(&shared, 1));
+    let (mut first, mut second) = (Slot::new(&shared, 0), Slot::new(&shared, 1));
     assert_eq!(threads_of(&mut first), [1, 5]);
     assert_eq!(threads_of(&mut second), [1, 2]);
     assert_eq!(threads_of(&mut first), [1, 3]);
@@ -58,13 +59,13 @@ fn threads_go_to_the_levels_that_remain() {
 fn a_second_try_waits_for_the_others_to_leave() {
     let shared = &shared(2);
     lock(&shared.state).in_flight = 2;
-    let mut first = Seat::new(shared, 0);
+    let mut first = Slot::new(shared, 0);
     threads_of(&mut first);
     assert!(!first.had_company());
     let (began, has_begun) = mpsc::channel();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let mut second = Seat::new(shared, 1);
+            let mut second = Slot::new(shared, 1);
             threads_of(&mut second);
             assert!(second.had_company());
             began.send(()).unwrap();

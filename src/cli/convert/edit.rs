@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::cli::save::playable;
+use crate::cli::matching::{playable, turned};
 use crate::level::Symmetry;
 use crate::{Game, Level, Moves, Puzzle, Rules, Step, to_forward, to_reverse};
 
@@ -45,25 +45,18 @@ pub(super) fn transform(
     let opening = opening.moves();
 
     puzzle.set_board(&board);
-    let turn = |direction| symmetry.direction(tiling, direction);
     let mut warnings = Vec::new();
     for (game, number) in puzzle.saved_games_mut().iter_mut().zip(1..) {
         let Ok(moves) = game.moves().inspect_err(|error| warnings.push(unchanged(number, error)))
         else {
             continue;
         };
-        let steps = moves.steps().map(|step| match step {
-            Step::Walk(direction) => Step::Walk(turn(direction)),
-            Step::Push(direction) => Step::Push(turn(direction)),
-            Step::Jump(path) => Step::Jump(path.into_iter().map(turn).collect()),
-            Step::Select(path) => Step::Select(path.into_iter().map(turn).collect()),
-        });
         // A reverse game still opens with its jump if that is empty.
-        let mut steps = steps.peekable();
+        let mut steps = turned(&moves, tiling, symmetry).peekable();
         let mark = steps.next_if_eq(&Step::Jump(Vec::new()));
-        let turned: Moves = mark.into_iter().chain(opening.steps()).chain(steps).collect();
+        let steps: Moves = mark.into_iter().chain(opening.steps()).chain(steps).collect();
         let added = opening.as_str().matches(char::is_alphabetic).count();
-        game.set_moves(&turned, game.position().map(|played| played + added));
+        game.set_moves(&steps, game.position().map(|played| played + added));
     }
     Ok(warnings)
 }

@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::exit::Exit;
-use super::input::{Entry, InputArgs};
-use super::output;
+use super::input::{FileLevel, InputArgs};
 use super::print::text::place;
-use super::save::{self, Target};
+use super::save::{self, OutputFile, Target};
+use super::{interrupt, output};
 use crate::{Format, Puzzle, WriteOptions};
-use duplicates::Seen;
+use duplicates::Unique;
 use edit::{Reflection, Way};
 
 #[derive(clap::Args, Debug)]
@@ -101,63 +101,56 @@ impl Args {
         }
         Ok(warnings)
     }
+
+    fn write(&self, level: FileLevel, target: &mut Target) -> Result<Exit> {
+        let FileLevel { file, number, mut puzzle, header } = level;
+        let edited = match self.input.level(&puzzle) {
+            Ok(_) => self.edit(&mut puzzle).map_err(|error| format!("is not transformed: {error}")),
+            Err(error) => Err(format!("is invalid, and is kept as it is: {error}")),
+        };
+        for warning in edited.iter().flatten() {
+            output::warn(format_args!("{}: {warning}", place(&file, number)));
+        }
+        if let Err(fault) = &edited {
+            output::error(format_args!("{} {fault}", place(&file, number)));
+        }
+        // The games that the file holds may run the other way.
+        if self.solutions.is_none() {
+            target.inherit(&mut puzzle)?;
+        }
+        target.write(puzzle, &file, &header)?;
+        Ok(if edited.is_ok() { Exit::Success } else { Exit::Failure })
+    }
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
+    interrupt::exit_on_signal();
     let format = args.format();
     if args.rle && format == Format::Slc {
         output::warn("SLC cannot hold run lengths, so the rows are written out");
     }
     let options = WriteOptions::new(format).run_length(args.rle);
-    let mut target = Target::new(args.output.as_deref(), options, &args.input)?;
-    let (mut exit, mut seen) = (Exit::Success, Seen::default());
-    let mut entries = args.input.entries();
-    while let Some(entry) = entries.next() {
-        let Entry { file, number, mut puzzle } = match (entry, &args.output) {
-            (Ok(entry), _) => entry,
-            (Err(error), Some(path)) if target.is_input() => bail!(error.context(save::kept(path))),
-            (Err(error), _) => {
+    let open = |path: &PathBuf| match args.format {
+        Some(_) => OutputFile::new(path),
+        None => save::level_file(path, Some(&args.input)),
+    };
+    let file = args.output.as_ref().filter(|&path| path != "-").map(open).transpose()?;
+    let input = file.as_ref().map_or_else(|| args.input.clone(), |file| args.input.without(file));
+    let mut target = Target::new(file, options, &input)?;
+    let (mut exit, mut unique) = (Exit::Success, Unique::default());
+    for entry in input.entries() {
+        match (entry, target.replaced_input()) {
+            (Ok(level), _) if args.dedup => unique.add(level, &input),
+            (Ok(level), _) => exit = exit.max(args.write(level, &mut target)?),
+            (Err(error), Some(path)) => bail!(error.context(save::kept(path))),
+            (Err(error), None) => {
                 output::error(format_args!("{error:#}"));
-                exit = Exit::Failure;
-                continue;
-            }
-        };
-        let place = || place(&file, number);
-        match args.input.level(&puzzle) {
-            Ok(level) => {
-                if let Some((first_file, first)) =
-                    args.dedup.then(|| seen.repeats(&level, &file, number)).flatten()
-                {
-                    let games =
-                        if puzzle.saved_games().is_empty() { "" } else { ", with its saved games" };
-                    let first = super::print::text::place(&first_file, first);
-                    output::note(format_args!(
-                        "{} repeats {first}, and is dropped{games}",
-                        place()
-                    ));
-                    continue;
-                }
-                match args.edit(&mut puzzle) {
-                    Ok(warnings) => {
-                        warnings
-                            .iter()
-                            .for_each(|text| output::warn(format_args!("{}: {text}", place())));
-                    }
-                    Err(error) => {
-                        output::error(format_args!("{} is not transformed: {error}", place()));
-                        exit = Exit::Failure;
-                    }
-                }
-            }
-            Err(error) => {
-                output::error(format_args!(
-                    "{} is invalid, and is kept as it is: {error}",
-                    place()
-                ));
                 exit = Exit::Failure;
             }
         }
-        target.write(puzzle, &file, entries.reader())?;
+    }
+    for level in unique.levels {
+        exit = exit.max(args.write(level, &mut target)?);
     }
     target.commit()?;
     Ok(exit)

@@ -1,29 +1,15 @@
 //! Numbers and selects the levels of one file after another.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Error, Result, anyhow};
 
-use super::sources::{Opener, Sources, shown};
+use super::copies::Recorder;
+use super::file::{FileLevel, LevelFile};
+use super::sources::{Opener, Source, Sources, shown};
 use super::{InputArgs, LevelList, sanitize};
 use crate::cli::output;
-use crate::{Puzzle, ReadError, ReadOptions, Reader};
-
-/// A level as its file holds it.
-pub(crate) struct Entry {
-    pub file: Arc<str>,
-    pub number: usize,
-    pub puzzle: Puzzle,
-}
-
-struct OpenFile {
-    name: Arc<str>,
-    reader: Reader<'static>,
-    is_found: bool,
-    /// How many levels have been read.
-    count: usize,
-}
+use crate::{ReadError, ReadOptions};
 
 /// The selected levels of every input. There is at least one entry or one error.
 pub(crate) struct Entries {
@@ -32,7 +18,9 @@ pub(crate) struct Entries {
     arguments: std::vec::IntoIter<PathBuf>,
     /// The argument being read: its name, its files, and whether any has given a level or an error.
     argument: Option<(String, Sources, bool)>,
-    file: Option<OpenFile>,
+    /// The file being read, and whether it was merely found.
+    file: Option<(LevelFile, bool)>,
+    pub(super) recorder: Option<Recorder>,
     has_given: bool,
     /// The first file that had fewer levels than `-l` asks for.
     shortfall: Option<String>,
@@ -48,30 +36,32 @@ impl Entries {
             arguments: arguments.into_iter(),
             argument: None,
             file: None,
+            recorder: None,
             has_given: false,
             shortfall: None,
             is_quiet: false,
         }
     }
 
-    /// Without warnings, for a second reading.
-    pub fn quiet(self) -> Self {
-        Self { is_quiet: true, ..self }
-    }
-
-    /// The reader of the file that the last entry came from.
-    pub fn reader(&self) -> Option<&Reader<'static>> {
-        self.file.as_ref().map(|file| &file.reader)
+    /// Gives no more warnings.
+    pub fn silence(&mut self) {
+        self.is_quiet = true;
     }
 
     /// The next level or fault of the current argument, selected or not.
-    fn read(&mut self) -> Option<Result<Entry>> {
+    fn read(&mut self) -> Option<Result<FileLevel>> {
         loop {
-            let Some(file) = &mut self.file else {
-                let source = self.argument.as_mut()?.1.next()?;
-                let (name, is_found) = (source.name, source.is_found);
-                match source.reader {
-                    Ok(reader) => self.file = Some(OpenFile { name, reader, is_found, count: 0 }),
+            let Some((file, is_found)) = &mut self.file else {
+                let Source { name, bytes, is_found } = self.argument.as_mut()?.1.next()?;
+                let open = || {
+                    let bytes = match &self.recorder {
+                        Some(recorder) => recorder.record(bytes?)?,
+                        None => bytes?,
+                    };
+                    anyhow::Ok(LevelFile::open(name.clone(), bytes)?)
+                };
+                match open() {
+                    Ok(file) => self.file = Some((file, is_found)),
                     Err(error)
                         if is_found && error.downcast_ref().is_some_and(ReadError::is_no_level) => {
                     }
@@ -80,39 +70,36 @@ impl Entries {
                 continue;
             };
             let is_wanted = self.list.as_ref().is_none_or(|list| list.goes_past(file.count));
-            let read = is_wanted.then(|| file.reader.next()).flatten();
-            let is_skipped =
-                file.is_found && matches!(&read, Some(Err(error)) if error.is_no_level());
-            for warning in file.reader.take_warnings() {
+            let read = is_wanted.then(|| file.next()).flatten();
+            let is_skipped = *is_found && matches!(&read, Some(Err(error)) if error.is_no_level());
+            for warning in file.take_warnings() {
                 if !self.is_quiet && !is_skipped {
                     output::warn(format_args!("{}: {}", shown(&file.name), sanitize(&warning)));
                 }
             }
             match read {
-                Some(Ok(puzzle)) => {
-                    file.count += 1;
-                    return Some(Ok(Entry {
-                        file: Arc::clone(&file.name),
-                        number: file.count,
-                        puzzle,
-                    }));
-                }
+                Some(Ok(level)) => return Some(Ok(level)),
                 Some(Err(_)) if is_skipped => {}
                 Some(Err(error)) => return Some(Err(named(&file.name, &error.into()))),
                 None => {
-                    let missing =
-                        self.list.as_ref().and_then(|list| list.first_missing(file.count));
-                    if let Some(number) =
-                        missing.filter(|_| file.count > 0 && self.shortfall.is_none())
-                    {
-                        let (name, count) = (shown(&file.name), file.count);
-                        self.shortfall =
-                            Some(format!("{name}: no level {number}; the last is {count}"));
+                    if let Err(error) = self.close() {
+                        return Some(Err(error));
                     }
-                    self.file = None;
                 }
             }
         }
+    }
+
+    fn close(&mut self) -> Result<()> {
+        let Some((file, _)) = self.file.take().filter(|(file, _)| file.count > 0) else {
+            return Ok(());
+        };
+        if let Some(number) = self.list.as_ref().and_then(|list| list.first_missing(file.count)) {
+            let (name, count) = (shown(&file.name), file.count);
+            self.shortfall.get_or_insert(format!("{name}: no level {number}; the last is {count}"));
+        }
+        let kept = self.recorder.as_ref().map_or(Ok(()), |recorder| recorder.keep(&file.name));
+        kept.map_err(|error| named(&file.name, &error.into()))
     }
 }
 
@@ -122,9 +109,9 @@ fn named(name: &str, error: &Error) -> Error {
 }
 
 impl Iterator for Entries {
-    type Item = Result<Entry>;
+    type Item = Result<FileLevel>;
 
-    fn next(&mut self) -> Option<Result<Entry>> {
+    fn next(&mut self) -> Option<Result<FileLevel>> {
         let next = loop {
             if let Some(read) = self.read() {
                 self.argument.iter_mut().for_each(|argument| argument.2 = true);
@@ -141,7 +128,9 @@ impl Iterator for Entries {
                 if !self.has_given {
                     break Err(anyhow!(shortfall));
                 }
-                output::warn(shortfall);
+                if !self.is_quiet {
+                    output::warn(shortfall);
+                }
                 return None;
             };
             let (name, sources) = self.opener.open(&path);

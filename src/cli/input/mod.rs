@@ -1,6 +1,8 @@
 //! The levels that a command works on: its `INPUT` arguments, opened as one stream.
 
+mod copies;
 mod entries;
+mod file;
 mod list;
 mod moves;
 mod pipe;
@@ -8,16 +10,19 @@ mod sources;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::batch::lock;
+use super::save::OutputFile;
 use crate::{
     Collection, Legend, Level, Position, Puzzle, PuzzleError, ReadOptions, SavedGame, Tiling,
 };
-pub(crate) use entries::{Entries, Entry};
+pub(crate) use copies::Copies;
+pub(crate) use entries::Entries;
+pub(crate) use file::FileLevel;
 use list::LevelList;
-use sources::Captured;
 
 const CLIPBOARD: &str = "clipboard:";
 
@@ -44,9 +49,9 @@ pub(crate) struct InputArgs {
     #[arg(long, help_heading = "Input")]
     pub(crate) ignore_labels: bool,
 
-    /// Standard input and the clipboard, where they must be read twice.
+    /// The file being written, which a directory is read without.
     #[arg(skip)]
-    captured: Arc<OnceLock<Captured>>,
+    output: Option<OutputFile>,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -86,16 +91,47 @@ pub(crate) struct Item {
 pub(crate) type Items = Box<dyn Iterator<Item = Result<Item>> + Send>;
 
 impl InputArgs {
-    /// Every level of one file.
-    pub(crate) fn of_file(path: &Path) -> Self {
-        Self { inputs: vec![path.to_owned()], ..Self::default() }
+    /// The same options, for these inputs.
+    pub(crate) fn with_inputs(&self, inputs: Vec<PathBuf>) -> Self {
+        Self { inputs, ..self.clone() }
+    }
+
+    /// The same inputs, whose directories are read without this file.
+    pub(crate) fn without(&self, output: &OutputFile) -> Self {
+        Self { output: Some(output.clone()), ..self.clone() }
+    }
+
+    /// Whether a regular file is itself one of the inputs, under any name.
+    pub(crate) fn names(&self, file: &Path) -> bool {
+        // Standard input may be redirected from the file.
+        let stdin = self.reads_stdin().then(|| PathBuf::from("/dev/stdin"));
+        let mut inputs = self.inputs.iter().chain(&stdin).filter(|input| input.is_file());
+        file.is_file() && inputs.any(|input| same_file::is_same_file(input, file).unwrap_or(false))
+    }
+
+    /// Whether no input is a stream or the clipboard, so that all can be read again.
+    pub(crate) fn is_on_disk(&self) -> bool {
+        let is_fleeting = |path: &PathBuf| {
+            path == CLIPBOARD
+                || path.starts_with("/dev/fd")
+                || path == "/dev/stdin"
+                || sources::is_stream(path)
+        };
+        !self.reads_stdin() && !self.inputs.iter().any(is_fleeting)
+    }
+
+    /// How many levels are selected, by a reading of its own.
+    pub(crate) fn count(&self) -> u64 {
+        let mut entries = self.entries();
+        entries.silence();
+        entries.flatten().count() as u64
     }
 
     pub(crate) fn reads_stdin(&self) -> bool {
         self.inputs.is_empty() || self.inputs.iter().any(|path| is_stdin(path))
     }
 
-    fn read_options(&self) -> ReadOptions {
+    pub(crate) fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::new();
         if let Some(grid) = self.tiling {
             options = options.tiling(match grid {
@@ -123,20 +159,41 @@ impl InputArgs {
         self.items(self.entries())
     }
 
-    /// As [`InputArgs::open`], for commands that need no saved games: when a pipe falls silent
-    /// after a board, that level is handed on without waiting for notes that may follow it.
-    pub(crate) fn open_eagerly(&self) -> Items {
-        let mut options = self.read_options();
-        options.is_eager = true;
-        self.items(Entries::new(self, options))
+    /// As [`InputArgs::open`]. Commands that need no saved games can be eager: when a pipe falls
+    /// silent after a board, that level is handed on without waiting for notes that may follow it.
+    pub(crate) fn open_with(&self, is_eager: bool) -> Items {
+        self.items(self.entries_with(is_eager))
     }
 
-    fn items(&self, entries: Entries) -> Items {
+    /// [`InputArgs::open_with`], eager.
+    pub(crate) fn open_eagerly(&self) -> Items {
+        self.open_with(true)
+    }
+
+    /// As [`InputArgs::open_with`], and keeps a copy of all that is read.
+    pub(crate) fn open_copied(&self, is_eager: bool) -> Result<(Items, Copies)> {
+        let (mut entries, recorder) = (self.entries_with(is_eager), copies::Recorder::new()?);
+        entries.recorder = Some(recorder.clone());
+        let rest = Arc::new(Mutex::new(entries));
+        let shared = Arc::clone(&rest);
+        let selected =
+            self.levels.clone().filter(|_| self.tiling.is_some() || self.legend.is_some());
+        let copies = Copies { recorder, rest, options: self.read_options(), selected };
+        Ok((self.items(std::iter::from_fn(move || lock(&shared).next())), copies))
+    }
+
+    fn entries_with(&self, is_eager: bool) -> Entries {
+        let mut options = self.read_options();
+        options.is_eager = is_eager;
+        Entries::new(self, options)
+    }
+
+    fn items(&self, entries: impl Iterator<Item = Result<FileLevel>> + Send + 'static) -> Items {
         let args = self.clone();
         Box::new(entries.map(move |entry| entry.map(|entry| args.item(entry))))
     }
 
-    fn item(&self, Entry { file, number, mut puzzle }: Entry) -> Item {
+    fn item(&self, FileLevel { file, number, mut puzzle, .. }: FileLevel) -> Item {
         let level = self.level(&puzzle);
         let board = match level {
             Ok(_) => puzzle.rows().to_owned(),
@@ -157,23 +214,17 @@ impl InputArgs {
 
     /// The only selected level. `purpose` names what needs exactly one, such as `--solution`.
     pub(crate) fn open_one(&self, purpose: &str) -> Result<Item> {
-        let mut items = self.open();
-        let item = items.next().context("no level found")??;
-        if items.next().transpose()?.is_some() {
-            bail!("{purpose} needs exactly one level: choose it with -l");
-        }
-        Ok(item)
+        only(self.open(), purpose)
     }
+}
 
-    /// These arguments without `-l`, for reading the same input a second time. Call it before the
-    /// first: standard input and the clipboard are copied now.
-    pub(crate) fn whole(&self) -> Result<Self> {
-        if self.captured.get().is_none() {
-            let reads_clipboard = self.inputs.iter().any(|path| path == CLIPBOARD);
-            let _ = self.captured.set(Captured::new(self.reads_stdin(), reads_clipboard)?);
-        }
-        Ok(Self { levels: None, ..self.clone() })
+/// The only level among these.
+pub(crate) fn only(mut items: Items, purpose: &str) -> Result<Item> {
+    let item = items.next().context("no level found")??;
+    if items.next().transpose()?.is_some() {
+        bail!("{purpose} needs exactly one level: choose it with -l");
     }
+    Ok(item)
 }
 
 fn is_stdin(path: &Path) -> bool {
@@ -184,7 +235,9 @@ fn is_stdin(path: &Path) -> bool {
 pub(crate) fn from_text(name: &str, text: &str) -> Result<Vec<Item>> {
     let mut collection: Collection = text.parse().with_context(|| name.to_owned())?;
     let (args, file) = (InputArgs::default(), Arc::from(name));
-    let item = |(puzzle, number)| args.item(Entry { file: Arc::clone(&file), number, puzzle });
+    let item = |(puzzle, number)| {
+        args.item(FileLevel { file: Arc::clone(&file), number, puzzle, header: Arc::default() })
+    };
     Ok(collection.puzzles_mut().drain(..).zip(1..).map(item).collect())
 }
 
@@ -200,11 +253,14 @@ pub(crate) fn clipboard_text() -> Result<String> {
     })
 }
 
+/// Whether a character is a control code, or a mark that reorders text.
+pub(crate) fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Makes text from a file safe for one line of a terminal: control codes, and the marks that
 /// reorder text, become spaces or U+FFFD.
 pub(crate) fn sanitize(text: &str) -> Cow<'_, str> {
-    let is_unsafe =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::record::{Record, Status};
-use crate::{Algorithm, Board, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
+use crate::{Algorithm, Board, Cost, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
 
 pub(super) const VERSION: u32 = 1;
 /// The revision of the proofs, which an entry records. Raise it when a false proof is mended.
@@ -143,10 +143,13 @@ pub(crate) struct Search {
     depth_step: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     disabled: Vec<String>,
+    /// Whether the run starts from a solution that it is given.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    improving: bool,
 }
 
 impl Search {
-    pub fn new(options: &Options) -> Self {
+    pub fn new(options: &Options, improving: bool) -> Self {
         let rules = [
             ("prepare", options.prepare),
             ("freeze", options.freeze),
@@ -156,6 +159,7 @@ impl Search {
             algorithm: options.algorithm,
             metric: options.metric,
             first: options.first_solution,
+            improving,
             depth_step: (options.algorithm == Algorithm::Deepening).then_some(options.depth_step),
             disabled: rules.iter().filter(|(_, on)| !on).map(|&(name, _)| name.into()).collect(),
         }
@@ -172,6 +176,11 @@ pub(crate) struct Shard {
 
 impl Shard {
     pub const WHOLE: Self = Self { part: 1, parts: 1 };
+
+    /// How many of so many levels it holds.
+    pub fn share_of(self, levels: u64) -> u64 {
+        (levels + u64::from(self.parts - self.part)) / u64::from(self.parts)
+    }
 
     pub fn holds(self, index: u64) -> bool {
         index % u64::from(self.parts) + 1 == u64::from(self.part)
@@ -272,9 +281,11 @@ struct RecordFields {
     seconds: f64,
     nodes: u64,
     error: Option<String>,
+    #[serde(skip)]
+    given: Option<Cost>,
 }
 
-mod move_text {
+pub(crate) mod move_text {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
     use crate::Moves;

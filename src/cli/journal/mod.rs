@@ -6,7 +6,7 @@
 mod entry;
 mod reader;
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -15,8 +15,7 @@ use std::sync::Mutex;
 use anyhow::{Context, bail};
 
 use super::batch::lock;
-use super::output;
-pub(crate) use entry::{Entry, PROOF_REVISION, Problem, Search, Shard, whole};
+pub(crate) use entry::{Entry, PROOF_REVISION, Problem, Search, Shard, move_text, whole};
 use entry::{JournalLine, OPENING, VERSION};
 pub(crate) use reader::{Fact, check, read_at, scan};
 
@@ -77,24 +76,52 @@ pub(crate) struct Recalled {
     pub is_final: bool,
 }
 
+fn open_options() -> OpenOptions {
+    let mut options = File::options();
+    options.read(true).write(true).create(true).truncate(false);
+    options
+}
+
+/// Opens a journal, unless another process is writing it. Readers are not kept out.
+#[cfg(not(windows))]
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    let file = open_options().open(path)?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(std::fs::TryLockError::WouldBlock) => return Ok(None),
+        // Some cluster file systems have no locks.
+        Err(std::fs::TryLockError::Error(error)) => super::output::warn(format_args!(
+            "cannot lock {}, so keep other runs off it: {error}",
+            path.display()
+        )),
+    }
+    Ok(Some(file))
+}
+
+/// Opens a journal, unless another process is writing it. A lock would keep readers out too.
+#[cfg(windows)]
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_SHARE_READ: u32 = 1;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    match open_options().share_mode(FILE_SHARE_READ).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
 impl Journal {
     pub fn open(path: &Path, shard: Shard) -> anyhow::Result<Self> {
         let name = path.display();
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.with_context(|| format!("cannot open the journal {name}"))?;
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => bail!(
+        let Some(file) =
+            open_alone(path).with_context(|| format!("cannot open the journal {name}"))?
+        else {
+            bail!(
                 "the journal {name} is in use by another process; give each process its own, \
                  and merge them with `sokosolve report`"
-            ),
-            // Some cluster file systems have no locks.
-            Err(TryLockError::Error(error)) => {
-                output::warn(format_args!(
-                    "cannot lock {name}, so keep other runs off it: {error}"
-                ));
-            }
-        }
+            );
+        };
         let (mut by_place, mut by_content) = (Index::default(), Index::default());
         let mut finished = false;
         let end = scan(&file, path, |fact| match fact {

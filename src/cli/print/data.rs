@@ -1,5 +1,6 @@
 //! The formats that programs read: bare LURD, JSON and CSV.
 
+use csv::{QuoteStyle, WriterBuilder};
 use serde::Serialize;
 
 use super::actions::Numbering;
@@ -26,6 +27,10 @@ struct Fields<'a> {
     error: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     actions: Option<Option<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given_moves: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given_pushes: Option<u32>,
 }
 
 impl<'a> Fields<'a> {
@@ -50,6 +55,8 @@ impl<'a> Fields<'a> {
             nodes: record.nodes,
             error: record.error.as_deref(),
             actions: actions.map(|numbering| numbering.digits(record.solution.as_ref()?)),
+            given_moves: record.given.map(Cost::moves),
+            given_pushes: record.given.map(Cost::pushes),
         }
     }
 }
@@ -67,11 +74,20 @@ pub(super) fn json(record: &Record, actions: Option<Numbering>) -> String {
 }
 
 pub(super) fn csv_header(actions: Option<Numbering>) -> String {
-    let last = if actions.is_some() { ",actions" } else { "" };
-    format!(
-        "file,level,title,status,solution,moves,pushes,metric,proven,lower_bound,seconds,nodes,\
-         error{last}\n"
-    )
+    let columns = "file level title status solution moves pushes metric proven lower_bound \
+        seconds nodes error";
+    let last = actions.map(|_| "actions");
+    csv_row(&columns.split(' ').chain(last).map(str::to_owned).collect::<Vec<_>>())
+}
+
+fn csv_row(cells: &[String]) -> String {
+    // Some locales' spreadsheets part cells at semicolons.
+    let has_semicolon = cells.iter().any(|cell| cell.contains(';'));
+    let style = if has_semicolon { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
+    let mut row = Vec::new();
+    let written = WriterBuilder::new().quote_style(style).from_writer(&mut row).write_record(cells);
+    written.expect("memory can be written");
+    String::from_utf8(row).expect("the cells are text")
 }
 
 pub(super) fn csv(record: &Record, actions: Option<Numbering>) -> String {
@@ -93,15 +109,14 @@ pub(super) fn csv(record: &Record, actions: Option<Numbering>) -> String {
         cell(fields.error.unwrap_or_default()),
     ];
     cells.extend(fields.actions.map(Option::unwrap_or_default));
-    cells.join(",") + "\n"
+    csv_row(&cells)
 }
 
-/// Quotes text as RFC 4180 does, and disarms with an apostrophe what would start a formula.
+/// Disarms with an apostrophe what would start a formula.
 fn cell(text: &str) -> String {
     let mut text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
         text.insert(0, '\'');
     }
-    // Some locales' spreadsheets part cells at semicolons.
-    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    text
 }

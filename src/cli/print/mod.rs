@@ -1,6 +1,7 @@
 //! Results in each `--format`.
 
 mod actions;
+mod brief;
 mod data;
 mod stats;
 pub(crate) mod text;
@@ -13,6 +14,8 @@ use actions::Numbering;
 pub(crate) enum Format {
     /// The board, the solution and what is proven
     Text,
+    /// One line a level, within 80 columns
+    Brief,
     /// One bare line a level, empty if unsolved
     Lurd,
     /// One object a line
@@ -81,6 +84,7 @@ impl FormatArgs {
     pub fn render(&self, row: u64, record: &Record, prose: &Prose) -> String {
         match self.format() {
             Format::Text => text::render(self, row, record, prose),
+            Format::Brief => brief::row(record),
             Format::Lurd => data::lurd(record, self.actions),
             Format::Json => data::json(record, self.actions),
             Format::Csv => data::csv(record, self.actions),

@@ -125,5 +125,31 @@ pub(crate) fn summary(tally: &Tally) -> String {
     for &status in Status::ALL[1..].iter().filter(|&&status| tally.count(status) > 0) {
         text += &format!(", {} {}", tally.count(status), status.name());
     }
+    if tally.given > 0 {
+        text += &format!(", {} improved", tally.improved);
+    }
+    if tally.improved > 0 {
+        text += &format!(" ({})", gain(tally.gain));
+    }
     text
+}
+
+/// `10 moves fewer, 1 push more`.
+pub(crate) fn gain([moves, pushes]: [i64; 2]) -> String {
+    let part = |saved: i64, one, many| {
+        let way = if saved < 0 { "more" } else { "fewer" };
+        format!("{} {way}", counted(saved.unsigned_abs(), one, many))
+    };
+    format!("{}, {}", part(moves, "move", "moves"), part(pushes, "push", "pushes"))
+}
+
+/// A file's name within so many columns. Its end says the most, so that is kept.
+pub(crate) fn short_name(file: &str, columns: usize) -> String {
+    let name = printable(file);
+    let fits = |text: &str, columns| console::measure_text_width(text) <= columns;
+    if fits(&name, columns) {
+        return name;
+    }
+    let tails = name.char_indices().rev().map(|(start, _)| &name[start..]);
+    format!("…{}", tails.take_while(|tail| fits(tail, columns - 1)).last().unwrap_or_default())
 }

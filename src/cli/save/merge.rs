@@ -1,88 +1,145 @@
-//! `-o FILE` for levels that come without their files, as a journal's do.
+//! Adds levels and their solutions to a file, which keeps all that it holds.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::{Target, kept, open_target, store};
-use crate::cli::input::{Entry, InputArgs};
+use super::file::{LockedFile, OutputFile};
+use super::solution::{Finding, with_solution};
+use super::target::{self, Target};
+use crate::cli::journal::{self, Problem};
+use crate::cli::matching::{Fingerprint, Transfer};
+use crate::cli::output;
 use crate::cli::print::text;
-use crate::cli::{journal, output};
-use crate::{Metric, Moves, Puzzle, Rules};
+use crate::cli::temporary::SpooledValues;
+use crate::format::Editor;
+use crate::{Board, Collection, Metric, Moves, Puzzle, ReadOptions, Rules};
 
-/// A whole solution, and the rules that it is played under.
-type Solution = (Moves, Rules);
-
-/// An output file that exists keeps all that it holds: its levels take the better solutions, and
-/// the other levels follow them.
+/// Gathers levels, and then stores them all under one lock. The file's own levels take the
+/// solutions that are better than theirs, in any guise, and the other levels follow them.
 pub(crate) struct Merge {
-    path: PathBuf,
-    target: Target,
+    file: OutputFile,
+    /// How to read the file.
+    options: ReadOptions,
     metric: Metric,
-    /// Whether the output holds levels already, so that the new ones must wait.
-    is_update: bool,
-    /// Levels in the order in which they came, each with its solution.
-    waiting: Vec<Option<(Puzzle, Option<Solution>)>>,
+    findings: SpooledValues<Finding>,
 }
 
 impl Merge {
+    /// Fails at once if the file cannot be written. It need not exist.
     pub fn new(path: &Path, metric: Metric) -> Result<Self> {
-        let target = open_target(path, &InputArgs::of_file(path))?;
-        let is_update = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-        Ok(Self { path: path.to_owned(), target, metric, is_update, waiting: Vec::new() })
+        Self::of(super::level_file(path, None)?, ReadOptions::new(), metric)
+    }
+
+    pub(super) fn of(file: OutputFile, options: ReadOptions, metric: Metric) -> Result<Self> {
+        Ok(Self { file, options, metric, findings: SpooledValues::new()? })
     }
 
     /// Adds a journal's level, with its solution if it has one.
     pub fn add_result(&mut self, entry: &journal::Entry) -> Result<()> {
-        let journal::Entry { puzzle, result, .. } = entry;
-        let Some(board) = puzzle.board().filter(|board| board.height() > 0) else {
-            let place = text::place(&result.file, result.level);
+        let finding = Finding::of(entry);
+        if finding.puzzle().is_none() {
+            let place = text::place(&entry.result.file, entry.result.level);
             output::warn(format_args!("{place} is no board, and is left out of the collection"));
             return Ok(());
-        };
-        let mut level = Puzzle::new(&board);
-        level.set_title(result.title.as_deref());
-        let whole = |moves| (journal::whole(puzzle.after.as_ref(), moves), puzzle.rules);
-        self.add(level, result.solution.as_ref().map(whole))
+        }
+        Ok(self.findings.push(&finding).map(drop)?)
     }
 
-    fn add(&mut self, mut puzzle: Puzzle, solution: Option<Solution>) -> Result<()> {
-        if self.is_update {
-            self.waiting.push(Some((puzzle, solution)));
+    /// Adds a board and its title, with a whole solution and its rules if it has one.
+    #[allow(dead_code)]
+    pub fn add(&mut self, puzzle: Puzzle, solution: Option<(Moves, Rules)>) -> Result<()> {
+        let (solution, rules) = solution.unzip();
+        let problem = Problem::new(&puzzle.board()?, rules.unwrap_or_default(), None);
+        let title = puzzle.title().map(str::to_owned);
+        self.findings.push(&Finding { number: None, title, problem, solution, claim: None })?;
+        Ok(())
+    }
+
+    /// Reads the file as it is now, and writes it.
+    pub fn finish(self) -> Result<()> {
+        if self.findings.is_empty() {
             return Ok(());
         }
-        offer(&mut puzzle, solution, self.metric);
-        self.target.write(puzzle, "", None)
+        let file = self.file.lock()?;
+        let Some(mut editor) = file.edit(&self.options)? else { return self.create(file) };
+        let index = Index::new(editor.collection().puzzles());
+        for finding in self.findings.starting_at(0) {
+            self.place(&finding?, &index, &mut editor);
+        }
+        file.commit(&editor)
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        if std::mem::take(&mut self.is_update) {
-            let mut by_rows = HashMap::<_, Vec<_>>::new();
-            for (index, (puzzle, _)) in self.waiting.iter().flatten().enumerate() {
-                by_rows.entry(puzzle.rows().to_owned()).or_default().push(index);
-            }
-            let mut entries = InputArgs::of_file(&self.path).entries().quiet();
-            while let Some(entry) = entries.next() {
-                let Entry { file, mut puzzle, .. } = entry.with_context(|| kept(&self.path))?;
-                for &index in by_rows.get(puzzle.rows()).into_iter().flatten() {
-                    let same = self.waiting[index].take_if(|new| new.0.tiling() == puzzle.tiling());
-                    offer(&mut puzzle, same.and_then(|(_, solution)| solution), self.metric);
-                }
-                self.target.write(puzzle, &file, entries.reader())?;
-            }
-            for (puzzle, solution) in std::mem::take(&mut self.waiting).into_iter().flatten() {
-                self.add(puzzle, solution)?;
-            }
+    fn create(&self, file: LockedFile) -> Result<()> {
+        let mut target = Target::locked(file, target::options_for(self.file.name()))?;
+        for finding in self.findings.starting_at(0) {
+            let finding = finding?;
+            let Some(mut puzzle) = finding.puzzle() else { continue };
+            finding.store_in(&mut puzzle, self.metric);
+            target.write(puzzle, "", &Collection::new())?;
         }
-        self.target.commit()
+        target.commit()
+    }
+
+    fn place(&self, finding: &Finding, index: &Index, editor: &mut Editor) {
+        let Some(mut new) = finding.puzzle() else { return };
+        let puzzles = &editor.collection().puzzles()[..index.count];
+        let is_copy = |&at: &usize| puzzles.get(at).is_some_and(|old| is_copy(old, &new));
+        let own = finding.number.and_then(|number| number.checked_sub(1));
+        let mut copies = own.iter().chain(index.by_rows.get(new.rows()).into_iter().flatten());
+        let (at, games) = if let Some(&at) = copies.find(|at| is_copy(at)) {
+            (at, finding.games_for(&puzzles[at], self.metric))
+        } else if let Some(at) = index.guise(puzzles, &new) {
+            let fitted = || {
+                let (from, to) = (new.level().ok()?, puzzles[at].level().ok()?);
+                let (moves, rules) = (finding.solution.as_ref()?, finding.problem.rules);
+                let transfers = Transfer::all(&from, &to);
+                let fitted = transfers.iter().filter_map(|it| Some((it.moves(moves, rules)?, it)));
+                let (moves, transfer) = fitted.min_by_key(|(moves, _)| moves.cost().moves())?;
+                let claim = finding.claim.as_deref().filter(|_| transfer.keeps_start());
+                with_solution(puzzles[at].saved_games(), &to, &moves, rules, claim, self.metric)
+            };
+            (at, fitted())
+        } else {
+            finding.store_in(&mut new, self.metric);
+            return editor.push(new);
+        };
+        games.into_iter().for_each(|games| *editor.saved_games_mut(at) = games);
     }
 }
 
-fn offer(puzzle: &mut Puzzle, solution: Option<Solution>, metric: Metric) {
-    if let Some((moves, rules)) = solution {
-        // The run may have ignored the labels.
-        let mut levels = [puzzle.level(), puzzle.unlabelled_level()].into_iter().flatten();
-        levels.any(|level| store(puzzle, &level, &moves, rules, metric));
+/// Whether a file's level is the one that a run has worked on, perhaps ignoring its labels.
+fn is_copy(old: &Puzzle, new: &Puzzle) -> bool {
+    let labels = |board: Board| [board.box_labels(), board.goal_labels()].map(<[u16]>::to_vec);
+    let has_labels = |new| {
+        new == <[Vec<u16>; 2]>::default() || old.board().map(labels).is_ok_and(|old| old == new)
+    };
+    (old.rows(), old.tiling()) == (new.rows(), new.tiling())
+        && new.board().map(labels).is_ok_and(has_labels)
+}
+
+/// Where each of a file's own levels is.
+struct Index {
+    count: usize,
+    by_rows: HashMap<String, Vec<usize>>,
+    by_fingerprint: OnceCell<HashMap<Fingerprint, usize>>,
+}
+
+impl Index {
+    fn new(puzzles: &[Puzzle]) -> Self {
+        let mut by_rows = HashMap::<_, Vec<_>>::new();
+        for (at, puzzle) in puzzles.iter().enumerate() {
+            by_rows.entry(puzzle.rows().to_owned()).or_default().push(at);
+        }
+        Self { count: puzzles.len(), by_rows, by_fingerprint: OnceCell::new() }
+    }
+
+    /// The first level that is another guise of this one.
+    fn guise(&self, puzzles: &[Puzzle], new: &Puzzle) -> Option<usize> {
+        let keyed = |(at, puzzle)| Some((Fingerprint::of_puzzle(puzzle)?, at));
+        let all = || puzzles.iter().enumerate().rev().filter_map(keyed).collect();
+        self.by_fingerprint.get_or_init(all).get(&Fingerprint::of_puzzle(new)?).copied()
     }
 }

@@ -1,170 +1,175 @@
-//! A level file that is written in full or not at all.
+//! A collection that is written level by level, and then takes the place of a file.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use flate2::write::GzEncoder;
+use anyhow::{Context, Result};
 
+use super::contents::Contents;
+use super::file::{LockedFile, OutputFile};
 use crate::cli::input::{InputArgs, sanitize};
+use crate::cli::matching::carry;
 use crate::cli::output;
-use crate::{Collection, Puzzle, Reader, WriteOptions, Writer};
+use crate::{Collection, Format, Notes, Puzzle, ReadOptions, Reader, WriteOptions, Writer};
 
 /// Where levels are written: a file, or standard output.
 pub(crate) struct Target {
-    /// The file, and the draft of it that has no name until it is complete.
-    file: Option<(PathBuf, File)>,
+    /// `None` for standard output.
+    draft: Option<Draft>,
     options: WriteOptions,
-    /// Whether the file is one of the inputs.
-    is_input: bool,
     /// The name of the file that the last level came from.
     source: String,
+    /// The notes that open the output.
+    notes: Notes,
     writer: Option<Writer<BufWriter<Box<dyn Write + Send>>>>,
 }
 
-impl Target {
-    /// Checks now, before any long work, that the file can be written. `None` and `-` are standard
-    /// output.
-    pub fn new(path: Option<&Path>, options: WriteOptions, input: &InputArgs) -> Result<Self> {
-        let Some(path) = path.filter(|&path| path != "-") else {
-            return Ok(Self {
-                file: None,
-                options,
-                is_input: false,
-                source: String::new(),
-                writer: None,
-            });
-        };
-        let open = || {
-            ensure!(!path.is_dir(), "it is a directory");
-            ensure!(
-                path != "clipboard:",
-                "write to standard output, and pipe that to the clipboard"
-            );
-            ensure!(
-                !has_extension(path, "zip"),
-                "archives are only read; name a .sok or .sok.gz file"
-            );
-            match fs::metadata(path) {
-                Ok(old) if !old.is_file() => Ok(tempfile::tempfile()?),
-                Ok(old) if old.permissions().readonly() => bail!("it is read-only"),
-                _ => Ok(tempfile::tempfile_in(directory(&resolved(path)))?),
-            }
-        };
-        let draft = open().with_context(|| cannot_write(path))?;
-        let real = fs::canonicalize(path);
-        // Standard input may be redirected from the file.
-        let stdin = input.reads_stdin().then(|| PathBuf::from("/dev/stdin"));
-        let mut inputs = input.inputs.iter().chain(&stdin).flat_map(fs::canonicalize);
-        let is_input = real.is_ok_and(|real| inputs.any(|input| real.starts_with(input)));
-        let options = options.named(&path.to_string_lossy());
+/// The new content of a file, which has no name until it is complete.
+struct Draft {
+    file: OutputFile,
+    text: File,
+    /// Whether the file is one of the inputs.
+    is_input: bool,
+    /// How to read what the file holds.
+    old_options: ReadOptions,
+    /// Taken with the first level, and held to the end.
+    lock: Option<LockedFile>,
+    /// The old levels that no new one has inherited from yet.
+    old: Option<Contents>,
+}
+
+impl Draft {
+    fn new(file: OutputFile, input: Option<&InputArgs>) -> Result<Self> {
+        let input = input.filter(|input| input.names(file.name()));
+        let options = input.map(InputArgs::read_options).unwrap_or_default();
         Ok(Self {
-            file: Some((path.to_owned(), draft)),
-            options,
-            is_input,
-            source: String::new(),
-            writer: None,
+            text: file.draft()?,
+            is_input: input.is_some(),
+            old_options: options.named(&file.name().to_string_lossy()),
+            file,
+            lock: None,
+            old: None,
         })
     }
 
-    /// Whether writing replaces something that is being read.
-    pub fn is_input(&self) -> bool {
-        self.is_input
+    fn take_lock(&mut self) -> Result<LockedFile> {
+        self.lock.take().map_or_else(|| self.file.lock(), Ok)
     }
 
-    /// Adds a level, which `source` has read from the file of this name.
+    fn read_old(&self, file: &LockedFile) -> Result<Option<Contents>> {
+        Ok(file.old()?.map(|old| Contents::read(old, &self.old_options)))
+    }
+
+    /// The first call locks the file, and reads it.
+    fn old(&mut self) -> Result<&mut Contents> {
+        if self.old.is_none() {
+            let file = self.take_lock()?;
+            self.old = self.read_old(&file)?;
+            self.lock = Some(file);
+        }
+        Ok(self.old.get_or_insert_default())
+    }
+
+    fn commit(mut self) -> Result<()> {
+        self.old = None;
+        let file = self.take_lock()?;
+        self.text.rewind()?;
+        // The new text is read back, so that what its format has lost counts as dropped too.
+        let dropped = self.read_old(&file)?.and_then(|old| {
+            let options = ReadOptions::new().named(&self.file.name().to_string_lossy());
+            old.dropped(Reader::new(&self.text, &options).into_iter().flatten().flatten())
+        });
+        self.text.rewind()?;
+        file.replace(self.text, dropped)
+    }
+}
+
+impl Target {
+    /// A file, or with `None` standard output.
+    pub fn new(file: Option<OutputFile>, options: WriteOptions, input: &InputArgs) -> Result<Self> {
+        Ok(Self::with(file.map(|file| Draft::new(file, Some(input))).transpose()?, options))
+    }
+
+    pub(super) fn locked(lock: LockedFile, options: WriteOptions) -> Result<Self> {
+        let draft = Draft::new(lock.file.clone(), None)?;
+        Ok(Self::with(Some(Draft { lock: Some(lock), ..draft }), options))
+    }
+
+    fn with(draft: Option<Draft>, mut options: WriteOptions) -> Self {
+        if let Some(draft) = &draft {
+            options = options.named(&draft.file.name().to_string_lossy());
+        }
+        Self { draft, options, source: String::new(), notes: Notes::default(), writer: None }
+    }
+
+    /// The file's name, if writing replaces something that is being read.
+    pub fn replaced_input(&self) -> Option<&Path> {
+        self.draft.as_ref().filter(|draft| draft.is_input).map(|draft| draft.file.name())
+    }
+
+    /// Gives a level the saved games that the file holds for it now, in any guise.
+    pub fn inherit(&mut self, puzzle: &mut Puzzle) -> Result<()> {
+        let Some(draft) = &mut self.draft else { return Ok(()) };
+        if let Some(old) = draft.old()?.take(puzzle) {
+            carry(&old, puzzle);
+        }
+        Ok(())
+    }
+
+    /// Adds a level, which comes from the file of this name with this header.
     ///
     /// The first file's notes open the output. Those of a later one stay with its first level.
-    pub fn write(&mut self, mut puzzle: Puzzle, file: &str, source: Option<&Reader>) -> Result<()> {
+    pub fn write(&mut self, mut puzzle: Puzzle, file: &str, header: &Collection) -> Result<()> {
         let writer = match &mut self.writer {
             Some(writer) => writer,
             None => {
-                let out: Box<dyn Write + Send> = match &self.file {
-                    Some((_, draft)) => Box::new(draft.try_clone()?),
+                let out: Box<dyn Write + Send> = match &self.draft {
+                    Some(draft) => Box::new(draft.text.try_clone()?),
                     None => Box::new(Stdout { is_terminal: io::stdout().is_terminal() }),
                 };
-                let header = source.map_or_else(Collection::new, Reader::header);
                 file.clone_into(&mut self.source);
-                self.writer.insert(Writer::new(BufWriter::new(out), &header, &self.options)?)
+                self.notes = header.notes().clone();
+                self.writer.insert(Writer::new(BufWriter::new(out), header, &self.options)?)
             }
         };
+        puzzle.keep_author(header.notes(), &self.notes);
         if self.source != file {
             file.clone_into(&mut self.source);
-            let lines = source.iter().flat_map(|source| source.notes().as_str().lines());
-            puzzle
-                .notes_mut()
-                .append(&lines.map(|line| format!(":: {line}\n")).collect::<String>());
+            let remarks = header.notes().as_str().lines().map(|line| format!(":: {line}\n"));
+            puzzle.notes_mut().append(&remarks.collect::<String>());
         }
         // A file that is rewritten keeps its encoding and its line ends.
-        if let Some(source) = source.filter(|_| self.is_input) {
-            writer.spelling = source.spelling();
+        if let Some(draft) = self.draft.as_mut().filter(|draft| draft.is_input) {
+            writer.spelling =
+                draft.old()?.reader.as_ref().map(Reader::spelling).unwrap_or_default();
         }
         let written = writer.write(&puzzle);
         written.with_context(|| self.failure())
     }
 
     fn failure(&self) -> String {
-        self.file.as_ref().map_or("cannot write to standard output".into(), |f| cannot_write(&f.0))
+        let file = self.draft.as_ref().map(|draft| draft.file.cannot_write());
+        file.unwrap_or_else(|| "cannot write to standard output".into())
     }
 
     /// Puts the file in its place, unless no level was written, and warns of what it cannot hold.
     pub fn commit(mut self) -> Result<()> {
         let Some(writer) = self.writer.take() else { return Ok(()) };
         let losses = writer.finish().with_context(|| self.failure())?;
-        if let Some((path, draft)) = self.file {
-            replace(&path, draft).with_context(|| cannot_write(&path))?;
-        }
-        losses.iter().for_each(|loss| output::warn(format_args!("not written: {loss}")));
+        self.draft.map(Draft::commit).transpose()?;
+        warn_of(&losses);
         Ok(())
     }
 }
 
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", sanitize(&path.to_string_lossy()))
+/// The format that a file's extension names, and otherwise `sok`.
+pub(super) fn options_for(path: &Path) -> WriteOptions {
+    WriteOptions::new(Format::from_path(path).unwrap_or_default()).named(&path.to_string_lossy())
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-/// A link stays a link: it is the file behind it that is replaced.
-fn resolved(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
-}
-
-fn directory(path: &Path) -> &Path {
-    path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."))
-}
-
-/// Puts a draft in the place of a file, atomically.
-pub(crate) fn replace(path: &Path, mut draft: impl io::Read + Seek) -> io::Result<()> {
-    if crate::cli::journal::is_journal(path) {
-        return Err(io::Error::other("it is a journal"));
-    }
-    draft.rewind()?;
-    let mut fill = |mut file: &File| {
-        if has_extension(path, "gz") {
-            let mut packed = GzEncoder::new(file, flate2::Compression::default());
-            io::copy(&mut draft, &mut packed).and_then(|_| packed.try_finish())
-        } else {
-            io::copy(&mut draft, &mut file).map(drop)
-        }
-    };
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe cannot be replaced.
-        return fill(&File::create(path)?);
-    }
-    let path = resolved(path);
-    let new = tempfile::Builder::new().make_in(directory(&path), |path| File::create_new(path))?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    fill(new.as_file())?;
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
-    Ok(())
+pub(super) fn warn_of(losses: &[String]) {
+    losses.iter().for_each(|loss| output::warn(format_args!("not written: {loss}")));
 }
 
 /// Standard output, which lets no control codes through to a terminal.

@@ -1,43 +1,59 @@
-//! The work on one level: recall it or search, record the result, and put it into words.
+//! The work on one level: recall it or search, and record the result.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::debug::Debugger;
-use crate::cli::batch::{Seat, guarded};
+use super::start::Start;
+use crate::cli::batch::{Slot, guarded, lock};
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::input::Item;
-use crate::cli::journal::{
-    Entry, Journal, PROOF_REVISION, Problem, Recalled, Search, Shard, whole,
-};
-use crate::cli::output;
-use crate::cli::print::{Format, FormatArgs, Prose, text};
+use crate::cli::journal::{Entry, Journal, PROOF_REVISION, Problem, Recalled, Search, Shard};
+use crate::cli::print::FormatArgs;
 use crate::cli::record::{Record, Status};
 use crate::cli::save::Save;
-use crate::render::{Mark, Scene, Style};
-use crate::survey::Survey;
-use crate::{Algorithm, Game, Level, Moves, Options, Progress, Proven, Rules, Solver};
+use crate::render::Style;
+use crate::{Algorithm, Game, Level, Moves, Options, Outcome, Progress, Proven, Rules, Solver};
 
 /// What all levels of a run have in common.
 pub(super) struct Job {
     pub options: Options,
     pub limits: Limits,
     pub shard: Shard,
+    pub start: Start,
     /// The only level, after the moves of `--after`.
     pub played: Option<Game>,
     pub journal: Option<Journal>,
     pub save: Option<Save>,
+    /// The best so far for each level in flight, by index, in case the run cannot wait for it.
+    pub unfinished: Mutex<HashMap<u64, Entry>>,
+    pub has_pointed_to_after: AtomicBool,
     pub debugger: Debugger,
     pub format: FormatArgs,
     pub style: Style,
     pub dead_squares: bool,
 }
 
+/// One level's work.
+struct Task<'a> {
+    index: u64,
+    item: &'a Item,
+    /// What is known beforehand: at most a solution, and what the journal has proven.
+    known: Record,
+    /// The time that replaying that solution took, which counts against the limit.
+    spent: Duration,
+}
+
 /// What is known about a level.
-struct Answer {
-    record: Record,
-    ending: Ending,
+pub(super) struct Answer {
+    pub record: Record,
+    pub ending: Ending,
     /// The search, if there was one. It is kept until the result is out, as freeing it takes time.
-    solver: Option<Solver>,
+    pub solver: Option<Solver>,
 }
 
 impl Answer {
@@ -47,28 +63,84 @@ impl Answer {
 }
 
 impl Job {
-    pub fn work(&self, index: u64, item: &Item, seat: &mut Seat<'_>) -> Result<()> {
-        let blank =
-            Record::new(&item.file, item.number, item.title.as_deref(), self.options.metric);
-        let spare =
-            item.level.as_ref().map_or(0, |level| level.goals().len() - level.boxes().len());
-        if spare > 0 && self.options.rules == Rules::Push {
-            let place = text::place(&item.file, item.number);
-            output::warn(format_args!(
-                "{place}: {}",
-                text::counted(spare as u64, "spare goal", "spare goals")
-            ));
-        }
-        let (answer, recorded) = match &self.journal {
-            None => (self.answer(item, blank, None, seat), Ok(())),
-            Some(journal) => self.resume(journal, self.entry(index, item, blank), item, seat)?,
+    pub fn keeps_results(&self) -> bool {
+        self.journal.is_some() || self.save.is_some()
+    }
+
+    pub fn work(&self, index: u64, item: &Item, slot: &mut Slot<'_>) -> Result<()> {
+        self.save.iter().for_each(Save::write_due);
+        self.remark_on(item);
+        let began = Instant::now();
+        let start = self.start.solution(item, self.options.rules, self.options.metric);
+        let given = start.as_ref().ok().and_then(|moves| moves.as_ref().map(Moves::cost));
+        let entry = self.keeps_results().then(|| self.entry(index, item, self.blank(item)));
+        let recalled =
+            self.journal.as_ref().zip(entry.as_ref()).map(|(it, entry)| it.recall(entry));
+        let recalled = recalled.transpose()?.flatten();
+
+        let mut limits = self.limits;
+        let mut answer = match start {
+            Err(cause) => Answer::failed(self.blank(item), Status::Invalid, format!("{cause:#}")),
+            Ok(solution) => {
+                let status = if solution.is_some() { Status::Solved } else { Status::default() };
+                let known = Record { status, solution, ..self.blank(item) };
+                let mut task = Task { index, item, known, spent: began.elapsed() };
+                match &recalled {
+                    Some(Recalled { entry: old, is_final: true }) if !task.beats(&old.result) => {
+                        limits = old.limits;
+                        let Record { file, level, title, .. } = task.known;
+                        let record = Record { file, level, title, ..old.result.clone() };
+                        Answer { record, ending: old.ending, solver: None }
+                    }
+                    _ if given.is_some() && self.is_hasty() => {
+                        Answer { record: task.known, ending: Ending::Finished, solver: None }
+                    }
+                    old => {
+                        old.iter().for_each(|old| task.known.absorb(&old.entry.result));
+                        let mut answer = self.answer(&task, slot);
+                        answer.record.absorb(&task.known);
+                        answer
+                    }
+                }
+            }
         };
-        if let Some((save, rest)) = self.save.as_ref().zip(answer.record.solution.as_ref()) {
-            let played = self.played.as_ref().map(Game::moves);
-            save.add(&item.file, item.number, &whole(played.as_ref(), rest), self.options.rules);
-        }
-        let delivered = seat.deliver(&answer.record, &self.prose(item, &answer));
-        recorded.and(delivered)
+        let is_known = recalled.is_some_and(|old| old.entry.result == answer.record);
+        let kept = entry.map_or(Ok(()), |entry| {
+            // The run does not end between these two steps.
+            let mut unfinished = lock(&self.unfinished);
+            unfinished.remove(&index);
+            let (result, ending) = (answer.record.clone(), answer.ending);
+            self.keep(&Entry { result, ending, limits, ..entry }, is_known)
+        });
+        answer.record.given = given.filter(|_| answer.record.solution.is_some());
+        let delivered = slot.deliver(&answer.record, &self.prose(item, &answer));
+        self.save.iter().for_each(Save::write_due);
+        kept.and(delivered)
+    }
+
+    /// Gives a result to the journal, unless that has it, and to the collection.
+    fn keep(&self, entry: &Entry, is_known: bool) -> Result<()> {
+        let is_news = !is_known && entry.result.status != Status::Interrupted;
+        let recorded = self.journal.as_ref().filter(|_| is_news).map(|it| it.append(entry));
+        let saved = self.save.as_ref().map(|save| save.add(entry));
+        recorded.into_iter().chain(saved).collect()
+    }
+
+    /// Keeps the solutions of the levels that the run has not waited for.
+    pub fn keep_unfinished(&self) -> Result<()> {
+        let kept: Vec<_> =
+            lock(&self.unfinished).drain().map(|it| self.keep(&it.1, false)).collect();
+        kept.into_iter().collect()
+    }
+
+    fn blank(&self, item: &Item) -> Record {
+        Record::new(&item.file, item.number, item.title.as_deref(), self.options.metric)
+    }
+
+    /// Whether any solution will do.
+    fn is_hasty(&self) -> bool {
+        self.options.first_solution
+            || matches!(self.options.algorithm, Algorithm::Greedy | Algorithm::Deepening)
     }
 
     fn entry(&self, index: u64, item: &Item, result: Record) -> Entry {
@@ -78,64 +150,21 @@ impl Job {
             Ok(level) => Problem::new(level.board(), rules, after.as_ref()),
             Err(_) => Problem::invalid(&item.board, rules),
         };
-        let search = Search::new(&self.options);
         Entry {
             result,
             puzzle,
-            search,
+            search: Search::new(&self.options, !matches!(self.start, Start::Scratch)),
             limits: self.limits,
-            ending: Ending::Failed,
+            ending: Ending::Interrupted,
             shard: self.shard,
             index,
             proofs: PROOF_REVISION,
         }
     }
 
-    /// The answer, from the journal if that has the last word, and whether it could be recorded.
-    fn resume(
-        &self,
-        journal: &Journal,
-        mut entry: Entry,
-        item: &Item,
-        seat: &mut Seat<'_>,
-    ) -> Result<(Answer, Result<()>)> {
-        let recalled = journal.recall(&entry)?;
-        let blank = entry.result.clone();
-        let answer = match &recalled {
-            Some(Recalled { entry: old, is_final: true }) => {
-                entry.limits = old.limits;
-                let Record { file, level, title, .. } = blank;
-                let record = Record { file, level, title, ..old.result.clone() };
-                Answer { record, ending: old.ending, solver: None }
-            }
-            _ => {
-                let known = recalled.as_ref().and_then(|old| old.entry.result.solution.as_ref());
-                let mut answer = self.answer(item, blank, known, seat);
-                recalled.iter().for_each(|old| answer.record.absorb(&old.entry.result));
-                answer
-            }
-        };
-        let is_known = recalled.is_some_and(|old| old.entry.result == answer.record);
-        if is_known || answer.record.status == Status::Interrupted {
-            return Ok((answer, Ok(())));
-        }
-        let recorded = journal.append(&Entry {
-            result: answer.record.clone(),
-            ending: answer.ending,
-            ..entry
-        });
-        Ok((answer, recorded))
-    }
-
-    /// Searches, starting from the `known` solution if there is one.
-    fn answer(
-        &self,
-        item: &Item,
-        blank: Record,
-        known: Option<&Moves>,
-        seat: &mut Seat<'_>,
-    ) -> Answer {
-        let level = match &item.level {
+    fn answer(&self, task: &Task<'_>, slot: &mut Slot<'_>) -> Answer {
+        let blank = self.blank(task.item);
+        let level = match &task.item.level {
             Ok(level) => level,
             Err(cause) => return Answer::failed(blank, Status::Invalid, cause),
         };
@@ -144,32 +173,25 @@ impl Job {
         {
             return Answer::failed(blank, Status::Invalid, cause);
         }
-        let search = || match &self.played {
-            None => self.search(level, &blank, known, seat),
-            Some(game) => self.continue_game(game, &blank, known, seat),
-        };
-        guarded(search).unwrap_or_else(|cause| Answer::failed(blank, Status::Error, cause))
-    }
-
-    fn continue_game(
-        &self,
-        game: &Game,
-        blank: &Record,
-        known: Option<&Moves>,
-        seat: &mut Seat<'_>,
-    ) -> Answer {
-        if game.is_solved() {
+        if self.played.as_ref().is_some_and(Game::is_solved) {
             let record = Record {
                 status: Status::Solved,
                 solution: Some(Moves::new()),
                 proven: if blank.metric.has_tie_break() { Proven::Both } else { Proven::Primary },
                 lower_bound: Some(0),
-                ..blank.clone()
+                ..blank
             };
             return Answer { record, ending: Ending::Finished, solver: None };
         }
-        let mut answer = self.search(&game.to_level(), blank, known, seat);
-        if let Some(moves) = &mut answer.record.solution {
+        let rest = self.played.as_ref().map(Game::to_level);
+        let search = || self.search(rest.as_ref().unwrap_or(level), task, slot);
+        guarded(search).unwrap_or_else(|cause| Answer::failed(blank, Status::Error, cause))
+    }
+
+    /// What a search has found, with moves that go on from those of `--after`.
+    fn record(&self, item: &Item, outcome: &Outcome) -> Record {
+        let mut record = self.blank(item).with_outcome(outcome);
+        if let Some((game, moves)) = self.played.as_ref().zip(record.solution.as_mut()) {
             *moves = game.continuation(moves);
             let mut game = game.clone();
             assert!(
@@ -177,98 +199,66 @@ impl Job {
                 "the remaining moves do not replay"
             );
         }
-        answer
+        record
     }
 
     /// A level that ran out of memory in company gets another try alone.
-    fn search(
-        &self,
-        level: &Level,
-        blank: &Record,
-        known: Option<&Moves>,
-        seat: &mut Seat<'_>,
-    ) -> Answer {
-        let first = self.attempt(level, blank, known, seat);
-        if first.ending != Ending::Memory || !seat.had_company() {
+    fn search(&self, level: &Level, task: &Task<'_>, slot: &mut Slot<'_>) -> Answer {
+        let first = self.attempt(level, task, slot);
+        if first.ending != Ending::Memory || !slot.had_company() {
             return first;
         }
         drop(first.solver);
-        seat.wait_until_alone();
-        let mut second = self.attempt(level, blank, known, seat);
+        slot.wait_until_alone();
+        let mut second = self.attempt(level, task, slot);
         second.record.absorb(&first.record);
         second.record.seconds += first.record.seconds;
         second.record.nodes += first.record.nodes;
         second
     }
 
-    fn attempt(
-        &self,
-        level: &Level,
-        blank: &Record,
-        known: Option<&Moves>,
-        seat: &mut Seat<'_>,
-    ) -> Answer {
-        let mut session = self.debugger.begin(level, blank, &self.options);
-        let options = session.as_ref().map_or(&self.options, |it| &it.options);
+    fn attempt(&self, level: &Level, task: &Task<'_>, slot: &mut Slot<'_>) -> Answer {
+        let mut session = self.debugger.begin(level, &task.known, &self.options);
+        let mut options = session.as_ref().map_or(&self.options, |it| &it.options).clone();
         // Only the automatic engine can start from a solution.
-        let known =
-            known.filter(|_| options.algorithm == Algorithm::Automatic && !options.first_solution);
-        let improving = known.and_then(|moves| Solver::improving(level, moves, options).ok());
-        let mut solver = improving.unwrap_or_else(|| Solver::new(level, options));
-        let watch = |progress: &Progress| session.iter_mut().for_each(|it| it.watch(progress));
-        let outcome = seat.drive(blank.level, &mut solver, watch);
+        let can_improve = options.algorithm == Algorithm::Automatic && !options.first_solution;
+        let known = task.known.solution.as_ref().filter(|_| can_improve);
+        if known.is_some() {
+            // The solver replays it twice more before its own clock starts.
+            options.time_limit = options.time_limit.map(|it| it.saturating_sub(3 * task.spent));
+        }
+        let improving = known.and_then(|moves| Solver::improving(level, moves, &options).ok());
+        let mut solver = improving.unwrap_or_else(|| Solver::new(level, &options));
+        let mut best = None;
+        let watch = |solver: &Solver, progress: &Progress| {
+            session.iter_mut().for_each(|it| it.watch(progress));
+            if self.keeps_results() && std::mem::replace(&mut best, progress.best()) != best {
+                self.note_unfinished(task, self.record(task.item, &solver.outcome()));
+            }
+        };
+        let outcome = slot.drive(&task.known, &mut solver, watch);
         session.inspect(|session| session.end(&outcome.progress));
         Answer {
-            record: blank.clone().with_outcome(&outcome),
-            ending: Ending::of(&outcome, &self.options),
+            record: self.record(task.item, &outcome),
+            ending: Ending::of(&outcome, &options),
             solver: Some(solver),
         }
     }
 
-    fn prose(&self, item: &Item, Answer { record, ending, solver }: &Answer) -> Prose {
-        if self.format.format() != Format::Text {
-            return Prose::default();
-        }
-        let Ok(level) = &item.level else {
-            return Prose { board: item.board.clone(), ..Prose::default() };
-        };
-        let rest = self.played.as_ref().map(Game::to_level);
-        let mut details = String::new();
-        if record.status == Status::Unsolvable {
-            let (level, style) =
-                (rest.as_ref().unwrap_or(level), (!self.format.quiet).then_some(self.style));
-            let why =
-                || super::why::lines(level, self.played.as_ref(), record, &self.options, style);
-            details += &guarded(why).unwrap_or_default();
-        }
-        if self.format.verbose {
-            if let Some(moves) = &record.solution {
-                details +=
-                    &text::measures(rest.as_ref().unwrap_or(level), moves, self.options.rules);
-            }
-            details += &effort(record, solver.as_ref().map(Solver::progress));
-        }
-        Prose {
-            board: self.board(rest.as_ref().unwrap_or(level)),
-            advice: ending.advice(record.solution.is_some(), record.is_optimal(), &self.options),
-            details,
-        }
-    }
-
-    fn board(&self, level: &Level) -> String {
-        if self.format.quiet {
-            return String::new();
-        }
-        let dead = if self.dead_squares { Survey::new(level).dead_squares } else { Vec::new() };
-        Scene::of_level(level).marked(dead, Mark::Dead).text(self.style)
+    fn note_unfinished(&self, task: &Task<'_>, record: Record) {
+        let entry = self.entry(task.index, task.item, record);
+        let mut unfinished = lock(&self.unfinished);
+        unfinished
+            .entry(task.index)
+            .and_modify(|old| old.result.absorb(&entry.result))
+            .or_insert(entry);
     }
 }
 
-/// The line of `-v` on what the search cost.
-fn effort(record: &Record, progress: Option<Progress>) -> String {
-    let stored = progress.filter(|progress| progress.stored > 0).map(|progress| {
-        let each = progress.stored_bytes as f64 / progress.stored as f64;
-        format!(", {} stored, {each:.1} bytes a node", progress.stored)
-    });
-    format!("Nodes: {} expanded{}\n", record.nodes, stored.unwrap_or_default())
+impl Task<'_> {
+    /// Whether the solution known beforehand is better than a result's.
+    fn beats(&self, other: &Record) -> bool {
+        let rank = |record: &Record| record.cost().map(|cost| self.known.metric.rank(cost));
+        rank(&self.known).is_some_and(|own| rank(other).is_none_or(|other| own < other))
+    }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use super::display::Gauge;
+use super::display::LevelProgress;
 use super::{Shared, lock};
 use crate::cli::output;
 use crate::cli::print::Prose;
@@ -43,7 +43,7 @@ enum Turn<'a> {
     Alone { _guard: RwLockWriteGuard<'a, ()> },
 }
 
-pub(crate) struct Seat<'a> {
+pub(crate) struct Slot<'a> {
     shared: &'a Shared,
     row: u64,
     turn: Option<Turn<'a>>,
@@ -52,7 +52,7 @@ pub(crate) struct Seat<'a> {
     delivered: bool,
 }
 
-impl<'a> Seat<'a> {
+impl<'a> Slot<'a> {
     pub(super) fn new(shared: &'a Shared, row: u64) -> Self {
         Self { shared, row, turn: None, began_alone: None, delivered: false }
     }
@@ -74,11 +74,11 @@ impl<'a> Seat<'a> {
 
     /// Runs a level to its end, in slices. Between them it takes over the threads that fall idle,
     /// feeds the progress display, and calls `watch`.
-    pub fn drive(
+    pub fn drive<R: Run>(
         &mut self,
-        level: usize,
-        run: &mut impl Run,
-        mut watch: impl FnMut(&Progress),
+        record: &Record,
+        run: &mut R,
+        mut watch: impl FnMut(&R, &Progress),
     ) -> Outcome {
         if self.turn.is_none() {
             let _guard = self.shared.memory_turns.read().unwrap_or_else(PoisonError::into_inner);
@@ -92,9 +92,10 @@ impl<'a> Seat<'a> {
             }
             slice = (slice * 2).min(SLICE);
             let progress = run.progress();
-            watch(&progress);
+            watch(run, &progress);
+            let (file, level) = (record.file.clone(), record.level);
             let mut state = lock(&self.shared.state);
-            state.running.insert(self.row, Some(Gauge { level, progress }));
+            state.running.insert(self.row, Some(LevelProgress { file, level, progress }));
             // The oldest levels get the threads that do not divide evenly.
             let (levels, older) = (state.running.len(), state.running.range(..self.row).count());
             drop(state);
@@ -123,23 +124,28 @@ impl<'a> Seat<'a> {
         if self.row == 0 {
             text.insert_str(0, &format.header());
         }
-        let mut results = lock(&self.shared.results);
-        results.tally.add(record);
-        let spilling = "cannot keep waiting results in the temporary directory";
-        results.queue.push(self.row, text).context(spilling)?;
-        while let Some(text) = results.queue.pop().context(spilling)? {
+        let mut totals = lock(&self.shared.totals);
+        totals.tally.add(record);
+        totals.unsolved.add(self.row, record);
+        totals.searched += u64::from(self.turn.is_some());
+        totals.file.clone_from(&record.file);
+        drop(totals);
+        let mut queue = lock(&self.shared.queue);
+        let spilling = "cannot keep the results that wait their turn";
+        queue.push(self.row, text).context(spilling)?;
+        while let Some(text) = queue.pop().context(spilling)? {
             output::print(&text)?;
         }
-        drop(results);
+        drop(queue);
         self.delivered = true;
         self.shared.update(|state| {
             state.in_flight -= 1;
-            state.running.entry(self.row).and_modify(|gauge| *gauge = None);
+            state.running.entry(self.row).and_modify(|level| *level = None);
         });
         Ok(())
     }
 
-    /// Gives the seat up. An error stops the batch.
+    /// Gives the slot up. An error stops the batch.
     pub(super) fn close(mut self, result: anyhow::Result<()>) {
         self.leave();
         if let Err(error) = result {

@@ -1,0 +1,48 @@
+//! Levels whose saved games are on offer to any other guise of them.
+
+use std::collections::HashMap;
+
+use super::Fingerprint;
+use crate::Puzzle;
+
+/// Levels by fingerprint, each with a label that says where it came from.
+pub(crate) struct Donors<L>(HashMap<Fingerprint, Group<L>>);
+
+struct Group<L> {
+    levels: Vec<(Puzzle, L)>,
+    is_matched: bool,
+}
+
+impl<L> Default for Donors<L> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<L> Donors<L> {
+    /// Adds a level, and says whether it is valid, and so could be added.
+    pub fn add(&mut self, puzzle: Puzzle, label: L) -> bool {
+        let Some(fingerprint) = Fingerprint::of_puzzle(&puzzle) else { return false };
+        let new = || Group { levels: Vec::with_capacity(1), is_matched: false };
+        self.0.entry(fingerprint).or_insert_with(new).levels.push((puzzle, label));
+        true
+    }
+
+    /// The guises of a level, in the order in which they were added.
+    pub fn matching(&mut self, puzzle: &Puzzle) -> &[(Puzzle, L)] {
+        if self.0.is_empty() {
+            return &[];
+        }
+        let group = Fingerprint::of_puzzle(puzzle).and_then(|key| self.0.get_mut(&key));
+        group.map_or(&[], |group| {
+            group.is_matched = true;
+            &group.levels
+        })
+    }
+
+    /// The labels of the levels that nothing has matched, in no order.
+    pub fn unmatched(&self) -> impl Iterator<Item = &L> {
+        let groups = self.0.values().filter(|group| !group.is_matched);
+        groups.flat_map(|group| &group.levels).map(|(_, label)| label)
+    }
+}

@@ -1,0 +1,88 @@
+//! What a file holds before it is written, and what of that a write would drop.
+
+use std::collections::{HashMap, VecDeque};
+use std::fs::File;
+
+use crate::cli::matching::{Drawing, Fingerprint, carry};
+use crate::cli::print::text::counted;
+use crate::{Puzzle, ReadOptions, Reader};
+
+/// The levels of an old file. Each is handed to the first new level that matches it.
+#[derive(Default)]
+pub(super) struct Contents {
+    levels: Vec<Option<Puzzle>>,
+    by_drawing: HashMap<Drawing, VecDeque<usize>>,
+    /// Made when a level first has no exact copy.
+    by_fingerprint: Option<HashMap<Fingerprint, VecDeque<usize>>>,
+    /// Whether some of the file could not be read as levels.
+    has_more: bool,
+    /// It knows the file's encoding and line ends.
+    pub reader: Option<Reader<'static>>,
+}
+
+impl Contents {
+    pub fn read(source: File, options: &ReadOptions) -> Self {
+        let Ok(mut reader) = Reader::new(source, options) else {
+            return Self { has_more: true, ..Self::default() };
+        };
+        let mut contents = Self::default();
+        for read in reader.by_ref() {
+            let Ok(puzzle) = read else {
+                contents.has_more = true;
+                continue;
+            };
+            let copies = contents.by_drawing.entry(Drawing::of(&puzzle)).or_default();
+            copies.push_back(contents.levels.len());
+            contents.levels.push(Some(puzzle));
+        }
+        Self { reader: Some(reader), ..contents }
+    }
+
+    pub fn has_levels(&self) -> bool {
+        !self.levels.is_empty()
+    }
+
+    /// The old level that a new one stands for: a copy of it, or else another guise.
+    pub fn take(&mut self, new: &Puzzle) -> Option<Puzzle> {
+        fn next(levels: &mut [Option<Puzzle>], queue: &mut VecDeque<usize>) -> Option<Puzzle> {
+            std::iter::from_fn(|| queue.pop_front()).find_map(|index| levels[index].take())
+        }
+        if !self.has_levels() {
+            return None;
+        }
+        let Self { levels, by_drawing, by_fingerprint, .. } = self;
+        if let Some(copy) = by_drawing.get_mut(&Drawing::of(new)).and_then(|it| next(levels, it)) {
+            return Some(copy);
+        }
+        let by_fingerprint = by_fingerprint.get_or_insert_with(|| {
+            let mut map = HashMap::<_, VecDeque<_>>::new();
+            for (index, puzzle) in levels.iter().enumerate() {
+                if let Some(key) = puzzle.as_ref().and_then(Fingerprint::of_puzzle) {
+                    map.entry(key).or_default().push_back(index);
+                }
+            }
+            map
+        });
+        next(levels, by_fingerprint.get_mut(&Fingerprint::of_puzzle(new)?)?)
+    }
+
+    /// Names what would be lost if these levels took the file's place.
+    pub fn dropped(mut self, new: impl Iterator<Item = Puzzle>) -> Option<String> {
+        let mut games = 0;
+        for mut puzzle in new {
+            let Some(old) = self.take(&puzzle) else { continue };
+            let before = puzzle.saved_games().len();
+            games += carry(&old, &mut puzzle) + puzzle.saved_games().len() - before;
+        }
+        let gone = || self.levels.iter().flatten();
+        games += gone().map(|puzzle| puzzle.saved_games().len()).sum::<usize>();
+        let levels = gone().count();
+        let parts = [
+            (levels > 0).then(|| counted(levels as u64, "level", "levels")),
+            (games > 0).then(|| counted(games as u64, "saved game", "saved games")),
+            self.has_more.then(|| "content that cannot be read as levels".to_owned()),
+        ];
+        Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" and "))
+            .filter(|it| !it.is_empty())
+    }
+}

@@ -1,0 +1,173 @@
+//! A solution on its way into a file, and the rule by which it is stored.
+
+use serde::{Deserialize, Serialize};
+
+use crate::cli::journal::{self, Problem};
+use crate::cli::matching::{playable, saved_game};
+use crate::cli::print::text::first_count;
+use crate::cli::record::Record;
+use crate::{Cost, Level, Metric, Moves, Proven, Puzzle, Rules, SavedGame, verify};
+
+/// The key under which a saved game notes what is proven about it.
+pub(crate) const OPTIMALITY: &str = "Optimality";
+const SOLVER: (&str, &str) = ("Solver", concat!("sokosolve ", env!("CARGO_PKG_VERSION")));
+
+/// A level that a run has worked on.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Finding {
+    /// The level's place in the file that it was read from.
+    pub number: Option<usize>,
+    pub title: Option<String>,
+    pub problem: Problem,
+    /// From the level's very start.
+    #[serde(with = "journal::move_text")]
+    pub solution: Option<Moves>,
+    /// What is proven about the solution.
+    pub claim: Option<String>,
+}
+
+impl Finding {
+    pub fn of(entry: &journal::Entry) -> Self {
+        let journal::Entry { puzzle, result, .. } = entry;
+        // What is proven after `--after` says nothing about the whole.
+        let is_proven = puzzle.after.is_none() && !entry.is_suspect();
+        Self {
+            number: Some(result.level),
+            title: result.title.clone(),
+            problem: puzzle.clone(),
+            solution: result.solution.as_ref().map(|it| journal::whole(puzzle.after.as_ref(), it)),
+            claim: claim(result).filter(|_| is_proven),
+        }
+    }
+
+    /// The level alone, without its solution.
+    pub fn puzzle(&self) -> Option<Puzzle> {
+        let mut puzzle = Puzzle::new(&self.problem.board().filter(|board| board.height() > 0)?);
+        puzzle.set_title(self.title.as_deref());
+        Some(puzzle)
+    }
+
+    /// Stores the solution with a copy of its level, which may have labels that the run ignored.
+    pub fn store_in(&self, puzzle: &mut Puzzle, metric: Metric) {
+        let games = self.games_for(puzzle, metric);
+        games.into_iter().for_each(|games| *puzzle.saved_games_mut() = games);
+    }
+
+    /// The saved games that [`Finding::store_in`] would leave, if they differ.
+    pub fn games_for(&self, puzzle: &Puzzle, metric: Metric) -> Option<Vec<SavedGame>> {
+        let (moves, level) = (self.solution.as_ref()?, self.problem.level()?);
+        let has_same_labels = puzzle.level().is_ok_and(|it| it.has_labels() == level.has_labels());
+        let claim = self.claim.as_deref().filter(|_| has_same_labels);
+        with_solution(puzzle.saved_games(), &level, moves, self.problem.rules, claim, metric)
+    }
+}
+
+/// What a saved game costs, if it solves the level under these rules.
+pub(crate) fn solving_cost(game: &SavedGame, level: &Level, rules: Rules) -> Option<Cost> {
+    let (moves, _) = playable(game).ok().filter(|(_, own)| *own == rules)?;
+    let verdict = verify(level, &moves, rules);
+    verdict.solves().then(|| verdict.cost())
+}
+
+/// The title of a stored solution.
+pub(crate) fn solution_title(cost: Cost, rules: Rules) -> String {
+    let kind = if rules == Rules::Push { "Solution" } else { "Reverse Mode Solution" };
+    format!("{kind} {cost}")
+}
+
+/// A journal's level with its solution, if it has one that replays.
+pub(crate) fn solved_level(entry: &journal::Entry) -> Option<Puzzle> {
+    let finding = Finding::of(entry);
+    let mut puzzle = finding.puzzle()?;
+    finding.store_in(&mut puzzle, entry.result.metric);
+    (!puzzle.saved_games().is_empty()).then_some(puzzle)
+}
+
+/// A level's games with a solution added, if that replays and beats each one of the same rules.
+/// If it only equals one that sokosolve stored, that one gains the claim. `None` is no change.
+pub(super) fn with_solution(
+    games: &[SavedGame],
+    level: &Level,
+    moves: &Moves,
+    rules: Rules,
+    claim: Option<&str>,
+    metric: Metric,
+) -> Option<Vec<SavedGame>> {
+    let mut game = saved_game(moves, rules);
+    let cost = solving_cost(&game, level, rules)?;
+    let costs: Vec<_> = games.iter().map(|game| solving_cost(game, level, rules)).collect();
+    let mut changed = games.to_vec();
+    if costs.iter().flatten().all(|&old| metric.rank(cost) < metric.rank(old)) {
+        game.set_title(Some(&solution_title(cost, rules)));
+        game.notes_mut().set(SOLVER.0, SOLVER.1);
+        claim.inspect(|claim| note(&mut game, claim));
+        changed.push(game);
+        return Some(changed);
+    }
+    let is_own =
+        |game: &SavedGame| game.notes().get(SOLVER.0).is_some_and(|it| it.starts_with("sokosolve"));
+    let mut equals = changed.iter_mut().zip(costs).filter(|(_, old)| *old == Some(cost));
+    note(equals.find(|(game, _)| is_own(game))?.0, claim?);
+    (changed != games).then_some(changed)
+}
+
+fn claim(record: &Record) -> Option<String> {
+    let metric = record.metric;
+    let (first, second) =
+        if metric.moves_first() { ("moves", "pushes") } else { ("pushes", "moves") };
+    Some(match record.proven {
+        Proven::Both => format!("proven fewest {first}, then fewest {second}"),
+        Proven::Primary => format!("proven fewest {first}"),
+        Proven::None => {
+            let bound = record.lower_bound.filter(|&bound| bound > 0)?;
+            format!("proven bound {}", first_count(metric, bound))
+        }
+    })
+}
+
+/// Whether a claim is about moves first, and how strong it is.
+fn weigh(claim: &str) -> Option<(bool, u64)> {
+    let words: Vec<_> = claim.split(' ').collect();
+    let (unit, strength) = match words[..] {
+        ["proven", "bound", count, unit] => (unit, count.parse::<u32>().ok()?.into()),
+        ["proven", "fewest", unit] => (unit, u64::MAX - 1),
+        ["proven", "fewest", unit, ..] => (unit, u64::MAX),
+        _ => return None,
+    };
+    Some((unit.starts_with("move"), strength))
+}
+
+/// Adds a claim to a game's note, which keeps the strongest for pushes and for moves.
+fn note(game: &mut SavedGame, claim: &str) {
+    let Some((unit, strength)) = weigh(claim) else { return };
+    let old = game.notes().get(OPTIMALITY).into_iter().flat_map(|note| note.split("; "));
+    let is_weaker = |old: &&str| weigh(old).is_some_and(|old| old.0 == unit && old.1 < strength);
+    let mut claims: Vec<_> = old.filter(|old| !is_weaker(old)).collect();
+    if !claims.iter().any(|old| weigh(old).is_some_and(|old| old.0 == unit)) {
+        claims.push(claim);
+        let note = claims.join("; ");
+        game.notes_mut().set(OPTIMALITY, &note);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_keeps_the_strongest_claim_for_each_count() {
+        let mut game = SavedGame::default();
+        let mut after = |claim| {
+            note(&mut game, claim);
+            game.notes().get(OPTIMALITY).unwrap().to_owned()
+        };
+        assert_eq!(after("proven bound 9 pushes"), "proven bound 9 pushes");
+        assert_eq!(after("proven bound 1 push"), "proven bound 9 pushes");
+        assert_eq!(after("proven fewest pushes"), "proven fewest pushes");
+        assert_eq!(after("proven bound 30 moves"), "proven fewest pushes; proven bound 30 moves");
+        assert_eq!(
+            after("proven fewest pushes, then fewest moves"),
+            "proven bound 30 moves; proven fewest pushes, then fewest moves"
+        );
+    }
+}

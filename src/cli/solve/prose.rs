@@ -1,0 +1,103 @@
+//! A level's result in words, and the remarks that go with it.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::job::{Answer, Job};
+use super::start::{Start, has_pasted_moves};
+use crate::cli::batch::guarded;
+use crate::cli::input::Item;
+use crate::cli::output;
+use crate::cli::print::{Format, Prose, text};
+use crate::cli::record::{Record, Status};
+use crate::render::{Mark, Scene};
+use crate::survey::Survey;
+use crate::{Game, Level, Progress, Rules, Solver};
+
+impl Job {
+    /// Says on standard error what a user may not expect of a level that is to be solved.
+    pub fn remark_on(&self, item: &Item) {
+        if self.start.needs_solution() || self.options.rules != Rules::Push {
+            return;
+        }
+        let place = || text::place(&item.file, item.number);
+        let spare = item.level.as_ref().map_or(0, |it| it.goals().len() - it.boxes().len());
+        if spare > 0 {
+            let goals = text::counted(spare as u64, "spare goal", "spare goals");
+            output::warn(format_args!("{}: {goals}", place()));
+        }
+        let is_due = self.played.is_none() && !self.has_pointed_to_after.load(Relaxed);
+        if is_due && has_pasted_moves(item) && !self.has_pointed_to_after.swap(true, Relaxed) {
+            output::note(format_args!(
+                "note: {} is solved from its start; to go on from the moves under its board, \
+                 give them with --after",
+                place()
+            ));
+        }
+    }
+
+    /// What there is to say if a limit left a level unsolved, and its file holds a solution.
+    fn unused_solution(&self, item: &Item, record: &Record) -> Option<String> {
+        if !matches!(record.status, Status::Timeout | Status::Memory) || self.played.is_some() {
+            return None;
+        }
+        let stored = Start::AnyStored.solution(item, self.options.rules, record.metric).ok()??;
+        Some(format!("holds a solution of {}; --use-stored starts from it", stored.cost()))
+    }
+
+    pub fn prose(&self, item: &Item, Answer { record, ending, solver }: &Answer) -> Prose {
+        let unused = self.unused_solution(item, record);
+        if self.format.format() != Format::Text {
+            let place = || text::place(&item.file, item.number);
+            unused.inspect(|unused| output::note(format_args!("note: {} {unused}", place())));
+            return Prose::default();
+        }
+        let Ok(level) = &item.level else {
+            return Prose { board: item.board.clone(), ..Prose::default() };
+        };
+        let rest = self.played.as_ref().map(Game::to_level);
+        let mut details = unused.map(|unused| format!("The file {unused}.\n")).unwrap_or_default();
+        match (record.given, record.gain()) {
+            (Some(given), Some(gain)) => {
+                details += &format!("Improved from {given}. That is {}.\n", text::gain(gain));
+            }
+            (Some(_), None) => details += "The given solution was not improved.\n",
+            (None, _) => {}
+        }
+        if record.status == Status::Unsolvable {
+            let (level, style) =
+                (rest.as_ref().unwrap_or(level), (!self.format.quiet).then_some(self.style));
+            let why =
+                || super::why::lines(level, self.played.as_ref(), record, &self.options, style);
+            details += &guarded(why).unwrap_or_default();
+        }
+        if self.format.verbose {
+            if let Some(moves) = &record.solution {
+                details +=
+                    &text::measures(rest.as_ref().unwrap_or(level), moves, self.options.rules);
+            }
+            details += &effort(record, solver.as_ref().map(Solver::progress));
+        }
+        Prose {
+            board: self.board(rest.as_ref().unwrap_or(level)),
+            advice: ending.advice(record.solution.is_some(), record.is_optimal(), &self.options),
+            details,
+        }
+    }
+
+    fn board(&self, level: &Level) -> String {
+        if self.format.quiet {
+            return String::new();
+        }
+        let dead = if self.dead_squares { Survey::new(level).dead_squares } else { Vec::new() };
+        Scene::of_level(level).marked(dead, Mark::Dead).text(self.style)
+    }
+}
+
+/// The line of `-v` on what the search cost.
+fn effort(record: &Record, progress: Option<Progress>) -> String {
+    let stored = progress.filter(|progress| progress.stored > 0).map(|progress| {
+        let each = progress.stored_bytes as f64 / progress.stored as f64;
+        format!(", {} stored, {each:.1} bytes a node", progress.stored)
+    });
+    format!("Nodes: {} expanded{}\n", record.nodes, stored.unwrap_or_default())
+}

@@ -1,0 +1,175 @@
+//! A whole run of solving or optimizing: its input, its batch, and the files that it writes.
+
+use std::collections::HashMap;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result};
+
+use super::debug::{Debugger, Feature};
+use super::job::Job;
+use super::start::Start;
+use crate::cli::args::LimitArgs;
+use crate::cli::batch::{Batch, Counter};
+use crate::cli::ending::Limits;
+use crate::cli::exit::Exit;
+use crate::cli::input::{self, InputArgs, Items};
+use crate::cli::journal::{Journal, Shard};
+use crate::cli::print::{Format, FormatArgs};
+use crate::cli::save::{Save, SaveArgs};
+use crate::cli::{interrupt, memory, output};
+use crate::render::Style;
+use crate::{Game, MemoryLimit, Moves, Options};
+
+// The options that solving and optimizing share.
+#[derive(clap::Args, Clone, Debug)]
+pub(crate) struct RunArgs {
+    #[command(flatten)]
+    pub format: FormatArgs,
+
+    #[command(flatten)]
+    save: SaveArgs,
+
+    /// Show no progress
+    #[arg(short = '0', long, alias = "disable-budget", help_heading = "Output")]
+    no_progress: bool,
+
+    /// Append each result to this file, and resume from it
+    #[arg(long, value_name = "FILE", help_heading = "Batches")]
+    journal: Option<PathBuf>,
+
+    /// Take the I-th of N parts of the input, I from 1
+    #[arg(long, value_name = "I/N", help_heading = "Batches")]
+    shard: Option<Shard>,
+}
+
+/// What a command asks for.
+pub(crate) struct Request<'a> {
+    input: &'a InputArgs,
+    args: &'a RunArgs,
+    limits: &'a LimitArgs,
+    options: Options,
+    start: Start,
+    pub(super) after: Option<Moves>,
+    pub(super) debug: &'a [Feature],
+    pub(super) dead_squares: bool,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(
+        input: &'a InputArgs,
+        args: &'a RunArgs,
+        limits: &'a LimitArgs,
+        options: Options,
+        start: Start,
+    ) -> Self {
+        Self { input, args, limits, options, start, after: None, debug: &[], dead_squares: false }
+    }
+
+    /// The option that needs exactly one level, if there is one.
+    fn single(&self) -> Option<&'static str> {
+        let is_given = matches!(self.start, Start::Given(_));
+        self.after.as_ref().map(|_| "--after").or(is_given.then_some("--solution"))
+    }
+
+    /// The levels, the game that `--after` leaves, and where solutions go.
+    fn open(&self) -> Result<(Items, Option<Game>, Option<Save>)> {
+        let is_eager = matches!(self.start, Start::Scratch) && self.after.is_none();
+        let journal = self.args.journal.as_deref();
+        let (items, save) =
+            self.args.save.open(self.input, is_eager, self.options.metric, journal)?;
+        let Some(option) = self.single() else { return Ok((items, None, save)) };
+        let item = input::only(items, option)?;
+        let play = |(level, moves)| {
+            let mut game = Game::new(level);
+            game.play(moves).map(|()| game).context("--after")
+        };
+        let played = item.level.as_ref().ok().zip(self.after.as_ref()).map(play).transpose()?;
+        Ok((Box::new(std::iter::once(Ok(item))), played, save))
+    }
+
+    fn counter(&self, shard: Shard) -> Option<Counter> {
+        let input = self.input.clone();
+        let count = move || shard.share_of(input.count());
+        (self.input.is_on_disk() && self.single().is_none()).then(|| Box::new(count) as Counter)
+    }
+
+    fn job(self, shard: Shard, played: Option<Game>, save: Option<Save>) -> Result<Job> {
+        let Self { args, limits, options, start, debug, dead_squares, .. } = self;
+        let journal = args.journal.as_deref().map(|path| Journal::open(path, shard)).transpose()?;
+        let (size, beside) = (limits.memory(), journal.as_ref().map_or(0, Journal::bytes) as u64);
+        let bytes = memory::for_searches(size.saturating_sub(beside), options.threads);
+        let options = options.memory(MemoryLimit::new(bytes)).cancel(interrupt::cancel());
+        let seconds = options.time_limit.map(|time| time.as_secs_f64());
+        Ok(Job {
+            limits: Limits { seconds, nodes: options.node_limit, memory: size },
+            options,
+            shard,
+            start,
+            played,
+            journal,
+            save,
+            unfinished: Mutex::new(HashMap::new()),
+            has_pointed_to_after: AtomicBool::new(false),
+            debugger: Debugger::new(debug, args.format.format() == Format::Text),
+            format: args.format.clone(),
+            style: Style::for_stream(std::io::stdout().is_terminal()),
+            dead_squares,
+        })
+    }
+
+    pub fn run(self) -> Result<Exit> {
+        let (args, shard) = (self.args, self.args.shard.unwrap_or(Shard::WHOLE));
+        let (items, played, save) = self.open()?;
+        let counter = self.counter(shard);
+        let job = Arc::new(self.job(shard, played, save)?);
+        if job.keeps_results() {
+            output::outlive_reader();
+            interrupt::outlive_second_signal();
+        }
+
+        let unreadable = Arc::new(AtomicBool::new(false));
+        let (noted, reader, worker) = (Arc::clone(&unreadable), Arc::clone(&job), Arc::clone(&job));
+        let levels = items.filter_map(move |item| {
+            item.inspect_err(|error| {
+                // A signal cuts a stream short, which is no fault of the stream's.
+                if !interrupt::is_raised() {
+                    output::error(format_args!("{error:#}"));
+                }
+                noted.store(true, Relaxed);
+            })
+            .ok()
+        });
+        let tasks = (0..).zip(levels).filter(move |&(index, _)| shard.holds(index));
+        let tasks = tasks.inspect(move |(_, item)| {
+            let save = reader.save.as_ref().filter(|_| !reader.options.cancel.is_cancelled());
+            save.inspect(|save| save.begin(&item.file));
+        });
+
+        // Dumps are printed as they come, so they need the output to themselves.
+        let quiet = !job.debugger.prints();
+        let batch = Batch {
+            options: &job.options,
+            format: &args.format,
+            progress: quiet && !args.no_progress,
+            parallel: quiet,
+            counter,
+        };
+        let tally = batch.run(tasks, move |(index, item), slot| worker.work(index, &item, slot));
+
+        let unreadable = unreadable.load(Relaxed);
+        let finished = tally.is_ok() && !unreadable && !job.options.cancel.is_cancelled();
+        let kept = job.keep_unfinished();
+        let closed = job.journal.as_ref().map_or(Ok(()), |journal| journal.close(finished));
+        let saved = job.save.as_ref().map_or(Ok(Exit::Success), Save::finish);
+        let saved = saved.unwrap_or_else(|error| {
+            output::error(format_args!("{error:#}"));
+            Exit::Failure
+        });
+        let exit =
+            tally?.exit().max(saved).max(if unreadable { Exit::Failure } else { Exit::Success });
+        kept.and(closed).map(|()| exit)
+    }
+}
