@@ -1,41 +1,12 @@
 //! Journals: resuming from them, and merging them with `report`.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Write};
 
 use serde_json::Value;
-use tempfile::TempDir;
 
+use crate::desk::Desk;
 use crate::levels::{HALL, NO_PLAYER, STUCK, VAST, collection, rooms};
-use crate::support::{Ran, command, run_in};
-
-/// A directory that holds `in.xsb`.
-struct Desk(TempDir);
-
-impl Desk {
-    fn new(levels: &str) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("in.xsb", levels);
-        desk
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn run(&self, line: &str) -> Ran {
-        run_in(self.0.path(), &line.split(' ').collect::<Vec<_>>(), "")
-    }
-
-    /// How many levels a run searches, rather than recalls.
-    fn searches(&self, line: &str) -> usize {
-        self.run(&format!("{line} --json -d prun")).stderr.matches("Debugging").count()
-    }
-}
+use crate::support::Ran;
 
 fn without_times(ran: &Ran) -> Vec<Value> {
     let mut results = ran.json();
@@ -173,11 +144,12 @@ fn a_solution_of_the_first_release_is_kept_without_its_proof() {
 #[test]
 fn a_second_process_is_refused() {
     let desk = Desk::new(HALL);
-    let mut holder = command(desk.0.path(), &["--journal", "j"]).spawn().unwrap();
+    let mut holder = desk.spawn("--journal j");
     write!(holder.stdin.as_ref().unwrap(), "{HALL}\n\n").unwrap();
     BufReader::new(holder.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     let ran = desk.run("in.xsb --journal j");
     assert!(ran.code == 2 && ran.stderr.contains("in use by another process"), "{ran:?}");
+    assert!(desk.run("report j").stdout.contains("rRR"));
     assert!(holder.wait_with_output().unwrap().status.success());
 }
 
@@ -202,8 +174,7 @@ fn shards_killed_at_random_merge_into_the_unbroken_run() {
         let line = format!("in.xsb -A -m -j 2 --json --shard {part}/3 --journal j{part}");
         let mut results = 0;
         for _ in 0..5 {
-            let mut child =
-                command(desk.0.path(), &line.split(' ').collect::<Vec<_>>()).spawn().unwrap();
+            let mut child = desk.spawn(&line);
             results += random.usize(1..30);
             let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
             assert_eq!(lines.by_ref().take(results).count(), results);

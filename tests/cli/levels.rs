@@ -3,6 +3,15 @@
 /// Solved by `rRR`.
 pub const HALL: &str = "#######\n#@ $ .#\n#######\n";
 
+/// Solved by `DD`.
+pub const SHAFT: &str = "###\n#@#\n#$#\n# #\n#.#\n###\n";
+
+/// For each number, a level that is solved by so many `R`.
+pub fn halls(pushes: std::ops::Range<usize>) -> String {
+    let hall = |n: usize| format!("{0}\n#@${1}.#\n{0}\n\n", "#".repeat(n + 4), " ".repeat(n - 1));
+    pushes.map(hall).collect()
+}
+
 /// A box in a corner.
 pub const STUCK: &str = "#####\n#$ .#\n# @ #\n#####\n";
 

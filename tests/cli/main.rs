@@ -1,5 +1,6 @@
 //! Tests that drive the real program, with a module for each area.
 
+mod desk;
 mod levels;
 mod support;
 
@@ -8,14 +9,19 @@ mod clipboard;
 mod convert;
 mod examples;
 mod journal;
+mod merge;
 mod optimize;
+mod overnight;
+mod progress;
 mod reading;
 mod round_trip;
 mod save;
+mod sequences;
 mod solve;
 mod usage;
 mod variants;
 mod verify;
+mod writing;
 
 mod analyze;
 #[cfg(unix)]

@@ -8,7 +8,8 @@ const GUISE: &str = "#### *\n# ##\n#@##\n#$#\n# #\n#.#\n###\n";
 
 #[test]
 fn every_way_of_matching_fits_the_moves() {
-    let friend = format!("{GUISE}\nSolution 2/2\nDD\nSolver: A friend\nOptimality: proven fewest moves\n");
+    let friend =
+        format!("{GUISE}\nSolution 2/2\nDD\nSolver: A friend\nOptimality: proven fewest moves\n");
     let ways = [
         ("friend.sok", "merge in.xsb friend.sok", "in.xsb"),
         ("friend.sok", "convert in.xsb friend.sok --dedup -o out.sok", "out.sok"),
@@ -23,7 +24,10 @@ fn every_way_of_matching_fits_the_moves() {
         assert!(!ran.stderr.contains("warning"), "{line}: {ran:?}");
         assert_eq!(desk.games(output), ["rRR"], "{line}");
         let game = desk.levels(output)[0].saved_games()[0].clone();
-        assert_eq!((game.title(), game.notes().as_str()), (Some("Solution 3/2"), "Solver: A friend"));
+        assert_eq!(
+            (game.title(), game.notes().as_str()),
+            (Some("Solution 3/2"), "Solver: A friend")
+        );
     }
 }
 
@@ -44,7 +48,9 @@ fn every_grid_rule_and_number_of_pushers_follows() {
         let rules = ["", " -r"].map(|rules| desk.succeed(&format!("in.xsb -A -o in.xsb{rules}")));
         desk.write("moved.sok", moved);
         for source in ["in.xsb", "moved.sok"] {
-            for edit in (0..360).step_by(step).flat_map(|it| [format!("{it}"), format!("{it} --mirror")]) {
+            for edit in
+                (0..360).step_by(step).flat_map(|it| [format!("{it}"), format!("{it} --mirror")])
+            {
                 let board = desk.succeed(&format!("convert {source} --rotate {edit}")).stdout;
                 desk.write("into.sok", board.split("\nSolution").next().unwrap());
                 desk.succeed("merge into.sok in.xsb");
@@ -63,16 +69,28 @@ fn merge_takes_only_what_is_new_and_best_and_says_so() {
     let offers = "\nWrong\nRRR\n\nSlow\nrlrlrlrlrlrlrlrlrldRRR\n\nFew pushes\nrlrlrlrlrlrldRRR\n";
     desk.write("a.sok", format!("{HALL}\nEqual\nrrr\n\n{room}{offers}\n{SHAFT}\nOther\nDD\n"));
     let ran = desk.succeed("merge in.xsb a.sok");
-    assert_eq!(ran.stdout, "in.xsb, level 1: took 16/3 from a.sok, level 2 (best in pushes-moves)\n");
-    assert!(ran.stderr.contains("took 1 solution") && ran.stderr.contains("a.sok, level 3"), "{ran:?}");
+    assert_eq!(
+        ran.stdout,
+        "in.xsb, level 1: took 16/3 from a.sok, level 2 (best in pushes-moves)\n"
+    );
+    assert!(
+        ran.stderr.contains("took 1 solution") && ran.stderr.contains("a.sok, level 3"),
+        "{ran:?}"
+    );
     assert_eq!(desk.games("in.xsb"), ["dRurrdLulldRRR rlrlrlrlrlrldRRR", "rRR"]);
     let merged = desk.read("in.xsb");
-    assert_eq!((desk.succeed("merge in.xsb a.sok").stdout, desk.read("in.xsb")), (String::new(), merged));
+    assert_eq!(
+        (desk.succeed("merge in.xsb a.sok").stdout, desk.read("in.xsb")),
+        (String::new(), merged)
+    );
 
     desk.succeed("a.sok -A --journal j");
     let ran = desk.run("merge in.xsb missing j --json");
     let [taken] = &ran.json()[..] else { panic!("{ran:?}") };
-    assert_eq!((ran.code, &taken["solution"], &taken["from_file"]), (2, &"dRRR".into(), &"j".into()));
+    assert_eq!(
+        (ran.code, &taken["solution"], &taken["from_file"]),
+        (2, &"dRRR".into(), &"j".into())
+    );
     assert_eq!(taken["best_in"], serde_json::json!(["pushes-moves", "moves-pushes"]));
     desk.refuse("merge none.sok a.sok", "none.sok is no file");
 }

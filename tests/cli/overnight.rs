@@ -15,7 +15,10 @@ fn a_folder_is_solved_improved_written_back_and_resumed() {
     let ran = desk.succeed(line);
     assert!(ran.stderr.contains(", 1 improved (2 moves fewer, 0 pushes fewer)"), "{ran:?}");
     assert_eq!(desk.games("in.xsb"), ["rlrRR rRR", "DD"]);
-    assert_eq!((desk.games("more/b.sok"), desk.read("more/done.sok")), (vec!["R".into(), "RR".into()], done));
+    assert_eq!(
+        (desk.games("more/b.sok"), desk.read("more/done.sok")),
+        (vec!["R".into(), "RR".into()], done)
+    );
 
     // As after a kill that came before the file was written.
     let (first, journal) = (desk.read("in.xsb"), desk.read("log"));
@@ -50,7 +53,9 @@ fn a_time_out_names_the_stored_solution_and_use_stored_starts_from_it() {
     let ran = desk.run("in.xsb -B --max-nodes 0");
     assert!(ran.code == 3 && ran.stdout.contains("solution of 5/2; --use-stored"), "{ran:?}");
     assert!(desk.run("in.xsb -B --max-nodes 0 --json").stderr.contains("--use-stored"));
-    for (options, answer) in [("-B --max-nodes 0", "rlrRR"), ("--max-nodes 0", "rlrRR"), ("-1", "rlrRR"), ("-A", "rRR")] {
+    for (options, answer) in
+        [("-B --max-nodes 0", "rlrRR"), ("--max-nodes 0", "rlrRR"), ("-1", "rlrRR"), ("-A", "rRR")]
+    {
         let result = &desk.succeed(&format!("in.xsb --use-stored --json {options}")).json()[0];
         assert_eq!((&result["solution"], &result["given_moves"]), (&answer.into(), &5.into()));
     }
@@ -87,7 +92,10 @@ fn a_stored_solution_notes_what_is_proven_about_it() {
     };
     assert_eq!(note("-A --after r"), None);
     assert_eq!(note("-A --metric pushes").unwrap(), "proven fewest pushes");
-    assert_eq!(note("-A -m").unwrap(), "proven fewest pushes; proven fewest moves, then fewest pushes");
+    assert_eq!(
+        note("-A -m").unwrap(),
+        "proven fewest pushes; proven fewest moves, then fewest pushes"
+    );
 }
 
 #[test]

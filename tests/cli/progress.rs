@@ -20,7 +20,8 @@ fn brief_lines_fit_eighty_columns() {
     desk.write(&long, HALL);
     let ran = desk.run(&format!("in.xsb {long} --format brief"));
     let lines: Vec<_> = ran.stdout.lines().collect();
-    let columns = |line: &str| line.chars().map(|c| if c > '\u{3000}' { 2 } else { 1 }).sum::<usize>();
+    let columns =
+        |line: &str| line.chars().map(|c| if c > '\u{3000}' { 2 } else { 1 }).sum::<usize>();
     assert!(lines.len() == 3 && lines.iter().all(|line| columns(line) < 80), "{ran:?}");
     assert!(lines[0].contains(" 1  3/2 optimal ") && lines[0].contains("倉庫番"), "{ran:?}");
     assert!(lines[1].contains("unsolvable") && lines[2].contains("long.xsb"), "{ran:?}");

@@ -22,8 +22,12 @@ type Bests = BTreeMap<String, Option<u32>>;
 /// Level `n` needs `n` pushes. Its solution, if it gets one, wastes some steps first.
 fn level(number: usize, wasted: Option<usize>) -> String {
     let (wall, floor) = ("#".repeat(number + 5), " ".repeat(number - 1));
-    let solution = wasted.map(|it| format!("\nSolution\n{}r{}\n", "rl".repeat(it), "R".repeat(number)));
-    format!("{wall}\n#@ ${floor}.#\n{wall}\nTitle: Hall {number}\n{}\n", solution.unwrap_or_default())
+    let solution =
+        wasted.map(|it| format!("\nSolution\n{}r{}\n", "rl".repeat(it), "R".repeat(number)));
+    format!(
+        "{wall}\n#@ ${floor}.#\n{wall}\nTitle: Hall {number}\n{}\n",
+        solution.unwrap_or_default()
+    )
 }
 
 fn collection(random: &mut Rng) -> String {
@@ -33,7 +37,8 @@ fn collection(random: &mut Rng) -> String {
 /// What these files hold between them. Each must read whole, and each game must solve.
 fn bests(desk: &Desk, is_wanted: impl Fn(&str) -> bool) -> Bests {
     let mut bests = Bests::new();
-    for puzzle in desk.names().iter().filter(|it| is_wanted(it)).flat_map(|it| levels_of(desk, it)) {
+    for puzzle in desk.names().iter().filter(|it| is_wanted(it)).flat_map(|it| levels_of(desk, it))
+    {
         let best = bests.entry(puzzle.title().unwrap().to_owned()).or_default();
         for game in puzzle.saved_games() {
             let verdict = verify(&puzzle.level().unwrap(), &game.moves().unwrap(), Rules::Push);
@@ -99,7 +104,8 @@ fn no_sequence_of_commands_loses_a_level_or_a_best_solution() {
                 if matches!(output.status.code(), Some(0 | 2 | 3)) {
                     for result in crate::support::Ran::from(output).json() {
                         let Some(moves) = result["moves"].as_u64() else { continue };
-                        let best = owed.entry(result["title"].as_str().unwrap().into()).or_default();
+                        let best =
+                            owed.entry(result["title"].as_str().unwrap().into()).or_default();
                         *best = best.iter().copied().chain([moves as u32]).min();
                         solutions += 1;
                     }
@@ -107,8 +113,13 @@ fn no_sequence_of_commands_loses_a_level_or_a_best_solution() {
             }
             let kept = bests(&desk, is_kept);
             for (title, best) in &owed {
-                let is_kept = kept.get(title).is_some_and(|now| best.is_none_or(|it| now.is_some_and(|now| now <= it)));
-                assert!(is_kept, "seed {seed}: {title} had {best:?}; now {kept:?}, after {history:#?}");
+                let is_kept = kept
+                    .get(title)
+                    .is_some_and(|now| best.is_none_or(|it| now.is_some_and(|now| now <= it)));
+                assert!(
+                    is_kept,
+                    "seed {seed}: {title} had {best:?}; now {kept:?}, after {history:#?}"
+                );
             }
             owed = kept;
         }

@@ -8,22 +8,24 @@ use crate::support::Ran;
 
 /// Three levels, each with a solution.
 fn solved() -> String {
-    format!("{}Solution\nrRR\n\n#####\n#.$@#\n#####\nSolution\nL\n\n{}Solution\nRRRRR\n", HALL, halls(5..6))
+    format!(
+        "{}Solution\nrRR\n\n#####\n#.$@#\n#####\nSolution\nL\n\n{}Solution\nRRRRR\n",
+        HALL,
+        halls(5..6)
+    )
 }
 
 #[test]
 fn what_a_write_drops_is_kept_as_a_backup() {
-    let lines = [
-        "in.xsb -o big.sok",
-        "optimize friend.sok -o big.sok",
-        "convert big.sok -l 1 -o big.sok",
-    ];
+    let lines =
+        ["in.xsb -o big.sok", "optimize friend.sok -o big.sok", "convert big.sok -l 1 -o big.sok"];
     for line in lines {
         let desk = Desk::new(HALL);
         desk.write("friend.sok", format!("{HALL}Solution\nrlrRR\n"));
         for backup in ["big.sok.~1~", "big.sok.~2~"] {
             desk.write("big.sok", solved());
-            let warning = format!("drops 2 levels and 2 saved games; the old file is kept as {backup}\n");
+            let warning =
+                format!("drops 2 levels and 2 saved games; the old file is kept as {backup}\n");
             let ran = desk.succeed(line);
             assert!(ran.stderr.contains(&warning), "{ran:?}");
             assert_eq!((desk.read(backup), desk.games("big.sok").len()), (solved(), 1));
@@ -38,7 +40,9 @@ fn what_a_write_drops_is_kept_as_a_backup() {
 #[test]
 fn a_format_that_loses_games_and_a_file_of_something_else_are_backed_up() {
     let desk = Desk::new(&solved());
-    assert!(desk.succeed("convert in.xsb --as slc -o in.xsb").stderr.contains("drops 3 saved games"));
+    assert!(
+        desk.succeed("convert in.xsb --as slc -o in.xsb").stderr.contains("drops 3 saved games")
+    );
     assert_eq!(desk.read("in.xsb.~1~"), solved());
     desk.write("letter.txt", "Dear reader,\n");
     desk.succeed("convert in.xsb -o letter.txt");
@@ -119,7 +123,8 @@ fn a_target_that_changes_during_the_run_is_read_again() {
 fn shards_that_write_one_file_at_once_add_up() {
     for options in ["-o in.xsb", "-o out.sok", "--in-place"] {
         let desk = Desk::new(&halls(1..41));
-        let shard = |part| desk.spawn(&format!("in.xsb -A --format lurd --shard {part}/8 {options}"));
+        let shard =
+            |part| desk.spawn(&format!("in.xsb -A --format lurd --shard {part}/8 {options}"));
         (1..=8).map(shard).collect::<Vec<_>>().into_iter().for_each(|child| finish(child, ""));
         let games = desk.games(options.strip_prefix("-o ").unwrap_or("in.xsb"));
         assert_eq!(games, (1..41).map(|pushes| "R".repeat(pushes)).collect::<Vec<_>>());
@@ -150,7 +155,13 @@ fn a_journal_is_never_written_over() {
     desk.refuse("in.xsb --journal j -o ./j", "it is the journal");
     desk.succeed("in.xsb --journal j");
     let journal = desk.read("j");
-    for line in ["in.xsb -o j", "convert in.xsb -o j", "report j --plot j", "report j -o j", "merge j in.xsb"] {
+    for line in [
+        "in.xsb -o j",
+        "convert in.xsb -o j",
+        "report j --plot j",
+        "report j -o j",
+        "merge j in.xsb",
+    ] {
         desk.refuse(line, "it is a journal");
     }
     assert_eq!(desk.read("j"), journal);
@@ -208,7 +219,10 @@ fn joined_collections_keep_each_author() {
 
 #[test]
 fn writing_in_place_only_adds_the_lines_of_the_solution() {
-    let text = format!(";\r\n\r\n\r\n; 1  \r\n--7#\r\n--#@-$-.#\r\n--7#\r\n\r\n\r\n;\r\n{}", SHAFT.replace('\n', "\r\n"));
+    let text = format!(
+        ";\r\n\r\n\r\n; 1  \r\n--7#\r\n--#@-$-.#\r\n--7#\r\n\r\n\r\n;\r\n{}",
+        SHAFT.replace('\n', "\r\n")
+    );
     for (name, before) in [("a.txt", text), ("a.slc", slc("Ann", HALL))] {
         let desk = Desk::new(HALL);
         desk.write(name, &before);
@@ -236,7 +250,8 @@ fn packed_content_stays_packed_under_any_name() {
 #[test]
 fn ten_thousand_saved_games_are_carried_over() {
     let desk = Desk::new(HALL);
-    let walk = |n: u32| (0..14).map(|bit| if n >> bit & 1 == 1 { "rl" } else { "lr" }).collect::<String>();
+    let walk =
+        |n: u32| (0..14).map(|bit| if n >> bit & 1 == 1 { "rl" } else { "lr" }).collect::<String>();
     let games: String = (0..10_000).map(|n| format!("\nGame\n{}\n", walk(n))).collect();
     desk.write("a.sok", format!("{HALL}{games}"));
     assert_eq!(desk.succeed("in.xsb -o a.sok").stderr, "");
@@ -247,10 +262,13 @@ fn ten_thousand_saved_games_are_carried_over() {
 #[test]
 fn standard_input_streams_and_a_signal_writes_what_came() {
     let desk = Desk::new(HALL);
-    let mut child = desk.command("--format lurd -o a.sok").env("TMPDIR", desk.path("")).spawn().unwrap();
+    let mut child =
+        desk.command("--format lurd -o a.sok").env("TMPDIR", desk.path("")).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    for (text, answer) in [(format!("{HALL}\n\n"), "rRR"), (format!("Late\nrlrRR\n\n{SHAFT}\n\n"), "DD")] {
+    for (text, answer) in
+        [(format!("{HALL}\n\n"), "rRR"), (format!("Late\nrlrRR\n\n{SHAFT}\n\n"), "DD")]
+    {
         stdin.write_all(text.as_bytes()).unwrap();
         assert_eq!(lines.next().unwrap().unwrap(), answer);
     }

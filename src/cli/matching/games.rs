@@ -1,10 +1,10 @@
 //! Saved games: their rules, and how they follow their level.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Drawing, Transfer};
 use crate::cli::save::OPTIMALITY;
-use crate::{Moves, MovesError, Puzzle, Rules, SavedGame, Step};
+use crate::{Game, Level, Moves, MovesError, Puzzle, Rules, SavedGame, Step};
 
 /// The key and value that mark a reverse game as one from `-r --no-jump`.
 const NO_JUMP: (&str, &str) = ("Rules", "no jump");
@@ -36,12 +36,30 @@ pub(crate) fn without_empty_jump(moves: &Moves) -> Moves {
 }
 
 /// What tells one game from another. Case matters only in reverse play.
-fn identity(game: &SavedGame) -> String {
+/// `multiban` is the level, if it has several pushers.
+fn identity(game: &SavedGame, multiban: Option<&Level>) -> String {
+    if let Some(trace) = multiban.and_then(|level| trace(game, level)) {
+        return trace;
+    }
     match game.moves() {
         Ok(moves) if game.rules() == Rules::Push => moves.as_str().to_ascii_lowercase(),
         Ok(moves) => moves.to_string(),
         Err(error) => format!("{error} {:?}", game.title()),
     }
+}
+
+/// Where each step of a legal game ends, however the pushers were selected.
+fn trace(game: &SavedGame, level: &Level) -> Option<String> {
+    let (moves, rules) = playable(game).ok()?;
+    let (mut game, mut steps) = (Game::with_rules(level, rules).ok()?, Vec::new());
+    for step in moves.steps() {
+        let from = game.player();
+        game.apply(&step).ok()?;
+        if !matches!(step, Step::Select(_)) && game.player() != from {
+            steps.push((from, game.player(), game.cost().pushes()));
+        }
+    }
+    Some(format!("{rules:?} {steps:?}"))
 }
 
 impl Transfer<'_> {
@@ -67,22 +85,38 @@ pub(crate) fn carry(from: &Puzzle, to: &mut Puzzle) -> usize {
     if from.saved_games().is_empty() {
         return 0;
     }
+    let is_multiban = to.rows().matches(['@', '+']).nth(1).is_some();
+    let multiban = is_multiban.then(|| to.level().ok()).flatten();
+    let identity = |game: &SavedGame| identity(game, multiban.as_ref());
+    let had: HashMap<_, _> = to.saved_games().iter().map(|game| (identity(game), game)).collect();
     let is_copy = Drawing::of(from) == Drawing::of(to);
-    let levels = if is_copy { None } else { from.level().ok().zip(to.level().ok()) };
+    let games = from.saved_games().iter().filter(|it| !is_copy || !had.contains_key(&identity(it)));
+    let games: Vec<_> = games.collect();
+
+    let needs_fitting = !games.is_empty() && (!is_copy || !had.is_empty());
+    let levels = needs_fitting.then(|| from.level().ok().zip(to.level().ok())).flatten();
     let transfers = levels.as_ref().map(|(from, to)| Transfer::all(from, to)).unwrap_or_default();
-    let had: HashSet<_> = to.saved_games().iter().map(identity).collect();
-    let (mut added, mut unfitted) = (HashSet::new(), 0);
-    for game in from.saved_games() {
-        let mut guises: Vec<_> = transfers.iter().filter_map(|it| it.game(game)).collect();
-        guises.extend(is_copy.then(|| game.clone()));
-        if guises.iter().any(|guise| had.contains(&identity(guise))) {
+    let (mut added, mut seen, mut unfitted) = (Vec::new(), HashSet::new(), 0);
+    for game in games {
+        let guises: Vec<_> = transfers.iter().filter_map(|it| it.game(game)).collect();
+        // On a symmetric level, a mirror image is the same game only under the same title and notes.
+        let is_held = |(index, guise): (usize, &SavedGame)| {
+            let is_alike =
+                |old: &&SavedGame| (old.title(), old.notes()) == (guise.title(), guise.notes());
+            had.get(&identity(guise)).is_some_and(|old| (index == 0 && !is_copy) || is_alike(old))
+        };
+        if guises.iter().enumerate().any(is_held) {
             continue;
         }
-        match guises.into_iter().min_by_key(|it| it.moves().map(|it| it.cost().moves()).ok()) {
-            Some(best) if added.insert(identity(&best)) => to.saved_games_mut().push(best),
-            Some(_) => {}
+        let moves = |game: &SavedGame| game.moves().map(|it| it.cost().moves()).ok();
+        match if is_copy { Some(game.clone()) } else { guises.into_iter().min_by_key(moves) } {
+            Some(best) => {
+                let key = identity(&best);
+                added.extend((!had.contains_key(&key) && seen.insert(key)).then_some(best));
+            }
             None => unfitted += 1,
         }
     }
+    to.saved_games_mut().extend(added);
     unfitted
 }

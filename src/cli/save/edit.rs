@@ -1,8 +1,11 @@
 //! A level file that is changed in place.
 
-use std::io::Read;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufReader, Read};
 
 use anyhow::{Context, Result};
+use serde::de::IgnoredAny;
 
 use super::file::LockedFile;
 use crate::cli::output;
@@ -34,7 +37,8 @@ impl LockedFile {
         let mut bytes = Vec::new();
         match editor.write(&mut bytes) {
             Ok(losses) => {
-                self.replace(&bytes[..], None)?;
+                let dropped = self.old()?.and_then(|old| foreign_json(old, &bytes));
+                self.replace(&bytes[..], dropped)?;
                 super::target::warn_of(&losses);
             }
             Err(error) => {
@@ -47,4 +51,13 @@ impl LockedFile {
         }
         Ok(())
     }
+}
+
+/// JSON is written again in the project's own form. This names what that drops from any other.
+fn foreign_json(old: File, new: &[u8]) -> Option<String> {
+    type Fields = BTreeMap<String, IgnoredAny>;
+    let new: Fields = serde_json::from_slice(new).ok()?;
+    let old: Option<Fields> = serde_json::from_reader(BufReader::new(old)).ok();
+    let is_kept = old.is_some_and(|old| old.keys().all(|key| new.contains_key(key)));
+    (!is_kept).then(|| "its own form of JSON".to_owned())
 }
