@@ -49,6 +49,7 @@ impl Merge {
     }
 
     /// Adds a board and its title, with a whole solution and its rules if it has one.
+    #[allow(dead_code)]
     pub fn add(&mut self, puzzle: Puzzle, solution: Option<(Moves, Rules)>) -> Result<()> {
         let (solution, rules) = solution.unzip();
         let problem = Problem::new(&puzzle.board()?, rules.unwrap_or_default(), None);
