@@ -1,14 +1,11 @@
 //! A whole file of levels, held in memory.
 
-use std::io::{self, Read, Write};
-use std::path::Path;
-use std::str::FromStr;
-
-use super::json::UnknownFields;
+use super::fields::UnknownFields;
 use super::keys::COLLECTION_KEYS;
-use super::{Notes, Puzzle, ReadError, ReadOptions, Reader, WriteOptions, Writer};
+use super::{Notes, Puzzle};
 
-/// A file of levels, with its notes. For files too large to hold, see [`Reader`] and [`Writer`].
+/// A file of levels, with its notes. For files too large to hold, see
+/// [`Reader`](crate::Reader) and [`Writer`](crate::Writer).
 ///
 /// ```
 /// use sokosolve::{Collection, Format, WriteOptions};
@@ -37,35 +34,6 @@ impl Collection {
         Self::default()
     }
 
-    /// Reads a file, as [`Reader::open`] does.
-    ///
-    /// # Errors
-    /// If it cannot be read to its end, or holds no level. An invalid level is no error.
-    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::gather(Reader::open(path, options)?)
-    }
-
-    /// Reads any source of bytes, as [`Reader::new`] does.
-    ///
-    /// # Errors
-    /// If it cannot be read to its end, or holds no level. An invalid level is no error.
-    pub fn read(source: impl Read + Send, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::gather(Reader::new(source, options)?)
-    }
-
-    fn gather(mut reader: Reader<'_>) -> Result<Self, ReadError> {
-        let puzzles = reader.by_ref().collect::<Result<_, _>>()?;
-        Ok(Self { puzzles, ..reader.header() })
-    }
-
-    /// Writes it all, and says what the format could not hold.
-    ///
-    /// # Errors
-    /// If writing fails.
-    pub fn write(&self, out: impl Write, options: &WriteOptions) -> io::Result<Vec<String>> {
-        Writer::new(out, self, options)?.finish()
-    }
-
     /// The name, from the key `Collection`, `Set`, `Title` or `Name`.
     pub fn title(&self) -> Option<&str> {
         COLLECTION_KEYS.iter().find_map(|key| self.notes.get(key))
@@ -89,14 +57,5 @@ impl Collection {
     /// The levels, to edit.
     pub fn puzzles_mut(&mut self) -> &mut Vec<Puzzle> {
         &mut self.puzzles
-    }
-}
-
-impl FromStr for Collection {
-    type Err = ReadError;
-
-    /// Reads text in any format.
-    fn from_str(text: &str) -> Result<Self, ReadError> {
-        Self::read(text.as_bytes(), &ReadOptions::new())
     }
 }

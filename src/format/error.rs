@@ -3,6 +3,7 @@
 use std::{fmt, io};
 
 use super::MAX_DOCUMENT;
+use super::advice::Advice;
 use crate::level::{LevelError, Position};
 
 /// Why a file, or the rest of it, cannot be read.
@@ -46,6 +47,9 @@ impl From<io::Error> for ReadError {
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
+            ReadFault::Io(error) if error.kind() == io::ErrorKind::OutOfMemory => {
+                write!(f, "there is not enough memory to hold it; plain text of any size streams")
+            }
             ReadFault::Io(error) => error.fmt(f),
             ReadFault::NoLevel(None) => write!(f, "no level found"),
             ReadFault::NoLevel(Some(reason)) => write!(f, "no level found: {reason}"),
@@ -66,6 +70,7 @@ impl std::error::Error for ReadError {}
 pub struct PuzzleError {
     pub(super) line: Option<usize>,
     pub(super) fault: PuzzleFault,
+    pub(super) advice: Option<Advice>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,10 +88,11 @@ impl PuzzleError {
 
     /// The place of the fault on the board, if it has one.
     pub fn position(&self) -> Option<Position> {
-        self.level_error()?.position()
+        self.level_error()?.position().or_else(|| self.advice.as_ref()?.position)
     }
 
-    /// The fault, unless it lies in the file's notation: a run length, or a list of labels.
+    /// The fault, unless it lies in the file's notation: a run length, a list of labels, or
+    /// a letter with two meanings.
     pub fn level_error(&self) -> Option<&LevelError> {
         match &self.fault {
             PuzzleFault::Board(error) => Some(error),
@@ -106,7 +112,8 @@ impl fmt::Display for PuzzleError {
             }
             PuzzleFault::Board(error) => error.fmt(f),
             PuzzleFault::Notation(cause) => f.write_str(cause),
-        }
+        }?;
+        self.advice.iter().try_for_each(|advice| write!(f, "; {}", advice.text))
     }
 }
 

@@ -6,6 +6,8 @@ use super::notes::split_key;
 use crate::level::Tiling;
 
 pub(super) const TITLE: &str = "Title";
+/// The keys that name a level, the strongest first.
+pub(super) const TITLE_KEYS: [&str; 2] = [TITLE, "Name"];
 pub(super) const AUTHOR: &str = "Author";
 /// Holds a title that cannot stand on a title line.
 pub(super) const HEADING: &str = "Heading";
@@ -33,10 +35,18 @@ const KNOWN: &str = "author authormail authorpage boxorder collection comment co
 /// Whether a line is `Key: value` with a key that level files use.
 pub(super) fn is_known_key(line: &str) -> bool {
     // A number makes it a title, as in `Puzzle 3: The hall`.
-    split_key(line).is_some_and(|(key, _)| {
-        let first = key.split([' ', '-', '_']).next().unwrap_or(key);
-        !key.contains(char::is_numeric) && KNOWN.split(' ').any(|k| k.eq_ignore_ascii_case(first))
-    })
+    split_key(line).is_some_and(|(key, _)| !key.contains(char::is_numeric) && opens_with_key(key))
+}
+
+/// Whether the first word of some text is a key that level files use.
+pub(super) fn opens_with_key(text: &str) -> bool {
+    let first = text.split([' ', '-', '_']).next().unwrap_or(text);
+    KNOWN.split(' ').any(|key| key.eq_ignore_ascii_case(first))
+}
+
+/// The title that a level's notes give it.
+pub(super) fn declared_title(notes: &Notes) -> Option<&str> {
+    TITLE_KEYS.iter().find_map(|key| notes.get(key))
 }
 
 /// Whether a line gives this key a value.

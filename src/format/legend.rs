@@ -77,18 +77,15 @@ impl FromStr for Legend {
 }
 
 impl Legend {
-    /// A row in the usual characters. Where floor has a character of its own, single spaces between
-    /// all the cells are dropped.
-    pub(super) fn translate(&self, row: &str) -> String {
-        let is_spaced = self.pairs.iter().any(|&(own, tile)| tile == Tile::Floor && own != ' ')
-            && row.trim().chars().enumerate().all(|(index, c)| (c == ' ') == (index % 2 == 1));
+    /// Text in the usual characters.
+    pub(super) fn translate(&self, text: &str) -> String {
         let usual = |character| match self.pairs.iter().find(|pair| pair.0 == character) {
             Some(&(own, Tile::Floor)) if own != ' ' => '-',
             Some(&(_, tile)) => tile.to_char(),
             None => character,
         };
-        let cells = row.trim_start().chars().step_by(if is_spaced { 2 } else { 1 });
-        row.chars().take_while(|c| c.is_whitespace()).chain(cells).map(usual).collect()
+        let cells = text.trim_start();
+        text[..text.len() - cells.len()].chars().chain(cells.chars().map(usual)).collect()
     }
 }
 
@@ -101,7 +98,7 @@ mod tests {
         let row = |legend: &str, row| legend.parse::<Legend>().unwrap().translate(row);
         assert_eq!(row("ssx", "~#P.XO$*#"), "-#@-$.*+#");
         assert_eq!(row("web", "#& B.X#"), "#@ $.*#");
-        assert_eq!(row("reasoning-gym", "+ * - @ X $ % +"), "#@-$.*+#");
+        assert_eq!(row("reasoning-gym", "+*-@X$%+"), "#@-$.*+#");
     }
 
     #[test]

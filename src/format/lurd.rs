@@ -28,6 +28,9 @@ impl fmt::Display for MovesError {
             Fault::Bracket(bracket, step) => {
                 write!(f, "the bracket {bracket:?} at step {step} has no partner")
             }
+            Fault::RunLength(RleError::DanglingCount) => f.write_str(
+                "the moves are not LURD: a count has no letter after it; three steps right are 3r, not r3",
+            ),
             Fault::RunLength(error) => write!(f, "in the moves, {error}"),
             Fault::TooLong => write!(f, "the moves are past the limit of ten million steps"),
         }
@@ -43,13 +46,19 @@ pub(super) fn is_move_character(character: char) -> bool {
         || character.is_whitespace()
 }
 
+/// Whether a character only parts one move from the next.
+pub(super) fn is_separator(character: char) -> bool {
+    character.is_whitespace() || character == ','
+}
+
 /// Reads move text. The number is how many letters stand before the `*`, if there is one.
 pub(super) fn parse(text: &str) -> Result<(Moves, Option<usize>), MovesError> {
-    if let Some((index, stray)) = text.chars().enumerate().find(|&(_, c)| !is_move_character(c)) {
+    let is_stray = |&(_, c): &(usize, char)| !is_move_character(c) && !is_separator(c);
+    if let Some((index, stray)) = text.chars().enumerate().find(is_stray) {
         return Err(MovesError(Fault::Stray(stray, index + 1)));
     }
     // The slack is for the brackets and the mark, which are not steps.
-    let plain = rle::decode(text.chars().filter(|c| !c.is_whitespace()), 2 * MAX_STEPS);
+    let plain = rle::decode(text.chars().filter(|&c| !is_separator(c)), 2 * MAX_STEPS);
     let plain = plain.map_err(|error| match error {
         RleError::TooLong => MovesError(Fault::TooLong),
         error => MovesError(Fault::RunLength(error)),
@@ -87,7 +96,7 @@ pub(super) fn parse(text: &str) -> Result<(Moves, Option<usize>), MovesError> {
 impl FromStr for Moves {
     type Err = MovesError;
 
-    /// Reads LURD text. Run lengths are expanded; white space and the `*` that marks a saved
+    /// Reads LURD text. Run lengths are expanded; white space, commas and the `*` that marks a saved
     /// game's position are dropped.
     ///
     /// ```

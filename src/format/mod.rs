@@ -1,54 +1,53 @@
 //! Level files: reading every format that people have, and writing them back.
 //!
-//! Bytes pass through `decode`, which tells the format, into one of `text`, `slc` and `json`. Each
+//! Bytes pass through `decode`, which tells the format, into one of `text`, `xml` and `json`. Each
 //! of those yields [`Puzzle`]s, and writes them too. [`Editor`] changes a file that exists, and
 //! leaves the rest of its bytes alone.
 
+mod advice;
 mod collection;
 mod decode;
 mod editor;
 mod error;
+mod fields;
+mod gzip;
+mod incidental;
 mod json;
 mod keys;
 mod legend;
+mod limits;
+mod lines;
 mod lurd;
 mod notes;
+mod omission;
+mod options;
+mod paste;
 mod puzzle;
+mod queue;
 mod reader;
 mod rebuild;
 mod rle;
+mod row;
 mod saved_game;
 #[cfg(feature = "serde")]
 mod serde_form;
-mod slc;
 mod text;
 mod writer;
+mod xml;
 
 pub use collection::Collection;
 #[allow(unused_imports)]
 pub(crate) use editor::Editor;
 pub use error::{PuzzleError, ReadError};
+use incidental::Incidental;
 pub use legend::{Legend, LegendError};
+pub(crate) use limits::MAX_DOCUMENT;
 pub use lurd::MovesError;
 pub use notes::Notes;
+pub use options::{Format, ReadOptions, WriteOptions};
 pub use puzzle::Puzzle;
+pub use reader::Reader;
 #[cfg(feature = "cli")]
 pub(crate) use reader::solution_file;
-pub use reader::{ReadOptions, Reader};
 pub use saved_game::SavedGame;
-pub use writer::{Format, WriteOptions, Writer};
-
-/// The most bytes, unpacked, of a file that must be held whole.
-pub(crate) const MAX_DOCUMENT: u64 = 256 << 20;
-
-/// A detail of where a value came from, which plays no part in comparing it.
-#[derive(Clone, Debug, Default)]
-struct Incidental<T>(T);
-
-impl<T> PartialEq for Incidental<T> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<T> Eq for Incidental<T> {}
+pub use writer::Writer;

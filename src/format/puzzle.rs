@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::error::PuzzleFault;
-use super::json::UnknownFields;
-use super::keys::{self, AUTHOR, BOX_ORDER, GOAL_ORDER, TITLE};
+use super::fields::UnknownFields;
+use super::keys::{self, AUTHOR, BOX_ORDER, GOAL_ORDER, TITLE_KEYS};
 use super::saved_game::one_line;
-use super::{Incidental, Notes, PuzzleError, SavedGame, text};
+use super::{Incidental, Notes, PuzzleError, SavedGame, advice, row};
 use crate::level::{Board, Level, LevelError, Tile, Tiling};
 
 /// A level as a file holds it, with its title, notes and saved games. It may be invalid:
@@ -36,6 +36,8 @@ pub struct Puzzle {
     pub(super) lines: Incidental<Vec<usize>>,
     /// The last line of a text file that belongs to the level, or 0.
     pub(super) last_line: Incidental<usize>,
+    /// A row with run lengths among plain ones, as it was written.
+    pub(super) encoded_row: Incidental<Option<String>>,
 }
 
 impl Puzzle {
@@ -57,17 +59,18 @@ impl Puzzle {
             unknown_fields: UnknownFields::default(),
             lines: Incidental::default(),
             last_line: Incidental::default(),
+            encoded_row: Incidental::default(),
         }
     }
 
-    /// The `Title` key, or else the title line above the board.
+    /// The `Title` or `Name` key, or else the title line above the board.
     pub fn title(&self) -> Option<&str> {
-        self.notes.get(TITLE).or(self.heading.as_deref())
+        keys::declared_title(&self.notes).or(self.heading.as_deref())
     }
 
     /// Replaces the title.
     pub fn set_title(&mut self, title: Option<&str>) {
-        while self.notes.remove(TITLE).is_some() {}
+        while TITLE_KEYS.iter().any(|key| self.notes.remove(key).is_some()) {}
         self.heading = title.and_then(one_line);
     }
 
@@ -97,7 +100,7 @@ impl Puzzle {
     }
 
     /// The rows, each ending in a line feed: in the usual characters, or as the file has them if
-    /// one holds a stray character.
+    /// one holds a stray character or a letter with two meanings.
     pub fn rows(&self) -> &str {
         &self.rows
     }
@@ -124,8 +127,7 @@ impl Puzzle {
                 }
                 Ok(labels)
             };
-            let fault =
-                |cause| PuzzleError { line: self.line(), fault: PuzzleFault::Notation(cause) };
+            let fault = |cause| self.notation_fault(0, cause);
             let boxes = labels(BOX_ORDER, "boxes", Tile::has_box).map_err(fault)?;
             let goals = labels(GOAL_ORDER, "goals", Tile::has_goal).map_err(fault)?;
             board.set_labels(boxes, goals);
@@ -135,22 +137,20 @@ impl Puzzle {
 
     pub(super) fn unlabelled_board(&self) -> Result<Board, PuzzleError> {
         let rows: Vec<_> = self.rows.split_terminator('\n').collect();
-        Board::from_rows(self.tiling, &rows).map_err(|error| {
-            let fault = |(y, row): (usize, &&str)| Some((y, text::run_length_fault(row)?));
+        let board = Board::from_rows(self.tiling, &rows).map_err(|error| {
+            let fault = |(y, row): (usize, &&str)| Some((y, row::run_length_fault(row)?));
             match rows.iter().enumerate().find_map(fault) {
-                Some((y, cause)) => PuzzleError {
-                    line: self.lines.0.get(y).copied(),
-                    fault: PuzzleFault::Notation(cause),
-                },
+                Some((y, cause)) => self.notation_fault(y, cause),
                 None => self.place(error),
             }
-        })
+        })?;
+        advice::ambiguity(&self.rows).map_or(Ok(board), |cause| Err(self.notation_fault(0, cause)))
     }
 
     /// Replaces the board, with its grid and its labels. Saved games stay as they are.
     pub fn set_board(&mut self, board: &Board) {
         self.rows = tidy(&board.to_string());
-        self.lines = Incidental::default();
+        (self.lines, self.encoded_row) = Default::default();
         self.tiling = board.tiling();
         for (key, labels) in [(BOX_ORDER, board.box_labels()), (GOAL_ORDER, board.goal_labels())] {
             if labels.is_empty() {
@@ -199,26 +199,35 @@ impl Puzzle {
         }
     }
 
+    fn notation_fault(&self, row: usize, cause: String) -> PuzzleError {
+        let line = self.lines.0.get(row).copied();
+        PuzzleError { line, fault: PuzzleFault::Notation(cause), advice: None }
+    }
+
     fn place(&self, error: LevelError) -> PuzzleError {
-        let row = error.position().map_or(0, |at| usize::from(at.y()));
-        PuzzleError { line: self.lines.0.get(row).copied(), fault: PuzzleFault::Board(error) }
+        let digits = self.encoded_row.0.as_deref().and_then(row::run_length_reading);
+        let advice =
+            digits.map(Into::into).or_else(|| advice::for_fault(&self.rows, self.tiling, &error));
+        let mut placed = PuzzleError { line: None, fault: PuzzleFault::Board(error), advice };
+        let row = placed.position().map_or(0, |at| usize::from(at.y()));
+        placed.line = self.lines.0.get(row).copied();
+        placed
     }
 }
 
 /// Ends each row with a line feed, drops the floor at the right and at the bottom, and spells
-/// every tile the usual way unless there is a stray character.
+/// every tile the usual way unless there is a stray character or an ambiguous one.
 fn tidy(rows: &str) -> String {
+    let as_written =
+        || rows.trim_ascii_end().split('\n').flat_map(|r| [r.trim_ascii_end(), "\n"]).collect();
+    if advice::ambiguity(rows).is_some() {
+        return as_written();
+    }
     let mut tidy = String::with_capacity(rows.len() + 1);
     for row in rows.split('\n') {
         let row = row.trim_end_matches([' ', '-', '_']);
         for character in row.chars() {
-            let Some(tile) = Tile::from_char(character) else {
-                return rows
-                    .trim_ascii_end()
-                    .split('\n')
-                    .flat_map(|r| [r.trim_ascii_end(), "\n"])
-                    .collect();
-            };
+            let Some(tile) = Tile::from_char(character) else { return as_written() };
             tidy.push(tile.to_char());
         }
         tidy.push('\n');

@@ -1,64 +1,25 @@
 //! Reads levels one at a time, from any format.
 
-use std::collections::VecDeque;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-use super::decode::{self, Content, Kind, Lines, MAX_TEXT, Next, Source, Spelling};
+use super::decode::{self, Opened, Syntax};
 use super::error::ReadFault;
-use super::json::UnknownFields;
+use super::json::JsonReader;
+use super::limits::MAX_TEXT;
+use super::lines::{ByteSource, Lines, NextLine, Spelling};
 use super::rebuild::rebuild;
-use super::text::Parser;
-use super::{Collection, Legend, Notes, Puzzle, ReadError, SavedGame, json, keys, slc};
-use crate::level::Tiling;
+use super::text::{self, Parser};
+use super::xml::XmlReader;
+use super::{Collection, Notes, Puzzle, ReadError, ReadOptions, SavedGame, advice, keys};
 
-/// How to read a file, where the file itself does not say.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    pub(super) tiling: Option<Tiling>,
-    pub(super) legend: Option<Legend>,
-    /// The grid that the file's extension stands for.
-    pub(super) named_tiling: Option<Tiling>,
-    /// Notes may be cut short: when the source is interrupted between two levels, or when there
-    /// are more of them than may be held.
-    pub(crate) is_eager: bool,
-    /// Moves alone are no level.
-    pub(crate) needs_board: bool,
-}
-
-impl ReadOptions {
-    /// The usual characters, and the grid that the file names.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Reads every level on this grid.
-    #[must_use]
-    pub fn tiling(self, tiling: Tiling) -> Self {
-        Self { tiling: Some(tiling), ..self }
-    }
-
-    /// Reads boards in other characters.
-    #[must_use]
-    pub fn legend(self, legend: Legend) -> Self {
-        Self { legend: Some(legend), ..self }
-    }
-
-    /// These options for a file of this name.
-    pub(crate) fn named(&self, name: &str) -> Self {
-        Self { named_tiling: keys::extension_tiling(name), ..self.clone() }
-    }
-}
-
-/// What a format that is read whole gives.
-#[derive(Default)]
-pub(super) struct Document {
-    pub(super) notes: Notes,
-    pub(super) unknown_fields: UnknownFields,
-    pub(super) puzzles: Vec<Puzzle>,
-    /// The fault that follows the last level.
-    pub(super) error: Option<ReadError>,
+/// The part of a file that is still to be read.
+enum Unread<'a> {
+    Text(Lines<'a>),
+    Xml(Box<XmlReader>),
+    Json(JsonReader),
 }
 
 /// The levels of a file, in order. Plain text streams through it in constant memory.
@@ -77,15 +38,13 @@ pub(super) struct Document {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Reader<'a> {
-    /// The lines still to come, if the file is plain text.
-    lines: Option<Lines<'a>>,
-    /// It queues the levels of every format.
+    unread: Option<Unread<'a>>,
+    /// Its queue takes the levels of every format.
     parser: Parser,
     options: ReadOptions,
     may_forget: bool,
-    pub(super) unknown_fields: UnknownFields,
     pub(super) spelling: Spelling,
-    pub(super) kind: Kind,
+    pub(super) kind: Syntax,
     count: usize,
     /// Moves that came without a board.
     loose_games: Vec<SavedGame>,
@@ -129,32 +88,23 @@ impl<'a> Reader<'a> {
     }
 
     fn start(
-        source: Source<'a>,
+        source: ByteSource<'a>,
         size: Option<u64>,
         options: ReadOptions,
     ) -> Result<Self, ReadError> {
         let mut parser = Parser::new(options.clone());
-        let (mut lines, mut may_forget) = (None, false);
-        let (kind, mut document) = match decode::open(source, size)? {
-            Content::Slc(xml) => (Kind::Slc, slc::read(&xml, &options)),
-            Content::Json(json) => (Kind::Json, json::read(&json, &options)?),
-            Content::Text { lines: text, compressed } => {
-                (lines, may_forget) = (Some(text), options.is_eager && !compressed);
-                (Kind::Text, Document::default())
-            }
+        let Opened { source, kind, is_packed } = decode::open(source, size)?;
+        let (document, queue) = (decode::read_document, &mut parser.queue);
+        let unread = match kind {
+            Syntax::Text => Unread::Text(Lines::new(source, MAX_TEXT)),
+            Syntax::Xml => Unread::Xml(XmlReader::new(document(source)?, &options, queue).into()),
+            Syntax::Json => Unread::Json(JsonReader::new(document(source)?, &options, queue)?),
         };
-        if lines.is_none() && document.puzzles.is_empty() {
-            document.error.get_or_insert(ReadError(ReadFault::NoLevel(None)));
-        }
-        parser.header = document.notes;
-        parser.ready =
-            document.puzzles.into_iter().map(Ok).chain(document.error.map(Err)).collect();
         Ok(Self {
-            lines,
+            unread: Some(unread),
             parser,
+            may_forget: options.is_eager && !is_packed,
             options,
-            may_forget,
-            unknown_fields: document.unknown_fields,
             spelling: Spelling::default(),
             kind,
             count: 0,
@@ -165,17 +115,18 @@ impl<'a> Reader<'a> {
 
     /// The collection's own notes. They are complete once the first level has been read.
     pub fn notes(&self) -> &Notes {
-        &self.parser.header
+        &self.parser.queue.header
     }
 
     /// Takes the remarks gathered so far on what was ambiguous, each naming its line.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.parser.warnings)
+        std::mem::take(&mut self.parser.queue.warnings)
     }
 
     /// The collection as far as its notes go: without any level.
     pub(crate) fn header(&self) -> Collection {
-        let (notes, unknown_fields) = (self.notes().clone(), self.unknown_fields.clone());
+        let (notes, unknown_fields) =
+            (self.notes().clone(), self.parser.queue.unknown_fields.clone());
         Collection { notes, unknown_fields, puzzles: Vec::new() }
     }
 
@@ -202,71 +153,113 @@ impl<'a> Reader<'a> {
     /// Takes saved games from a solution file: for the levels whose boards it repeats, or, if it
     /// holds moves alone, for the only level.
     pub(crate) fn add_solutions(&mut self, source: impl Read + Send) {
-        while self.parser.ready.len() < 2 && self.lines.is_some() {
+        while self.parser.queue.ready.len() < 2 && self.unread.is_some() {
             self.advance();
         }
-        let Some(Ok(first)) = self.parser.ready.front() else { return };
+        let Some(Ok(first)) = self.parser.queue.ready.front() else { return };
         let warning = match Reader::solutions(source, &self.options.clone().tiling(first.tiling)) {
             Ok((puzzles, games)) if games.is_empty() => {
                 self.solved = puzzles;
                 return self.solved.sort_by(|a, b| a.rows.cmp(&b.rows));
             }
-            Ok((_, games)) => match self.parser.ready.make_contiguous() {
+            Ok((_, games)) => match self.parser.queue.ready.make_contiguous() {
                 [Ok(only)] => return only.adopt(&games),
                 _ => "it does not say which level its moves are for".to_owned(),
             },
             Err(error) => error.to_string(),
         };
-        self.parser.warnings.push(format!("the .sol file beside it is not used: {warning}"));
+        self.parser.queue.warnings.push(format!("the .sol file beside it is not used: {warning}"));
     }
 
-    /// Reads one more line.
+    /// Whether the boards were picked out of a kind of file that is never written.
+    pub(super) fn is_foreign(&self) -> bool {
+        self.parser.queue.is_foreign
+    }
+
+    /// Reads a little more.
     fn advance(&mut self) {
-        let Some(lines) = &mut self.lines else { return };
+        let queue = &mut self.parser.queue;
+        let has_more = match &mut self.unread {
+            None => return,
+            Some(Unread::Text(_)) => self.read_line(),
+            Some(Unread::Xml(xml)) => xml.advance(queue),
+            Some(Unread::Json(json)) => json.advance(queue),
+        };
+        if !has_more {
+            self.unread = None;
+            if self.count == 0 && self.parser.queue.ready.is_empty() {
+                self.read_without_board();
+            }
+        }
+    }
+
+    /// Reads a line of plain text, and returns whether there are more.
+    fn read_line(&mut self) -> bool {
+        let Some(Unread::Text(lines)) = &mut self.unread else { return false };
         let parser = &mut self.parser;
         let too_long = |parser: &Parser, what| {
             let cause = format_args!("{what} past the limit of {} MiB", MAX_TEXT >> 20);
             ReadError::at(parser.line() + 1, cause)
         };
         let fault = match lines.next() {
-            Ok(Next::Line(line)) => {
-                if line.is_ascii() {
-                    parser.feed(&line);
-                } else {
-                    line.split(decode::SEPARATORS).for_each(|l| parser.feed(l));
-                }
+            Ok(NextLine::Line(line)) => {
+                parser.feed(&line);
                 self.spelling = lines.spelling;
                 if !parser.is_full() || (self.may_forget && parser.forget_notes()) {
-                    return;
+                    return true;
                 }
                 Some(too_long(parser, "the text of one level has a million lines or is"))
             }
-            Ok(Next::Pause) if self.options.is_eager => return parser.pause(),
-            Ok(Next::Pause) => return,
-            Ok(Next::TooLong) => Some(too_long(parser, "the line is")),
-            Ok(Next::End) => None,
+            Ok(NextLine::Pause) => {
+                if self.options.is_eager {
+                    parser.pause();
+                }
+                return true;
+            }
+            Ok(NextLine::TooLong) => Some(too_long(parser, "the line is")),
+            Ok(NextLine::End) => None,
             Err(error) => Some(error.into()),
         };
-        self.lines = None;
         match fault {
             Some(fault) => {
                 parser.abandon();
-                parser.ready.push_back(Err(fault));
+                parser.queue.ready.push_back(Err(fault));
             }
-            None => {
-                self.loose_games = parser.finish();
-                if self.count == 0 && self.parser.ready.is_empty() {
-                    self.parser.ready = self.rebuild();
-                }
-            }
+            None => self.loose_games = parser.finish(),
         }
+        false
     }
 
-    /// The levels that moves alone stand for.
-    fn rebuild(&self) -> VecDeque<Result<Puzzle, ReadError>> {
-        if self.options.needs_board || self.loose_games.is_empty() || !self.notes().is_empty() {
-            return [Err(ReadError(ReadFault::NoLevel(None)))].into();
-        }
+    /// Queues what a file stands for that has ended without a board: the boards in its comments,
+    /// the levels that its moves solve, or an error.
+    fn read_without_board(&mut self) {
+        let commented = text::read_commented(self.parser.text(), &self.options);
+        let is_moves = !self.loose_games.is_empty() && self.notes().is_empty();
+        let ready = if !commented.is_empty() {
+            (self.parser.queue.header, self.parser.queue.is_foreign) = (Notes::default(), true);
+            commented.into_iter().map(Ok).collect()
+        } else if is_moves && !self.options.needs_board {
+            self.rebuild()
+        } else {
+            vec![Err(ReadError(ReadFault::NoLevel(self.advice())))]
+        };
+        self.parser.queue.ready = ready.into();
+    }
+
+    /// How to read a file in which no board was found.
+    fn advice(&self) -> Option<String> {
+        let text = self.parser.text();
+        let start = &text[..text.floor_char_boundary(1 << 16)];
+        let read =
+            |legend| text::read(start, &self.options.clone().legend(legend)).first()?.level().ok();
+        let is_empty = self.kind == Syntax::Text && text.trim().is_empty();
+        (!is_empty && !self.options.needs_board).then(|| {
+            advice::fitting_legend(read).unwrap_or_else(|| advice::WHAT_IS_READ.to_owned())
+        })
+    }
+
+    /// The levels that moves alone stand for, up to the first fault.
+    fn rebuild(&self) -> Vec<Result<Puzzle, ReadError>> {
         let tiling = self.options.tiling.or(self.options.named_tiling).unwrap_or_default();
         let puzzle = |game: &SavedGame| {
             let board = game.moves().map_err(|e| e.to_string()).and_then(|m| rebuild(&m, tiling));
@@ -275,10 +268,10 @@ impl<'a> Reader<'a> {
             })?;
             Ok(Puzzle { saved_games: vec![game.clone()], ..Puzzle::new(&board) })
         };
-        let mut puzzles = VecDeque::new();
+        let mut puzzles = Vec::new();
         for game in &self.loose_games {
-            puzzles.push_back(puzzle(game));
-            if puzzles.back().is_some_and(Result::is_err) {
+            puzzles.push(puzzle(game));
+            if puzzles.last().is_some_and(Result::is_err) {
                 break;
             }
         }
@@ -290,10 +283,12 @@ impl Iterator for Reader<'_> {
     type Item = Result<Puzzle, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.parser.ready.is_empty() && self.lines.is_some() {
+        while (self.parser.queue.ready.is_empty() || self.parser.may_start_over())
+            && self.unread.is_some()
+        {
             self.advance();
         }
-        let mut read = self.parser.ready.pop_front()?;
+        let mut read = self.parser.queue.ready.pop_front()?;
         self.count += 1;
         if let Ok(puzzle) = &mut read {
             let start = self.solved.partition_point(|solved| solved.rows < puzzle.rows);
@@ -305,6 +300,38 @@ impl Iterator for Reader<'_> {
             }
         }
         Some(read)
+    }
+}
+
+impl Collection {
+    /// Reads a file, as [`Reader::open`] does.
+    ///
+    /// # Errors
+    /// If it cannot be read to its end, or holds no level. An invalid level is no error.
+    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
+        Self::gather(Reader::open(path, options)?)
+    }
+
+    /// Reads any source of bytes, as [`Reader::new`] does.
+    ///
+    /// # Errors
+    /// If it cannot be read to its end, or holds no level. An invalid level is no error.
+    pub fn read(source: impl Read + Send, options: &ReadOptions) -> Result<Self, ReadError> {
+        Self::gather(Reader::new(source, options)?)
+    }
+
+    fn gather(mut reader: Reader<'_>) -> Result<Self, ReadError> {
+        let puzzles = reader.by_ref().collect::<Result<_, _>>()?;
+        Ok(Self { puzzles, ..reader.header() })
+    }
+}
+
+impl FromStr for Collection {
+    type Err = ReadError;
+
+    /// Reads text in any format.
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        Self::read(text.as_bytes(), &ReadOptions::new())
     }
 }
 

@@ -35,7 +35,7 @@ impl SavedGame {
     }
 
     pub(super) fn from_text(text: &str) -> Self {
-        Self { text: text.split_whitespace().collect(), ..Self::default() }
+        Self { text: text.split(lurd::is_separator).collect(), ..Self::default() }
     }
 
     /// The title, which is free text.

@@ -5,6 +5,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::fields::UnknownFields;
 use super::json::{BoardForm, CollectionForm, GameForm, PuzzleForm};
 use super::{Collection, Puzzle, ReadOptions, SavedGame};
 use crate::level::{Board, Level};
@@ -28,23 +29,41 @@ macro_rules! through {
     };
 }
 
+/// A form that is being read, with the fields that it leaves over.
+#[derive(Serialize, Deserialize)]
+struct Extended<F> {
+    #[serde(flatten)]
+    form: F,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+impl<F> From<F> for Extended<F> {
+    fn from(form: F) -> Self {
+        Self { form, unknown: UnknownFields::default() }
+    }
+}
+
 through!(
     Collection,
-    CollectionForm,
+    Extended<CollectionForm<Puzzle>>,
     |collection| {
         let mut form = CollectionForm::new(&collection.notes, &collection.unknown_fields);
-        form.puzzles.extend(collection.puzzles.iter().map(|puzzle| PuzzleForm::new(puzzle, false)));
-        form
+        form.puzzles.clone_from(&collection.puzzles);
+        form.into()
     },
-    |form, options| {
-        let document = form.into_document(options);
-        let (notes, unknown_fields) = (document.notes, document.unknown_fields);
-        Ok(Collection { notes, unknown_fields, puzzles: document.puzzles })
+    |Extended { form, unknown }, _| {
+        Ok(Collection { notes: form.notes(), unknown_fields: unknown, puzzles: form.puzzles })
     }
 );
-through!(Puzzle, PuzzleForm, |puzzle| PuzzleForm::new(puzzle, false), |form, options| {
-    Ok(form.into_puzzle(options))
-});
+through!(
+    Puzzle,
+    Extended<PuzzleForm>,
+    |puzzle| PuzzleForm::new(puzzle, false).into(),
+    |read, options| {
+        Ok(Puzzle { unknown_fields: read.unknown, ..read.form.into_puzzle(options) })
+    }
+);
 through!(SavedGame, GameForm, |game| GameForm::new(game, game.tiling.0, false), |form, _| {
     Ok(form.into())
 });
@@ -72,6 +91,13 @@ mod tests {
         let read: Collection = value.to_string().parse().unwrap();
         assert_eq!(from_value::<Collection>(value.clone()).unwrap(), read);
         assert_eq!(read.puzzles(), collection.puzzles());
+
+        let mut extended = value.clone();
+        (extended["rank"], extended["puzzles"][0]["tags"]) = (json!(1), json!(["easy"]));
+        assert_eq!(
+            to_value(from_value::<Collection>(extended.clone()).unwrap()).unwrap(),
+            extended
+        );
 
         let (puzzle, object) = (&collection.puzzles()[0], &value["puzzles"][0]);
         assert_eq!(to_value(puzzle).unwrap(), *object);

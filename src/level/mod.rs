@@ -18,6 +18,7 @@ pub use tiling::{Direction, Position, Tiling};
 #[cfg(feature = "cli")]
 pub(crate) use transform::{Piece, Point, Symmetry};
 pub use validated::Level;
+pub(crate) use validated::unreachable_goals;
 
 /// The most cells in a row or a column. Hexagons take two text columns each.
 pub(crate) const MAX_SIDE: usize = 128;

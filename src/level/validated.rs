@@ -25,8 +25,7 @@ impl Level {
     /// The first fault that makes it unplayable.
     pub fn new(board: Board) -> Result<Self, LevelError> {
         check_hexagons(&board)?;
-        let players: Vec<_> =
-            board.tiles().filter(|(_, tile)| tile.has_player()).map(|(at, _)| at).collect();
+        let players = players(&board);
         if players.is_empty() {
             return Err(LevelError::NoPlayer);
         }
@@ -144,6 +143,18 @@ impl FromStr for Level {
     fn from_str(text: &str) -> Result<Self, LevelError> {
         Self::new(text.parse()?)
     }
+}
+
+/// The goals without a box that lie outside the player's area, if the board is closed.
+pub(crate) fn unreachable_goals(board: &Board) -> Vec<Position> {
+    let inside = play_area(board, &players(board)).unwrap_or_default();
+    let outside =
+        board.tiles().zip(inside).filter(|&((_, tile), inside)| tile == Tile::Goal && !inside);
+    outside.map(|((at, _), _)| at).collect()
+}
+
+fn players(board: &Board) -> Vec<Position> {
+    board.tiles().filter(|(_, tile)| tile.has_player()).map(|(at, _)| at).collect()
 }
 
 /// All hexagons have the parity of the first character that is not floor.

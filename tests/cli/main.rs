@@ -9,6 +9,7 @@ mod clipboard;
 mod convert;
 mod examples;
 mod journal;
+mod layouts;
 mod merge;
 mod optimize;
 mod overnight;

@@ -79,8 +79,11 @@ fn stored_solutions_replay() {
 #[ignore = "needs ../shared"]
 fn every_file_survives_the_formats_that_hold_everything() {
     let essence = |puzzle: &Puzzle| {
-        let games =
-            puzzle.saved_games().iter().map(|game| (game.title().map(String::from), game.moves()));
+        let games = puzzle.saved_games().iter().map(|game| {
+            // A game without a title is given one, and a title loses a final colon.
+            let title = game.title().unwrap_or("Solution").trim_end_matches(':');
+            (title.replace("Snapshot", "Solution"), game.moves())
+        });
         let mut notes: Vec<_> = puzzle.notes().as_str().lines().map(String::from).collect();
         // Keys may move, or become fields.
         notes.retain(|line| !line.is_empty() && !line.contains([':', '=']));
@@ -103,5 +106,68 @@ fn every_file_survives_the_formats_that_hold_everything() {
                 assert_eq!(essence(old), essence(new), "{file} as {format:?}");
             }
         }
+    }
+}
+
+/// What `verify` prints for one of the odd files.
+fn verified(file: &str) -> String {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_sokosolve"));
+    let output = command.arg("verify").arg(shared(&format!("faults/reading/{file}"))).output();
+    let output = output.unwrap();
+    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_odd_file_is_read_or_explained() {
+    let read = [
+        ("board-in-comments.pddl", "-"),
+        ("commas-in-moves.txt", "- rrr"),
+        ("comment-block-above.txt", "LEVEL 1, LEVEL 2"),
+        ("comment-block-then-blank.txt", "Hall, Drop, Hall again"),
+        ("json-map-string.json", "- RRR"),
+        ("json-one-level.json", "Hall"),
+        ("json-rows.json", "1"),
+        ("long-solution-header.txt", "Hall RRR, Drop DD"),
+        ("name-key.txt", "Hall, Drop"),
+        ("nul-between-levels.data", "Scraps, -"),
+        ("rows-in-xml.ssx", "Hall rrr"),
+        ("solution-above-board.txt", "Hall RRR, Drop DD"),
+        ("solution-above-only-board.txt", "Hall RRR"),
+        ("space-between-cells.txt", "-"),
+    ];
+    let explained = [
+        ("capital-b-is-a-box.txt", "--legend 'B=$'"),
+        ("coordinate-lists.txt", "# for a wall"),
+        ("count-after-letter.txt", "the moves are not LURD"),
+        ("digits-in-row.txt", "the digits 123456 were read as a run length"),
+        ("first-row-stripped.txt", "the first row seems to have lost its indent"),
+        ("gym-legend-no-hint.txt", "--legend reasoning-gym reads it"),
+        ("malformed-answers.sok", "\"Right Right\" is given as a solution"),
+        ("malformed-answers.sok", "2 of 2 saved games"),
+        ("walled-off-goals.xsb", "cannot reach the goals at 6,2 and 6,3 and 6,4"),
+        ("web-legend-no-hint.txt", "--legend web reads it"),
+        ("x-walls-no-hint.txt", "--legend 'X=#,*=$' reads it"),
+    ];
+    for (file, expected) in read {
+        let summary = |puzzle: &Puzzle| {
+            let mut words = vec![puzzle.title().unwrap_or("-").to_owned()];
+            let level = puzzle.level().unwrap();
+            for moves in puzzle.saved_games().iter().map(|game| game.moves().unwrap()) {
+                assert!(verify(&level, &moves, Rules::Push).solves(), "{file}");
+                words.push(moves.to_string());
+            }
+            words.join(" ")
+        };
+        let collection = open(&format!("../faults/reading/{file}"));
+        let levels: Vec<_> = collection.puzzles().iter().map(summary).collect();
+        assert_eq!(levels.join(", "), expected, "{file}");
+    }
+    for (file, cause) in explained {
+        assert!(verified(file).contains(cause), "{file}: {}", verified(file));
+    }
+    for entry in std::fs::read_dir(shared("faults/reading")).unwrap() {
+        let name = entry.unwrap().file_name();
+        assert!(read.iter().chain(&explained).any(|case| name == case.0), "{name:?} has no case");
     }
 }

@@ -5,16 +5,19 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use flate2::write::GzEncoder;
 use rustc_hash::FxHashMap;
 
-use super::decode::{self, GZIP_MAGIC, Gunzip, Kind, Spelling};
+use super::decode::{self, Syntax};
+use super::gzip::{GZIP_MAGIC, Gunzip};
 use super::keys::{self, BOX_ORDER, GOAL_ORDER, GRID_KEYS, TITLE};
-use super::text::{TextWriter, unquote};
-use super::writer::Losses;
+use super::lines::{self, Spelling};
+use super::omission::Omissions;
+use super::paste::unquote;
+use super::text::TextWriter;
 use super::{
-    Collection, Format, Notes, Puzzle, ReadError, ReadOptions, Reader, SavedGame, WriteOptions, slc,
+    Collection, Format, Notes, Puzzle, ReadError, ReadOptions, Reader, SavedGame, WriteOptions, xml,
 };
 
 /// A level file that is changed in place.
@@ -33,7 +36,8 @@ pub(crate) struct Editor {
     /// The encoding that the byte-order mark names.
     encoding: &'static Encoding,
     spelling: Spelling,
-    kind: Kind,
+    kind: Syntax,
+    is_foreign: bool,
     options: ReadOptions,
     collection: Collection,
     /// How many of the levels are the file's own.
@@ -68,9 +72,21 @@ impl Editor {
         let puzzles: Vec<_> = reader.by_ref().collect::<Result<_, _>>()?;
         let (kind, spelling, count) = (reader.kind, reader.spelling, puzzles.len());
         let collection = Collection { puzzles, ..reader.header() };
+        let is_foreign = reader.is_foreign();
         drop(reader);
         let stored = BTreeMap::new();
-        Ok(Self { bytes, is_packed, encoding, spelling, kind, options, collection, count, stored })
+        Ok(Self {
+            bytes,
+            is_packed,
+            encoding,
+            spelling,
+            kind,
+            is_foreign,
+            options,
+            collection,
+            count,
+            stored,
+        })
     }
 
     /// The notes and the levels, with the changes made so far.
@@ -102,6 +118,15 @@ impl Editor {
             || self.stored.iter().any(|(&index, games)| *games != puzzles[index].saved_games)
     }
 
+    /// Checks that the file is of a kind that can be written. [`Editor::write`] does so too.
+    ///
+    /// # Errors
+    /// If its boards were picked out of comments, or out of another program's JSON or XML.
+    pub(crate) fn check_form(&self) -> io::Result<()> {
+        let cause = "this kind of file is only read; convert it to a .sok file first";
+        if self.is_foreign { Err(invalid(cause)) } else { Ok(()) }
+    }
+
     /// Writes the whole file, and says what its format could not hold, as a [`Writer`] does.
     ///
     /// # Errors
@@ -111,19 +136,20 @@ impl Editor {
     ///
     /// [`Writer`]: super::Writer
     pub(crate) fn write(&self, mut out: impl Write) -> io::Result<Vec<String>> {
-        let (mut bytes, mut losses) = (Vec::new(), Losses::default());
-        let messages = if self.kind == Kind::Json {
+        self.check_form()?;
+        let (mut bytes, mut omissions) = (Vec::new(), Omissions::default());
+        let messages = if self.kind == Syntax::Json {
             self.as_stored()?.write(&mut bytes, &WriteOptions::new(Format::Json))?
         } else {
             let splices = match self.kind {
-                Kind::Slc => self.slc_splices(&mut losses),
-                _ => self.text_splices(&mut losses),
+                Syntax::Xml => self.slc_splices(&mut omissions),
+                _ => self.text_splices(&mut omissions),
             };
             bytes = self.spliced(splices);
             self.check(&bytes)?;
-            losses.messages()
+            omissions.messages()
         };
-        if self.encoding != UTF_8 && self.kind != Kind::Json {
+        if self.encoding != UTF_8 && self.kind != Syntax::Json {
             let unit = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
             bytes = String::from_utf8_lossy(&bytes).encode_utf16().flat_map(unit).collect();
         }
@@ -165,8 +191,8 @@ impl Editor {
         (gone.into_values().flatten().collect(), new)
     }
 
-    fn text_splices(&self, losses: &mut Losses) -> Vec<Splice> {
-        let starts = decode::line_starts(&self.bytes);
+    fn text_splices(&self, omissions: &mut Omissions) -> Vec<Splice> {
+        let starts = lines::line_starts(&self.bytes);
         let start = |line: usize| starts[(line - 1).min(starts.len() - 1)];
         let text = |line: usize| String::from_utf8_lossy(&self.bytes[start(line)..start(line + 1)]);
         let is_blank = |line: usize| unquote(&text(line)).trim().is_empty();
@@ -189,8 +215,8 @@ impl Editor {
                 splices.extend(own.map(removal));
             }
             let (mut added, next) = (String::new(), puzzle.last_line.0 + 1);
-            losses.level = index + 1;
-            writer.games(puzzle, &new, &mut added, losses);
+            omissions.level = index + 1;
+            writer.games(puzzle, &new, &mut added, omissions);
             if !added.is_empty() {
                 added.push_str(if is_blank(next) { "" } else { "\n" });
                 splices.push((start(next)..start(next), added));
@@ -199,36 +225,36 @@ impl Editor {
         let mut added = String::new();
         writer.follow(&puzzles[self.count - 1]);
         for (puzzle, number) in puzzles.iter().zip(1..).skip(self.count) {
-            losses.level = number;
-            writer.write(puzzle, &mut added, losses);
+            omissions.level = number;
+            writer.write(puzzle, &mut added, omissions);
         }
         splices.push((self.bytes.len()..self.bytes.len(), added));
         splices
     }
 
-    fn slc_splices(&self, losses: &mut Losses) -> Vec<Splice> {
+    fn slc_splices(&self, omissions: &mut Omissions) -> Vec<Splice> {
         // The markup is ASCII, and this text has it at the same offsets in any encoding.
         let ascii = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '?' };
-        let xml: String = self.bytes.iter().map(ascii).collect();
-        let outline = slc::outline(&xml);
-        let indent = |at: usize| xml[..at].trim_end_matches([' ', '\t']).len();
+        let markup: String = self.bytes.iter().map(ascii).collect();
+        let outline = xml::outline(&markup);
+        let indent = |at: usize| markup[..at].trim_end_matches([' ', '\t']).len();
         let (puzzles, mut splices) = (&self.collection.puzzles, Vec::new());
         for &index in self.stored.keys() {
             let Some((comments, end)) = outline.levels.get(index) else { continue };
             let (gone, new) = self.changes(index);
             for comment in gone.into_iter().filter_map(|place| comments.get(place)) {
-                let start = xml[..comment.start].trim_end().len();
+                let start = markup[..comment.start].trim_end().len();
                 splices.push((start..comment.end, String::new()));
             }
             let mut added = String::new();
-            losses.level = index + 1;
-            new.iter().for_each(|game| slc::write_game(game, &mut added, losses));
+            omissions.level = index + 1;
+            new.iter().for_each(|game| xml::write_game(game, &mut added, omissions));
             splices.push((indent(*end)..indent(*end), added));
         }
         let mut added = String::new();
         for (puzzle, number) in puzzles.iter().zip(1..).skip(self.count) {
-            losses.level = number;
-            slc::write_puzzle(puzzle, true, &mut added, losses);
+            omissions.level = number;
+            xml::write_puzzle(puzzle, true, &mut added, omissions);
         }
         splices.extend(outline.end.map(|end| (indent(end)..indent(end), added)));
         splices
@@ -257,7 +283,7 @@ impl Editor {
     }
 
     fn encode(&self, line: &str, bytes: &mut Vec<u8>) {
-        if self.kind == Kind::Slc {
+        if self.kind == Syntax::Xml {
             // References are right whichever encoding the file declares.
             for character in line.chars() {
                 match u8::try_from(character).ok().filter(u8::is_ascii) {
@@ -267,10 +293,7 @@ impl Editor {
             }
             return;
         }
-        match WINDOWS_1252.encode(line) {
-            (legacy, _, false) if self.spelling.legacy => bytes.extend_from_slice(&legacy),
-            _ => bytes.extend(line.bytes()),
-        }
+        bytes.extend_from_slice(&self.spelling.encode(line));
     }
 
     /// Reads the new file, to see that it holds every board, title and game that it must.

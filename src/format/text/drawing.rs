@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::line::{self, MAX_ROW, Shape};
 use super::rooms;
+use crate::format::paste::unquote;
+use crate::format::row::{LineShape, MAX_ROW, expand, shape};
 use crate::format::{Incidental, Legend, Puzzle};
 use crate::level::{Board, Level, MAX_SIDE, Tile, Tiling};
 
@@ -12,7 +13,7 @@ const MAX_ROWS: usize = 32 * MAX_SIDE;
 
 /// The part of a line that may be a row, in the usual characters.
 pub(super) fn row_text<'a>(line: &'a str, legend: Option<&Legend>) -> Cow<'a, str> {
-    let row = line::unquote(line);
+    let row = unquote(line);
     match legend {
         Some(legend) => legend.translate(row).into(),
         // Word processors make one character of three goals.
@@ -29,6 +30,8 @@ pub(in crate::format) struct Drawing {
     /// The line of the file that holds each row.
     pub(super) lines: Vec<usize>,
     pub(super) is_quoted: bool,
+    /// The lines that were one row with run lengths.
+    encoded: Vec<String>,
 }
 
 impl Drawing {
@@ -38,9 +41,9 @@ impl Drawing {
         drawing.is_quoted = lines.trim_ascii_start().starts_with('>');
         // The space after the quote marks is part of them if every line has it.
         let is_spaced =
-            drawing.is_quoted && lines.lines().all(|line| line::unquote(line).starts_with(' '));
+            drawing.is_quoted && lines.lines().all(|line| unquote(line).starts_with(' '));
         for (line, number) in lines.lines().zip(first..) {
-            let line = if is_spaced { &line::unquote(line)[1..] } else { line };
+            let line = if is_spaced { &unquote(line)[1..] } else { line };
             drawing.push(&row_text(line, legend), number);
         }
         drawing
@@ -54,10 +57,11 @@ impl Drawing {
             self.text.extend([indent, row, "\n"]);
             self.lines.push(line);
         };
-        match is_encoded.then(|| (line::shape(text).0, line::expand(cells))) {
-            Some((Shape::Encoded | Shape::Filler, Ok(rows))) => {
+        match is_encoded.then(|| (shape(text).0, expand(cells))) {
+            Some((LineShape::Encoded | LineShape::Filler, Ok(rows))) => {
                 // White space before several rows is an indent of them all.
                 rows.split('|').for_each(|row| push(&text[..text.len() - cells.len()], row));
+                self.encoded.extend((!cells.contains('|')).then(|| cells.to_owned()));
             }
             _ => push("", text),
         }
@@ -84,6 +88,7 @@ impl Drawing {
             text: rows[range.clone()].iter().flat_map(|row| [row, "\n"]).collect(),
             lines: self.lines[range].to_vec(),
             is_quoted: self.is_quoted,
+            encoded: Vec::new(),
         };
         let boards = rooms::stacked_boards(&rows, tiling);
         (boards.len() > 1).then(|| boards.into_iter().map(part).collect())
@@ -93,6 +98,9 @@ impl Drawing {
     pub(super) fn into_puzzle(self, tiling: Option<Tiling>) -> Puzzle {
         let text = if self.text.contains('\t') { self.without_tabs(tiling) } else { self.text };
         let mut puzzle = lay_out(&text, tiling);
+        // Digits in a few rows only are more likely labels or a slip than run lengths.
+        let is_rare = 2 * self.encoded.len() < self.lines.len();
+        puzzle.encoded_row.0 = self.encoded.into_iter().next().filter(|_| is_rare);
         puzzle.last_line.0 = self.lines.last().copied().unwrap_or_default();
         puzzle.lines = Incidental(self.lines);
         puzzle
@@ -147,11 +155,23 @@ fn lay_out(text: &str, tiling: Option<Tiling>) -> Puzzle {
     if matches!(tiling, Some(Tiling::Tri | Tiling::Octo)) {
         indent -= indent % 2;
     }
-    let text: Cow<str> = match indent {
+    let mut text: Cow<str> = match indent {
         0 => text.into(),
         _ => rows.flat_map(|row| [&row[indent..], "\n"]).collect(),
     };
+    if matches!(tiling, None | Some(Tiling::Square)) && is_spaced(&text) {
+        text = text.lines().flat_map(|row| row.chars().step_by(2).chain(['\n'])).collect();
+    }
     Puzzle::from_rows(tiling.unwrap_or_else(|| layout_tiling(&text)), &text)
+}
+
+/// Whether a space stands between all the cells. Hexagons whose rows have lost their indents look
+/// much the same, but their rows differ in length and their floor is blank.
+fn is_spaced(text: &str) -> bool {
+    let mut rows = text.lines();
+    let width = rows.clone().next().map_or(0, str::len);
+    rows.clone().all(|row| row.chars().skip(1).step_by(2).all(|between| between == ' '))
+        && (text.contains(['-', '_']) || rows.all(|row| row.len() == width))
 }
 
 /// Hexagons, if everything is drawn on one parity and that is no valid level on squares.

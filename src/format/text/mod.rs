@@ -1,14 +1,14 @@
 //! Plain text: .xsb, .txt, .sok, Boxoban, and boards pasted from mail or the web.
 
 mod drawing;
-mod line;
 mod parser;
+mod role;
 mod rooms;
 mod run;
 mod stretch;
+mod title;
 mod write;
 
 pub(super) use drawing::{Drawing, layout_tiling};
-pub(super) use line::{is_fence, run_length_fault, unquote};
-pub(super) use parser::Parser;
+pub(super) use parser::{Parser, read, read_commented};
 pub(super) use write::TextWriter;

@@ -1,14 +1,16 @@
 //! Turns lines into levels as they arrive. It holds one board and the text that follows it.
 
-use std::collections::VecDeque;
-
-use super::drawing::{Drawing, row_text};
-use super::line::{Shape, shape, unquote};
-use super::run::{Finding, Run};
-use super::stretch::{self, Context, Lead, Stretch};
-use crate::format::decode::MAX_TEXT;
+use super::drawing::{Drawing, layout_tiling, row_text};
+use super::run::{RowRun, RunKind};
+use super::stretch::{self, Habits, Stretch, Surroundings};
+use super::title::Lead;
 use crate::format::keys::{self, BOX_ORDER, GOAL_ORDER, GRID_KEYS, PUSHERS, TITLE};
+use crate::format::limits::MAX_TEXT;
+use crate::format::lines::{Lines, NextLine, SEPARATORS};
 use crate::format::notes::CommentMark;
+use crate::format::paste::unquote;
+use crate::format::queue::Queue;
+use crate::format::row::{LineShape, shape};
 use crate::format::{Notes, Puzzle, ReadError, ReadOptions, SavedGame};
 use crate::level::{MAX_SIDE, Tiling};
 
@@ -18,6 +20,9 @@ const LONG_RUN: usize = 8 * MAX_SIDE;
 const MAX_BLOCK: usize = 10_000;
 /// The most lines between two boards.
 const MAX_LINES: usize = 1 << 20;
+
+/// The most text that is kept to be read again.
+const MAX_UNDECIDED: usize = 1 << 20;
 
 /// A board that waits for the text below it.
 struct Held {
@@ -34,7 +39,7 @@ pub(in crate::format) struct Parser {
     /// The number of the first line of `text`, and of the last.
     first_line: usize,
     line: usize,
-    run: Option<Run>,
+    run: Option<RowRun>,
     /// Where in `text`, and after which line, a comment block may have been opened.
     block: Option<(usize, usize)>,
     held: Option<Held>,
@@ -42,9 +47,13 @@ pub(in crate::format) struct Parser {
     /// The grid that the text at the top names.
     file_tiling: Option<Tiling>,
     has_unstacked: bool,
-    pub(in crate::format) header: Notes,
-    pub(in crate::format) ready: VecDeque<Result<Puzzle, ReadError>>,
-    pub(in crate::format) warnings: Vec<String>,
+    habits: Habits,
+    /// All the text so far, while it is open whether title keys stand above or under their boards.
+    /// If they turn out to stand under them, it is read again.
+    undecided: Option<String>,
+    /// The last text that was warned of as not being moves.
+    not_moves: String,
+    pub(in crate::format) queue: Queue,
 }
 
 impl Parser {
@@ -60,9 +69,10 @@ impl Parser {
             boards: 0,
             file_tiling: None,
             has_unstacked: false,
-            header: Notes::default(),
-            ready: VecDeque::new(),
-            warnings: Vec::new(),
+            habits: Habits::default(),
+            undecided: Some(String::new()),
+            not_moves: String::new(),
+            queue: Queue::default(),
         }
     }
 
@@ -71,9 +81,41 @@ impl Parser {
         self.line
     }
 
+    /// The text since the last board.
+    pub(in crate::format) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether the queued levels may yet be taken back.
+    pub(in crate::format) fn may_start_over(&self) -> bool {
+        self.undecided.is_some()
+    }
+
+    /// Takes in a line, which may hold Unicode's own line ends.
     pub(in crate::format) fn feed(&mut self, line: &str) {
-        let line =
-            line.trim_end_matches([' ', '\t', '\x0c', '\x1a', '\0']).trim_start_matches('\x0c');
+        self.undecided.iter_mut().for_each(|text| text.extend([line, "\n"]));
+        if line.is_ascii() {
+            self.take_line(line);
+        } else {
+            line.split(SEPARATORS).for_each(|line| self.take_line(line));
+        }
+        self.start_over_if_due();
+        self.undecided.take_if(|text| text.len() > MAX_UNDECIDED);
+    }
+
+    fn start_over_if_due(&mut self) -> bool {
+        let Some(text) = self.undecided.take_if(|_| self.habits.titles_are_below) else {
+            return false;
+        };
+        *self = Self { habits: self.habits, undecided: None, ..Self::new(self.options.clone()) };
+        text.split_terminator('\n').for_each(|line| self.feed(line));
+        true
+    }
+
+    fn take_line(&mut self, line: &str) {
+        let line = line
+            .trim_end_matches([' ', '\t', '\x0c', '\x1a', '\0'])
+            .trim_start_matches(['\x0c', '\0']);
         let mark = CommentMark::of(unquote(line));
         if let Some((_, opened)) = self.block {
             match mark {
@@ -85,8 +127,8 @@ impl Parser {
         let row = row_text(line, self.options.legend.as_ref());
         let (shape, contents) = shape(&row);
         let joins = match (&self.run, shape) {
-            (_, Shape::Text) | (None, Shape::Filler | Shape::Framed) => false,
-            (Some(run), Shape::Framed) => {
+            (_, LineShape::Text) | (None, LineShape::Filler | LineShape::Framed) => false,
+            (Some(run), LineShape::Framed) => {
                 mark.is_none() && (run.is_under_way() || row.contains('$')) && self.is_open(run)
             }
             _ => true,
@@ -96,8 +138,8 @@ impl Parser {
         }
         let start = self.text.len();
         self.append(line);
-        if joins && shape != Shape::Filler {
-            let run = self.run.get_or_insert_with(|| Run::new(start, self.line));
+        if joins && shape != LineShape::Filler {
+            let run = self.run.get_or_insert_with(|| RowRun::new(start, self.line));
             run.push(&row, shape, contents, self.text.len());
             if self.line - run.first_line == LONG_RUN {
                 self.shorten_run();
@@ -118,7 +160,7 @@ impl Parser {
         let lines = self.text.split_off(start);
         self.line = after;
         first(self);
-        lines.split_terminator('\n').for_each(|line| self.feed(line));
+        lines.split_terminator('\n').for_each(|line| self.take_line(line));
     }
 
     fn reread_block(&mut self) {
@@ -127,11 +169,11 @@ impl Parser {
         }
     }
 
-    fn drawing(&self, run: &Run) -> Drawing {
+    fn drawing(&self, run: &RowRun) -> Drawing {
         Drawing::new(&self.text[run.span.clone()], run.first_line, self.options.legend.as_ref())
     }
 
-    fn is_open(&self, run: &Run) -> bool {
+    fn is_open(&self, run: &RowRun) -> bool {
         self.line - run.first_line < MAX_SIDE
             && !(run.has_player() && self.drawing(run).is_closed(self.tiling(&[])))
     }
@@ -152,16 +194,12 @@ impl Parser {
 
     fn end_run(&mut self) {
         let Some(run) = self.run.take() else { return };
-        match run.finding(&self.text[run.span.clone()]) {
-            Finding::Board => {}
-            Finding::Text => return,
-            // Nobody may be taking them.
-            Finding::Doubtful(_) if self.warnings.len() >= 100 => return,
-            Finding::Doubtful(reason) => {
-                let line = run.first_line;
-                return self
-                    .warnings
-                    .push(format!("line {line}: not counted as a level: it {reason}"));
+        match run.kind(&self.text[run.span.clone()]) {
+            RunKind::Board => {}
+            RunKind::Text => return,
+            RunKind::Doubtful(reason) => {
+                let text = format_args!("not counted as a level: it {reason}");
+                return self.queue.warn(run.first_line, text);
             }
         }
         let drawing = self.drawing(&run);
@@ -182,26 +220,29 @@ impl Parser {
     /// one below.
     fn settle(&mut self, end: usize, below: Option<&Drawing>) -> Lead {
         let Some(mut held) = self.held.take() else {
-            let is_quoted = below.is_some_and(|below| below.is_quoted);
-            let context = Context {
-                above: None,
+            let context = Surroundings {
                 first_line: self.first_line,
                 has_board_below: true,
-                is_quoted,
-                letters: None,
+                is_quoted: below.is_some_and(|below| below.is_quoted),
+                letters: Some(self.tiling(&[]).unwrap_or_default()),
+                ..Surroundings::default()
             };
             let Stretch { notes, lead, .. } = stretch::split(&self.text[..end], context);
+            self.habits.games_are_above = !lead.games.is_empty();
             self.file_tiling = keys::declared_tiling(&notes).or(keys::declared_tiling(&lead.notes));
-            self.header = notes;
+            self.queue.header = notes;
             return lead;
         };
         let sent = held.sent.take();
         let line = held.drawing.lines[0];
         let (puzzles, lead) = self.complete(held, end, below);
+        if !lead.is_doubtful && !self.habits.titles_are_below {
+            self.undecided = None;
+        }
         match sent {
-            None => self.ready.extend(puzzles.into_iter().map(Ok)),
+            None => self.queue.ready.extend(puzzles.into_iter().map(Ok)),
             Some(sent) if sent.iter().map(Puzzle::board).eq(puzzles.iter().map(Puzzle::board)) => {}
-            Some(_) => self.ready.push_back(Err(ReadError::at(
+            Some(_) => self.queue.ready.push_back(Err(ReadError::at(
                 line,
                 "the keys under this board came after a pause, too late for its result; \
                  save the input as a file",
@@ -221,30 +262,39 @@ impl Parser {
                 text.lines().flat_map(|l| [unquote(l), "\n"]).collect::<String>().as_str(),
             );
             let tiling = self.tiling(&[&above.notes, &all]);
-            letters = tiling.unwrap_or_else(|| super::layout_tiling(drawing.text()));
+            letters = tiling.unwrap_or_else(|| layout_tiling(drawing.text()));
         }
         let has_board_below = below.is_some();
-        let context = Context {
+        let context = Surroundings {
             above: Some(&above),
             first_line: self.first_line,
             has_board_below,
             is_quoted,
+            habits: self.habits,
             letters: Some(letters),
         };
-        let Stretch { caption, mut notes, mut games, lead, last_line } =
+        let Stretch { caption, mut notes, mut games, lead, last_line, not_moves } =
             stretch::split(text, context);
 
-        if above.heading.is_none() && above.notes.get(TITLE).is_some() && notes.get(TITLE).is_some()
-        {
+        for (line, text) in not_moves {
+            if std::mem::replace(&mut self.not_moves, text.clone()) != text {
+                let cause = "is given as a solution, but is not LURD moves; it is kept as a note";
+                self.queue.warn(line, format_args!("{text:?} {cause}"));
+            }
+        }
+        let has_title = |notes| keys::declared_title(notes).is_some();
+        if above.heading.is_none() && has_title(&above.notes) && has_title(&notes) {
             if self.boards == 1 {
                 // The title above the first board was the collection's after all.
-                self.header.append(std::mem::take(&mut above.notes).as_str());
+                self.queue.header.append(std::mem::take(&mut above.notes).as_str());
+            } else if self.undecided.is_some() {
+                self.habits.titles_are_below = true;
             } else {
-                self.warnings.push(format!(
-                    "line {}: this board has a Title above it and another below, so the titles \
-                     may be off by one; put a blank line between levels",
-                    drawing.lines[0]
-                ));
+                self.queue.warn(
+                    drawing.lines[0],
+                    "this board has a Title above it and another below, so the titles may be off \
+                     by one; put a blank line between levels",
+                );
             }
         }
         if !above.notes.is_empty() {
@@ -261,7 +311,7 @@ impl Parser {
         if let Some(boards) = &boards
             && !std::mem::replace(&mut self.has_unstacked, true)
         {
-            self.warnings.push(format!(
+            self.queue.warnings.push(format!(
                 "line {}: boards that touch are read as separate levels; for one level with \
                  several rooms, write `{PUSHERS}: {}` under it",
                 boards[1].lines[0],
@@ -272,10 +322,14 @@ impl Parser {
         let mut puzzles: Vec<_> =
             boards.into_iter().map(|board| board.into_puzzle(tiling)).collect();
         puzzles[0].heading = heading;
+        let first_tiling = puzzles[0].tiling;
+        above.games.iter_mut().for_each(|game| game.tiling.0 = first_tiling);
+        puzzles[0].saved_games = above.games;
         let last = puzzles.last_mut().expect("a drawing has a board");
         games.iter_mut().for_each(|game| game.tiling.0 = last.tiling);
         last.last_line.0 = last_line.unwrap_or(last.last_line.0);
-        (last.notes, last.saved_games) = (notes, games);
+        last.notes = notes;
+        last.saved_games.append(&mut games);
         (puzzles, lead)
     }
 
@@ -287,12 +341,13 @@ impl Parser {
             _ => return,
         };
         let Some(held) = self.held.as_ref().filter(|held| held.sent.is_none()) else { return };
+        self.undecided = None;
         let early = Held { drawing: held.drawing.clone(), lead: held.lead.clone(), sent: None };
         // Text that is not followed by a blank line may be a level's own `Title`, or the next one's.
         let below = Drawing::default();
         let is_between = self.run.is_some() || self.text.starts_with('\n');
         let (puzzles, _) = self.complete(early, end, is_between.then_some(&below));
-        self.ready.extend(puzzles.iter().cloned().map(Ok));
+        self.queue.ready.extend(puzzles.iter().cloned().map(Ok));
         self.held.iter_mut().for_each(|held| held.sent = Some(puzzles.clone()));
     }
 
@@ -329,16 +384,36 @@ impl Parser {
         self.end_run();
         if self.held.is_some() {
             self.settle(self.text.len(), None);
-            return Vec::new();
+            return if self.start_over_if_due() { self.finish() } else { Vec::new() };
         }
         let is_quoted = self.text.trim_start().starts_with('>');
         let letters = Some(self.tiling(&[]).unwrap_or_default());
-        let context =
-            Context { above: None, first_line: 1, has_board_below: false, is_quoted, letters };
+        let context = Surroundings { first_line: 1, is_quoted, letters, ..Surroundings::default() };
         let Stretch { notes, games, .. } = stretch::split(&self.text, context);
-        self.header = notes;
+        self.queue.header = notes;
         games
     }
+}
+
+/// The levels in some plain text.
+pub(in crate::format) fn read(text: &str, options: &ReadOptions) -> Vec<Puzzle> {
+    let mut parser = Parser::new(options.clone());
+    let mut lines = Lines::new(Box::new(text.as_bytes()), MAX_TEXT);
+    while let Ok(NextLine::Line(line)) = lines.next() {
+        parser.feed(&line);
+    }
+    parser.finish();
+    parser.queue.ready.into_iter().flatten().collect()
+}
+
+/// The levels that are drawn in the `;` comments of some text, as in PDDL.
+pub(in crate::format) fn read_commented(text: &str, options: &ReadOptions) -> Vec<Puzzle> {
+    let comments = text.lines().map(|line| line.trim_start().strip_prefix(';').unwrap_or_default());
+    let comments: String = comments.flat_map(|line| [line.trim_start_matches(';'), "\n"]).collect();
+    let mut puzzles = read(&comments, options);
+    // A banner is no level.
+    puzzles.retain(|puzzle| puzzle.rows.contains(['@', '+']));
+    puzzles
 }
 
 /// Gives a level the keys about it that were written under one of its saved games.

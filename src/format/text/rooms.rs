@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::line::MAX_ROW;
+use crate::format::row::MAX_ROW;
 use crate::level::{Position, Tiling};
 
 pub(super) const PLAYERS: &[u8] = b"@+pmPM";

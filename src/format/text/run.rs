@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::line::{Contents, Shape, unquote};
+use crate::format::paste::unquote;
+use crate::format::row::{Contents, LineShape};
 
 /// What the lines of a run add up to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Finding {
+pub(super) enum RunKind {
     Board,
     /// Not a level, but near enough to one that leaving it out deserves a word, for this reason.
     Doubtful(&'static str),
@@ -14,7 +15,7 @@ pub(super) enum Finding {
 }
 
 #[derive(Debug)]
-pub(super) struct Run {
+pub(super) struct RowRun {
     /// Its place in the parser's text, up to the last line that is not filler.
     pub(super) span: Range<usize>,
     pub(super) first_line: usize,
@@ -27,7 +28,7 @@ pub(super) struct Run {
     ends_encoded: bool,
 }
 
-impl Run {
+impl RowRun {
     pub(super) fn new(start: usize, first_line: usize) -> Self {
         Self {
             span: start..start,
@@ -41,15 +42,15 @@ impl Run {
     }
 
     /// Takes in a line that is not filler, and that ends at `end` in the parser's text.
-    pub(super) fn push(&mut self, row: &str, shape: Shape, contents: Contents, end: usize) {
+    pub(super) fn push(&mut self, row: &str, shape: LineShape, contents: Contents, end: usize) {
         self.span.end = end;
-        self.rows += if shape == Shape::Row { 1 } else { row_count(row) };
-        if shape != Shape::Framed || row.contains('$') {
+        self.rows += if shape == LineShape::Row { 1 } else { row_count(row) };
+        if shape != LineShape::Framed || row.contains('$') {
             self.contents.add(contents);
         }
-        self.is_clean &= matches!(shape, Shape::Row | Shape::Encoded);
-        self.is_oversize |= shape == Shape::Oversize;
-        self.ends_encoded = shape != Shape::Row && row.contains('|') && !row.ends_with('|');
+        self.is_clean &= matches!(shape, LineShape::Row | LineShape::Encoded);
+        self.is_oversize |= shape == LineShape::Oversize;
+        self.ends_encoded = shape != LineShape::Row && row.contains('|') && !row.ends_with('|');
     }
 
     /// Whether this run and the next line are each a whole board of run-length text.
@@ -74,20 +75,20 @@ impl Run {
     }
 
     /// Judges the run, whose lines are `text`.
-    pub(super) fn finding(&self, text: &str) -> Finding {
+    pub(super) fn kind(&self, text: &str) -> RunKind {
         let has_walls = self.contents.has(Contents::WALL);
         let is_playable = self.has_player() && self.contents.has(Contents::BOX);
         match self.rows {
-            _ if self.is_oversize => Finding::Board,
-            3.. if is_playable || (has_walls && self.has_pieces()) => Finding::Board,
-            3.. if has_walls && self.is_clean && is_empty_room(text) => Finding::Board,
-            3.. if has_walls && self.is_clean => Finding::Doubtful("has nothing but walls"),
+            _ if self.is_oversize => RunKind::Board,
+            3.. if is_playable || (has_walls && self.has_pieces()) => RunKind::Board,
+            3.. if has_walls && self.is_clean && is_empty_room(text) => RunKind::Board,
+            3.. if has_walls && self.is_clean => RunKind::Doubtful("has nothing but walls"),
             2 if has_walls && (is_playable || (self.is_clean && self.has_player())) => {
-                Finding::Board
+                RunKind::Board
             }
-            1 if has_walls && is_playable && text.contains('(') => Finding::Board,
-            1 if has_walls && is_playable && self.is_clean => Finding::Doubtful("has only one row"),
-            _ => Finding::Text,
+            1 if has_walls && is_playable && text.contains('(') => RunKind::Board,
+            1 if has_walls && is_playable && self.is_clean => RunKind::Doubtful("has only one row"),
+            _ => RunKind::Text,
         }
     }
 }

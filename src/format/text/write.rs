@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 
 use super::drawing::{Drawing, layout_tiling, row_text};
-use super::line::{Shape, is_fence, shape};
-use super::parser::hoist_keys;
-use super::stretch::{board_title, ends_in_title, is_move_line, is_ruler, keyed_moves};
-use crate::format::decode::BINARY_HEAD;
+use super::parser::{hoist_keys, read};
+use super::role::{is_move_line, is_move_list, is_ruler, keyed_moves};
+use super::stretch::ends_in_title;
+use super::title::board_title;
 use crate::format::keys::{self, BOX_ORDER, GAME, GOAL_ORDER, HEADING, PUSHERS, TITLE};
 use crate::format::notes::{CommentMark, mark_comment_blocks};
-use crate::format::writer::{Loss, Losses};
-use crate::format::{
-    Collection, Format, Notes, Puzzle, ReadOptions, SavedGame, WriteOptions, json, rle,
-};
+use crate::format::omission::{Omission, Omissions};
+use crate::format::paste::is_fence;
+use crate::format::row::{LineShape, shape};
+use crate::format::{Format, Notes, Puzzle, ReadOptions, SavedGame, WriteOptions, rle};
 use crate::level::{Level, Rules, Tiling};
 use crate::referee::verify;
 
@@ -37,7 +37,7 @@ impl TextWriter {
         options: &WriteOptions,
         header: &Notes,
         out: &mut String,
-        losses: &mut Losses,
+        omissions: &mut Omissions,
     ) -> Self {
         let mut writer = Self {
             is_plain: options.format == Format::Xsb,
@@ -51,20 +51,20 @@ impl TextWriter {
         if header
             .as_str()
             .trim_start()
-            .starts_with(|c: char| !c.is_ascii_graphic() || "{<>`~".contains(c))
+            .starts_with(|c: char| !c.is_ascii_graphic() || "{[<>`~".contains(c))
         {
             out.push_str("::\n");
         }
         writer.notes(header, None, out);
         if !is_ordinary(out) && !reread(out, None).is_empty() {
-            losses.add(Loss::Board);
+            omissions.add(Omission::Board);
         }
         writer
     }
 
     /// A writer that adds to a file with these notes at its top.
     pub(in crate::format) fn within(options: &WriteOptions, header: &Notes) -> Self {
-        let writer = Self::new(options, header, &mut String::new(), &mut Losses::default());
+        let writer = Self::new(options, header, &mut String::new(), &mut Omissions::default());
         Self { is_started: true, is_inserting: true, ends_in_title: false, ..writer }
     }
 
@@ -78,9 +78,9 @@ impl TextWriter {
         &mut self,
         puzzle: &Puzzle,
         out: &mut String,
-        losses: &mut Losses,
+        omissions: &mut Omissions,
     ) {
-        let mut notes = json::notes_with_fields(&puzzle.notes, &puzzle.unknown_fields);
+        let mut notes = puzzle.unknown_fields.under(&puzzle.notes);
         let start = out.len();
         if std::mem::replace(&mut self.is_started, true) {
             out.push('\n');
@@ -89,13 +89,13 @@ impl TextWriter {
             let line = title_line(heading, self.is_plain)
                 .filter(|line| board_title(line).as_deref() == Some(heading));
             if line.is_none() {
-                let key = if notes.get(TITLE).is_none() { TITLE } else { HEADING };
+                let key = if keys::declared_title(&notes).is_none() { TITLE } else { HEADING };
                 notes.prepend(key, heading);
             }
             line
         });
         // The level's number stands in for a title, so that the notes above keep their last line.
-        let number = || title_line(&losses.level.to_string(), self.is_plain);
+        let number = || title_line(&omissions.level.to_string(), self.is_plain);
         if let Some(line) = line.or_else(|| self.ends_in_title.then(number).flatten()) {
             out.extend([line.as_str(), if self.is_plain { "\n" } else { "\n\n" }]);
         }
@@ -107,7 +107,7 @@ impl TextWriter {
         if puzzle.saved_games.iter().any(|game| !game.notes.is_empty()) {
             hoist_keys(&mut puzzle.saved_games.clone(), as_read.to_mut(), false);
             if [BOX_ORDER, GOAL_ORDER].iter().any(|key| as_read.get(key) != notes.get(key)) {
-                losses.add(Loss::Board);
+                omissions.add(Omission::Board);
             }
         }
         let assumed = keys::declared_tiling(&as_read).or(self.file_tiling);
@@ -129,12 +129,12 @@ impl TextWriter {
             out.push('\n');
         }
         self.notes(&notes, Some(puzzle.tiling), out);
-        self.games(puzzle, &puzzle.saved_games, out, losses);
+        self.games(puzzle, &puzzle.saved_games, out, omissions);
         let is_same = |read: &Puzzle| (&read.rows, read.tiling) == (&puzzle.rows, puzzle.tiling);
         if (!is_ordinary(&out[start..]) || puzzle.unlabelled_level().is_err())
             && !matches!(&reread(&out[start..], self.file_tiling)[..], [read] if is_same(read))
         {
-            losses.add(Loss::Board);
+            omissions.add(Omission::Board);
         }
     }
 
@@ -162,7 +162,7 @@ impl TextWriter {
             let is_edge = y == 0 || y + 1 == rows.len();
             text.extend([
                 &*row,
-                if is_edge && shape(&row).0 == Shape::Filler { "|\n" } else { "\n" },
+                if is_edge && shape(&row).0 == LineShape::Filler { "|\n" } else { "\n" },
             ]);
         }
         text
@@ -170,16 +170,16 @@ impl TextWriter {
 
     /// Writes notes, putting lines that would pass for a board or for moves in comment blocks.
     fn notes(&mut self, notes: &Notes, letters: Option<Tiling>, out: &mut String) {
-        self.ends_in_title = !notes.is_empty() && ends_in_title(notes.as_str(), letters.is_none());
-        let is_guarded = self.is_inserting && std::mem::take(&mut self.ends_in_title);
+        let (start, is_top) = (out.len(), letters.is_none());
+        let is_guarded = self.is_inserting && ends_in_title(notes.as_str(), is_top);
         let lines =
             mark_comment_blocks(notes.as_str()).enumerate().map(|(index, (line, in_block))| {
                 let is_moves = |tiling| {
-                    is_move_line(keyed_moves(line).map_or(line, |(_, moves)| moves), tiling)
+                    is_move_list(keyed_moves(line).map_or(line, |(_, moves)| moves), tiling)
                 };
                 let is_row = match shape(&row_text(line, None)).0 {
-                    Shape::Text | Shape::Filler => false,
-                    Shape::Framed => index == 0,
+                    LineShape::Text | LineShape::Filler => false,
+                    LineShape::Framed => index == 0,
                     _ => true,
                 };
                 (
@@ -204,6 +204,7 @@ impl TextWriter {
         if marks.next_back() == Some(CommentMark::Open) {
             out.push_str("Comment-End:\n");
         }
+        self.ends_in_title = !notes.is_empty() && ends_in_title(&out[start..], is_top);
     }
 
     /// Writes saved games of a level, each after a blank line.
@@ -212,11 +213,11 @@ impl TextWriter {
         puzzle: &Puzzle,
         games: &[SavedGame],
         out: &mut String,
-        losses: &mut Losses,
+        omissions: &mut Omissions,
     ) {
         let level = (!games.is_empty()).then(|| puzzle.unlabelled_level().ok()).flatten();
         for game in games {
-            self.game(game, level.as_ref(), puzzle.tiling, out, losses);
+            self.game(game, level.as_ref(), puzzle.tiling, out, omissions);
         }
     }
 
@@ -226,7 +227,7 @@ impl TextWriter {
         level: Option<&Level>,
         tiling: Tiling,
         out: &mut String,
-        losses: &mut Losses,
+        omissions: &mut Omissions,
     ) {
         let text = game.spelled(self.run_length);
         if !is_move_line(&text, tiling) || !text.is_ascii() || game.moves().is_err() {
@@ -234,7 +235,7 @@ impl TextWriter {
             let title = game.title().unwrap_or_default();
             let notes = Notes::from(format!("{title}\n{text}\n{}", game.notes).as_str());
             out.extend(notes.as_str().lines().flat_map(|line| [":: ", line, "\n"]));
-            return losses.add(Loss::FaultyGame);
+            return omissions.add(Omission::FaultyGame);
         }
         let mut notes = Cow::Borrowed(&game.notes);
         let title = game.title().map(|title| title.trim_end_matches([':', ' ']));
@@ -274,7 +275,7 @@ fn wrap(mut text: &str, out: &mut String) {
 /// a colon is a key.
 fn title_line(title: &str, as_comment: bool) -> Option<String> {
     let is_plain = title.starts_with(|c: char| c.is_alphanumeric() || !c.is_ascii())
-        && shape(title).0 == Shape::Text
+        && shape(title).0 == LineShape::Text
         && !is_move_line(title, Tiling::Octo);
     let line = if as_comment || !is_plain { format!("; {title}") } else { title.to_owned() };
     let is_key = title.is_empty() || title.contains(':') || keys::is_known_key(&line);
@@ -286,9 +287,10 @@ fn is_ordinary(text: &str) -> bool {
     text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n'))
 }
 
-/// The levels that text holds when it does not open the file.
+/// The levels that text holds in a file whose grid is `tiling`.
 fn reread(text: &str, tiling: Option<Tiling>) -> Vec<Puzzle> {
-    let options = ReadOptions { named_tiling: tiling, needs_board: true, ..ReadOptions::new() };
-    let text = format!("{}\n\n{text}", ":".repeat(BINARY_HEAD));
-    Collection::read(text.as_bytes(), &options).map_or(Vec::new(), |collection| collection.puzzles)
+    read(
+        &text.replace('\0', "\u{fffd}"),
+        &ReadOptions { named_tiling: tiling, ..ReadOptions::new() },
+    )
 }

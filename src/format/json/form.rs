@@ -1,19 +1,19 @@
 //! The JSON form. Its named fields are keys in the notes, and the other way round.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::keys::{self, AUTHOR, BOX_ORDER, COLLECTION_KEYS, GOAL_ORDER, GRID_KEYS, TITLE};
-use super::reader::Document;
-use super::saved_game::one_line;
-use super::text::Drawing;
-use super::{Notes, Puzzle, ReadError, ReadOptions, SavedGame};
+use crate::format::fields::UnknownFields;
+use crate::format::keys::{self, AUTHOR, BOX_ORDER, COLLECTION_KEYS, GOAL_ORDER, GRID_KEYS, TITLE};
+use crate::format::saved_game::one_line;
+use crate::format::text::Drawing;
+use crate::format::{Notes, Puzzle, ReadOptions, SavedGame};
 use crate::level::Tiling;
 
-/// The fields of a collection or a puzzle that the form does not define.
-pub(super) type UnknownFields = BTreeMap<String, Value>;
+/// The fields of [`CollectionForm`] and of [`PuzzleForm`]. Their readers gather all others.
+pub(in crate::format) const COLLECTION_FIELDS: [&str; 8] =
+    ["title", "author", "created_at", "updated_at", "email", "url", "notes", "puzzles"];
+pub(in crate::format) const PUZZLE_FIELDS: [&str; 7] =
+    ["board", "title", "heading", "author", "notes", "saved_games", "sokoban_plus"];
 
 /// Text that may be absent or null. It is written as a string, so that every reader accepts it.
 #[derive(Default, Serialize, Deserialize)]
@@ -46,9 +46,9 @@ impl From<Tessellation> for &str {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct CollectionForm {
+pub(in crate::format) struct CollectionForm<P> {
     title: Text,
     author: Text,
     created_at: Text,
@@ -56,15 +56,21 @@ pub(super) struct CollectionForm {
     email: Text,
     url: Text,
     notes: Text,
-    #[serde(flatten)]
-    unknown: UnknownFields,
+    #[serde(flatten, skip_deserializing)]
+    pub(in crate::format) unknown: UnknownFields,
     /// Last, so that a writer can stream them.
-    pub(super) puzzles: Vec<PuzzleForm>,
+    pub(in crate::format) puzzles: Vec<P>,
+}
+
+impl<P> Default for CollectionForm<P> {
+    fn default() -> Self {
+        Self::new(&Notes::default(), &UnknownFields::default())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct PuzzleForm {
-    pub(super) board: BoardForm,
+pub(in crate::format) struct PuzzleForm {
+    pub(in crate::format) board: BoardForm,
     #[serde(default)]
     title: Text,
     /// The title line of a level whose `Title` key differs from it.
@@ -76,20 +82,20 @@ pub(super) struct PuzzleForm {
     notes: Text,
     saved_games: Option<Vec<GameForm>>,
     sokoban_plus: Option<LabelsForm>,
-    #[serde(flatten)]
-    unknown: UnknownFields,
+    #[serde(flatten, skip_deserializing)]
+    pub(in crate::format) unknown: UnknownFields,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct BoardForm {
+pub(in crate::format) struct BoardForm {
     tessellation: Tessellation,
     board: String,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct GameForm {
+pub(in crate::format) struct GameForm {
     tessellation: Tessellation,
     moves: String,
     #[serde(default)]
@@ -116,20 +122,9 @@ fn notes_with(fields: &[(&str, &Text)], text: &Text) -> Notes {
     notes
 }
 
-/// Notes that end with the unknown fields as keys, for formats that have no other place for them.
-pub(super) fn notes_with_fields(notes: &Notes, fields: &UnknownFields) -> Notes {
-    let line = |(key, value): (&String, &Value)| match value {
-        Value::String(text) => format!("{key}: {text}\n"),
-        other => format!("{key}: {other}\n"),
-    };
-    let mut notes = notes.clone();
-    notes.append(&fields.iter().map(line).collect::<String>());
-    notes
-}
-
-impl CollectionForm {
+impl<P> CollectionForm<P> {
     /// The form without its puzzles.
-    pub(super) fn new(notes: &Notes, unknown: &UnknownFields) -> Self {
+    pub(in crate::format) fn new(notes: &Notes, unknown: &UnknownFields) -> Self {
         let mut notes = notes.clone();
         let mut take = |keys: &[&str]| Text::from(keys.iter().find_map(|key| notes.remove(key)));
         Self {
@@ -145,7 +140,7 @@ impl CollectionForm {
         }
     }
 
-    pub(super) fn into_document(self, options: &ReadOptions) -> Document {
+    pub(in crate::format) fn notes(&self) -> Notes {
         let fields = [
             (COLLECTION_KEYS[0], &self.title),
             (AUTHOR, &self.author),
@@ -154,19 +149,14 @@ impl CollectionForm {
             ("Email", &self.email),
             ("Homepage", &self.url),
         ];
-        Document {
-            notes: notes_with(&fields, &self.notes),
-            unknown_fields: self.unknown,
-            puzzles: self.puzzles.into_iter().map(|form| form.into_puzzle(options)).collect(),
-            error: None,
-        }
+        notes_with(&fields, &self.notes)
     }
 }
 
 impl PuzzleForm {
-    pub(super) fn new(puzzle: &Puzzle, run_length: bool) -> Self {
+    pub(in crate::format) fn new(puzzle: &Puzzle, run_length: bool) -> Self {
         let mut notes = puzzle.notes.clone();
-        let title = notes.remove(TITLE).or_else(|| puzzle.heading.clone());
+        let title = notes.remove(TITLE).or_else(|| puzzle.title().map(str::to_owned));
         for key in GRID_KEYS {
             if notes.get(key).and_then(keys::game_tiling).is_some() {
                 notes.remove(key);
@@ -195,11 +185,13 @@ impl PuzzleForm {
         }
     }
 
-    pub(super) fn into_puzzle(self, options: &ReadOptions) -> Puzzle {
+    pub(in crate::format) fn into_puzzle(self, options: &ReadOptions) -> Puzzle {
         let mut puzzle = self.board.into_puzzle(options);
         puzzle.notes = notes_with(&[(AUTHOR, &self.author)], &self.notes);
         puzzle.heading = one_line(self.heading.as_ref().unwrap_or(&self.title.0));
-        if self.heading.is_some() || puzzle.notes.get(TITLE).is_some() {
+        if self.heading.is_some()
+            || keys::declared_title(&puzzle.notes).is_some_and(|name| name != self.title.0)
+        {
             puzzle.notes.prepend(TITLE, &self.title.0);
         }
         let labels = self.sokoban_plus.unwrap_or_default();
@@ -217,7 +209,7 @@ impl PuzzleForm {
 
 impl BoardForm {
     /// Rows are padded to one width with `-`, unless a stray character calls for them as they are.
-    pub(super) fn new(puzzle: &Puzzle) -> Self {
+    pub(in crate::format) fn new(puzzle: &Puzzle) -> Self {
         let rows = puzzle.rows.split_terminator('\n');
         let board = if puzzle.unlabelled_board().is_ok() {
             let width = rows.clone().map(str::len).max().unwrap_or(0);
@@ -228,14 +220,14 @@ impl BoardForm {
         Self { tessellation: Tessellation(puzzle.tiling), board }
     }
 
-    pub(super) fn into_puzzle(self, options: &ReadOptions) -> Puzzle {
+    pub(in crate::format) fn into_puzzle(self, options: &ReadOptions) -> Puzzle {
         let drawing = Drawing::new(&self.board, 1, options.legend.as_ref());
         Puzzle::from_rows(options.tiling.unwrap_or(self.tessellation.0), drawing.text())
     }
 }
 
 impl GameForm {
-    pub(super) fn new(game: &SavedGame, tiling: Tiling, run_length: bool) -> Self {
+    pub(in crate::format) fn new(game: &SavedGame, tiling: Tiling, run_length: bool) -> Self {
         let mut notes = game.notes.clone();
         Self {
             tessellation: Tessellation(tiling),
@@ -266,33 +258,3 @@ impl From<GameForm> for SavedGame {
         game
     }
 }
-
-pub(super) fn read(json: &str, options: &ReadOptions) -> Result<Document, ReadError> {
-    match serde_json::from_str::<CollectionForm>(json) {
-        Ok(form) => Ok(form.into_document(options)),
-        Err(error) if !json.contains("\"puzzles\"") => Err(ReadError::no_level(error)),
-        Err(error) => {
-            let (text, line, column) = (error.to_string(), error.line(), error.column());
-            let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
-            Err(ReadError::at(line, format_args!("{cause}, at column {column}")))
-        }
-    }
-}
-
-fn pretty(form: &impl Serialize) -> String {
-    serde_json::to_string_pretty(form).expect("the forms have no keys but strings")
-}
-
-/// Writes up to the bracket that opens the list of puzzles.
-pub(super) fn write_header(notes: &Notes, unknown: &UnknownFields, out: &mut String) {
-    let empty = pretty(&CollectionForm::new(notes, unknown));
-    out.push_str(empty.trim_end_matches([']', '\n', '}']));
-}
-
-pub(super) fn write_puzzle(puzzle: &Puzzle, run_length: bool, is_first: bool, out: &mut String) {
-    out.push_str(if is_first { "" } else { "," });
-    let form = pretty(&PuzzleForm::new(puzzle, run_length));
-    out.extend(form.split('\n').flat_map(|line| ["\n    ", line]));
-}
-
-pub(super) const FOOTER: &str = "\n  ]\n}\n";

@@ -1,14 +1,14 @@
 //! What one line of plain text looks like: a row of a board, or something else.
 
-use crate::format::keys;
-use crate::format::rle::{self, RleError};
+use super::keys;
+use super::rle::{self, RleError};
 use crate::level::{LevelError, MAX_SIDE};
 
 /// The widest row of any grid, in characters.
 pub(super) const MAX_ROW: usize = 2 * MAX_SIDE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum LineShape {
     Row,
     /// One or more rows, run-length encoded.
     Encoded,
@@ -83,39 +83,39 @@ impl Contents {
 }
 
 /// Judges a line that has lost its mail quoting and the white space at its end.
-pub(super) fn shape(line: &str) -> (Shape, Contents) {
+pub(super) fn shape(line: &str) -> (LineShape, Contents) {
     use Contents as C;
     let contents = Contents::of(line);
     let has = |kinds| contents.has(kinds);
     let text = line.trim_ascii_start();
     let shape = if has(C::HASH) && has(C::LETTER | C::COUNT | C::OTHER) && is_heading(text) {
-        Shape::Text
+        LineShape::Text
     } else if has(C::OTHER) || text.starts_with('|') {
         damage(text)
     } else if has(C::COUNT | C::BAR) {
         let is_spaced = |pair: &[u8]| pair[0].is_ascii_digit() && pair[1] == b' ';
         match expand(text) {
             Ok(_) if text.as_bytes().windows(2).any(is_spaced) => damage(text),
-            Ok(_) if has(C::WALL | C::BAR) => Shape::Encoded,
-            Ok(_) if text.ends_with(['-', '_']) && !has(C::LETTER) => Shape::Filler,
+            Ok(_) if has(C::WALL | C::BAR) => LineShape::Encoded,
+            Ok(_) if text.ends_with(['-', '_']) && !has(C::LETTER) => LineShape::Filler,
             Err(RleError::TooLong | RleError::TooDeep) if has(C::WALL) && !text.contains(' ') => {
-                Shape::Oversize
+                LineShape::Oversize
             }
             _ => damage(text),
         }
     } else if has(C::HASH) {
-        Shape::Row
+        LineShape::Row
     } else if has(C::LETTER) {
         let (cells, edges) = (text.trim_matches([' ', '-', '_']), ['W', 'B', '*']);
         let is_row = has(C::WALL | C::STAR) && cells.starts_with(edges) && cells.ends_with(edges);
-        if is_row { Shape::Row } else { Shape::Text }
+        if is_row { LineShape::Row } else { LineShape::Text }
     } else if has(C::BOX) || text.contains('@') || (has(C::GOAL) && line.starts_with(' ')) {
         // Decoration, unless it is a ruler such as `+---+`.
-        if text.starts_with('+') { Shape::Filler } else { Shape::Row }
+        if text.starts_with('+') { LineShape::Filler } else { LineShape::Row }
     } else if text.is_empty() {
-        Shape::Text
+        LineShape::Text
     } else {
-        Shape::Filler
+        LineShape::Filler
     };
     (shape, contents)
 }
@@ -134,10 +134,10 @@ fn is_heading(text: &str) -> bool {
 }
 
 /// Tells a row with stray characters from text that happens to hold a `#`.
-fn damage(text: &str) -> Shape {
+fn damage(text: &str) -> LineShape {
     let hashes = text.bytes().filter(|&byte| byte == b'#').count();
     if hashes == 0 || keys::is_known_key(text) {
-        return Shape::Text;
+        return LineShape::Text;
     }
     let is_word = |word: &str| {
         word.len() >= 3
@@ -152,11 +152,11 @@ fn damage(text: &str) -> Shape {
     let strays = text.chars().filter(|c| !c.is_whitespace()).count() - tiles;
     let is_walled = hashes >= 2 && text.starts_with('#') && text.ends_with('#');
     if !is_wordy && (is_walled || tiles > strays) {
-        Shape::Damaged
+        LineShape::Damaged
     } else if hashes >= 2 {
-        Shape::Framed
+        LineShape::Framed
     } else {
-        Shape::Text
+        LineShape::Text
     }
 }
 
@@ -172,13 +172,16 @@ pub(super) fn expand(line: &str) -> Result<String, RleError> {
 }
 
 /// Why a row that has nothing but run-length text in it was not decoded.
-pub(in crate::format) fn run_length_fault(row: &str) -> Option<String> {
+pub(super) fn run_length_fault(row: &str) -> Option<String> {
     let contents = Contents::of(row);
     if !contents.has(Contents::COUNT) || contents.has(Contents::OTHER) {
         return None;
     }
     match expand(row).err()? {
-        RleError::TooLong => Some(LevelError::TooLarge.to_string()),
+        RleError::TooLong => {
+            let cause = run_length_reading(row).map(|reading| format!(", because {reading}"));
+            Some(format!("{}{}", LevelError::TooLarge, cause.unwrap_or_default()))
+        }
         error if contents.has(Contents::BAR) || error == RleError::TooDeep => {
             Some(error.to_string())
         }
@@ -186,19 +189,10 @@ pub(in crate::format) fn run_length_fault(row: &str) -> Option<String> {
     }
 }
 
-/// A line without the `>` marks of mail quoting. A space after the last of them stays.
-pub(in crate::format) fn unquote(mut line: &str) -> &str {
-    while let Some(rest) = line.trim_ascii_start().strip_prefix('>') {
-        line = rest;
-    }
-    line
-}
-
-/// Whether a line opens or closes a Markdown code block.
-pub(in crate::format) fn is_fence(line: &str) -> bool {
-    let line = line.trim_ascii();
-    let language = line.strip_prefix("```").or_else(|| line.strip_prefix("~~~"));
-    language.is_some_and(|word| word.trim_matches(['`', ' ']).chars().all(char::is_alphanumeric))
+/// Says how the longest number in a row was read.
+pub(super) fn run_length_reading(row: &str) -> Option<String> {
+    let digits = row.split(|c: char| !c.is_ascii_digit()).max_by_key(|digits| digits.len())?;
+    (!digits.is_empty()).then(|| format!("the digits {digits:.20} were read as a run length"))
 }
 
 #[cfg(test)]
@@ -207,15 +201,15 @@ mod tests {
 
     #[test]
     fn lines_are_told_apart() {
-        let cases: [(Shape, &[&str]); 7] = [
-            (Shape::Row, &["#@ $.#", "--#p-bo#", " * *", "WpboW", "\t####", "  ."]),
-            (Shape::Encoded, &["7#|#@-$-.#|7#", "2(#2-)#", "3-|", "#5-#"]),
-            (Shape::Oversize, &["1000000000#"]),
-            (Shape::Damaged, &["#@ x$.#", "|#####", "#####0", "#&BX#", "5#|#@?$.#|5#"]),
-            (Shape::Filler, &["-----", "...", "+---+", "3-"]),
-            (Shape::Framed, &["# Level 1 #", ";#####"]),
+        let cases: [(LineShape, &[&str]); 7] = [
+            (LineShape::Row, &["#@ $.#", "--#p-bo#", " * *", "WpboW", "\t####", "  ."]),
+            (LineShape::Encoded, &["7#|#@-$-.#|7#", "2(#2-)#", "3-|", "#5-#"]),
+            (LineShape::Oversize, &["1000000000#"]),
+            (LineShape::Damaged, &["#@ x$.#", "|#####", "#####0", "#&BX#", "5#|#@?$.#|5#"]),
+            (LineShape::Filler, &["-----", "...", "+---+", "3-"]),
+            (LineShape::Framed, &["# Level 1 #", ";#####"]),
             (
-                Shape::Text,
+                LineShape::Text,
                 &["", "1", "1.", "#50 (3)", "Bob", "pop", "## Bomb", "Title: A #1", "C#"],
             ),
         ];

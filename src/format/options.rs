@@ -1,0 +1,100 @@
+//! How to read a file, and how to write one.
+
+use std::path::Path;
+
+use super::{Legend, keys};
+use crate::level::Tiling;
+
+/// How to read a file, where the file itself does not say.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    pub(super) tiling: Option<Tiling>,
+    pub(super) legend: Option<Legend>,
+    /// The grid that the file's extension stands for.
+    pub(super) named_tiling: Option<Tiling>,
+    /// Notes may be cut short: when the source is interrupted between two levels, or when there
+    /// are more of them than may be held.
+    pub(crate) is_eager: bool,
+    /// Moves alone are no level.
+    pub(crate) needs_board: bool,
+}
+
+impl ReadOptions {
+    /// The usual characters, and the grid that the file names.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads every level on this grid.
+    #[must_use]
+    pub fn tiling(self, tiling: Tiling) -> Self {
+        Self { tiling: Some(tiling), ..self }
+    }
+
+    /// Reads boards in other characters.
+    #[must_use]
+    pub fn legend(self, legend: Legend) -> Self {
+        Self { legend: Some(legend), ..self }
+    }
+
+    /// These options for a file of this name.
+    pub(crate) fn named(&self, name: &str) -> Self {
+        Self { named_tiling: keys::extension_tiling(name), ..self.clone() }
+    }
+}
+
+/// A format that can be written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Plain text with each title as a `;` comment. It holds all that [`Format::Sok`] does.
+    Xsb,
+    /// Plain text with titles, notes and saved games.
+    #[default]
+    Sok,
+    /// XML. It holds square boards, titles and authors, and nothing else about a level.
+    Slc,
+    /// The JSON form, which holds everything.
+    Json,
+}
+
+impl Format {
+    /// The format that a file's extension names. A final `.gz` is looked past.
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        match keys::extension(&path.as_ref().to_string_lossy()).as_str() {
+            "xsb" | "txt" | "hsb" | "tsb" => Some(Self::Xsb),
+            "sok" | "sol" => Some(Self::Sok),
+            "slc" | "xml" => Some(Self::Slc),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+}
+
+/// How to write a file.
+#[derive(Clone, Debug, Default)]
+pub struct WriteOptions {
+    pub(super) format: Format,
+    pub(super) run_length: bool,
+    /// The grid that the file's extension stands for.
+    pub(super) named_tiling: Option<Tiling>,
+}
+
+impl WriteOptions {
+    /// This format, without run lengths.
+    pub fn new(format: Format) -> Self {
+        Self { format, ..Self::default() }
+    }
+
+    /// Whether to use run lengths: for moves, and in plain text for boards too.
+    #[must_use]
+    pub fn run_length(self, run_length: bool) -> Self {
+        Self { run_length, ..self }
+    }
+
+    /// These options for a file of this name.
+    #[cfg(feature = "cli")]
+    pub(crate) fn named(self, name: &str) -> Self {
+        Self { named_tiling: keys::extension_tiling(name), ..self }
+    }
+}

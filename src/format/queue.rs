@@ -1,0 +1,27 @@
+//! What the reader of any format has found, and has not handed on yet.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+
+use super::fields::UnknownFields;
+use super::{Notes, Puzzle, ReadError};
+
+#[derive(Default)]
+pub(super) struct Queue {
+    /// The collection's own notes.
+    pub(super) header: Notes,
+    pub(super) unknown_fields: UnknownFields,
+    pub(super) ready: VecDeque<Result<Puzzle, ReadError>>,
+    pub(super) warnings: Vec<String>,
+    /// Whether the boards were picked out of a kind of file that is never written.
+    pub(super) is_foreign: bool,
+}
+
+impl Queue {
+    pub(super) fn warn(&mut self, line: usize, text: impl Display) {
+        // Nobody may be taking them.
+        if self.warnings.len() < 100 {
+            self.warnings.push(format!("line {line}: {text}"));
+        }
+    }
+}
