@@ -36,7 +36,6 @@ mod writer;
 mod xml;
 
 pub use collection::Collection;
-#[allow(unused_imports)]
 pub(crate) use editor::Editor;
 pub use error::{PuzzleError, ReadError};
 use incidental::Incidental;

@@ -191,7 +191,6 @@ impl Puzzle {
     ///
     /// A level that names no author has that of its collection, so it gets an `Author` key if the
     /// two collections differ in theirs.
-    #[allow(dead_code)]
     pub(crate) fn keep_author(&mut self, from: &Notes, into: &Notes) {
         let [own, other] = [from, into].map(|notes| notes.get(AUTHOR).or(notes.get("Copyright")));
         if self.notes.get(AUTHOR).is_none() && own != other {

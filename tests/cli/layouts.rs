@@ -233,14 +233,14 @@ fn text_that_the_first_release_wrote_keeps_its_letters() {
 #[test]
 fn what_is_written_suits_jsoko_and_yasc() {
     let text = drawn(
-        "Part 1: the hall\n%1\nrRR\n\nRun 2: slow\nrlrRR\n\nr\n\n\n###\n#@#\n#$#\n#.#\n###\n-\n#\n",
+        "Part 1: the hall\n%1\nrRR\n\nMine\nrRR\n\nRun 2: slow\nrlrRR\n\nr\n\n\n###\n#@#\n#$#\n#.#\n###\n-\n#\n",
     );
     let written = |format| {
         let mut bytes = Vec::new();
         text.parse::<Collection>().unwrap().write(&mut bytes, &WriteOptions::new(format)).unwrap();
         String::from_utf8(bytes).unwrap()
     };
-    let games = "\nSolution\nrRR\n\nSolution\nrlrRR\nHeading: Run 2: slow\n\nSnapshot\nr\n";
+    let games = "\nSolution\nrRR\n\nSolution\nrRR\nHeading: Mine\n\nSolution\nrlrRR\nHeading: Run 2: slow\n\nSnapshot\nr\n";
     assert_eq!(
         written(Format::Sok),
         drawn(&format!("%1Title: Part 1: the hall\n{games}\n%2-\n#\n"))

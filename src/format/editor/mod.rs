@@ -1,5 +1,4 @@
 //! Changes the saved games of a file that exists, and adds levels to it. Every other byte stays.
-#![allow(dead_code)]
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -118,25 +117,19 @@ impl Editor {
             || self.stored.iter().any(|(&index, games)| *games != puzzles[index].saved_games)
     }
 
-    /// Checks that the file is of a kind that can be written. [`Editor::write`] does so too.
-    ///
-    /// # Errors
-    /// If its boards were picked out of comments, or out of another program's JSON or XML.
-    pub(crate) fn check_form(&self) -> io::Result<()> {
-        let cause = "this kind of file is only read; convert it to a .sok file first";
-        if self.is_foreign { Err(invalid(cause)) } else { Ok(()) }
-    }
-
     /// Writes the whole file, and says what its format could not hold, as a [`Writer`] does.
     ///
     /// # Errors
-    /// If writing fails. The new text is read back first: if a level would not read as it must,
-    /// nothing is written, and the error is of the kind [`io::ErrorKind::InvalidData`].
+    /// If writing fails. The new text is read back first. If a level would not read as it must, or
+    /// the boards were picked out of comments or of another program's JSON or XML, nothing is
+    /// written, and the error is of the kind [`io::ErrorKind::InvalidData`].
     /// [`Editor::collection`] can then still be written as a new file.
     ///
     /// [`Writer`]: super::Writer
     pub(crate) fn write(&self, mut out: impl Write) -> io::Result<Vec<String>> {
-        self.check_form()?;
+        if self.is_foreign {
+            return Err(invalid("this kind of file is only read"));
+        }
         let (mut bytes, mut omissions) = (Vec::new(), Omissions::default());
         let messages = if self.kind == Syntax::Json {
             self.as_stored()?.write(&mut bytes, &WriteOptions::new(Format::Json))?

@@ -157,3 +157,13 @@ fn a_level_keeps_its_author_in_another_collection() {
     assert_eq!(author("Author: Cy", "Author: Ann", "Author: Bo"), "Author: Cy");
     assert_eq!(author("", "Author: Bo", "Author: Bo"), "");
 }
+
+#[test]
+fn a_file_that_is_only_read_is_not_written() {
+    let commented: String = HALL.lines().map(|row| format!("; {row}\n")).collect();
+    for text in [serde_json::json!({"map": HALL}).to_string(), commented] {
+        let mut editor = Editor::new(text.into(), "a", &ReadOptions::new()).unwrap();
+        add(&mut editor);
+        assert!(editor.write(io::sink()).unwrap_err().to_string().contains("only read"));
+    }
+}

@@ -244,12 +244,14 @@ impl TextWriter {
             let replay = level.zip(game.moves().ok());
             replay.is_some_and(|(level, moves)| verify(level, &moves, Rules::Push).solves())
         };
-        let line = title.and_then(|title| title_line(title, false)).unwrap_or_else(|| {
-            notes.to_mut().prepend(HEADING, title.unwrap_or_default());
-            let unsolved =
-                if game.position().is_some() && title.is_none() { ";" } else { "Snapshot" };
-            if solves() { "Solution" } else { unsolved }.to_owned()
-        });
+        let is_seen = |title: &&str| title.to_lowercase().contains("solution") || !solves();
+        let line =
+            title.filter(is_seen).and_then(|title| title_line(title, false)).unwrap_or_else(|| {
+                notes.to_mut().prepend(HEADING, title.unwrap_or_default());
+                let unsolved =
+                    if game.position().is_some() && title.is_none() { ";" } else { "Snapshot" };
+                if solves() { "Solution" } else { unsolved }.to_owned()
+            });
         out.extend(["\n", &line, "\n"]);
         wrap(&text, out);
         self.notes(&notes, Some(tiling), out);
