@@ -31,3 +31,24 @@ pub(crate) fn for_searches(size: u64, threads: usize) -> usize {
         .max(size / 4);
     usize::try_from(bytes).unwrap_or(usize::MAX)
 }
+
+/// Has the allocator give large blocks back as they are freed, if what it would keep matters.
+///
+/// Left alone, glibc keeps up to 64 MiB for each thread. That saves time, so it stays where it is
+/// at most a tenth of `size`.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub(crate) fn tune_allocator(size: u64, threads: usize) {
+    const KEPT_FOR_A_THREAD: u64 = 64 << 20;
+    if size / 10 < KEPT_FOR_A_THREAD * threads as u64 {
+        // Each thread may still keep a few blocks below the threshold.
+        let threshold = (size / 256 / threads as u64).clamp(128 << 10, 32 << 20) as i32;
+        // SAFETY: this changes only how later blocks are allocated.
+        unsafe {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, threshold);
+            libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * threshold);
+        }
+    }
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub(crate) fn tune_allocator(_size: u64, _threads: usize) {}

@@ -7,9 +7,9 @@ use crate::{Board, Level, Position, Puzzle, Tiling};
 
 /// A board exactly as a file draws it, valid or not, with its grid and its labels.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Drawing(Tiling, String);
+pub(crate) struct ExactBoard(Tiling, String);
 
-impl Drawing {
+impl ExactBoard {
     pub fn of(puzzle: &Puzzle) -> Self {
         let labels = |key| puzzle.notes().get(key).unwrap_or_default();
         let parts = [puzzle.rows(), labels("boxorder"), "\n", labels("goalorder")];

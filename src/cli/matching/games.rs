@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Drawing, Transfer};
+use super::{ExactBoard, Transfer};
 use crate::cli::save::OPTIMALITY;
 use crate::{Game, Level, Moves, MovesError, Puzzle, Rules, SavedGame, Step};
 
@@ -89,7 +89,7 @@ pub(crate) fn carry(from: &Puzzle, to: &mut Puzzle) -> usize {
     let multiban = is_multiban.then(|| to.level().ok()).flatten();
     let identity = |game: &SavedGame| identity(game, multiban.as_ref());
     let had: HashMap<_, _> = to.saved_games().iter().map(|game| (identity(game), game)).collect();
-    let is_copy = Drawing::of(from) == Drawing::of(to);
+    let is_copy = ExactBoard::of(from) == ExactBoard::of(to);
     let games = from.saved_games().iter().filter(|it| !is_copy || !had.contains_key(&identity(it)));
     let games: Vec<_> = games.collect();
 

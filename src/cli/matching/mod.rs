@@ -9,6 +9,6 @@ mod games;
 mod transfer;
 
 pub(crate) use donors::Donors;
-pub(crate) use fingerprint::{Drawing, Fingerprint};
+pub(crate) use fingerprint::{ExactBoard, Fingerprint};
 pub(crate) use games::{carry, playable, saved_game, without_empty_jump};
 pub(crate) use transfer::{Transfer, turned};

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
 
-use crate::cli::matching::{Drawing, Fingerprint, carry};
+use crate::cli::matching::{ExactBoard, Fingerprint, carry};
 use crate::cli::print::text::counted;
 use crate::{Puzzle, ReadOptions, Reader};
 
@@ -11,7 +11,7 @@ use crate::{Puzzle, ReadOptions, Reader};
 #[derive(Default)]
 pub(super) struct Contents {
     levels: Vec<Option<Puzzle>>,
-    by_drawing: HashMap<Drawing, VecDeque<usize>>,
+    by_board: HashMap<ExactBoard, VecDeque<usize>>,
     /// Made when a level first has no exact copy.
     by_fingerprint: Option<HashMap<Fingerprint, VecDeque<usize>>>,
     /// Whether some of the file could not be read as levels.
@@ -31,7 +31,7 @@ impl Contents {
                 contents.has_more = true;
                 continue;
             };
-            let copies = contents.by_drawing.entry(Drawing::of(&puzzle)).or_default();
+            let copies = contents.by_board.entry(ExactBoard::of(&puzzle)).or_default();
             copies.push_back(contents.levels.len());
             contents.levels.push(Some(puzzle));
         }
@@ -50,8 +50,8 @@ impl Contents {
         if !self.has_levels() {
             return None;
         }
-        let Self { levels, by_drawing, by_fingerprint, .. } = self;
-        if let Some(copy) = by_drawing.get_mut(&Drawing::of(new)).and_then(|it| next(levels, it)) {
+        let Self { levels, by_board, by_fingerprint, .. } = self;
+        if let Some(copy) = by_board.get_mut(&ExactBoard::of(new)).and_then(|it| next(levels, it)) {
             return Some(copy);
         }
         let by_fingerprint = by_fingerprint.get_or_insert_with(|| {

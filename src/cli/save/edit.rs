@@ -8,19 +8,17 @@ use anyhow::{Context, Result};
 use serde::de::IgnoredAny;
 
 use super::file::LockedFile;
+use crate::ReadOptions;
 use crate::cli::output;
-use crate::format::{Editor, MAX_DOCUMENT};
-use crate::{ReadError, ReadOptions};
+use crate::format::Editor;
 
 impl LockedFile {
     /// The levels that the file holds now, to edit. `None` if it holds none.
     pub fn edit(&self, options: &ReadOptions) -> Result<Option<Editor>> {
-        let Some(old) = self.old()? else { return Ok(None) };
-        let read = || {
+        let Some(mut old) = self.old()? else { return Ok(None) };
+        let mut read = || {
             let mut bytes = Vec::new();
-            if old.take(MAX_DOCUMENT + 1).read_to_end(&mut bytes)? as u64 > MAX_DOCUMENT {
-                return Err(ReadError::too_large());
-            }
+            old.read_to_end(&mut bytes)?;
             Editor::new(bytes, &self.file.name().to_string_lossy(), options)
         };
         match read() {

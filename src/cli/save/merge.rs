@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::file::{LockedFile, OutputFile};
-use super::solution::{Finding, with_solution};
+use super::solution::{LevelResult, with_solution};
 use super::target::{self, Target};
 use crate::cli::journal::{self, Problem};
 use crate::cli::matching::{Fingerprint, Transfer};
@@ -24,7 +24,7 @@ pub(crate) struct Merge {
     /// How to read the file.
     options: ReadOptions,
     metric: Metric,
-    findings: SpooledValues<Finding>,
+    results: SpooledValues<LevelResult>,
 }
 
 impl Merge {
@@ -34,18 +34,18 @@ impl Merge {
     }
 
     pub(super) fn of(file: OutputFile, options: ReadOptions, metric: Metric) -> Result<Self> {
-        Ok(Self { file, options, metric, findings: SpooledValues::new()? })
+        Ok(Self { file, options, metric, results: SpooledValues::new()? })
     }
 
     /// Adds a journal's level, with its solution if it has one.
     pub fn add_result(&mut self, entry: &journal::Entry) -> Result<()> {
-        let finding = Finding::of(entry);
-        if finding.puzzle().is_none() {
+        let result = LevelResult::of(entry);
+        if result.puzzle().is_none() {
             let place = text::place(&entry.result.file, entry.result.level);
             output::warn(format_args!("{place} is no board, and is left out of the collection"));
             return Ok(());
         }
-        Ok(self.findings.push(&finding).map(drop)?)
+        Ok(self.results.push(&result).map(drop)?)
     }
 
     /// Adds a board and its title, with a whole solution and its rules if it has one.
@@ -54,56 +54,56 @@ impl Merge {
         let (solution, rules) = solution.unzip();
         let problem = Problem::new(&puzzle.board()?, rules.unwrap_or_default(), None);
         let title = puzzle.title().map(str::to_owned);
-        self.findings.push(&Finding { number: None, title, problem, solution, claim: None })?;
+        self.results.push(&LevelResult { number: None, title, problem, solution, claim: None })?;
         Ok(())
     }
 
     /// Reads the file as it is now, and writes it.
     pub fn finish(self) -> Result<()> {
-        if self.findings.is_empty() {
+        if self.results.is_empty() {
             return Ok(());
         }
         let file = self.file.lock()?;
         let Some(mut editor) = file.edit(&self.options)? else { return self.create(file) };
         let index = Index::new(editor.collection().puzzles());
-        for finding in self.findings.starting_at(0) {
-            self.place(&finding?, &index, &mut editor);
+        for result in self.results.starting_at(0) {
+            self.place(&result?, &index, &mut editor);
         }
         file.commit(&editor)
     }
 
     fn create(&self, file: LockedFile) -> Result<()> {
         let mut target = Target::locked(file, target::options_for(self.file.name()))?;
-        for finding in self.findings.starting_at(0) {
-            let finding = finding?;
-            let Some(mut puzzle) = finding.puzzle() else { continue };
-            finding.store_in(&mut puzzle, self.metric);
+        for result in self.results.starting_at(0) {
+            let result = result?;
+            let Some(mut puzzle) = result.puzzle() else { continue };
+            result.store_in(&mut puzzle, self.metric);
             target.write(puzzle, "", &Collection::new())?;
         }
         target.commit()
     }
 
-    fn place(&self, finding: &Finding, index: &Index, editor: &mut Editor) {
-        let Some(mut new) = finding.puzzle() else { return };
+    fn place(&self, result: &LevelResult, index: &Index, editor: &mut Editor) {
+        let Some(mut new) = result.puzzle() else { return };
         let puzzles = &editor.collection().puzzles()[..index.count];
         let is_copy = |&at: &usize| puzzles.get(at).is_some_and(|old| is_copy(old, &new));
-        let own = finding.number.and_then(|number| number.checked_sub(1));
+        let own = result.number.and_then(|number| number.checked_sub(1));
         let mut copies = own.iter().chain(index.by_rows.get(new.rows()).into_iter().flatten());
         let (at, games) = if let Some(&at) = copies.find(|at| is_copy(at)) {
-            (at, finding.games_for(&puzzles[at], self.metric))
+            (at, result.games_for(&puzzles[at], self.metric))
         } else if let Some(at) = index.guise(puzzles, &new) {
             let fitted = || {
                 let (from, to) = (new.level().ok()?, puzzles[at].level().ok()?);
-                let (moves, rules) = (finding.solution.as_ref()?, finding.problem.rules);
+                let (moves, rules) = (result.solution.as_ref()?, result.problem.rules);
                 let transfers = Transfer::all(&from, &to);
                 let fitted = transfers.iter().filter_map(|it| Some((it.moves(moves, rules)?, it)));
                 let (moves, transfer) = fitted.min_by_key(|(moves, _)| moves.cost().moves())?;
-                let claim = finding.claim.as_deref().filter(|_| transfer.keeps_start());
+                let claim = result.claim.as_deref().filter(|_| transfer.keeps_start());
                 with_solution(puzzles[at].saved_games(), &to, &moves, rules, claim, self.metric)
             };
             (at, fitted())
         } else {
-            finding.store_in(&mut new, self.metric);
+            result.store_in(&mut new, self.metric);
             return editor.push(new);
         };
         games.into_iter().for_each(|games| *editor.saved_games_mut(at) = games);

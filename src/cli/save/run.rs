@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, ensure};
 
 use super::in_place::InPlace;
-use super::solution::Finding;
+use super::solution::LevelResult;
 use super::target::{self, Target};
 use crate::cli::batch::lock;
 use crate::cli::exit::Exit;
@@ -69,7 +69,7 @@ impl SaveArgs {
             target: Target::new(Some(file), target::options_for(path), input)?,
             copies,
             metric,
-            findings: SpooledValues::new()?,
+            results: SpooledValues::new()?,
             offsets: HashMap::new(),
         };
         Ok((items, Some(Save(Plan::Rewrite(Mutex::new(Some(Box::new(rewrite))))))))
@@ -125,24 +125,24 @@ struct Rewrite {
     target: Target,
     copies: Copies,
     metric: Metric,
-    findings: SpooledValues<Finding>,
-    /// For each file, the numbers of its solved levels and where their findings are.
+    results: SpooledValues<LevelResult>,
+    /// For each file, the numbers of its solved levels and where their results are.
     offsets: HashMap<String, Vec<(usize, u64)>>,
 }
 
 impl Rewrite {
     fn add(&mut self, entry: &journal::Entry) -> Result<()> {
         if entry.result.solution.is_some() {
-            let place = (entry.result.level, self.findings.push(&Finding::of(entry))?);
+            let place = (entry.result.level, self.results.push(&LevelResult::of(entry))?);
             self.offsets.entry(entry.result.file.clone()).or_default().push(place);
         }
         Ok(())
     }
 
     fn finish(self) -> Result<()> {
-        let Self { mut target, copies, metric, findings, mut offsets } = self;
+        let Self { mut target, copies, metric, results, mut offsets } = self;
         // With nothing to store, an interrupted run ends at once.
-        if findings.is_empty() && interrupt::is_raised() {
+        if results.is_empty() && interrupt::is_raised() {
             return Ok(());
         }
         offsets.values_mut().for_each(|offsets| offsets.sort_unstable());
@@ -152,8 +152,8 @@ impl Rewrite {
             let offsets = offsets.get(&*file).map_or(&[][..], Vec::as_slice);
             let first = offsets.partition_point(|place| place.0 < number);
             for &(_, offset) in offsets[first..].iter().take_while(|place| place.0 == number) {
-                let finding = findings.starting_at(offset).next().transpose()?;
-                finding.inspect(|finding| finding.store_in(&mut puzzle, metric));
+                let result = results.starting_at(offset).next().transpose()?;
+                result.inspect(|result| result.store_in(&mut puzzle, metric));
             }
             target.write(puzzle, &file, &header)?;
         }

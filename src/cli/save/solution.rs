@@ -14,7 +14,7 @@ const SOLVER: (&str, &str) = ("Solver", concat!("sokosolve ", env!("CARGO_PKG_VE
 
 /// A level that a run has worked on.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Finding {
+pub(super) struct LevelResult {
     /// The level's place in the file that it was read from.
     pub number: Option<usize>,
     pub title: Option<String>,
@@ -26,7 +26,7 @@ pub(super) struct Finding {
     pub claim: Option<String>,
 }
 
-impl Finding {
+impl LevelResult {
     pub fn of(entry: &journal::Entry) -> Self {
         let journal::Entry { puzzle, result, .. } = entry;
         // What is proven after `--after` says nothing about the whole.
@@ -53,7 +53,7 @@ impl Finding {
         games.into_iter().for_each(|games| *puzzle.saved_games_mut() = games);
     }
 
-    /// The saved games that [`Finding::store_in`] would leave, if they differ.
+    /// The saved games that [`LevelResult::store_in`] would leave, if they differ.
     pub fn games_for(&self, puzzle: &Puzzle, metric: Metric) -> Option<Vec<SavedGame>> {
         let (moves, level) = (self.solution.as_ref()?, self.problem.level()?);
         let has_same_labels = puzzle.level().is_ok_and(|it| it.has_labels() == level.has_labels());
@@ -77,9 +77,9 @@ pub(crate) fn solution_title(cost: Cost, rules: Rules) -> String {
 
 /// A journal's level with its solution, if it has one that replays.
 pub(crate) fn solved_level(entry: &journal::Entry) -> Option<Puzzle> {
-    let finding = Finding::of(entry);
-    let mut puzzle = finding.puzzle()?;
-    finding.store_in(&mut puzzle, entry.result.metric);
+    let result = LevelResult::of(entry);
+    let mut puzzle = result.puzzle()?;
+    result.store_in(&mut puzzle, entry.result.metric);
     (!puzzle.saved_games().is_empty()).then_some(puzzle)
 }
 

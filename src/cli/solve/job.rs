@@ -98,7 +98,9 @@ impl Job {
                     old => {
                         old.iter().for_each(|old| task.known.absorb(&old.entry.result));
                         let mut answer = self.answer(&task, slot);
-                        answer.record.absorb(&task.known);
+                        if answer.record.status != Status::Error {
+                            answer.record.absorb(&task.known);
+                        }
                         answer
                     }
                 }

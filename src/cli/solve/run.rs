@@ -100,6 +100,7 @@ impl<'a> Request<'a> {
         let Self { args, limits, options, start, debug, dead_squares, .. } = self;
         let journal = args.journal.as_deref().map(|path| Journal::open(path, shard)).transpose()?;
         let (size, beside) = (limits.memory(), journal.as_ref().map_or(0, Journal::bytes) as u64);
+        memory::tune_allocator(size, options.threads);
         let bytes = memory::for_searches(size.saturating_sub(beside), options.threads);
         let options = options.memory(MemoryLimit::new(bytes)).cancel(interrupt::cancel());
         let seconds = options.time_limit.map(|time| time.as_secs_f64());
