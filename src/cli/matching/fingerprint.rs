@@ -24,7 +24,7 @@ pub(crate) struct Fingerprint(Tiling, Box<[u8]>);
 impl Fingerprint {
     /// The least of the level's descriptions under all symmetries.
     pub fn of(level: &Level) -> Self {
-        let area = Area::of(level);
+        let area = PlayArea::of(level);
         let least = symmetries(level.tiling()).map(|symmetry| area.describe(symmetry).0).min();
         Self(level.tiling(), least.unwrap_or_default().into())
     }
@@ -41,9 +41,9 @@ pub(super) fn symmetries(tiling: Tiling) -> impl Iterator<Item = Symmetry> {
 }
 
 /// The player's area: each cell, what is on it, and how many pushers can walk there.
-pub(super) struct Area(Tiling, Vec<(Position, Piece, u16)>);
+pub(super) struct PlayArea(Tiling, Vec<(Position, Piece, u16)>);
 
-impl Area {
+impl PlayArea {
     pub fn of(level: &Level) -> Self {
         let pushers = pushers_by_cell(level);
         let cells = level.board().pieces().filter(|&(at, _)| level.is_inside(at));

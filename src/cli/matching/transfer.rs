@@ -1,6 +1,6 @@
 //! Fits the moves of one level to another guise of it.
 
-use super::fingerprint::{Area, symmetries};
+use super::fingerprint::{PlayArea, symmetries};
 use crate::level::{Point, Symmetry};
 use crate::{
     Game, Level, Metric, Moves, Position, Rules, Step, Tiling, route, to_forward, to_reverse,
@@ -35,7 +35,7 @@ impl<'a> Transfer<'a> {
     /// Every way, and so none if the levels differ. Those that keep the start come first.
     pub fn all(from: &'a Level, to: &'a Level) -> Vec<Self> {
         let identity = Symmetry { mirrored: false, turns: 0 };
-        let (source, (wanted, corner)) = (Area::of(from), Area::of(to).describe(identity));
+        let (source, (wanted, corner)) = (PlayArea::of(from), PlayArea::of(to).describe(identity));
         let fitting = |symmetry| {
             let (description, origin) = source.describe(symmetry);
             let origin = Point { x: origin.x - corner.x, y: origin.y - corner.y };

@@ -7,12 +7,12 @@
 //! | Store the solutions of a run, as `-o` and `--in-place` do | [`Save`] |
 //! | Write a picture | [`replace`] |
 
-mod contents;
 mod edit;
 mod file;
 mod in_place;
 mod lock;
 mod merge;
+mod old_levels;
 mod run;
 mod solution;
 mod target;
@@ -25,10 +25,10 @@ use anyhow::{Result, bail, ensure};
 use super::input::{InputArgs, sanitize};
 use super::output;
 use crate::{Format, ReadOptions};
-use contents::Contents;
 pub(crate) use file::{OutputFile, is_byproduct, skip_backups};
 pub(crate) use lock::exit;
 pub(crate) use merge::Merge;
+use old_levels::OldLevels;
 pub(crate) use run::{Save, SaveArgs};
 pub(crate) use solution::{OPTIMALITY, solution_title, solved_level, solving_cost};
 pub(crate) use target::Target;
@@ -73,7 +73,8 @@ pub(crate) fn replace(path: &Path, content: impl Read) -> io::Result<()> {
         let file = OutputFile::new(path)?.lock()?;
         let mut options = ReadOptions::new();
         options.needs_board = true;
-        let old = file.old()?.map(|old| Contents::read(old, &options)).filter(Contents::has_levels);
+        let old =
+            file.old()?.map(|old| OldLevels::read(old, &options)).filter(OldLevels::has_levels);
         file.replace(content, old.and_then(|old| old.dropped(std::iter::empty())))
     };
     write().map_err(|error: anyhow::Error| io::Error::other(error.root_cause().to_string()))

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::contents::Contents;
 use super::file::{LockedFile, OutputFile};
+use super::old_levels::OldLevels;
 use crate::cli::input::{InputArgs, sanitize};
 use crate::cli::matching::carry;
 use crate::cli::output;
@@ -36,7 +36,7 @@ struct Draft {
     /// Taken with the first level, and held to the end.
     lock: Option<LockedFile>,
     /// The old levels that no new one has inherited from yet.
-    old: Option<Contents>,
+    old: Option<OldLevels>,
 }
 
 impl Draft {
@@ -57,12 +57,12 @@ impl Draft {
         self.lock.take().map_or_else(|| self.file.lock(), Ok)
     }
 
-    fn read_old(&self, file: &LockedFile) -> Result<Option<Contents>> {
-        Ok(file.old()?.map(|old| Contents::read(old, &self.old_options)))
+    fn read_old(&self, file: &LockedFile) -> Result<Option<OldLevels>> {
+        Ok(file.old()?.map(|old| OldLevels::read(old, &self.old_options)))
     }
 
     /// The first call locks the file, and reads it.
-    fn old(&mut self) -> Result<&mut Contents> {
+    fn old(&mut self) -> Result<&mut OldLevels> {
         if self.old.is_none() {
             let file = self.take_lock()?;
             self.old = self.read_old(&file)?;

@@ -9,7 +9,7 @@ use crate::{Puzzle, ReadOptions, Reader};
 
 /// The levels of an old file. Each is handed to the first new level that matches it.
 #[derive(Default)]
-pub(super) struct Contents {
+pub(super) struct OldLevels {
     levels: Vec<Option<Puzzle>>,
     by_board: HashMap<ExactBoard, VecDeque<usize>>,
     /// Made when a level first has no exact copy.
@@ -20,7 +20,7 @@ pub(super) struct Contents {
     pub reader: Option<Reader<'static>>,
 }
 
-impl Contents {
+impl OldLevels {
     pub fn read(source: File, options: &ReadOptions) -> Self {
         let Ok(mut reader) = Reader::new(source, options) else {
             return Self { has_more: true, ..Self::default() };
