@@ -105,6 +105,14 @@ fn best<'a>(puzzle: &Puzzle, level: &Level, donors: &'a [(Puzzle, Origin)]) -> V
     taken
 }
 
+/// A level without its labels, if they are to be ignored.
+fn without_labels(puzzle: &Puzzle, input: &InputArgs) -> Option<Puzzle> {
+    let level = input.ignore_labels.then(|| puzzle.unlabelled_level())?.ok()?;
+    let mut plain = puzzle.clone();
+    plain.set_board(level.board());
+    Some(plain)
+}
+
 /// The solved levels of a journal.
 fn read_journal(path: &Path, donors: &mut Donors<Origin>) -> Result<()> {
     let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
@@ -135,6 +143,7 @@ fn read_donors(from: &InputArgs) -> (Donors<Origin>, Exit) {
         for FileLevel { file, number, puzzle, .. } in
             levels.filter_map(|it| it.map_err(&mut report).ok())
         {
+            let puzzle = without_labels(&puzzle, from).unwrap_or(puzzle);
             if !puzzle.saved_games().is_empty() && !donors.add(puzzle, (Arc::clone(&file), number))
             {
                 let place = place(&file, number);
@@ -158,6 +167,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (mut report, mut solutions, mut levels) = (String::new(), 0_u64, 0_u64);
     for index in 0..editor.collection().puzzles().len() {
         let puzzle = &editor.collection().puzzles()[index];
+        let unlabelled = without_labels(puzzle, &args.from);
+        let puzzle = unlabelled.as_ref().unwrap_or(puzzle);
         let donors = donors.matching(puzzle);
         let Some(Ok(level)) = (!donors.is_empty()).then(|| puzzle.level()) else { continue };
         let mut games = Vec::new();

@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::Fingerprint;
+use super::{Fingerprint, carry};
 use crate::Puzzle;
+
+/// With how many earlier guises a new level is compared, to see whether it offers anything new.
+const MOST_COMPARED: usize = 8;
 
 /// Levels by fingerprint, each with a label that says where it came from.
 pub(crate) struct Donors<L>(HashMap<Fingerprint, Group<L>>);
@@ -24,7 +27,11 @@ impl<L> Donors<L> {
     pub fn add(&mut self, puzzle: Puzzle, label: L) -> bool {
         let Some(fingerprint) = Fingerprint::of_puzzle(&puzzle) else { return false };
         let new = || Group { levels: Vec::with_capacity(1), is_matched: false };
-        self.0.entry(fingerprint).or_insert_with(new).levels.push((puzzle, label));
+        let levels = &mut self.0.entry(fingerprint).or_insert_with(new).levels;
+        // Otherwise a level that both sides repeat would be fitted once for each pair.
+        if !levels.iter().rev().take(MOST_COMPARED).any(|(old, _)| holds_games_of(old, &puzzle)) {
+            levels.push((puzzle, label));
+        }
         true
     }
 
@@ -45,4 +52,9 @@ impl<L> Donors<L> {
         let groups = self.0.values().filter(|group| !group.is_matched);
         groups.flat_map(|group| &group.levels).map(|(_, label)| label)
     }
+}
+
+fn holds_games_of(old: &Puzzle, new: &Puzzle) -> bool {
+    let mut both = old.clone();
+    carry(new, &mut both) == 0 && both.saved_games().len() == old.saved_games().len()
 }
