@@ -45,11 +45,11 @@ fn only_a_grown_limit_or_another_question_brings_a_search() {
 #[test]
 fn levels_are_known_by_content_and_reported_in_each_place() {
     let desk = Desk::new(&collection(&[HALL, STUCK]));
-    desk.write("moved.xsb", &collection(&[STUCK, HALL, HALL]));
+    desk.write("moved.xsb", collection(&[STUCK, HALL, HALL]));
     assert_eq!(desk.searches("in.xsb --journal j"), 2);
     assert_eq!(desk.searches("in.xsb moved.xsb --journal j"), 0);
     assert_eq!(desk.run("report j --format lurd").stdout, "rRR\n\n\nrRR\nrRR\n");
-    desk.write("in.xsb", &collection(&[&HALL.replace("@ ", " @"), STUCK]));
+    desk.write("in.xsb", collection(&[&HALL.replace("@ ", " @"), STUCK]));
     assert_eq!(desk.run("in.xsb --journal j --format lurd").stdout, "RR\n\n");
 }
 
@@ -122,7 +122,7 @@ fn false_claims_of_the_first_release_do_not_survive_a_run() {
     for claim in claims {
         let desk = Desk::new(HALL);
         assert!(RELEASED.contains(proof));
-        desk.write("j", &RELEASED.replace(proof, claim));
+        desk.write("j", RELEASED.replace(proof, claim));
         for line in ["in.xsb -A -m --journal j --json", "report j --json"] {
             let result = &desk.run(line).json()[0];
             assert_eq!((&result["solution"], &result["lower_bound"]), (&"rRR".into(), &3.into()));
@@ -133,7 +133,7 @@ fn false_claims_of_the_first_release_do_not_survive_a_run() {
 #[test]
 fn a_solution_of_the_first_release_is_kept_without_its_proof() {
     let desk = Desk::new(HALL);
-    desk.write("j", &RELEASED.replace("rRR", "rlrRR").replace("bound\":3", "bound\":5"));
+    desk.write("j", RELEASED.replace("rRR", "rlrRR").replace("bound\":3", "bound\":5"));
     for line in ["in.xsb -A -m -T 0.000000001 --journal j --json", "report j --json"] {
         let result = &desk.run(line).json()[0];
         assert_eq!(result["status"], "solved");
@@ -208,7 +208,7 @@ fn report_names_missing_and_unfinished_shards() {
 fn report_keeps_the_best_and_compares_and_plots_runs() {
     let desk = Desk::new(&format!("Hall <1>\n{HALL}\n{STUCK}"));
     desk.run("in.xsb -A --journal good");
-    desk.write("long&", &desk.read("good").replace("rRR", "rlrRR").replace("both", "primary"));
+    desk.write("long&", desk.read("good").replace("rRR", "rlrRR").replace("both", "primary"));
     for order in ["good long&", "long& good"] {
         assert_eq!(desk.run(&format!("report {order} --format lurd")).stdout, "rRR\n\n");
     }
