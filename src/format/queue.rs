@@ -7,7 +7,7 @@ use super::fields::UnknownFields;
 use super::{Notes, Puzzle, ReadError};
 
 #[derive(Default)]
-pub(super) struct Queue {
+pub(super) struct ReadQueue {
     /// The collection's own notes.
     pub(super) header: Notes,
     pub(super) unknown_fields: UnknownFields,
@@ -17,7 +17,7 @@ pub(super) struct Queue {
     pub(super) is_foreign: bool,
 }
 
-impl Queue {
+impl ReadQueue {
     pub(super) fn warn(&mut self, line: usize, text: impl Display) {
         // Nobody may be taking them.
         if self.warnings.len() < 100 {

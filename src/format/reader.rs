@@ -252,10 +252,12 @@ impl<'a> Reader<'a> {
         let start = &text[..text.floor_char_boundary(1 << 16)];
         let read =
             |legend| text::read(start, &self.options.clone().legend(legend)).first()?.level().ok();
-        let is_empty = self.kind == Syntax::Text && text.trim().is_empty();
-        (!is_empty && !self.options.needs_board).then(|| {
-            advice::fitting_legend(read).unwrap_or_else(|| advice::WHAT_IS_READ.to_owned())
-        })
+        match self.kind {
+            // Files that were merely found are skipped without a word.
+            _ if self.options.needs_board => None,
+            Syntax::Text if text.trim().is_empty() => Some("it is empty".to_owned()),
+            _ => advice::fitting_legend(read).or(Some(advice::WHAT_IS_READ.to_owned())),
+        }
     }
 
     /// The levels that moves alone stand for, up to the first fault.

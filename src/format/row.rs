@@ -25,9 +25,9 @@ pub(super) enum LineShape {
 
 /// The kinds of character that a line holds, one bit each.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Contents(u16);
+pub(super) struct RowContents(u16);
 
-impl Contents {
+impl RowContents {
     pub(super) const WALL: u16 = 1;
     pub(super) const PLAYER: u16 = 1 << 1;
     pub(super) const BOX: u16 = 1 << 2;
@@ -64,7 +64,7 @@ impl Contents {
         const TABLE: [u16; 256] = {
             let (mut table, mut byte) = ([0; 256], 0);
             while byte < 256 {
-                table[byte] = Contents::of_byte(byte as u8);
+                table[byte] = RowContents::of_byte(byte as u8);
                 byte += 1;
             }
             table
@@ -83,9 +83,9 @@ impl Contents {
 }
 
 /// Judges a line that has lost its mail quoting and the white space at its end.
-pub(super) fn shape(line: &str) -> (LineShape, Contents) {
-    use Contents as C;
-    let contents = Contents::of(line);
+pub(super) fn shape(line: &str) -> (LineShape, RowContents) {
+    use RowContents as C;
+    let contents = RowContents::of(line);
     let has = |kinds| contents.has(kinds);
     let text = line.trim_ascii_start();
     let shape = if has(C::HASH) && has(C::LETTER | C::COUNT | C::OTHER) && is_heading(text) {
@@ -173,8 +173,8 @@ pub(super) fn expand(line: &str) -> Result<String, RleError> {
 
 /// Why a row that has nothing but run-length text in it was not decoded.
 pub(super) fn run_length_fault(row: &str) -> Option<String> {
-    let contents = Contents::of(row);
-    if !contents.has(Contents::COUNT) || contents.has(Contents::OTHER) {
+    let contents = RowContents::of(row);
+    if !contents.has(RowContents::COUNT) || contents.has(RowContents::OTHER) {
         return None;
     }
     match expand(row).err()? {
@@ -182,7 +182,7 @@ pub(super) fn run_length_fault(row: &str) -> Option<String> {
             let cause = run_length_reading(row).map(|reading| format!(", because {reading}"));
             Some(format!("{}{}", LevelError::TooLarge, cause.unwrap_or_default()))
         }
-        error if contents.has(Contents::BAR) || error == RleError::TooDeep => {
+        error if contents.has(RowContents::BAR) || error == RleError::TooDeep => {
             Some(error.to_string())
         }
         _ => None,

@@ -182,6 +182,7 @@ fn other_characters_get_the_legend_that_reads_them() {
     for text in ["3 7\n1 2 4\n1 2 6\n2 2\n", "#######\n#K C G#\n#######\n#@#", "{\"walls\": [1]}"] {
         assert!(refusal(text).contains("# for a wall"), "{text}");
     }
+    assert!(refusal(" \n").contains("no level found: it is empty"));
 }
 
 #[test]
@@ -269,7 +270,7 @@ fn large_documents_are_read_in_little_memory_or_refused() {
     let ran = limited(format!(r#"{{"extra": [{numbers}2], "puzzles": [{puzzle}]}}"#));
     assert!(ran.code == 0 && ran.stdout.contains(&numbers), "{}", ran.stderr);
 
-    let levels = "<Level><L>#####</L><L>#@$.#</L><L>#####</L></Level>\n".repeat(60_000);
+    let levels = "<Level><L>#####</L><L>#@$.#</L><L>#####</L></Level>\n".repeat(150_000);
     let ran = limited(format!("<SokobanLevels>{levels}</SokobanLevels>"));
     assert!(ran.code == 0 && ran.stdout.contains("#@$.#"), "{ran:?}");
 

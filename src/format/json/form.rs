@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::format::fields::UnknownFields;
 use crate::format::keys::{self, AUTHOR, BOX_ORDER, COLLECTION_KEYS, GOAL_ORDER, GRID_KEYS, TITLE};
 use crate::format::saved_game::one_line;
-use crate::format::text::Drawing;
+use crate::format::text::DrawnRows;
 use crate::format::{Notes, Puzzle, ReadOptions, SavedGame};
 use crate::level::Tiling;
 
@@ -221,7 +221,7 @@ impl BoardForm {
     }
 
     pub(in crate::format) fn into_puzzle(self, options: &ReadOptions) -> Puzzle {
-        let drawing = Drawing::new(&self.board, 1, options.legend.as_ref());
+        let drawing = DrawnRows::new(&self.board, 1, options.legend.as_ref());
         Puzzle::from_rows(options.tiling.unwrap_or(self.tessellation.0), drawing.text())
     }
 }

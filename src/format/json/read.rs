@@ -6,11 +6,11 @@ use std::sync::Arc;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::form::{COLLECTION_FIELDS, CollectionForm, PUZZLE_FIELDS, PuzzleForm};
-use super::scan::{self, Members};
+use super::scan::{self, MemberCursor};
 use crate::format::fields::UnknownFields;
 use crate::format::keys::{self, AUTHOR};
 use crate::format::limits::MAX_TEXT;
-use crate::format::queue::Queue;
+use crate::format::queue::ReadQueue;
 use crate::format::saved_game::one_line;
 use crate::format::{Incidental, Puzzle, ReadError, ReadOptions, SavedGame, text};
 use crate::level::Tiling;
@@ -44,7 +44,7 @@ pub(in crate::format) struct JsonReader {
     options: ReadOptions,
     /// The end of the last value at the top, of which JSON Lines has many.
     offset: usize,
-    open: Vec<(Members, Container)>,
+    open: Vec<(MemberCursor, Container)>,
 }
 
 impl JsonReader {
@@ -52,7 +52,7 @@ impl JsonReader {
     pub(in crate::format) fn new(
         json: String,
         options: &ReadOptions,
-        queue: &mut Queue,
+        queue: &mut ReadQueue,
     ) -> Result<Self, ReadError> {
         let mut reader =
             Self { json: Arc::new(json), options: options.clone(), offset: 0, open: Vec::new() };
@@ -61,14 +61,14 @@ impl JsonReader {
     }
 
     /// Reads one more value, and returns whether others may follow.
-    pub(in crate::format) fn advance(&mut self, queue: &mut Queue) -> bool {
+    pub(in crate::format) fn advance(&mut self, queue: &mut ReadQueue) -> bool {
         self.step(queue).unwrap_or_else(|error| {
             queue.ready.push_back(Err(error));
             false
         })
     }
 
-    fn step(&mut self, queue: &mut Queue) -> Result<bool, ReadError> {
+    fn step(&mut self, queue: &mut ReadQueue) -> Result<bool, ReadError> {
         let Some((members, container)) = self.open.last_mut() else {
             return self.next_at_top(queue);
         };
@@ -94,7 +94,7 @@ impl JsonReader {
         Ok(true)
     }
 
-    fn next_at_top(&mut self, queue: &mut Queue) -> Result<bool, ReadError> {
+    fn next_at_top(&mut self, queue: &mut ReadQueue) -> Result<bool, ReadError> {
         let json = self.json.as_str();
         let Some(value) = scan::value_at(json, self.offset) else { return Ok(false) };
         let value = value.map_err(|error| {
@@ -120,7 +120,7 @@ impl JsonReader {
             queue.header = self.parse::<CollectionForm<IgnoredAny>>(&value)?.notes();
             queue.unknown_fields = self.unknown_fields(&value, &COLLECTION_FIELDS)?;
         }
-        self.open.push((Members::of(json, &puzzles), Container::Puzzles));
+        self.open.push((MemberCursor::of(json, &puzzles), Container::Puzzles));
         Ok(true)
     }
 
@@ -167,7 +167,7 @@ impl JsonReader {
         &mut self,
         value: Range<usize>,
         mut details: Details,
-        queue: &mut Queue,
+        queue: &mut ReadQueue,
     ) -> Result<(), ReadError> {
         let source = &self.json[value.clone()];
         if self.options.legend.is_none() && !source.contains('#') {
@@ -193,7 +193,7 @@ impl JsonReader {
                 ));
             }
             details.read(&self.json, &value);
-            self.open.push((Members::of(&self.json, &value), Container::Other(details)));
+            self.open.push((MemberCursor::of(&self.json, &value), Container::Other(details)));
         }
         queue.ready.extend(boards.into_iter().map(Ok));
         Ok(())

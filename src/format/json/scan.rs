@@ -13,12 +13,12 @@ pub(super) fn value_at(json: &str, offset: usize) -> Option<serde_json::Result<R
 }
 
 /// A place among the members of an array or an object that is known to be well formed.
-pub(super) struct Members {
+pub(super) struct MemberCursor {
     offset: usize,
     is_object: bool,
 }
 
-impl Members {
+impl MemberCursor {
     pub(super) fn of(json: &str, container: &Range<usize>) -> Self {
         Self { offset: container.start + 1, is_object: json[container.start..].starts_with('{') }
     }
@@ -45,7 +45,8 @@ pub(super) fn members<'a>(
     json: &'a str,
     value: &Range<usize>,
 ) -> impl Iterator<Item = (String, Range<usize>)> + use<'a> {
-    let mut members = json[value.start..].starts_with(['[', '{']).then(|| Members::of(json, value));
+    let mut members =
+        json[value.start..].starts_with(['[', '{']).then(|| MemberCursor::of(json, value));
     std::iter::from_fn(move || members.as_mut()?.next(json))
 }
 

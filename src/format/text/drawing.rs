@@ -24,7 +24,7 @@ pub(super) fn row_text<'a>(line: &'a str, legend: Option<&Legend>) -> Cow<'a, st
 
 /// The rows of one board, or of several that touch.
 #[derive(Clone, Debug, Default)]
-pub(in crate::format) struct Drawing {
+pub(in crate::format) struct DrawnRows {
     /// Each row ends in a line feed, and still has its indent.
     text: String,
     /// The line of the file that holds each row.
@@ -34,7 +34,7 @@ pub(in crate::format) struct Drawing {
     encoded: Vec<String>,
 }
 
-impl Drawing {
+impl DrawnRows {
     /// Reads board lines, of which the first has the number `first`.
     pub(in crate::format) fn new(lines: &str, first: usize, legend: Option<&Legend>) -> Self {
         let mut drawing = Self { text: String::with_capacity(lines.len()), ..Self::default() };

@@ -9,6 +9,6 @@ mod stretch;
 mod title;
 mod write;
 
-pub(super) use drawing::{Drawing, layout_tiling};
+pub(super) use drawing::{DrawnRows, layout_tiling};
 pub(super) use parser::{Parser, read, read_commented};
 pub(super) use write::TextWriter;

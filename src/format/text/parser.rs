@@ -1,6 +1,6 @@
 //! Turns lines into levels as they arrive. It holds one board and the text that follows it.
 
-use super::drawing::{Drawing, layout_tiling, row_text};
+use super::drawing::{DrawnRows, layout_tiling, row_text};
 use super::run::{RowRun, RunKind};
 use super::stretch::{self, Habits, Stretch, Surroundings};
 use super::title::Lead;
@@ -9,7 +9,7 @@ use crate::format::limits::MAX_TEXT;
 use crate::format::lines::{Lines, NextLine, SEPARATORS};
 use crate::format::notes::CommentMark;
 use crate::format::paste::unquote;
-use crate::format::queue::Queue;
+use crate::format::queue::ReadQueue;
 use crate::format::row::{LineShape, shape};
 use crate::format::{Notes, Puzzle, ReadError, ReadOptions, SavedGame};
 use crate::level::{MAX_SIDE, Tiling};
@@ -26,7 +26,7 @@ const MAX_UNDECIDED: usize = 1 << 20;
 
 /// A board that waits for the text below it.
 struct Held {
-    drawing: Drawing,
+    drawing: DrawnRows,
     lead: Lead,
     /// What was handed on during a pause, before all of that text had come.
     sent: Option<Vec<Puzzle>>,
@@ -53,7 +53,7 @@ pub(in crate::format) struct Parser {
     undecided: Option<String>,
     /// The last text that was warned of as not being moves.
     not_moves: String,
-    pub(in crate::format) queue: Queue,
+    pub(in crate::format) queue: ReadQueue,
 }
 
 impl Parser {
@@ -72,7 +72,7 @@ impl Parser {
             habits: Habits::default(),
             undecided: Some(String::new()),
             not_moves: String::new(),
-            queue: Queue::default(),
+            queue: ReadQueue::default(),
         }
     }
 
@@ -88,7 +88,7 @@ impl Parser {
 
     /// Whether the queued levels may yet be taken back.
     pub(in crate::format) fn may_start_over(&self) -> bool {
-        self.undecided.is_some()
+        self.boards > 0 && self.undecided.is_some()
     }
 
     /// Takes in a line, which may hold Unicode's own line ends.
@@ -169,8 +169,8 @@ impl Parser {
         }
     }
 
-    fn drawing(&self, run: &RowRun) -> Drawing {
-        Drawing::new(&self.text[run.span.clone()], run.first_line, self.options.legend.as_ref())
+    fn drawing(&self, run: &RowRun) -> DrawnRows {
+        DrawnRows::new(&self.text[run.span.clone()], run.first_line, self.options.legend.as_ref())
     }
 
     fn is_open(&self, run: &RowRun) -> bool {
@@ -218,7 +218,7 @@ impl Parser {
 
     /// Shares out the text up to `end`: finishes the board above it, and returns the lead of the
     /// one below.
-    fn settle(&mut self, end: usize, below: Option<&Drawing>) -> Lead {
+    fn settle(&mut self, end: usize, below: Option<&DrawnRows>) -> Lead {
         let Some(mut held) = self.held.take() else {
             let context = Surroundings {
                 first_line: self.first_line,
@@ -251,7 +251,12 @@ impl Parser {
         lead
     }
 
-    fn complete(&mut self, held: Held, end: usize, below: Option<&Drawing>) -> (Vec<Puzzle>, Lead) {
+    fn complete(
+        &mut self,
+        held: Held,
+        end: usize,
+        below: Option<&DrawnRows>,
+    ) -> (Vec<Puzzle>, Lead) {
         let Held { drawing, lead: mut above, .. } = held;
         let text = &self.text[..end];
         let is_quoted = drawing.is_quoted || below.is_some_and(|below| below.is_quoted);
@@ -344,7 +349,7 @@ impl Parser {
         self.undecided = None;
         let early = Held { drawing: held.drawing.clone(), lead: held.lead.clone(), sent: None };
         // Text that is not followed by a blank line may be a level's own `Title`, or the next one's.
-        let below = Drawing::default();
+        let below = DrawnRows::default();
         let is_between = self.run.is_some() || self.text.starts_with('\n');
         let (puzzles, _) = self.complete(early, end, is_between.then_some(&below));
         self.queue.ready.extend(puzzles.iter().cloned().map(Ok));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::format::paste::unquote;
-use crate::format::row::{Contents, LineShape};
+use crate::format::row::{LineShape, RowContents};
 
 /// What the lines of a run add up to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(super) struct RowRun {
     pub(super) first_line: usize,
     /// Rows that are not filler.
     rows: usize,
-    contents: Contents,
+    contents: RowContents,
     is_clean: bool,
     is_oversize: bool,
     /// Whether the last line is run-length text that does not end in `|`.
@@ -34,7 +34,7 @@ impl RowRun {
             span: start..start,
             first_line,
             rows: 0,
-            contents: Contents::default(),
+            contents: RowContents::default(),
             is_clean: true,
             is_oversize: false,
             ends_encoded: false,
@@ -42,7 +42,7 @@ impl RowRun {
     }
 
     /// Takes in a line that is not filler, and that ends at `end` in the parser's text.
-    pub(super) fn push(&mut self, row: &str, shape: LineShape, contents: Contents, end: usize) {
+    pub(super) fn push(&mut self, row: &str, shape: LineShape, contents: RowContents, end: usize) {
         self.span.end = end;
         self.rows += if shape == LineShape::Row { 1 } else { row_count(row) };
         if shape != LineShape::Framed || row.contains('$') {
@@ -54,15 +54,15 @@ impl RowRun {
     }
 
     /// Whether this run and the next line are each a whole board of run-length text.
-    pub(super) fn is_followed_by_board(&self, row: &str, contents: Contents) -> bool {
+    pub(super) fn is_followed_by_board(&self, row: &str, contents: RowContents) -> bool {
         self.ends_encoded
             && self.has_player()
-            && contents.has(Contents::PLAYER)
+            && contents.has(RowContents::PLAYER)
             && row_count(row) >= 3
     }
 
     pub(super) fn has_player(&self) -> bool {
-        self.contents.has(Contents::PLAYER)
+        self.contents.has(RowContents::PLAYER)
     }
 
     /// Whether this is more than the top of a banner.
@@ -71,13 +71,13 @@ impl RowRun {
     }
 
     fn has_pieces(&self) -> bool {
-        self.contents.has(Contents::PLAYER | Contents::BOX | Contents::GOAL)
+        self.contents.has(RowContents::PLAYER | RowContents::BOX | RowContents::GOAL)
     }
 
     /// Judges the run, whose lines are `text`.
     pub(super) fn kind(&self, text: &str) -> RunKind {
-        let has_walls = self.contents.has(Contents::WALL);
-        let is_playable = self.has_player() && self.contents.has(Contents::BOX);
+        let has_walls = self.contents.has(RowContents::WALL);
+        let is_playable = self.has_player() && self.contents.has(RowContents::BOX);
         match self.rows {
             _ if self.is_oversize => RunKind::Board,
             3.. if is_playable || (has_walls && self.has_pieces()) => RunKind::Board,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::drawing::{Drawing, layout_tiling, row_text};
+use super::drawing::{DrawnRows, layout_tiling, row_text};
 use super::parser::{hoist_keys, read};
 use super::role::{is_move_line, is_move_list, is_ruler, keyed_moves};
 use super::stretch::ends_in_title;
@@ -120,7 +120,7 @@ impl TextWriter {
             }
         }
         if notes.get(PUSHERS).is_none()
-            && Drawing::new(&board, 1, None).unstack(Some(puzzle.tiling)).is_some()
+            && DrawnRows::new(&board, 1, None).unstack(Some(puzzle.tiling)).is_some()
         {
             notes.set(PUSHERS, &puzzle.rows.matches(['@', '+']).count().to_string());
         }

@@ -11,7 +11,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::write::{FIELDS, GAME_MARK};
 use crate::format::keys::{self, AUTHOR};
-use crate::format::queue::Queue;
+use crate::format::queue::ReadQueue;
 use crate::format::saved_game::one_line;
 use crate::format::{Incidental, Notes, Puzzle, ReadError, ReadOptions, SavedGame, text};
 use crate::level::Tiling;
@@ -57,7 +57,11 @@ fn events<R: BufRead>(xml: R) -> quick_xml::Reader<R> {
 
 impl XmlReader {
     /// Queues the collection's notes. They may stand anywhere, so this takes a pass of its own.
-    pub(in crate::format) fn new(xml: String, options: &ReadOptions, queue: &mut Queue) -> Self {
+    pub(in crate::format) fn new(
+        xml: String,
+        options: &ReadOptions,
+        queue: &mut ReadQueue,
+    ) -> Self {
         let mut first = Self::start(xml, options.clone());
         while let Ok(Some(_)) = first.next_level() {}
         let named = keys::declared_tiling(&Notes::from(first.description.as_str()));
@@ -84,7 +88,7 @@ impl XmlReader {
     }
 
     /// Queues the next level, or the fault that ends the file. Returns whether more may follow.
-    pub(in crate::format) fn advance(&mut self, queue: &mut Queue) -> bool {
+    pub(in crate::format) fn advance(&mut self, queue: &mut ReadQueue) -> bool {
         let read = match self.next_level() {
             _ if !self.is_known => {
                 Some(Err(ReadError::no_level("this XML is neither SLC nor SSX")))
