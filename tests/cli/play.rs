@@ -271,6 +271,57 @@ fn every_solution_is_kept_and_printed_on_leaving() {
 }
 
 #[test]
+fn solutions_are_stored_as_they_are_found() {
+    let before = format!("Hall\n\n{HALL}\nSolution 3/2\nrRR\n\nRoom\n\n{ROOM}");
+    let mut screen = Screen::play(&before, &["-o", "a.sok"]);
+    let file = screen.file("a.sok");
+    let read = || std::fs::read_to_string(&file).unwrap();
+    screen.press("666", "Stored in a.sok.");
+    assert_eq!(read(), before);
+    // One that is worse than the stored one; then one by pulling, on a pasted level.
+    screen.press(&format!("{HOME}6466"), "4 moves");
+    screen.press("6", "Stored in a.sok.");
+    assert_eq!(read(), before.replace("rRR\n", "rRR\n\nSolution 5/2\nrlrRR\n"));
+    screen.press(&format!("{}r", paste("Nook\n\n#####\n#@$.#\n#####\n")), "reverse");
+    screen.press(&format!("{}4", click(2, 1)), "Stored in a.sok.");
+    screen.press("q", "Solution 5/2: rlrRR");
+    assert_eq!(screen.finish(), 0);
+    let games = run(&["verify", "--json"], read()).json();
+    let games =
+        games.iter().map(|it| format!("{} {} {}", it["title"], it["solution"], it["status"]));
+    assert_eq!(
+        Vec::from_iter(games.map(|it| it.replace('"', ""))),
+        ["Hall rRR solves", "Hall rlrRR solves", "Nook R solves"]
+    );
+}
+
+#[test]
+fn a_file_that_cannot_be_written_loses_no_solution() {
+    for name in ["missing/b.sok", "b.slc"] {
+        let mut screen = Screen::start(HALL, &["play", "a.sok", "-o", name], false);
+        screen.press("", "cannot write");
+        assert_eq!(screen.finish(), 2);
+    }
+    let mut screen = Screen::play(HALL, &["-o", "b.json"]);
+    std::fs::create_dir(screen.file("b.json")).unwrap();
+    screen.press("666", "Kept, but not stored: cannot write b.json");
+    std::fs::remove_dir(screen.file("b.json")).unwrap();
+    screen.press("q", "Solution 3/2: rRR");
+    assert_eq!(screen.finish(), 0);
+    assert!(std::fs::read_to_string(screen.file("b.json")).unwrap().contains(r#""rRR""#));
+}
+
+#[test]
+fn a_hang_up_leaves_the_solutions_in_a_file() {
+    let mut screen = Screen::play(HALL, &[]);
+    screen.press("666", "Kept");
+    screen.signal(libc::SIGHUP);
+    assert_eq!(screen.finish(), 130);
+    let rescued = std::fs::read(screen.file("sokosolve-play.sok")).unwrap();
+    assert_eq!(run(&["verify", "--json"], rescued).json()[0]["solution"], "rRR");
+}
+
+#[test]
 fn the_file_is_read_again_on_a_key() {
     let mut screen = Screen::play(HALL, &[]);
     screen.press("666", "Solved!");

@@ -13,24 +13,33 @@ mod view;
 mod watch;
 
 use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::args::SearchArgs;
 use super::exit::Exit;
 use super::input::{InputArgs, Item};
-use super::output;
 use super::print::text::heading;
+use super::{interrupt, output};
 use crate::Rules;
 use keys::Action;
 use session::Session;
-use solutions::Solution;
+use solutions::{Solution, SolutionFile};
+
+/// Where solutions go that are not stored, if nobody may be there to see them printed.
+const RESCUE_FILE: &str = "sokosolve-play.sok";
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct Args {
     /// Moves to step through: LURD text, a file, `-` or `clipboard:`
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     solution: Option<String>,
+
+    /// Add each solution to this collection as it is found; it may be the input
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
 
     /// Start in reverse mode
     #[arg(short, long)]
@@ -49,6 +58,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     ensure!(std::io::stdout().is_terminal(), "play needs a terminal on standard output");
+    let open = |path| SolutionFile::new(path, &args.input).map(Arc::new);
+    let file = args.output.as_deref().map(open).transpose()?;
     let moves = args.solution.as_deref().map(|moves| args.input.read_moves(moves)).transpose()?;
     let levels = match moves {
         Some(_) => vec![args.input.open_one("--solution")?],
@@ -63,7 +74,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         session.act(Action::Reverse);
     }
     let mut solutions = Vec::new();
-    let ended = screen::show(session, |solution| solutions.push(solution));
+    let ended = screen::show(session, file.clone(), |solution| solutions.push(solution));
 
     // The screen is gone, and the player's work should not go with it.
     let mut text = String::from_iter(solutions.iter().map(Solution::text));
@@ -71,6 +82,14 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         text.extend(game_on_screen(session, &solutions));
     }
     let printed = output::print(&text);
+    // This tries again what has failed, and stores what Ctrl-C has overtaken.
+    let stored = file.map(|file| file.store(&solutions)).transpose();
+    let is_unseen = interrupt::is_raised() || printed.is_err() || ended.is_err();
+    if is_unseen && !solutions.is_empty() && !matches!(stored, Ok(Some(()))) {
+        SolutionFile::new(Path::new(RESCUE_FILE), &InputArgs::default())?.store(&solutions)?;
+        output::note(format_args!("The solutions are stored in {RESCUE_FILE}."));
+    }
+    stored?;
     let (_, exit) = ended?;
     printed.map(|()| exit)
 }

@@ -3,6 +3,7 @@
 //! The session has a thread of its own, since an action may take seconds on a huge board. The thread
 //! that owns the terminal only passes messages, so Ctrl-C always acts at once.
 
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, channel, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -12,7 +13,7 @@ use crossterm::event::{Event, MouseButton, MouseEventKind};
 
 use super::keys::{self, Action};
 use super::session::Session;
-use super::solutions::Solution;
+use super::solutions::{Solution, SolutionFile};
 use super::terminal::{self, Terminal};
 use super::view::{self, Frame};
 use crate::cli::exit::Exit;
@@ -35,11 +36,12 @@ enum Message {
     Ended(Box<Session>, Exit),
 }
 
-/// Shows a session until the player leaves, and reports each new solution as it is found.
+/// Shows a session until the player leaves, and reports and stores each solution as it is found.
 ///
 /// The session comes back, unless it was interrupted in the middle of an action.
 pub(super) fn show(
     session: Session,
+    file: Option<Arc<SolutionFile>>,
     mut report: impl FnMut(Solution),
 ) -> Result<(Option<Box<Session>>, Exit)> {
     let signal = interrupt::cancel();
@@ -48,7 +50,7 @@ pub(super) fn show(
     let mut terminal = Terminal::enter(move |event| keyboard.send(Message::Input(event)).is_ok())
         .context(BROKEN)?;
     let (actions, queue) = channel();
-    let mut worker = Some(thread::spawn(move || drive(session, &queue, &outbox)));
+    let mut worker = Some(thread::spawn(move || drive(session, file.as_deref(), &queue, &outbox)));
     let (mut shown, mut interrupted_at) = (None::<Frame>, None);
     while interrupted_at.is_none_or(|at: Instant| at.elapsed() < GRACE) {
         let mut action = None;
@@ -90,13 +92,24 @@ pub(super) fn show(
 }
 
 /// Takes actions and sends frames, until it is told to end or nobody listens.
-fn drive(mut session: Session, actions: &Receiver<Action>, outbox: &SyncSender<Message>) {
+fn drive(
+    mut session: Session,
+    file: Option<&SolutionFile>,
+    actions: &Receiver<Action>,
+    outbox: &SyncSender<Message>,
+) {
     let style = Style::for_stream(true);
     let send = |message| outbox.send(message).ok();
     let mut run = || loop {
         session.tick();
         if let Some(solution) = session.take_solution() {
             send(Message::Solved(Box::new(solution)))?;
+            session.message = match file.map(|file| (file.store(&session.solutions), file.name())) {
+                None => "Kept, and printed when you leave. With -o FILE it is stored.".to_owned(),
+                Some((Ok(()), name)) => format!("Stored in {name}."),
+                Some((Err(error), _)) => format!("Kept, but not stored: {error:#}."),
+            };
+            send(Message::Repaint)?;
         }
         send(Message::Frame(view::draw(&session, style, terminal::size())))?;
         match actions.recv_timeout(if session.is_busy() { FRAME } else { 5 * FRAME }) {

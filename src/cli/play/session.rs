@@ -52,7 +52,7 @@ pub(super) struct Session {
     /// The input, if it can be read again.
     input: Option<InputArgs>,
     /// Every solution found so far.
-    solutions: Vec<Solution>,
+    pub solutions: Vec<Solution>,
     pub current: usize,
     /// `None` on an invalid level.
     pub tape: Option<Tape>,
