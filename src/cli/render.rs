@@ -3,9 +3,6 @@
 use std::ffi::OsStr;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
-use std::{panic, thread};
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -14,11 +11,12 @@ use super::exit::Exit;
 use super::input::{InputArgs, Item, sanitize};
 use super::print::text::{counted, place};
 use super::record::{Record, Status};
-use super::{interrupt, output, save, stored};
+use super::save::{self, OutputFile};
+use super::{interrupt, output, stored};
 use crate::render::{Panel, Picture, Scene, Sheet};
 use crate::{Algorithm, Game, Level, Moves, Rules, Solver};
 
-#[derive(clap::Args, Clone, Debug)]
+#[derive(clap::Args, Debug)]
 pub(crate) struct Args {
     /// The picture to write: FILE.svg, FILE.png, or FILE.gif for an animation. Several levels
     /// make one sheet
@@ -72,32 +70,15 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         Some("gif") => Kind::Gif,
         _ => bail!("{path}: the name of a picture must end in .svg, .png or .gif"),
     };
-    let copy = args.clone();
-    let Some(drawing) = unless_interrupted(move || draw(&copy, kind)) else {
-        output::note(format_args!("Interrupted: {path} is not written."));
-        return Ok(Exit::Interrupted);
-    };
-    let (bytes, exit) = drawing?;
+    interrupt::exit_on_signal();
+    // A file that cannot be written is reported before the search and the drawing.
+    OutputFile::new(&args.output)?;
+    let (bytes, exit) = draw(args, kind)?;
     if let Some(bytes) = bytes {
         let written = bytes.and_then(|bytes| save::replace(&args.output, Cursor::new(bytes)));
         written.with_context(|| format!("cannot write {path}"))?;
     }
     Ok(exit)
-}
-
-/// Does work on another thread, and stops waiting for it when a signal comes.
-fn unless_interrupted<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-    let signal = interrupt::cancel();
-    let (sender, result) = mpsc::channel();
-    let worker = thread::spawn(move || sender.send(work()));
-    while !signal.is_cancelled() {
-        match result.recv_timeout(Duration::from_millis(20)) {
-            Ok(result) => return Some(result),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => panic::resume_unwind(worker.join().err()?),
-        }
-    }
-    None
 }
 
 fn draw(args: &Args, kind: Kind) -> Result<Drawing> {

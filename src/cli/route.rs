@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
 
 use super::args::MetricArgs;
 use super::exit::Exit;
@@ -104,6 +105,14 @@ fn find(
     })
 }
 
+/// The JSON of a request without `--to`.
+#[derive(Serialize)]
+struct Reach {
+    #[serde(flatten)]
+    result: serde_json::Value,
+    reachable: Vec<[u16; 2]>,
+}
+
 fn show_reach(
     args: &Args,
     record: Record,
@@ -127,13 +136,9 @@ fn show_reach(
             let solution = Some(Moves::new());
             let record =
                 Record { status: Status::Solved, proven: Proven::Both, solution, ..record };
-            let object = args.format.render(0, &record, &Prose::default());
-            let pairs: Vec<_> = cells.iter().map(|at| format!("[{at}]")).collect();
-            format!(
-                "{},\"reachable\":[{}]}}\n",
-                object.trim_end_matches(['}', '\n']),
-                pairs.join(",")
-            )
+            let result = serde_json::from_str(&args.format.render(0, &record, &Prose::default()))?;
+            let reachable = cells.iter().map(|at| [at.x(), at.y()]).collect();
+            serde_json::to_string(&Reach { result, reachable })? + "\n"
         }
         _ => bail!("without --to, route prints only text or JSON"),
     };

@@ -124,7 +124,6 @@ fn a_signal_ends_the_filming_and_keeps_the_old_file() {
     assert!(log.any(|line| line.unwrap().contains("do not solve")));
     // SAFETY: the child has not been waited for, so the id is still its own.
     assert_eq!(unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) }, 0);
-    assert!(log.any(|line| line.unwrap().contains("a.gif is not written")));
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(std::fs::read(directory.path().join("a.gif")).unwrap(), b"old");
 }
