@@ -9,13 +9,13 @@ use anyhow::Result;
 use super::file::{LockedFile, OutputFile};
 use super::solution::{LevelResult, with_solution};
 use super::target::{self, Target};
-use crate::cli::journal::{self, Problem};
+use crate::cli::journal;
 use crate::cli::matching::{Fingerprint, Transfer};
 use crate::cli::output;
 use crate::cli::print::text;
 use crate::cli::temporary::SpooledValues;
 use crate::format::Editor;
-use crate::{Board, Collection, Metric, Moves, Puzzle, ReadOptions, Rules};
+use crate::{Board, Collection, Metric, Puzzle, ReadOptions};
 
 /// Gathers levels, and then stores them all under one lock. The file's own levels take the
 /// solutions that are better than theirs, in any guise, and the other levels follow them.
@@ -48,16 +48,6 @@ impl Merge {
         Ok(self.results.push(&result).map(drop)?)
     }
 
-    /// Adds a board and its title, with a whole solution and its rules if it has one.
-    #[allow(dead_code)]
-    pub fn add(&mut self, puzzle: Puzzle, solution: Option<(Moves, Rules)>) -> Result<()> {
-        let (solution, rules) = solution.unzip();
-        let problem = Problem::new(&puzzle.board()?, rules.unwrap_or_default(), None);
-        let title = puzzle.title().map(str::to_owned);
-        self.results.push(&LevelResult { number: None, title, problem, solution, claim: None })?;
-        Ok(())
-    }
-
     /// Reads the file as it is now, and writes it.
     pub fn finish(self) -> Result<()> {
         if self.results.is_empty() {
@@ -87,7 +77,7 @@ impl Merge {
         let Some(mut new) = result.puzzle() else { return };
         let puzzles = &editor.collection().puzzles()[..index.count];
         let is_copy = |&at: &usize| puzzles.get(at).is_some_and(|old| is_copy(old, &new));
-        let own = result.number.and_then(|number| number.checked_sub(1));
+        let own = result.number.checked_sub(1);
         let mut copies = own.iter().chain(index.by_rows.get(new.rows()).into_iter().flatten());
         let (at, games) = if let Some(&at) = copies.find(|at| is_copy(at)) {
             (at, result.games_for(&puzzles[at], self.metric))

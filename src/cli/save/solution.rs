@@ -16,7 +16,7 @@ const SOLVER: (&str, &str) = ("Solver", concat!("sokosolve ", env!("CARGO_PKG_VE
 #[derive(Serialize, Deserialize)]
 pub(super) struct LevelResult {
     /// The level's place in the file that it was read from.
-    pub number: Option<usize>,
+    pub number: usize,
     pub title: Option<String>,
     pub problem: Problem,
     /// From the level's very start.
@@ -32,7 +32,7 @@ impl LevelResult {
         // What is proven after `--after` says nothing about the whole.
         let is_proven = puzzle.after.is_none() && !entry.is_suspect();
         Self {
-            number: Some(result.level),
+            number: result.level,
             title: result.title.clone(),
             problem: puzzle.clone(),
             solution: result.solution.as_ref().map(|it| journal::whole(puzzle.after.as_ref(), it)),
