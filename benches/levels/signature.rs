@@ -10,6 +10,9 @@ const LIMITS: &str = "-j 1 --memory 1G --max-nodes 20000 --json";
 const SEARCHES: [&str; 10] =
     ["-1", "--metric pushes", "-m", "-A", "-A -m", "-A -r", "-B", "-U -m", "-G", "-D"];
 
+/// A change to the search records its new sum here. A pure speed-up leaves it alone.
+const SIGNATURE: u64 = 0;
+
 pub fn print(binary: &Path) -> Result<()> {
     let mut signature = 0;
     println!("{:16} {:>6} {:>10} {:>9}", "search", "solved", "nodes", "seconds");
@@ -30,5 +33,6 @@ pub fn print(binary: &Path) -> Result<()> {
         signature += nodes;
     }
     println!("Signature: {signature}");
+    ensure!(signature == SIGNATURE, "the search has changed: its signature was {SIGNATURE}");
     Ok(())
 }

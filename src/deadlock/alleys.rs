@@ -53,6 +53,10 @@ impl<const W: usize> Alleys<W> {
         if alleys.loose(maze.start.boxes).is_some() { Self::default() } else { alleys }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The boxes that must move before any other.
     #[inline]
     pub fn loose(&self, boxes: Cells<W>) -> Option<Cells<W>> {

@@ -52,6 +52,8 @@ pub(crate) struct Successor {
     /// The player's exact cell, where the key has only the region.
     pub player: Cell,
     pub is_solved: bool,
+    /// The walk that ends a solution after this step, if walks count and its end is fixed.
+    pub final_walk: u16,
     /// What the step costs. Walks are counted only if the expander was asked to.
     pub cost: Cost,
     /// A lower bound on the moves that remain, or 0.

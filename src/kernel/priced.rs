@@ -102,7 +102,7 @@ impl<const W: usize> Expander for Priced<W> {
             player,
             is_solved,
             cost: Cost { moves: pushes, pushes },
-            moves_left: 0,
+            ..Successor::default()
         });
     }
 

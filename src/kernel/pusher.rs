@@ -145,11 +145,11 @@ impl<const W: usize> Expander for Pusher<W> {
                     area.without(to)
                 };
                 let is_solved = course.is_finished(boxes, region);
-                let mut moves = 1;
+                let (mut moves, mut final_walk) = (1, 0);
                 if self.settings.count_walks {
                     moves += u32::from(self.walks[stand]);
                     if let Some(finish) = course.finish.filter(|_| is_solved) {
-                        moves += u32::from(maze.walks([end], |cell| region.contains(cell))[finish]);
+                        final_walk = maze.walks([end], |cell| region.contains(cell))[finish];
                     }
                 }
                 let moves_left = trips.map_or(0, |(trips, sum)| {
@@ -164,6 +164,7 @@ impl<const W: usize> Expander for Pusher<W> {
                     to,
                     player: end,
                     is_solved,
+                    final_walk,
                     cost,
                     moves_left,
                 });

@@ -76,6 +76,8 @@ fn symmetries<const W: usize>(course: &Course<W>) -> Vec<CellMap<Cell>> {
         let keeps = |cells: Cells<W>| cells.into_iter().all(|cell| cells.contains(turn(cell)));
         // Live cells are a matter of floor and targets, but keys depend on it, so make sure.
         let fits = keeps(course.targets) && keeps(maze.floor) && keeps(course.live);
+        // The rule for blind alleys reads the goals, which are not a backward search's targets.
+        let fits = fits && (keeps(maze.goals) || crate::deadlock::Alleys::new(course).is_empty());
         (fits && course.finish.is_none_or(|finish| turn(finish) == finish)).then(|| {
             let mut map = maze.map(Cell::WALL);
             maze.cells.iter().for_each(|&cell| map[cell] = turn(cell));

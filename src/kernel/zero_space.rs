@@ -119,7 +119,7 @@ impl<const W: usize> Expander for ZeroSpace<W> {
                         player,
                         is_solved,
                         cost,
-                        moves_left: 0,
+                        ..Successor::default()
                     });
                     course.codec.derive(key, from, to, player, &mut successors.keys);
                 }

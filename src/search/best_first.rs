@@ -275,6 +275,7 @@ impl BestFirst {
                 pushes: before.pushes + step.cost.pushes,
             };
             if step.is_solved {
+                let cost = Cost { moves: cost.moves + u32::from(step.final_walk), ..cost };
                 if self.metric.aim(cost) < self.incumbent {
                     let found = match self.scope {
                         Scope::Relaxed { .. } => cost,
@@ -286,7 +287,10 @@ impl BestFirst {
                     };
                     self.incumbent = self.incumbent.min(self.metric.aim(found));
                 }
-                continue;
+                // Moving a box aside and back again may be shorter than the final walk.
+                if step.final_walk == 0 {
+                    continue;
+                }
             }
             // The parent's bound may know more, and a step lowers it by no more than it costs.
             let inherited = bound.saturating_sub(step.cost.pushes);

@@ -74,6 +74,5 @@ fn claims_agree_with_the_published_optima() {
         }
     }
     assert!(proven > 800, "only {proven} counts were proven");
-    // The table is wrong here: a solution of 41 pushes replays, and a search with no pruning agrees.
-    assert_eq!(differences, [("Aymeric_Du_Peloux_282.xsb", "202", 43, Some(41))]);
+    assert_eq!(differences, []);
 }

@@ -109,7 +109,14 @@ impl Variant {
         }
         let mut add = |pushers: &[Cell], walked: u32| {
             let cost = Cost { moves: walked + 1, pushes: 1 };
-            successors.steps.push(Successor { from, to, player, is_solved, cost, moves_left: 0 });
+            successors.steps.push(Successor {
+                from,
+                to,
+                player,
+                is_solved,
+                cost,
+                ..Successor::default()
+            });
             placement.encode(puzzle, pushers, &mut successors.keys);
         };
         if self.is_exact {
