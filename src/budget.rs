@@ -100,19 +100,19 @@ pub(crate) struct Meter {
     pub ticks: u64,
     pub nodes: u64,
     /// A task that is not paying its way raises this, and gets so many times less work.
-    pub handicap: u64,
+    pub slowdown: u64,
     max_ticks: u64,
     max_nodes: u64,
 }
 
 impl Meter {
     pub fn new(max_ticks: u64, max_nodes: u64) -> Self {
-        Self { ticks: 0, nodes: 0, handicap: 1, max_ticks, max_nodes }
+        Self { ticks: 0, nodes: 0, slowdown: 1, max_ticks, max_nodes }
     }
 
     /// For a proof that another has overtaken.
     pub fn fall_behind(&mut self) {
-        self.handicap = 5;
+        self.slowdown = 5;
     }
 
     #[inline]
@@ -127,14 +127,14 @@ impl Meter {
 }
 
 /// How much a search for gains still deserves, by how long it has gone without one.
-pub(crate) struct Zeal {
+pub(crate) struct BackOff {
     pub ticks: u64,
     ticks_at_last_gain: u64,
     /// The work that may always be spent in vain.
     grace: u64,
 }
 
-impl Zeal {
+impl BackOff {
     pub fn new(grace: u64) -> Self {
         Self { ticks: 0, ticks_at_last_gain: 0, grace }
     }
@@ -147,7 +147,7 @@ impl Zeal {
     }
 
     /// It doubles each time that the work which led to the last gain is spent again in vain.
-    pub fn handicap(&self) -> u64 {
+    pub fn slowdown(&self) -> u64 {
         let in_vain = self.ticks - self.ticks_at_last_gain;
         1 << (in_vain / (self.ticks_at_last_gain + self.grace)).min(63)
     }

@@ -30,15 +30,15 @@
 // Debug output and `analyze` are the only users of some internals.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod board;
 mod bound;
 mod budget;
 mod deadlock;
+mod expand;
 #[cfg(feature = "cli")]
 mod explain;
 mod format;
-mod kernel;
 mod level;
-mod maze;
 mod optimize;
 mod referee;
 #[cfg(feature = "cli")]
@@ -52,6 +52,7 @@ mod survey;
 #[cfg(test)]
 mod testing;
 mod trace;
+mod variant;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -4,16 +4,17 @@
 
 use std::sync::Arc;
 
+use crate::board::{
+    Cell, CellGraph, Cells, Course, DistanceQuery, Distances, Maze, Rooms, UNREACHABLE, Way,
+    with_width,
+};
 use crate::bound::Assignment;
 use crate::deadlock::{freezes_off_target, frozen};
-use crate::kernel::is_zero_space;
+use crate::expand::is_zero_space;
 use crate::level::{Direction, Level, Position};
-use crate::maze::{
-    Cell, Cells, Course, Distances, Errand, Floor, Maze, Rooms, UNREACHABLE, Way, with_width,
-};
 
 pub(crate) struct Survey {
-    floor: Floor,
+    floor: CellGraph,
     distances: Distances,
     /// The cells from which a lone box reaches no goal.
     pub dead_squares: Vec<Position>,
@@ -29,12 +30,12 @@ pub(crate) struct Survey {
 
 impl Survey {
     pub fn new(level: &Level) -> Self {
-        let floor = Floor::whole(level);
+        let floor = CellGraph::whole(level);
         let cells =
             |positions: &[Position]| positions.iter().map(|&at| floor.cell(at)).collect::<Vec<_>>();
         let (goals, first) = (cells(level.goals()), floor.cell(level.players()[0]));
         let player = (level.players().len() == 1).then_some(first);
-        let errand = Errand {
+        let query = DistanceQuery {
             way: Way::Push,
             open: &|_| true,
             player,
@@ -42,7 +43,7 @@ impl Survey {
             finish: None,
             height: None,
         };
-        let distances = Distances::new(&floor, &errand).tabulate(goals.len());
+        let distances = Distances::new(&floor, &query).tabulate(goals.len());
         let stances: Vec<_> =
             cells(level.boxes()).into_iter().map(|cell| distances.stance(cell, first)).collect();
         let is_dead = |&at: &Position| distances.nearest_from(floor.cell(at)) >= UNREACHABLE;

@@ -5,11 +5,11 @@
 //! assigned again, at quadratic cost each. Spare targets go to dummy boxes at no cost. If there is
 //! no assignment at all, the position is dead. It preserves every optimum.
 
-use crate::maze::{Distances, Stance, UNREACHABLE};
+use crate::board::{Distances, Stance, UNREACHABLE};
 
 const FREE: Stance = Stance::MAX;
 const DUMMY: Stance = Stance::MAX - 1;
-/// Prices only fall. Start afresh long before they could be mistaken for [`UNREACHABLE`].
+/// Duals only fall. Start afresh long before they could be mistaken for [`UNREACHABLE`].
 const LOWEST_PRICE: i32 = -(1 << 24);
 const DONE: i32 = i32::MAX;
 

@@ -1,13 +1,13 @@
 //! Lower bounds on what is left to do.
 
 mod assignment;
-mod conflicts;
-mod prices;
+mod duals;
+mod penalties;
 mod pushes;
-mod trips;
+mod return_trips;
 
 pub(crate) use assignment::Assignment;
-pub(crate) use conflicts::Conflicts;
-pub(crate) use prices::Prices;
+pub(crate) use duals::Duals;
+pub(crate) use penalties::Penalties;
 pub(crate) use pushes::PushBound;
-pub(crate) use trips::Trips;
+pub(crate) use return_trips::ReturnTrips;

@@ -1,14 +1,14 @@
 //! The bound on pushes for one search: an assignment in which frozen boxes are walls.
 //!
-//! A box that can never move again lengthens the other boxes' ways, or cuts them off from their
+//! A box that can never move again lengthens the other boxes' ways, or log them off from their
 //! targets. Distances are measured again for each such set of boxes and cached, as long as that
 //! takes a small share of the search's work. It preserves every optimum.
 
 use rustc_hash::FxHashMap;
 
 use super::Assignment;
+use crate::board::{Cell, Cells, Course, Distances, MacroMove, Stance, State};
 use crate::budget::{Charge, MemoryLimit};
-use crate::maze::{Cell, Cells, Course, Distances, Haul, Stance, State};
 
 /// The cache starts afresh beyond this size.
 const CACHE_BYTES: usize = 16 << 20;
@@ -130,7 +130,7 @@ impl<const W: usize> PushBound<W> {
 
     /// The bound after a haul of the lifted box.
     #[inline]
-    pub fn after_haul(&mut self, course: &Course<W>, haul: &Haul) -> Option<u32> {
+    pub fn after_haul(&mut self, course: &Course<W>, haul: &MacroMove) -> Option<u32> {
         let walled = self.current.map(|index| &self.walled[index].0);
         let distances = walled.or(course.distances.as_ref())?;
         self.work += 10 + self.detours.len() as u64 / 2;

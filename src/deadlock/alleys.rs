@@ -10,7 +10,7 @@
 //! preserves every optimum. It needs a level with no spare goals, whose player starts outside the
 //! alleys with no box loose.
 
-use crate::maze::{Cell, Cells, Course, Maze, Way};
+use crate::board::{Cell, Cells, Course, Maze, Way};
 
 /// A goal of an alley, other than the outermost.
 struct Berth<const W: usize> {

@@ -10,7 +10,7 @@
 //! it at once only frees a cell, so the same pushes still work. This preserves solvability and the
 //! fewest pushes, but **not the fewest moves**. It holds on every tiling, for pushing only.
 
-use crate::maze::{Cells, Course, Pushes, Way};
+use crate::board::{Cells, Course, Pushes, Way};
 
 /// Narrows `pushes` to those of the qualifying corral that has fewest, and returns the boxes that
 /// they move: none if the position is dead. `None` if no corral qualifies.

@@ -14,8 +14,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Lore, freezes_off_target, restrict_to_corral};
+use crate::board::{Cell, Cells, Course, Pushes, Way};
 use crate::budget::{Charge, MemoryLimit};
-use crate::maze::{Cell, Cells, Course, Pushes, Way};
 use crate::store::hash_key;
 
 /// The positions that a first attempt may expand. An undecided corral that keeps coming back is
@@ -43,7 +43,7 @@ struct Question<const W: usize> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Line<const W: usize> {
+struct Path<const W: usize> {
     boxes: Cells<W>,
     region: Cells<W>,
     /// The corral's empty targets that the player has not been able to reach yet.
@@ -85,8 +85,8 @@ pub(crate) struct CorralJudge<const W: usize> {
     memory: MemoryLimit,
     /// The floods that may still be spent on searches. Callers grant them, and proofs earn more.
     pub credit: i64,
-    seen: FxHashSet<Line<W>>,
-    lines: Vec<Line<W>>,
+    seen: FxHashSet<Path<W>>,
+    lines: Vec<Path<W>>,
     queue: BinaryHeap<(Reverse<u32>, u32)>,
     pushes: Pushes<W>,
     /// Floods made, as a measure of work.
@@ -158,7 +158,7 @@ impl<const W: usize> CorralJudge<W> {
         if unvisited.is_empty() && course.is_finished(kept, region) {
             return false;
         }
-        let question = Question { boxes: kept, corral, player: region.name() };
+        let question = Question { boxes: kept, corral, player: region.lowest() };
         let (budget, hits) = match lore.verdicts.shard(&question).verdicts.get_mut(&question) {
             None | Some(Verdict::Undecided { .. }) if self.credit < 0 => return false,
             None => (FIRST_BUDGET, 0),
@@ -179,7 +179,7 @@ impl<const W: usize> CorralJudge<W> {
         let verdict = self.search(
             course,
             lore,
-            Line { boxes: kept, region, unvisited },
+            Path { boxes: kept, region, unvisited },
             zone,
             budget / (1 + W as u32 / 32),
         );
@@ -197,7 +197,7 @@ impl<const W: usize> CorralJudge<W> {
         &mut self,
         course: &Course<W>,
         lore: &Lore<W>,
-        start: Line<W>,
+        start: Path<W>,
         zone: Cells<W>,
         budget: u32,
     ) -> Option<Verdict> {
@@ -213,7 +213,7 @@ impl<const W: usize> CorralJudge<W> {
         self.queue.push((Reverse(0), 0));
         for _ in 0..budget {
             let Some((_, at)) = self.queue.pop() else { return Some(Verdict::Dead) };
-            let Line { boxes, region, unvisited } = self.lines[at as usize];
+            let Path { boxes, region, unvisited } = self.lines[at as usize];
             let movable = course.pushes(boxes, region, &mut self.pushes);
             let movable = restrict_to_corral(course, boxes, region, Cells::NONE, &mut self.pushes)
                 .unwrap_or(movable);
@@ -225,7 +225,7 @@ impl<const W: usize> CorralJudge<W> {
                         continue;
                     }
                     let to = maze.next(from, direction);
-                    let (_, end) = course.way.footwork(maze, from, direction);
+                    let (_, end) = course.way.player_cells(maze, from, direction);
                     let stays = zone.contains(to);
                     let boxes = if stays { others.with(to) } else { others };
                     self.floods += 2;
@@ -242,7 +242,7 @@ impl<const W: usize> CorralJudge<W> {
                         region.with(from)
                     };
                     let region = maze.flood(region, free);
-                    let line = Line { boxes, region, unvisited: unvisited - region };
+                    let line = Path { boxes, region, unvisited: unvisited - region };
                     if region == free
                         || course.is_finished(boxes, region) && line.unvisited.is_within(boxes)
                     {

@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::maze::{Cells, Course};
+use crate::board::{Cells, Course};
 
 const MAX_CACHE_WORDS: usize = 1 << 14;
 

@@ -4,7 +4,7 @@
 //! survivors, whichever moved first would have been erased, so none ever moves. They hold on every
 //! tiling, for pushing and pulling, and preserve every optimum.
 
-use crate::maze::{Cell, Cells, Course};
+use crate::board::{Cell, Cells, Course};
 
 /// The boxes that hold each other fast, wherever the player is. This covers 2x2 blocks.
 pub(crate) fn frozen<const W: usize>(course: &Course<W>, mut boxes: Cells<W>) -> Cells<W> {
@@ -27,8 +27,8 @@ pub(crate) fn freezes_off_target<const W: usize>(
 ) -> bool {
     let maze = &*course.maze;
     let can_move = maze.directions.iter().any(|&direction| {
-        let (stand, end) = course.way.footwork(maze, moved, direction);
-        course.lanes[direction as usize].contains(moved)
+        let (stand, end) = course.way.player_cells(maze, moved, direction);
+        course.live_pushes[direction as usize].contains(moved)
             && !boxes.contains(maze.next(moved, direction))
             && !boxes.contains(if end == moved { stand } else { end })
     });

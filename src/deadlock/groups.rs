@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::board::{Cell, CellMap, Cells, Course};
 use crate::budget::{Charge, MemoryLimit, Meter, OutOfMemory};
-use crate::maze::{Cell, CellMap, Cells, Course};
 use crate::store::Arena;
 
 /// Cells in rising order. A pair has [`Cell::WALL`] for its first.
@@ -160,7 +160,7 @@ impl<const W: usize> GroupBuilder<W> {
                     let free = Self::free_around(course, group);
                     for region in course.maze.regions(free) {
                         if course.finish.is_none_or(|finish| region.contains(finish)) {
-                            self.mark(course, group, region.name())?;
+                            self.mark(course, group, region.lowest())?;
                         }
                     }
                     meter.spend(2 * course.maze.flood_ticks());
@@ -200,7 +200,7 @@ impl<const W: usize> GroupBuilder<W> {
         for at in 3 - self.size..3 {
             for &direction in maze.directions {
                 let to = maze.next(group[at], direction);
-                let (stand, end) = course.way.opposite().footwork(maze, group[at], direction);
+                let (stand, end) = course.way.opposite().player_cells(maze, group[at], direction);
                 let has_room = free.contains(to) && (end == group[at] || free.contains(end));
                 if has_room && course.live.contains(to) && region.contains(stand) {
                     let mut before = group;
@@ -228,13 +228,13 @@ impl<const W: usize> GroupBuilder<W> {
                 dead -= pairs.regions.get(&pair).copied().unwrap_or_default();
             }
         }
-        // What a lone box explains is already cut off by the lanes.
+        // What a lone box explains is already cut off by the live_pushes.
         if let Some(distances) = &course.distances {
             let is_alive = |cell, player| {
-                distances.nearest(distances.stance(cell, player)) < crate::maze::UNREACHABLE
+                distances.nearest(distances.stance(cell, player)) < crate::board::UNREACHABLE
             };
             for region in course.maze.regions(dead) {
-                if !group[3 - self.size..].iter().all(|&cell| is_alive(cell, region.name())) {
+                if !group[3 - self.size..].iter().all(|&cell| is_alive(cell, region.lowest())) {
                     dead -= region;
                 }
             }

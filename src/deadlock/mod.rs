@@ -18,7 +18,7 @@ pub(crate) use finish::Endings;
 pub(crate) use freeze::{confinement, freezes_off_target, frozen};
 pub(crate) use groups::{GroupBuilder, GroupTables};
 
-use crate::maze::{Maze, State};
+use crate::board::{Maze, State};
 use crate::trace::{Event, Observer, Snapshot};
 
 /// What has been learnt about the dead positions of a course.
@@ -65,17 +65,20 @@ impl Rule {
 }
 
 /// How many positions each rule has cut off.
-pub(crate) type Tally = [u64; Rule::ALL.len()];
+pub(crate) type PruningCounts = [u64; Rule::ALL.len()];
 
 /// Counts the positions cut off, and shows them to an observer who wants to see them.
-pub(crate) struct Cuts {
-    pub tally: Tally,
+pub(crate) struct PruningLog {
+    pub pruned: PruningCounts,
     observer: Option<Observer>,
 }
 
-impl Cuts {
+impl PruningLog {
     pub fn new(observer: Option<&Observer>) -> Self {
-        Self { tally: Tally::default(), observer: observer.filter(|o| o.positions).cloned() }
+        Self {
+            pruned: PruningCounts::default(),
+            observer: observer.filter(|o| o.positions).cloned(),
+        }
     }
 
     #[inline]
@@ -85,7 +88,7 @@ impl Cuts {
 
     #[inline]
     pub fn note_snapshot(&mut self, rule: Rule, snapshot: impl FnOnce() -> Snapshot) {
-        self.tally[rule as usize] += 1;
+        self.pruned[rule as usize] += 1;
         if let Some(observer) = &self.observer {
             (observer.notify)(Event::Deadlock { position: snapshot(), rule: rule.name() });
         }

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lineup::HORIZON;
-use super::plan::Plan;
-use super::yard::Yard;
+use super::beam::HORIZON;
+use super::push_list::PushList;
+use super::yard::Walker;
+use crate::board::{Cell, CellGraph, CellMap};
 use crate::level::{Cost, Direction};
-use crate::maze::{Cell, CellMap, Floor};
 
 /// A layout of the plan, and the run of pushes on one box that leads to the next.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub(super) struct Anchors {
     /// Bit `k` says whether the cell holds a box at the `k`th anchor from the current one.
     occupied: CellMap<u32>,
     /// For each cell and direction, bit `k % HORIZON` says whether run `k` makes that push.
-    scripts: CellMap<[u32; 8]>,
+    planned_pushes: CellMap<[u32; 8]>,
     /// Where some run starts or ends.
     pub is_stop: CellMap<bool>,
     /// The number of pushes after which the plan last has a layout.
@@ -39,7 +39,7 @@ pub(super) struct Anchors {
 
 /// The anchors from which a layout differs least, as bits from the current one on.
 #[derive(Clone, Copy)]
-pub(super) struct Bearing {
+pub(super) struct NearestAnchors {
     strays: usize,
     nearest: u32,
     next_nearest: u32,
@@ -47,7 +47,7 @@ pub(super) struct Bearing {
 
 impl Anchors {
     /// The anchors from the layout after `start` pushes on, which is in `yard`.
-    pub fn new(floor: &Floor, plan: &Plan, start: usize, yard: &Yard) -> Self {
+    pub fn new(floor: &CellGraph, plan: &PushList, start: usize, yard: &Walker) -> Self {
         let (mut all, mut visits, mut hash) = (Vec::<Anchor>::new(), FxHashMap::default(), 0);
         let mut costs = vec![Cost::default()];
         for (pushes, push) in plan.pushes.iter().enumerate() {
@@ -69,26 +69,26 @@ impl Anchors {
             occupied[run.from] ^= u32::MAX << ahead;
             occupied[run.to] ^= u32::MAX << ahead;
         }
-        let (scripts, mut is_stop) = (floor.map([0; 8]), floor.map(false));
+        let (planned_pushes, mut is_stop) = (floor.map([0; 8]), floor.map(false));
         all.iter().for_each(|run| (is_stop[run.from], is_stop[run.to]) = (true, true));
         let mut anchors =
-            Self { all, current: 0, boxes, occupied, scripts, is_stop, visits, costs };
-        (0..HORIZON).for_each(|run| anchors.script(plan, run, true));
+            Self { all, current: 0, boxes, occupied, planned_pushes, is_stop, visits, costs };
+        (0..HORIZON).for_each(|run| anchors.record_run(plan, run, true));
         anchors
     }
 
-    fn script(&mut self, plan: &Plan, run: usize, is_set: bool) {
+    fn record_run(&mut self, plan: &PushList, run: usize, is_set: bool) {
         let Some([first, next]) = self.all.get(run..run + 2) else { return };
         for push in &plan.pushes[first.pushes..next.pushes] {
-            let bits = &mut self.scripts[push.from][push.direction as usize];
+            let bits = &mut self.planned_pushes[push.from][push.direction as usize];
             *bits = *bits & !(1 << (run % HORIZON)) | u32::from(is_set) << (run % HORIZON);
         }
     }
 
     /// Whether the run so far ahead makes this push.
     #[inline]
-    pub fn is_scripted(&self, ahead: usize, from: Cell, direction: Direction) -> bool {
-        self.scripts[from][direction as usize] >> ((self.current + ahead) % HORIZON) & 1 != 0
+    pub fn is_planned(&self, ahead: usize, from: Cell, direction: Direction) -> bool {
+        self.planned_pushes[from][direction as usize] >> ((self.current + ahead) % HORIZON) & 1 != 0
     }
 
     pub fn here(&self) -> Anchor {
@@ -100,7 +100,7 @@ impl Anchors {
     }
 
     /// Makes the current run, in `yard` too.
-    pub fn advance(&mut self, floor: &Floor, plan: &Plan, yard: &mut Yard) {
+    pub fn advance(&mut self, floor: &CellGraph, plan: &PushList, yard: &mut Walker) {
         let Anchor { from, to, .. } = self.here();
         yard.shift(from, to);
         self.boxes.iter_mut().filter(|cell| **cell == from).for_each(|cell| *cell = to);
@@ -111,8 +111,8 @@ impl Anchors {
             self.occupied[run.from] ^= 1 << (HORIZON - 1);
             self.occupied[run.to] ^= 1 << (HORIZON - 1);
         }
-        self.script(plan, self.current, false);
-        self.script(plan, self.current + HORIZON, true);
+        self.record_run(plan, self.current, false);
+        self.record_run(plan, self.current + HORIZON, true);
         self.current += 1;
     }
 
@@ -123,13 +123,13 @@ impl Anchors {
 
     /// Compares a layout, of which `strays` boxes are not where the current anchor has any.
     #[inline]
-    pub fn bearing(&self, yard: &Yard, mut strays: usize) -> Bearing {
-        let mut best = Bearing { strays, nearest: 1, next_nearest: 0 };
+    pub fn nearest_anchors(&self, yard: &Walker, mut strays: usize) -> NearestAnchors {
+        let mut best = NearestAnchors { strays, nearest: 1, next_nearest: 0 };
         for (run, ahead) in self.all[self.current..self.all.len() - 1].iter().zip(1..HORIZON) {
             strays += usize::from(yard.has_box(run.from));
             strays -= usize::from(yard.has_box(run.to));
             if strays < best.strays {
-                best = Bearing { strays, nearest: 0, next_nearest: best.nearest };
+                best = NearestAnchors { strays, nearest: 0, next_nearest: best.nearest };
             }
             best.nearest |= u32::from(strays == best.strays) << ahead;
             best.next_nearest |= u32::from(strays == best.strays + 1) << ahead;
@@ -139,11 +139,14 @@ impl Anchors {
 
     /// With the box on `cell` lifted: how far ahead the first nearest anchor is, and the stray boxes.
     #[inline]
-    pub fn nearest_without(&self, bearing: Bearing, cell: Cell) -> (usize, usize) {
+    pub fn nearest_without(&self, nearest_anchors: NearestAnchors, cell: Cell) -> (usize, usize) {
         let vacant = !self.occupied[cell];
-        let (anchors, strays) = match bearing.nearest & vacant {
-            0 => (bearing.nearest | bearing.next_nearest & vacant, bearing.strays),
-            anchors => (anchors, bearing.strays - 1),
+        let (anchors, strays) = match nearest_anchors.nearest & vacant {
+            0 => (
+                nearest_anchors.nearest | nearest_anchors.next_nearest & vacant,
+                nearest_anchors.strays,
+            ),
+            anchors => (anchors, nearest_anchors.strays - 1),
         };
         (anchors.trailing_zeros() as usize, strays)
     }

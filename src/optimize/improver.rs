@@ -1,14 +1,14 @@
 //! Sweeps the best solution with passes, and offers what they find.
 
-use super::guide::Guide;
-use super::plan::{Plan, Speller, state_hash};
-use super::regimen::{Recipe, Regimen};
-use super::splice::{Leg, TICKS_PER_LEG, cheapest};
+use super::heuristic::Heuristic;
+use super::push_list::{PushList, Replay, state_hash};
+use super::restarts::{RestartSchedule, SweepParameters};
+use super::splice::{Segment, TICKS_PER_SEGMENT, cheapest};
 use super::vicinity::Pass;
+use crate::board::{Cell, CellGraph, Way};
 use crate::budget::{MemoryLimit, Meter, OutOfMemory};
 use crate::level::{Cost, Metric, Rules};
-use crate::maze::{Cell, Floor, Way};
-use crate::search::{Census, Findings};
+use crate::search::{Incumbent, Statistics};
 
 /// A pass that runs long offers its gains this often.
 const TICKS_BETWEEN_OFFERS: u64 = 50_000_000;
@@ -17,29 +17,29 @@ const FEWEST_ANCHORS: usize = 8;
 /// For how many slices to wait for other searches to give memory back.
 const PATIENCE: u32 = 200;
 
-/// Passes with one recipe, each taking over from the last, until the plan's end.
+/// Passes with one parameters, each taking over from the last, until the plan's end.
 struct Sweep {
-    recipe: Recipe,
+    parameters: SweepParameters,
     /// The push at which the next pass starts.
     start: usize,
     /// What the plan cost when the sweep began.
     before: Cost,
-    was_crowded: bool,
+    hit_quota: bool,
 }
 
 pub(super) struct Improver {
-    floor: Floor,
+    floor: CellGraph,
     way: Way,
     goals: Vec<Cell>,
     metric: Metric,
     memory: MemoryLimit,
-    regimen: Regimen,
+    schedule: RestartSchedule,
     /// The best plan that has been played out, and what the run's best cost when last read.
-    plan: Option<Plan>,
+    plan: Option<PushList>,
     last_read: Option<Cost>,
     /// Forwards and backwards.
-    guides: [Option<Guide>; 2],
-    speller: Option<Speller>,
+    heuristics: [Option<Heuristic>; 2],
+    replay: Option<Replay>,
     sweep: Option<Sweep>,
     pass: Option<Pass>,
     /// The pass's gain when it was last offered, and the ticks since.
@@ -48,19 +48,19 @@ pub(super) struct Improver {
 }
 
 impl Improver {
-    pub fn new(findings: &Findings, memory: &MemoryLimit, seed: u64) -> Self {
-        let floor = Floor::new(&findings.level, findings.rules);
+    pub fn new(incumbent: &Incumbent, memory: &MemoryLimit, seed: u64) -> Self {
+        let floor = CellGraph::new(&incumbent.level, incumbent.rules);
         Self {
-            way: if findings.rules == Rules::Push { Way::Push } else { Way::Pull },
-            goals: findings.level.goals().iter().map(|&at| floor.cell(at)).collect(),
+            way: if incumbent.rules == Rules::Push { Way::Push } else { Way::Pull },
+            goals: incumbent.level.goals().iter().map(|&at| floor.cell(at)).collect(),
             floor,
-            metric: findings.metric,
+            metric: incumbent.metric,
             memory: memory.clone(),
-            regimen: Regimen::new(findings.metric, seed),
+            schedule: RestartSchedule::new(incumbent.metric, seed),
             plan: None,
             last_read: None,
-            guides: [None, None],
-            speller: None,
+            heuristics: [None, None],
+            replay: None,
             sweep: None,
             pass: None,
             offered: (0, 0),
@@ -69,72 +69,77 @@ impl Improver {
     }
 
     /// Splices a plan with the one in hand, and starts to play the result out.
-    fn absorb(&mut self, new: Plan, meter: &mut Meter) {
-        let (floor, mut legs, mut pushes) = (&self.floor, Vec::new(), Vec::new());
+    fn absorb(&mut self, new: PushList, meter: &mut Meter) {
+        let (floor, mut segments, mut pushes) = (&self.floor, Vec::new(), Vec::new());
         for plan in [&new].into_iter().chain(&self.plan) {
             let mut layout = 0;
             for (at, &push) in plan.pushes.iter().enumerate() {
                 layout ^= push.hash(floor);
                 let state = state_hash(layout, plan.player_after(floor, at + 1));
                 let end = (at + 1 < plan.pushes.len()).then_some(state);
-                legs.push(Leg { is_first: at == 0, cost: push.after(Cost::default()), end });
+                segments.push(Segment {
+                    is_first: at == 0,
+                    cost: push.after(Cost::default()),
+                    end,
+                });
                 pushes.push(push);
             }
         }
-        meter.spend(TICKS_PER_LEG * legs.len() as u64);
-        self.speller = cheapest(&legs, self.metric).map(|path| {
+        meter.spend(TICKS_PER_SEGMENT * segments.len() as u64);
+        self.replay = cheapest(&segments, self.metric).map(|path| {
             let pushes = path.into_iter().map(|at| pushes[at]).collect();
-            Speller::new(floor, Plan { pushes, ..new })
+            Replay::new(floor, PushList { pushes, ..new })
         });
     }
 
-    fn spell(&mut self, mut speller: Speller, meter: &mut Meter, findings: &Findings) {
-        match speller.advance(&self.floor, meter) {
-            Some(false) => self.speller = Some(speller),
+    fn replay(&mut self, mut replay: Replay, meter: &mut Meter, incumbent: &Incumbent) {
+        match replay.advance(&self.floor, meter) {
+            Some(false) => self.replay = Some(replay),
             Some(true) => {
-                let (cost, rank) = (speller.plan.cost(), |cost| self.metric.rank(cost));
-                if findings.best_cost().is_some_and(|best| rank(cost) < rank(best)) {
-                    let offered = findings.try_offer(speller.moves);
+                let (cost, rank) = (replay.plan.cost(), |cost| self.metric.rank(cost));
+                if incumbent.best_cost().is_some_and(|best| rank(cost) < rank(best)) {
+                    let offered = incumbent.try_offer(replay.moves);
                     debug_assert_eq!(offered, Some(cost), "an improvement did not replay");
                     if offered.is_none() {
                         return;
                     }
                     self.last_read = offered;
                 }
-                self.plan = Some(speller.plan);
+                self.plan = Some(replay.plan);
             }
             None => debug_assert!(false, "an improvement could not be played out"),
         }
     }
 
-    /// Takes one step towards a pass: the guide that it needs, or the pass itself.
+    /// Takes one step towards a pass: the heuristic that it needs, or the pass itself.
     fn prepare(
         &mut self,
-        plan: &Plan,
+        plan: &PushList,
         meter: &mut Meter,
-        findings: &Findings,
+        incumbent: &Incumbent,
     ) -> Result<(), OutOfMemory> {
         let sweep = self.sweep.get_or_insert_with(|| Sweep {
-            recipe: self.regimen.next(&self.goals),
+            parameters: self.schedule.next(&self.goals),
             start: 0,
             before: plan.cost(),
-            was_crowded: false,
+            hit_quota: false,
         });
-        let (floor, Recipe { is_backward, quotas, taste }) = (&self.floor, sweep.recipe);
+        let (floor, SweepParameters { is_backward, quotas, weights }) =
+            (&self.floor, sweep.parameters);
         let plan = if is_backward { plan.reversed(floor) } else { plan.clone() };
-        let Some(guide) = &mut self.guides[usize::from(is_backward)] else {
-            let homes: Vec<_> = findings.level.boxes().iter().map(|&at| floor.cell(at)).collect();
+        let Some(heuristic) = &mut self.heuristics[usize::from(is_backward)] else {
+            let homes: Vec<_> = incumbent.level.boxes().iter().map(|&at| floor.cell(at)).collect();
             let targets = if plan.way == Way::Push { &self.goals } else { &homes };
-            let guide = Guide::new(floor, &plan, targets);
-            meter.spend(guide.ticks());
-            self.guides[usize::from(is_backward)] = Some(guide);
+            let heuristic = Heuristic::new(floor, &plan, targets);
+            meter.spend(heuristic.ticks());
+            self.heuristics[usize::from(is_backward)] = Some(heuristic);
             return Ok(());
         };
-        guide.adopt(floor, taste);
+        heuristic.adopt(floor, weights);
         meter.spend(5_000 + 40 * (plan.pushes.len() + floor.cells.len()) as u64);
         let start = sweep.start.min(plan.pushes.len());
         self.pass =
-            Some(Pass::new((floor, guide), plan, start, self.metric, quotas, &self.memory)?);
+            Some(Pass::new((floor, heuristic), plan, start, self.metric, quotas, &self.memory)?);
         self.offered = (0, 0);
         Ok(())
     }
@@ -142,14 +147,14 @@ impl Improver {
     /// Runs a pass for a slice. `false` if there is nothing more to try.
     fn search(&mut self, mut pass: Pass, meter: &mut Meter) -> Result<bool, OutOfMemory> {
         let Some(sweep) = &mut self.sweep else { return Ok(true) };
-        let is_backward = sweep.recipe.is_backward;
-        let Some(guide) = &self.guides[usize::from(is_backward)] else { return Ok(true) };
+        let is_backward = sweep.parameters.is_backward;
+        let Some(heuristic) = &self.heuristics[usize::from(is_backward)] else { return Ok(true) };
         let ticks = meter.ticks;
-        let state = pass.advance(&self.floor, guide, meter);
+        let state = pass.advance(&self.floor, heuristic, meter);
         self.offered.1 += meter.ticks - ticks;
         let is_due = pass.gain() > self.offered.0 && self.offered.1 >= TICKS_BETWEEN_OFFERS;
-        let found = (is_due || state != Ok(false)).then(|| pass.result(guide));
-        sweep.was_crowded |= pass.was_crowded();
+        let found = (is_due || state != Ok(false)).then(|| pass.result(heuristic));
+        sweep.hit_quota |= pass.hit_quota();
         let (passed, resumption) = pass.progress();
         let outcome = if state == Ok(false) {
             if is_due {
@@ -158,11 +163,11 @@ impl Improver {
             self.pass = Some(pass);
             Ok(true)
         } else if state.is_ok() && pass.has_reached_the_end() {
-            let after = found.as_ref().map_or(sweep.before, Plan::cost);
+            let after = found.as_ref().map_or(sweep.before, PushList::cost);
             let has_gained = self.metric.aim(after) < self.metric.aim(sweep.before);
-            let was_crowded = sweep.was_crowded;
+            let hit_quota = sweep.hit_quota;
             (self.sweep, self.waited) = (None, 0);
-            Ok(self.regimen.review(has_gained, was_crowded))
+            Ok(self.schedule.review(has_gained, hit_quota))
         } else if passed >= FEWEST_ANCHORS {
             sweep.start = resumption;
             Ok(true)
@@ -176,35 +181,39 @@ impl Improver {
     }
 
     /// Does the next thing. `false` if there is nothing more to try.
-    fn work(&mut self, meter: &mut Meter, findings: &Findings) -> Result<bool, OutOfMemory> {
-        if let Some(speller) = self.speller.take() {
-            self.spell(speller, meter, findings);
+    fn work(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, OutOfMemory> {
+        if let Some(replay) = self.replay.take() {
+            self.replay(replay, meter, incumbent);
         } else if let Some(pass) = self.pass.take() {
             return self.search(pass, meter);
-        } else if findings.best_cost() != self.last_read {
-            let Some((moves, cost)) = findings.best() else { return Ok(false) };
+        } else if incumbent.best_cost() != self.last_read {
+            let Some((moves, cost)) = incumbent.best() else { return Ok(false) };
             self.last_read = Some(cost);
             meter.spend(20 * u64::from(cost.moves));
-            let Some(plan) = Plan::read(&findings.level, &self.floor, self.way, &moves) else {
+            let Some(plan) = PushList::read(&incumbent.level, &self.floor, self.way, &moves) else {
                 return Ok(false);
             };
             self.absorb(plan, meter);
         } else {
             let Some(plan) = self.plan.clone() else { return Ok(false) };
-            self.prepare(&plan, meter, findings)?;
+            self.prepare(&plan, meter, incumbent)?;
         }
         Ok(true)
     }
 
     /// Works until the meter is spent. `false` if there is nothing more to try.
-    pub fn advance(&mut self, meter: &mut Meter, findings: &Findings) -> Result<bool, OutOfMemory> {
-        while meter.is_running() && !findings.is_settled() {
-            match self.work(meter, findings) {
+    pub fn advance(
+        &mut self,
+        meter: &mut Meter,
+        incumbent: &Incumbent,
+    ) -> Result<bool, OutOfMemory> {
+        while meter.is_running() && !incumbent.is_settled() {
+            match self.work(meter, incumbent) {
                 Ok(true) => {}
                 Ok(false) => return Ok(false),
                 Err(OutOfMemory) => {
                     self.sweep = None;
-                    self.waited += u32::from(!self.regimen.shrink());
+                    self.waited += u32::from(!self.schedule.shrink());
                     if self.waited > PATIENCE {
                         return Err(OutOfMemory);
                     }
@@ -216,8 +225,8 @@ impl Improver {
         Ok(true)
     }
 
-    pub fn census(&self) -> Census {
+    pub fn statistics(&self) -> Statistics {
         let (stored, bytes) = self.pass.as_ref().map_or((0, 0), |it| (it.stored(), it.bytes()));
-        Census { stored: stored as u64, bytes: bytes as u64, ..Census::default() }
+        Statistics { stored: stored as u64, bytes: bytes as u64, ..Statistics::default() }
     }
 }

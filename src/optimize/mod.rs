@@ -3,17 +3,17 @@
 //! None of it depends on the width of a set of cells, so it is compiled once.
 
 mod anchors;
-mod crew;
-mod guide;
+mod beam;
+mod heuristic;
 mod improver;
-mod lineup;
-mod plan;
-mod regimen;
+mod push_list;
+mod restarts;
 mod splice;
 #[cfg(test)]
 mod tests;
 mod tidy;
 mod vicinity;
+mod workers;
 mod yard;
 
-pub(crate) use crew::members;
+pub(crate) use workers::members;

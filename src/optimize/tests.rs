@@ -3,7 +3,7 @@
 use crate::budget::{MemoryLimit, Meter};
 use crate::level::{Cost, Level, Metric, Moves, Rules, Step};
 use crate::referee::{Game, verify};
-use crate::search::{Findings, Flow};
+use crate::search::{Flow, Incumbent};
 use crate::solver::{Algorithm, Options, Proven, SolutionError, Solver};
 use crate::testing::{Random, TILINGS, brute_force};
 
@@ -40,33 +40,33 @@ fn cases(seed: u64, count: usize) -> impl Iterator<Item = (Level, Rules, Metric,
 }
 
 /// Runs the optimizer's members in turn, with no other search, and returns the best cost.
-fn optimize(findings: &Findings, memory: &MemoryLimit, slices: usize) -> Cost {
-    let mut members = super::members(findings, memory, 2);
+fn optimize(incumbent: &Incumbent, memory: &MemoryLimit, slices: usize) -> Cost {
+    let mut members = super::members(incumbent, memory, 2);
     for _ in 0..slices {
         let Some(mut member) = members.pop() else { break };
-        match member.task.step(&mut Meter::new(50_000, u64::MAX), findings) {
+        match member.task.step(&mut Meter::new(50_000, u64::MAX), incumbent) {
             Ok(Flow::Running) => members.insert(0, member),
             Ok(Flow::Done(successors)) => members.extend(successors),
             Err(_) => {}
         }
     }
-    findings.best_cost().unwrap()
+    incumbent.best_cost().unwrap()
 }
 
-fn given(level: &Level, rules: Rules, metric: Metric, moves: &Moves) -> Findings {
-    let findings = Findings::new(level.clone(), rules, metric, None);
-    findings.offer(Some(moves.clone()));
-    findings
+fn given(level: &Level, rules: Rules, metric: Metric, moves: &Moves) -> Incumbent {
+    let incumbent = Incumbent::new(level.clone(), rules, metric, None);
+    incumbent.offer(Some(moves.clone()));
+    incumbent
 }
 
 #[test]
 fn the_optimizer_alone_reaches_the_optimum_of_small_levels() {
     let mut improved = 0;
     for (level, rules, metric, moves) in cases(1, 48) {
-        let findings = given(&level, rules, metric, &moves);
+        let incumbent = given(&level, rules, metric, &moves);
         let best = brute_force(&level, rules, metric).unwrap();
-        findings.prove(metric, metric.aim(best));
-        let cost = optimize(&findings, &MemoryLimit::new(1 << 26), 2000);
+        incumbent.prove(metric, metric.aim(best));
+        let cost = optimize(&incumbent, &MemoryLimit::new(1 << 26), 2000);
         assert_eq!(metric.aim(cost), metric.aim(best), "{level:?} {rules:?} {metric:?} {moves}");
         improved += usize::from(cost != moves.cost());
     }
@@ -101,17 +101,17 @@ fn scant_memory_loses_nothing_and_is_given_back() {
 fn a_circular_level_keeps_its_pushes() {
     let level: Level = "#######\n#     #\n# @*  #\n#     #\n#######".parse().unwrap();
     let moves = "RurrdLulldRurrdL".parse().unwrap();
-    let findings = given(&level, Rules::Push, Metric::PushesMoves, &moves);
-    assert_eq!(optimize(&findings, &MemoryLimit::new(1 << 26), 20).to_string(), "6/2");
+    let incumbent = given(&level, Rules::Push, Metric::PushesMoves, &moves);
+    assert_eq!(optimize(&incumbent, &MemoryLimit::new(1 << 26), 20).to_string(), "6/2");
 }
 
 #[test]
 fn several_pushers_lose_their_loops_and_detours() {
     let level: Level = "########\n#@ $  .#\n#      #\n#@ $  .#\n########".parse().unwrap();
     let moves = "druRdrruLdlluRRR{ddllll}rlrRRR".parse().unwrap();
-    let findings = given(&level, Rules::Push, Metric::PushesMoves, &moves);
-    assert_eq!(optimize(&findings, &MemoryLimit::new(1 << 26), 20).to_string(), "8/6");
-    assert!(findings.best().unwrap().0.steps().any(|step| matches!(step, Step::Select(_))));
+    let incumbent = given(&level, Rules::Push, Metric::PushesMoves, &moves);
+    assert_eq!(optimize(&incumbent, &MemoryLimit::new(1 << 26), 20).to_string(), "8/6");
+    assert!(incumbent.best().unwrap().0.steps().any(|step| matches!(step, Step::Select(_))));
 }
 
 #[test]

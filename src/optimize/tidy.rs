@@ -2,12 +2,12 @@
 //!
 //! These work on the referee's own game, so they hold under every rule that it knows.
 
-use super::splice::{Leg, TICKS_PER_LEG, cheapest};
+use super::splice::{Segment, TICKS_PER_SEGMENT, cheapest};
 use crate::budget::{Meter, OutOfMemory};
 use crate::level::{Cost, Moves, Position, Step};
 use crate::referee::Game;
 use crate::route::route;
-use crate::search::{Findings, Flow, Task};
+use crate::search::{Flow, Incumbent, Task};
 use crate::store::hash_key;
 
 /// Goes over the best solution until that gains nothing.
@@ -22,15 +22,15 @@ struct Round {
     game: Game,
     /// The steps to come, the next one last.
     ahead: Vec<Step>,
-    /// The steps played, and the same as legs.
+    /// The steps played, and the same as segments.
     played: Vec<Step>,
-    legs: Vec<Leg>,
+    segments: Vec<Segment>,
 }
 
 impl Round {
     /// Plays a walk by a shortest way, or any other step as it is.
-    fn advance(&mut self, meter: &mut Meter, findings: &Findings) -> Option<()> {
-        let (level, mut end, mut walk) = (&findings.level, self.game.player(), Vec::new());
+    fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Option<()> {
+        let (level, mut end, mut walk) = (&incumbent.level, self.game.player(), Vec::new());
         while let Some(&Step::Walk(direction)) = self.ahead.last() {
             end = level.neighbour(end, direction)?;
             walk.extend(self.ahead.pop());
@@ -38,7 +38,7 @@ impl Round {
         if walk.is_empty() {
             walk.extend(self.ahead.pop());
         } else if walk.len() > 1 {
-            let shortest = route(&self.game, None, end, findings.metric).ok()??;
+            let shortest = route(&self.game, None, end, incumbent.metric).ok()??;
             walk = shortest.steps().collect();
             meter.spend(40 * (level.board().width() * level.board().height()) as u64);
         }
@@ -46,9 +46,9 @@ impl Round {
             self.game.apply(&step).ok()?;
             let cost = Moves::from_iter([step.clone()]).cost();
             let end = (!self.game.is_solved()).then(|| state_hash(&self.game));
-            self.legs.push(Leg { is_first: self.legs.is_empty(), cost, end });
+            self.segments.push(Segment { is_first: self.segments.is_empty(), cost, end });
             self.played.push(step);
-            meter.spend(TICKS_PER_LEG + 8 * level.boxes().len() as u64);
+            meter.spend(TICKS_PER_SEGMENT + 8 * level.boxes().len() as u64);
         }
         meter.nodes += 1;
         Some(())
@@ -66,26 +66,27 @@ fn state_hash(game: &Game) -> u64 {
 }
 
 impl Task for Tidy {
-    fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
         while meter.is_running() {
             match self.round.take() {
                 Some(round) if round.ahead.is_empty() => {
-                    if let Some(path) = cheapest(&round.legs, findings.metric) {
+                    if let Some(path) = cheapest(&round.segments, incumbent.metric) {
                         let steps = path.into_iter().map(|at| round.played[at].clone());
-                        findings.try_offer(steps.collect());
+                        incumbent.try_offer(steps.collect());
                     }
                 }
-                Some(mut round) => self.round = round.advance(meter, findings).map(|()| round),
+                Some(mut round) => self.round = round.advance(meter, incumbent).map(|()| round),
                 None => {
-                    let best = findings.best().filter(|best| Some(best.1) != self.last_read);
-                    let game = Game::with_rules(&findings.level, findings.rules);
+                    let best = incumbent.best().filter(|best| Some(best.1) != self.last_read);
+                    let game = Game::with_rules(&incumbent.level, incumbent.rules);
                     let (Some((moves, cost)), Ok(game)) = (best, game) else {
                         return Ok(Flow::DONE);
                     };
                     let mut ahead: Vec<_> = moves.steps().collect();
                     ahead.reverse();
                     self.last_read = Some(cost);
-                    self.round = Some(Round { game, ahead, played: Vec::new(), legs: Vec::new() });
+                    self.round =
+                        Some(Round { game, ahead, played: Vec::new(), segments: Vec::new() });
                 }
             }
         }

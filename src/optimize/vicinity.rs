@@ -14,13 +14,13 @@
 use rustc_hash::FxHashMap;
 
 use super::anchors::Anchors;
-use super::guide::Guide;
-use super::lineup::{Candidate, Lineup, MAX_STRAYS, Quotas};
-use super::plan::{Plan, Push, state_hash};
-use super::yard::Yard;
+use super::beam::{Beam, Candidate, MAX_STRAYS, Quotas};
+use super::heuristic::Heuristic;
+use super::push_list::{ListedPush, PushList, state_hash};
+use super::yard::Walker;
+use crate::board::{Cell, CellGraph};
 use crate::budget::{Charge, MemoryLimit, Meter, OutOfMemory};
 use crate::level::{Cost, Metric};
-use crate::maze::{Cell, Floor};
 use crate::store::Arena;
 
 /// A pass ends at the first anchor after so many positions, and another takes over.
@@ -39,11 +39,11 @@ struct Node {
     anchor: u32,
     /// [`SEED`] for an anchor itself.
     parent: u32,
-    lane: u32,
+    step: u32,
     ahead: i32,
-    outlook: i32,
+    h: i32,
     /// The boxes that are not on targets.
-    astray: i16,
+    off_targets: i16,
 }
 
 /// A position from which the plan can go on.
@@ -59,11 +59,11 @@ struct Join {
 }
 
 pub(super) struct Pass {
-    plan: Plan,
+    plan: PushList,
     metric: Metric,
     anchors: Anchors,
-    yard: Yard,
-    lineup: Lineup,
+    yard: Walker,
+    beam: Beam,
     nodes: Arena<Node>,
     /// The best cost of each position expanded at this anchor.
     seen: FxHashMap<u64, i64>,
@@ -82,8 +82,8 @@ pub(super) struct Pass {
 impl Pass {
     /// A pass over the plan from its push number `start` on.
     pub fn new(
-        (floor, guide): (&Floor, &Guide),
-        plan: Plan,
+        (floor, heuristic): (&CellGraph, &Heuristic),
+        plan: PushList,
         start: usize,
         metric: Metric,
         quotas: Quotas,
@@ -95,12 +95,12 @@ impl Pass {
         let anchors = Anchors::new(floor, &plan, start, &yard);
         let pushes = plan.pushes.len();
         let boxes = plan.yard_after(floor, pushes).boxes(floor);
-        let (ahead, _) = guide.appraise(&boxes, plan.player_after(floor, pushes));
+        let (ahead, _) = heuristic.evaluate(&boxes, plan.player_after(floor, pushes));
         let player = plan.player_after(floor, start);
-        let (_, outlook) = guide.appraise(&anchors.boxes, player);
+        let (_, h) = heuristic.evaluate(&anchors.boxes, player);
         Ok(Self {
             push_limit: if metric.moves_first() { i64::MAX } else { pushes as i64 + ahead as i64 },
-            origin: guide.score(anchors.costs[start], outlook, player),
+            origin: heuristic.score(anchors.costs[start], h, player),
             joins: vec![None; anchors.all.len()],
             inherited: vec![None],
             best: None,
@@ -108,7 +108,7 @@ impl Pass {
             metric,
             anchors,
             yard,
-            lineup: Lineup::new(quotas, memory),
+            beam: Beam::new(quotas, memory),
             nodes: Arena::new(memory),
             seen: FxHashMap::default(),
             changes: Vec::new(),
@@ -122,7 +122,7 @@ impl Pass {
     }
 
     pub fn bytes(&self) -> usize {
-        self.nodes.bytes() + self.lineup.bytes() + self.charge.bytes()
+        self.nodes.bytes() + self.beam.bytes() + self.charge.bytes()
     }
 
     /// The anchors passed, and the push from which the next pass should start, so that they overlap.
@@ -136,8 +136,8 @@ impl Pass {
     }
 
     /// Whether larger quotas would have let more positions in.
-    pub fn was_crowded(&self) -> bool {
-        self.lineup.has_dropped
+    pub fn hit_quota(&self) -> bool {
+        self.beam.has_dropped
     }
 
     /// A cost as one number, in which the first count outweighs the second.
@@ -159,20 +159,20 @@ impl Pass {
     /// Searches until the meter is spent, and says whether the pass is over.
     pub fn advance(
         &mut self,
-        floor: &Floor,
-        guide: &Guide,
+        floor: &CellGraph,
+        heuristic: &Heuristic,
         meter: &mut Meter,
     ) -> Result<bool, OutOfMemory> {
         while meter.is_running() {
             if !std::mem::replace(&mut self.is_seeded, true) {
-                let (seed, player) = self.seed(floor, guide);
+                let (seed, player) = self.seed(floor, heuristic);
                 self.changes.clear();
-                self.expand(floor, guide, seed, (player, Cell::WALL, i32::MAX), meter)?;
+                self.expand(floor, heuristic, seed, (player, Cell::WALL, i32::MAX), meter)?;
                 meter.spend(floor.cells.len() as u64 + 10 * self.anchors.boxes.len() as u64);
-            } else if let Some((candidate, strays)) = self.lineup.take() {
+            } else if let Some((candidate, strays)) = self.beam.take() {
                 meter.spend(110);
-                if self.take_up(floor, guide, candidate, meter)? {
-                    self.lineup.count(strays);
+                if self.try_candidate(floor, heuristic, candidate, meter)? {
+                    self.beam.count(strays);
                 }
             } else if self.anchors.is_last() || self.nodes.len() >= MAX_NODES {
                 return Ok(true);
@@ -182,7 +182,7 @@ impl Pass {
                 let is_better = new.is_some() && self.saving(new) >= self.saving(old);
                 self.inherited.push(if is_better { new } else { old });
                 self.anchors.advance(floor, &self.plan, &mut self.yard);
-                self.lineup.advance();
+                self.beam.advance();
                 self.seen.clear();
                 self.is_seeded = false;
             }
@@ -191,10 +191,10 @@ impl Pass {
     }
 
     /// The current anchor as the plan reaches it, with the gains made before.
-    fn seed(&self, floor: &Floor, guide: &Guide) -> (Node, Cell) {
+    fn seed(&self, floor: &CellGraph, heuristic: &Heuristic) -> (Node, Cell) {
         let (anchor, boxes) = (self.anchors.here(), &self.anchors.boxes);
         let player = self.plan.player_after(floor, anchor.pushes);
-        let (ahead, outlook) = guide.appraise(boxes, player);
+        let (ahead, h) = heuristic.evaluate(boxes, player);
         let mut cost = self.anchors.costs[anchor.pushes];
         if let Some(join) = self.inherited[self.anchors.current] {
             cost.moves = cost.moves - join.planned.moves + join.cost.moves;
@@ -206,30 +206,30 @@ impl Pass {
             cost,
             anchor: self.anchors.current as u32,
             parent: SEED,
-            lane: 0,
+            step: 0,
             ahead,
-            outlook,
-            astray: boxes.iter().filter(|&&cell| !guide.is_target[cell]).count() as i16,
+            h,
+            off_targets: boxes.iter().filter(|&&cell| !heuristic.is_target[cell]).count() as i16,
         };
         (node, player)
     }
 
     /// Makes a candidate's push, and expands the position unless it is known or dead.
     #[inline]
-    fn take_up(
+    fn try_candidate(
         &mut self,
-        floor: &Floor,
-        guide: &Guide,
+        floor: &CellGraph,
+        heuristic: &Heuristic,
         candidate: Candidate,
         meter: &mut Meter,
     ) -> Result<bool, OutOfMemory> {
-        let (parent, lane) =
-            (&self.nodes[candidate.parent as usize], &guide.lanes[candidate.lane as usize]);
+        let (parent, step) =
+            (&self.nodes[candidate.parent as usize], &heuristic.steps[candidate.step as usize]);
         let moves = parent.cost.moves + u32::from(candidate.walk) + 1;
         let (hash, cost) =
-            (parent.hash ^ lane.hash, Cost { moves, pushes: parent.cost.pushes + 1 });
+            (parent.hash ^ step.hash, Cost { moves, pushes: parent.cost.pushes + 1 });
         let weight = self.weigh(cost);
-        let known = self.seen.entry(state_hash(hash, lane.end)).or_insert(i64::MAX);
+        let known = self.seen.entry(state_hash(hash, step.end)).or_insert(i64::MAX);
         if *known <= weight {
             return Ok(false);
         }
@@ -239,7 +239,7 @@ impl Pass {
         changes.clear();
         changes.extend(parent.changes.iter().take_while(|&&cell| cell != Cell::WALL));
         let runs = &self.anchors.all[parent.anchor as usize..self.anchors.current];
-        for cells in runs.iter().map(|run| [run.from, run.to]).chain([[lane.from, lane.to]]) {
+        for cells in runs.iter().map(|run| [run.from, run.to]).chain([[step.from, step.to]]) {
             for cell in cells {
                 match changes.iter().position(|&other| other == cell) {
                     Some(at) => drop(changes.swap_remove(at)),
@@ -253,20 +253,21 @@ impl Pass {
             cost,
             anchor: self.anchors.current as u32,
             parent: candidate.parent,
-            lane: candidate.lane,
-            ahead: parent.ahead.wrapping_add(lane.ahead),
-            outlook: parent.outlook.wrapping_add(lane.outlook + i32::from(candidate.toll)),
-            astray: parent.astray + i16::from(guide.is_target[lane.from])
-                - i16::from(guide.is_target[lane.to]),
+            step: candidate.step,
+            ahead: parent.ahead.wrapping_add(step.ahead),
+            h: parent.h.wrapping_add(step.h + i32::from(candidate.penalty)),
+            off_targets: parent.off_targets + i16::from(heuristic.is_target[step.from])
+                - i16::from(heuristic.is_target[step.to]),
         };
         node.changes[..changes.len()].copy_from_slice(changes);
 
         self.changes.iter().for_each(|&cell| self.yard.toggle(cell));
-        let needs = |cell| guide.lanes[guide.lanes_from(cell)].iter().map(|l| [l.stand, l.clear]);
-        let is_alive = !self.yard.is_deadlocked(lane.to, &guide.is_target, &needs);
+        let needs =
+            |cell| heuristic.steps[heuristic.steps_from(cell)].iter().map(|l| [l.stand, l.clear]);
+        let is_alive = !self.yard.is_deadlocked(step.to, &heuristic.is_target, &needs);
         meter.spend(80);
         if is_alive {
-            self.expand(floor, guide, node, (lane.end, lane.to, candidate.score), meter)?;
+            self.expand(floor, heuristic, node, (step.end, step.to, candidate.score), meter)?;
         }
         self.changes.iter().for_each(|&cell| self.yard.toggle(cell));
         Ok(is_alive)
@@ -276,8 +277,8 @@ impl Pass {
     /// by a candidate with this `priority`.
     fn expand(
         &mut self,
-        floor: &Floor,
-        guide: &Guide,
+        floor: &CellGraph,
+        heuristic: &Heuristic,
         node: Node,
         (player, moved, priority): (Cell, Cell, i32),
         meter: &mut Meter,
@@ -288,42 +289,45 @@ impl Pass {
         meter.spend(300 + 10 * self.anchors.boxes.len() as u64);
         self.try_to_join(floor, parent);
 
-        let Self { anchors, yard, lineup, .. } = self;
-        let bearing = anchors.bearing(yard, self.changes.len() / 2);
+        let Self { anchors, yard, beam, .. } = self;
+        let nearest_anchors = anchors.nearest_anchors(yard, self.changes.len() / 2);
         let spare_pushes = self.push_limit.saturating_sub(i64::from(node.cost.pushes) + 1);
-        let own_score = guide.score(node.cost, node.outlook, player).wrapping_sub(self.origin);
-        let is_at_rest = moved == Cell::WALL || anchors.is_stop[moved] || guide.is_target[moved];
+        let own_score = heuristic.score(node.cost, node.h, player).wrapping_sub(self.origin);
+        let is_at_rest =
+            moved == Cell::WALL || anchors.is_stop[moved] || heuristic.is_target[moved];
         let strays = self.changes.iter().filter(|&&cell| !anchors.holds_box(cell));
         for &cell in anchors.boxes.iter().filter(|&&cell| yard.has_box(cell)).chain(strays) {
-            let (ahead, strays) = anchors.nearest_without(bearing, cell);
-            if !lineup.has_room(ahead, strays) {
+            let (ahead, strays) = anchors.nearest_without(nearest_anchors, cell);
+            if !beam.has_room(ahead, strays) {
                 continue;
             }
-            let toll = if is_at_rest || cell == moved { 0 } else { guide.taste.per_odd_stop };
-            for at in guide.lanes_from(cell) {
-                let lane = &guide.lanes[at];
-                let Some(walk) = yard.distance(lane.stand) else { continue };
-                if !yard.is_free(lane.clear)
-                    || i64::from(node.ahead) + i64::from(lane.ahead) > spare_pushes
+            let penalty =
+                if is_at_rest || cell == moved { 0 } else { heuristic.weights.per_odd_stop };
+            for at in heuristic.steps_from(cell) {
+                let step = &heuristic.steps[at];
+                let Some(walk) = yard.distance(step.stand) else { continue };
+                if !yard.is_free(step.clear)
+                    || i64::from(node.ahead) + i64::from(step.ahead) > spare_pushes
                 {
                     continue;
                 }
                 let moves = node.cost.moves + u32::from(walk) + 1;
                 let cost = Cost { moves, pushes: node.cost.pushes + 1 };
-                let outlook = node.outlook.wrapping_add(lane.outlook + i32::from(toll));
-                let mut score = guide.score(cost, outlook, lane.end).wrapping_sub(self.origin);
-                if guide.taste.follows_runs && anchors.is_scripted(ahead, cell, lane.direction) {
+                let h = node.h.wrapping_add(step.h + i32::from(penalty));
+                let mut score = heuristic.score(cost, h, step.end).wrapping_sub(self.origin);
+                if heuristic.weights.follows_runs && anchors.is_planned(ahead, cell, step.direction)
+                {
                     let inherited = if ahead == 0 && cell == moved {
                         priority
                     } else {
-                        own_score + i32::from(toll)
+                        own_score + i32::from(penalty)
                     };
                     score = score.min(inherited);
                 }
-                lineup.add(
+                beam.add(
                     ahead,
                     strays,
-                    Candidate { score, parent, lane: at as u32, walk, toll },
+                    Candidate { score, parent, step: at as u32, walk, penalty },
                 )?;
                 meter.spend(30);
             }
@@ -333,13 +337,13 @@ impl Pass {
 
     /// Notes the position just surveyed if it is solved, or if the plan can go on from it.
     #[inline]
-    fn try_to_join(&mut self, floor: &Floor, id: u32) {
+    fn try_to_join(&mut self, floor: &CellGraph, id: u32) {
         let (node, plan) = (&self.nodes[id as usize], &self.plan);
-        let (pushes, stand, planned_walk) = if node.astray == 0 && node.cost.pushes > 0 {
+        let (pushes, stand, planned_walk) = if node.off_targets == 0 && node.cost.pushes > 0 {
             (plan.pushes.len(), plan.finish.map(|it| it.0), plan.finish.map_or(0, |it| it.1))
         } else if let Some(&pushes) = self.anchors.visits.get(&node.hash) {
             let push = plan.pushes[pushes];
-            (pushes, Some(plan.way.footwork(floor, push.from, push.direction).0), push.walk)
+            (pushes, Some(plan.way.player_cells(floor, push.from, push.direction).0), push.walk)
         } else {
             return;
         };
@@ -359,8 +363,8 @@ impl Pass {
     }
 
     /// The best plan found so far. It may be another plan of the same cost.
-    pub fn result(&self, guide: &Guide) -> Plan {
-        let mut plan = Plan { pushes: Vec::new(), boxes: self.plan.boxes.clone(), ..self.plan };
+    pub fn result(&self, heuristic: &Heuristic) -> PushList {
+        let mut plan = PushList { pushes: Vec::new(), boxes: self.plan.boxes.clone(), ..self.plan };
         let (mut join, mut end) = (self.best, self.plan.pushes.len());
         while let Some(Join { node, pushes, walk, .. }) = join {
             plan.pushes.extend(self.plan.pushes[pushes..end].iter().rev());
@@ -370,10 +374,10 @@ impl Pass {
             }
             let mut node = &self.nodes[node as usize];
             while node.parent != SEED {
-                let (parent, lane) =
-                    (&self.nodes[node.parent as usize], &guide.lanes[node.lane as usize]);
+                let (parent, step) =
+                    (&self.nodes[node.parent as usize], &heuristic.steps[node.step as usize]);
                 let walk = node.cost.moves - parent.cost.moves - 1;
-                plan.pushes.push(Push { from: lane.from, direction: lane.direction, walk });
+                plan.pushes.push(ListedPush { from: step.from, direction: step.direction, walk });
                 node = parent;
             }
             let anchor = node.anchor as usize;

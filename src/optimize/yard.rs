@@ -1,22 +1,22 @@
 //! One layout of boxes, and the player's shortest walks in it.
 
+use crate::board::{Cell, CellGraph, CellMap};
 use crate::level::{Direction, Step};
-use crate::maze::{Cell, CellMap, Floor};
 
 /// Marks lie above every distance. A box and a free cell differ in the lowest bit.
 const FREE: u16 = u16::MAX;
 const BOX: u16 = FREE ^ 1;
 const WALL: u16 = BOX - 1;
 
-pub(super) struct Yard {
+pub(super) struct Walker {
     marks: Vec<u16>,
     /// The marks, with its distance in each cell that the last survey reached.
     distances: Vec<u16>,
     queue: Vec<Cell>,
 }
 
-impl Yard {
-    pub fn new(floor: &Floor, boxes: &[Cell]) -> Self {
+impl Walker {
+    pub fn new(floor: &CellGraph, boxes: &[Cell]) -> Self {
         let mut marks = vec![WALL; floor.size()];
         floor.cells.iter().for_each(|cell| marks[cell.index()] = FREE);
         boxes.iter().for_each(|cell| marks[cell.index()] = BOX);
@@ -44,13 +44,13 @@ impl Yard {
         self.marks[cell.index()] == FREE
     }
 
-    pub fn boxes(&self, floor: &Floor) -> Vec<Cell> {
+    pub fn boxes(&self, floor: &CellGraph) -> Vec<Cell> {
         floor.cells.iter().copied().filter(|&cell| self.has_box(cell)).collect()
     }
 
     /// Measures the walks from a cell, as far as `until` if that is given. Returns the ticks spent.
     #[inline]
-    pub fn survey(&mut self, floor: &Floor, from: Cell, until: Option<Cell>) -> u64 {
+    pub fn survey(&mut self, floor: &CellGraph, from: Cell, until: Option<Cell>) -> u64 {
         self.distances.copy_from_slice(&self.marks);
         let reached = match (floor.directions.len(), until) {
             (4, None) => self.spread(from, |cell| &floor.around(cell)[..4], |_| false),
@@ -92,7 +92,7 @@ impl Yard {
     }
 
     /// The steps from the last survey's origin to a cell. Where there is a choice, they go straight.
-    pub fn walk(&self, floor: &Floor, mut cell: Cell, then: Direction) -> Option<Vec<Step>> {
+    pub fn walk(&self, floor: &CellGraph, mut cell: Cell, then: Direction) -> Option<Vec<Step>> {
         let (mut steps, mut heading) = (Vec::new(), then);
         for distance in (0..self.distance(cell)?).rev() {
             let leads_here =
@@ -128,13 +128,13 @@ impl Yard {
     ) -> Option<bool> {
         *budget = budget.checked_sub(1)?;
         self.marks[cell.index()] = WALL;
-        let verdict = needs(cell).try_fold(!is_target[cell], |is_astray, cells| {
+        let verdict = needs(cell).try_fold(!is_target[cell], |is_off_target, cells| {
             let blocker = cells.into_iter().find_map(|other| match self.marks[other.index()] {
                 FREE => None,
                 BOX => self.freeze(other, is_target, needs, budget),
                 _ => Some(false),
             });
-            Some(is_astray | blocker?)
+            Some(is_off_target | blocker?)
         });
         self.marks[cell.index()] = BOX;
         verdict

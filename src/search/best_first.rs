@@ -1,14 +1,14 @@
 //! One loop for A*, uniform-cost, breadth-first and greedy search.
 //!
 //! Solutions are noticed as they are generated and never stored, so a circular level needs no
-//! special root. The best solution known, from whichever search, cuts off every node that cannot
+//! special root. The best solution known, from whichever search, log off every node that cannot
 //! beat it. A cheaper path to a node reparents it and opens it again, so bounds need only be
 //! admissible. Hence no solution ranks below both the best one and the lowest open node.
 
-use super::nodes::{Graph, MAX_COUNT, NO_NODE, Node, NodeId, Position};
-use super::{Census, Findings, Flow, Outpost, Rank, Task};
+use super::nodes::{MAX_COUNT, NO_NODE, Node, NodeId, SearchSpace, StateInfo};
+use super::{Flow, Incumbent, PerimeterHandle, Rank, Statistics, Task};
 use crate::budget::{MemoryLimit, Meter, OutOfMemory};
-use crate::kernel::{Expander, Successor, Successors};
+use crate::expand::{Expander, Successor, Successors};
 use crate::level::{Cost, Metric};
 use crate::store::{BucketQueue, KeyId, hash_key, prefetch};
 use crate::trace::Event;
@@ -21,7 +21,7 @@ pub(crate) enum Order {
     Greedy,
 }
 
-/// What the expander's positions are, and so what the search may claim.
+/// What the expander's states are, and so what the search may claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
     /// The level's own, with nothing left out that the metric needs. It solves and proves.
@@ -41,14 +41,14 @@ pub(crate) struct BestFirst {
     /// The expander must count walks unless this is [`Metric::Pushes`].
     metric: Metric,
     scope: Scope,
-    outpost: Option<Outpost>,
-    graph: Graph,
+    perimeter_handle: Option<PerimeterHandle>,
+    space: SearchSpace,
     queue: BucketQueue,
     successors: Successors,
     hashes: Vec<u64>,
     has_begun: bool,
     /// The rank of the best solution known.
-    incumbent: Rank,
+    upper_bound: Rank,
     /// A bound on the first count that is already proven.
     floor: u32,
     /// The lowest priority in the queue when the last node left it.
@@ -63,17 +63,17 @@ impl BestFirst {
         memory: &MemoryLimit,
     ) -> Result<Self, OutOfMemory> {
         Ok(Self {
-            graph: Graph::new(memory, expander.key_words())?,
+            space: SearchSpace::new(memory, expander.key_words())?,
             queue: BucketQueue::new(memory),
             expander,
             order,
             metric,
             scope: Scope::Complete,
-            outpost: None,
+            perimeter_handle: None,
             successors: Successors::default(),
             hashes: Vec::new(),
             has_begun: false,
-            incumbent: NO_SOLUTION,
+            upper_bound: NO_SOLUTION,
             floor: 0,
             frontier: 0,
         })
@@ -85,14 +85,14 @@ impl BestFirst {
     }
 
     /// Reports that no solution of the expander's ranks below `bound`.
-    fn prove(&self, metric: Metric, bound: Rank, findings: &Findings) {
+    fn prove(&self, metric: Metric, bound: Rank, incumbent: &Incumbent) {
         match self.scope {
             Scope::Partial => {}
-            _ if bound == NO_SOLUTION => findings.prove_unsolvable(),
-            Scope::Complete => findings.prove(metric, bound),
+            _ if bound == NO_SOLUTION => incumbent.prove_unsolvable(),
+            Scope::Complete => incumbent.prove(metric, bound),
             Scope::Relaxed { surplus, parity } => {
                 let pushes = bound.0.saturating_sub(surplus);
-                findings
+                incumbent
                     .prove(metric, (pushes + parity.map_or(0, |parity| (pushes + parity) % 2), 0));
             }
         }
@@ -100,8 +100,8 @@ impl BestFirst {
 
     /// Lets the search meet those that run the other way.
     #[must_use]
-    pub fn meeting(self, outpost: Option<Outpost>) -> Self {
-        Self { outpost, ..self }
+    pub fn meeting(self, perimeter_handle: Option<PerimeterHandle>) -> Self {
+        Self { perimeter_handle, ..self }
     }
 
     /// Where a node goes in the queue, or `None` if it cannot lead to a better solution.
@@ -111,7 +111,7 @@ impl BestFirst {
         let total = self
             .metric
             .aim(Cost { moves: cost.moves + left.moves, pushes: cost.pushes + left.pushes });
-        if (total.0.max(self.floor), total.1) >= self.incumbent {
+        if (total.0.max(self.floor), total.1) >= self.upper_bound {
             return None;
         }
         let ((first, second), tie) = match self.order {
@@ -137,10 +137,10 @@ impl BestFirst {
             Order::BreadthFirst if self.metric != Metric::PushesMoves => (first, 0),
             _ => (first, second),
         };
-        bound.min(self.incumbent)
+        bound.min(self.upper_bound)
     }
 
-    fn plant_roots(&mut self, findings: &Findings) -> Result<(), OutOfMemory> {
+    fn add_roots(&mut self, incumbent: &Incumbent) -> Result<(), OutOfMemory> {
         let mut roots = Successors::default();
         self.expander.roots(&mut roots);
         let mut least = None;
@@ -150,34 +150,34 @@ impl BestFirst {
             self.expander.enter(key, root.player);
             let bound = self.expander.inspect(true);
             least = least.into_iter().chain(bound).min();
-            let (position, is_new) = self.graph.keys.insert(key, hash_key(key))?;
+            let (position, is_new) = self.space.keys.insert(key, hash_key(key))?;
             if is_new {
-                self.graph.positions.push(Position::new(bound).inspected(bound))?;
+                self.space.states.push(StateInfo::new(bound).inspected(bound))?;
             }
-            self.arrive(NO_NODE, position, Cost::default(), root)?;
+            self.add_node(NO_NODE, position, Cost::default(), root)?;
         }
-        self.prove(Metric::Pushes, least.map_or(NO_SOLUTION, |least| (least, 0)), findings);
+        self.prove(Metric::Pushes, least.map_or(NO_SOLUTION, |least| (least, 0)), incumbent);
         Ok(())
     }
 
     /// Records an arrival at a position, unless one as good is known.
     #[inline]
-    fn arrive(
+    fn add_node(
         &mut self,
         parent: NodeId,
         position: KeyId,
         cost: Cost,
         step: &Successor,
     ) -> Result<(), OutOfMemory> {
-        let Some(bound) = self.graph.positions[position as usize].bound() else { return Ok(()) };
+        let Some(bound) = self.space.states[position as usize].bound() else { return Ok(()) };
         let Some(priority) = self.priority(cost, bound, step.moves_left) else { return Ok(()) };
-        let mut twin = None;
-        for (id, other) in self.graph.nodes_of(position) {
+        let mut same = None;
+        for (id, other) in self.space.nodes_of(position) {
             if self.metric == Metric::Pushes || other.player() == step.player {
                 if self.metric.aim(other.cost()) <= self.metric.aim(cost) {
                     return Ok(());
                 }
-                twin = Some((id, other));
+                same = Some((id, other));
             } else if !self.metric.moves_first() && other.cost().pushes < cost.pushes {
                 return Ok(());
             }
@@ -185,8 +185,8 @@ impl BestFirst {
         if cost.moves > MAX_COUNT {
             return Err(OutOfMemory);
         }
-        if let Some((id, old)) = twin {
-            let node = &mut self.graph.nodes[id as usize];
+        if let Some((id, old)) = same {
+            let node = &mut self.space.nodes[id as usize];
             *node = Node::new(parent, position, old.sibling, cost, step.player);
             if self.order == Order::Greedy {
                 if old.is_closed() {
@@ -196,43 +196,43 @@ impl BestFirst {
             }
             return self.queue.push(priority, id);
         }
-        let first = &mut self.graph.positions[position as usize].first_node;
-        *first = self.graph.nodes.push(Node::new(parent, position, *first, cost, step.player))?;
+        let first = &mut self.space.states[position as usize].first_node;
+        *first = self.space.nodes.push(Node::new(parent, position, *first, cost, step.player))?;
         self.queue.push(priority, *first)
     }
 
     /// Takes up a node from the queue, and says whether it is to be expanded now.
-    fn take_up(&mut self, id: NodeId) -> Result<Option<u32>, OutOfMemory> {
-        let node = self.graph.nodes[id as usize];
-        let position = self.graph.positions[node.position as usize];
+    fn prepare_node(&mut self, id: NodeId) -> Result<Option<u32>, OutOfMemory> {
+        let node = self.space.nodes[id as usize];
+        let position = self.space.states[node.position as usize];
         // 1. Skip what has been dealt with, or overtaken by a solution.
         let Some(known) = position.bound().filter(|_| !node.is_closed()) else { return Ok(None) };
         if self.priority(node.cost(), known, 0).is_none() {
             return Ok(None);
         }
         // 2. Skip a node to which the player of a sibling can walk at no greater cost.
-        self.expander.enter(self.graph.keys.key(node.position), node.player());
-        let outdone = |(other, sibling): (NodeId, Node)| {
+        self.expander.enter(self.space.keys.key(node.position), node.player());
+        let is_dominated = |(other, sibling): (NodeId, Node)| {
             other != id
                 && self.expander.walk_to(sibling.player()).is_some_and(|walk| {
                     let cost = Cost { moves: sibling.cost().moves + walk, ..sibling.cost() };
                     self.metric.aim(cost) <= self.metric.aim(node.cost())
                 })
         };
-        if self.metric != Metric::Pushes && self.graph.nodes_of(node.position).any(outdone) {
-            self.graph.nodes[id as usize].close();
+        if self.metric != Metric::Pushes && self.space.nodes_of(node.position).any(is_dominated) {
+            self.space.nodes[id as usize].close();
             return Ok(None);
         }
         // 3. Run the costly tests. If they raise the bound, the node waits for its new turn.
         let bound = self.expander.inspect(!position.is_inspected()).map(|bound| bound.max(known));
-        self.graph.positions[node.position as usize] = position.inspected(bound);
+        self.space.states[node.position as usize] = position.inspected(bound);
         let Some(bound) = bound else { return Ok(None) };
         let Some(priority) = self.priority(node.cost(), bound, 0) else { return Ok(None) };
         if bound > known && priority > self.frontier {
             self.queue.push(priority, id)?;
             return Ok(None);
         }
-        self.graph.nodes[id as usize].close();
+        self.space.nodes[id as usize].close();
         Ok(Some(bound))
     }
 
@@ -241,12 +241,12 @@ impl BestFirst {
         id: NodeId,
         bound: u32,
         successors: &mut Successors,
-        findings: &Findings,
+        incumbent: &Incumbent,
     ) -> Result<(), OutOfMemory> {
-        let node = self.graph.nodes[id as usize];
-        let key = self.graph.keys.key(node.position);
+        let node = self.space.nodes[id as usize];
+        let key = self.space.keys.key(node.position);
         let words = key.len();
-        findings.show(|| Event::Expanded {
+        incumbent.show(|| Event::Expanded {
             position: self.expander.snapshot(key, node.player()),
             cost: self.metric.rank(node.cost()).0,
             estimate: bound,
@@ -255,16 +255,17 @@ impl BestFirst {
         self.expander.expand(key, successors);
         self.hashes.clear();
         self.hashes.extend(successors.keys.chunks_exact(words).map(hash_key));
-        self.graph.prefetch(&self.hashes);
-        if let Some(outpost) = &mut self.outpost
-            && let Some((at, meeting)) = outpost.visit(id, node.parent, key, &self.hashes)?
+        self.space.prefetch(&self.hashes);
+        if let Some(perimeter_handle) = &mut self.perimeter_handle
+            && let Some((at, meeting)) =
+                perimeter_handle.visit(id, node.parent, key, &self.hashes)?
         {
-            let line = self.graph.line(
+            let line = self.space.line(
                 id,
                 &successors.keys[at * words..][..words],
                 successors.steps[at].player,
             );
-            outpost.join(&line.keys, meeting, findings);
+            perimeter_handle.join(&line.keys, meeting, incumbent);
         }
         for (at, (step, key)) in
             successors.steps.iter().zip(successors.keys.chunks_exact(words)).enumerate()
@@ -276,16 +277,16 @@ impl BestFirst {
             };
             if step.is_solved {
                 let cost = Cost { moves: cost.moves + u32::from(step.final_walk), ..cost };
-                if self.metric.aim(cost) < self.incumbent {
+                if self.metric.aim(cost) < self.upper_bound {
                     let found = match self.scope {
                         Scope::Relaxed { .. } => cost,
-                        _ => findings.offer(self.expander.spell(&self.graph.line(
+                        _ => incumbent.offer(self.expander.moves_along(&self.space.line(
                             id,
                             key,
                             step.player,
                         ))),
                     };
-                    self.incumbent = self.incumbent.min(self.metric.aim(found));
+                    self.upper_bound = self.upper_bound.min(self.metric.aim(found));
                 }
                 // Moving a box aside and back again may be shorter than the final walk.
                 if step.final_walk == 0 {
@@ -297,14 +298,14 @@ impl BestFirst {
             if self.priority(cost, inherited, step.moves_left).is_none() {
                 continue;
             }
-            let (position, is_new) = self.graph.keys.insert(key, self.hashes[at])?;
+            let (position, is_new) = self.space.keys.insert(key, self.hashes[at])?;
             if is_new {
-                self.graph
-                    .positions
-                    .push(Position::new(self.expander.bound(step).map(|own| own.max(inherited))))?;
-                findings.show(|| Event::Created(self.expander.snapshot(key, step.player)));
+                self.space.states.push(StateInfo::new(
+                    self.expander.bound(step).map(|own| own.max(inherited)),
+                ))?;
+                incumbent.show(|| Event::Created(self.expander.snapshot(key, step.player)));
             }
-            self.arrive(id, position, cost, step)?;
+            self.add_node(id, position, cost, step)?;
         }
         Ok(())
     }
@@ -314,33 +315,33 @@ impl BestFirst {
         &mut self,
         successors: &mut Successors,
         meter: &mut Meter,
-        findings: &Findings,
+        incumbent: &Incumbent,
     ) -> Result<bool, OutOfMemory> {
         if !std::mem::replace(&mut self.has_begun, true) {
-            self.plant_roots(findings)?;
+            self.add_roots(incumbent)?;
         }
-        let incumbent = self.incumbent;
-        if (self.floor, 0) >= incumbent {
+        let upper_bound = self.upper_bound;
+        if (self.floor, 0) >= upper_bound {
             return Ok(true);
         }
-        while meter.is_running() && self.incumbent == incumbent {
+        while meter.is_running() && self.upper_bound == upper_bound {
             let Some(lowest) =
-                self.queue.lowest().filter(|&lowest| self.bound_at(lowest) < incumbent)
+                self.queue.lowest().filter(|&lowest| self.bound_at(lowest) < upper_bound)
             else {
                 return Ok(true);
             };
             self.frontier = lowest;
             let Some(id) = self.queue.pop() else { return Ok(true) };
             // The next two nodes are seldom displaced, and reading each takes a chain of cache misses.
-            let [next, later] = self.queue.upcoming().map(|id| self.graph.nodes.get(id? as usize));
+            let [next, later] = self.queue.upcoming().map(|id| self.space.nodes.get(id? as usize));
             later.inspect(|node| prefetch(*node));
             if let Some(next) = next {
-                prefetch(&self.graph.positions[next.position as usize]);
-                prefetch(&self.graph.keys.key(next.position)[0]);
-                self.graph.nodes.get(next.sibling as usize).inspect(|node| prefetch(*node));
+                prefetch(&self.space.states[next.position as usize]);
+                prefetch(&self.space.keys.key(next.position)[0]);
+                self.space.nodes.get(next.sibling as usize).inspect(|node| prefetch(*node));
             }
-            if let Some(bound) = self.take_up(id)? {
-                self.expand(id, bound, successors, findings)?;
+            if let Some(bound) = self.prepare_node(id)? {
+                self.expand(id, bound, successors, incumbent)?;
                 meter.nodes += 1;
                 meter.spend(40 * successors.steps.len() as u64);
             }
@@ -352,38 +353,38 @@ impl BestFirst {
 }
 
 impl Task for BestFirst {
-    fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
         let surplus = if let Scope::Relaxed { surplus, .. } = self.scope { surplus } else { 0 };
-        if let Some(best) = findings.best_cost() {
+        if let Some(best) = incumbent.best_cost() {
             let (first, second) = self.metric.aim(best);
-            self.incumbent = self.incumbent.min((first + surplus, second));
+            self.upper_bound = self.upper_bound.min((first + surplus, second));
         }
-        if findings.metric.moves_first() == self.metric.moves_first() {
-            self.floor = findings.bound().0 + surplus;
+        if incumbent.metric.moves_first() == self.metric.moves_first() {
+            self.floor = incumbent.bound().0 + surplus;
         }
         let mut successors = std::mem::take(&mut self.successors);
-        let result = self.advance(&mut successors, meter, findings);
+        let result = self.advance(&mut successors, meter, incumbent);
         self.successors = successors;
         let is_exhausted = result == Ok(true) || result.is_ok() && self.queue.lowest().is_none();
         // Greedy search never reopens a node, so all that it can prove is that there is no solution.
         let is_proof =
-            is_exhausted && (self.order != Order::Greedy || self.incumbent == NO_SOLUTION);
+            is_exhausted && (self.order != Order::Greedy || self.upper_bound == NO_SOLUTION);
         self.prove(
             self.metric,
-            if is_proof { self.incumbent } else { self.bound_at(self.frontier) },
-            findings,
+            if is_proof { self.upper_bound } else { self.bound_at(self.frontier) },
+            incumbent,
         );
         if self.scope == Scope::Complete
             && self.order == Order::AStar
-            && self.bound_at(self.frontier) < findings.bound()
+            && self.bound_at(self.frontier) < incumbent.bound()
         {
             meter.fall_behind();
         }
         result.map(|_| if is_exhausted { Flow::DONE } else { Flow::Running })
     }
 
-    fn census(&self) -> Census {
-        let bytes = (self.graph.bytes() + self.queue.bytes()) as u64;
-        Census { stored: self.graph.nodes.len() as u64, bytes, tally: self.expander.tally() }
+    fn statistics(&self) -> Statistics {
+        let bytes = (self.space.bytes() + self.queue.bytes()) as u64;
+        Statistics { stored: self.space.nodes.len() as u64, bytes, pruned: self.expander.pruned() }
     }
 }

@@ -2,13 +2,13 @@
 //! higher limit.
 //!
 //! A table remembers how cheaply each position was reached in this pass, so none is searched twice
-//! unless more of the limit is left. A pass that the limit never cuts short has seen everything.
+//! unless more of the limit is left. A pass that the limit never log short has seen everything.
 
-use super::{Census, Findings, Flow, Task};
+use super::{Flow, Incumbent, Statistics, Task};
+use crate::board::Cell;
 use crate::budget::{MemoryLimit, Meter, OutOfMemory};
-use crate::kernel::{Expander, Line, Successors};
+use crate::expand::{Expander, Path, Successors};
 use crate::level::Metric;
-use crate::maze::Cell;
 use crate::store::{Arena, KeyId, KeyStore, hash_key};
 use crate::trace::Event;
 
@@ -78,7 +78,7 @@ impl Deepening {
         &mut self,
         cost: u32,
         are_roots: bool,
-        findings: &Findings,
+        incumbent: &Incumbent,
     ) -> Result<(), OutOfMemory> {
         let height = self.stack.len();
         let keys = self.successors.keys.chunks_exact(self.expander.key_words());
@@ -94,7 +94,7 @@ impl Deepening {
                     cost: 0,
                     left: left.map(|left| left.max(step.moves_left)),
                 })?;
-                findings.show(|| Event::Created(self.expander.snapshot(key, step.player)));
+                incumbent.show(|| Event::Created(self.expander.snapshot(key, step.player)));
             }
             let (visit, cost) =
                 (&mut self.visits[position as usize], cost + self.metric.rank(step.cost).0);
@@ -118,8 +118,8 @@ impl Deepening {
     }
 
     /// The current line, ended by one of the latest successors.
-    fn line_to(&self, at: usize) -> Line {
-        let mut line = Line::default();
+    fn line_to(&self, at: usize) -> Path {
+        let mut line = Path::default();
         for frame in self.stack.iter().filter(|frame| frame.is_expanded) {
             line.keys.extend(self.key(frame.position));
             line.players.push(frame.player);
@@ -132,21 +132,21 @@ impl Deepening {
 }
 
 impl Task for Deepening {
-    fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
         while meter.is_running() {
             meter.spend(20 + self.expander.take_ticks());
             self.successors.clear();
             let Some(top) = self.stack.last_mut() else {
                 let Some(least) = self.cut_off.take() else {
-                    findings.prove_unsolvable();
+                    incumbent.prove_unsolvable();
                     return Ok(Flow::DONE);
                 };
-                findings.prove(self.metric, (least, 0));
+                incumbent.prove(self.metric, (least, 0));
                 self.limit = least.max(self.limit.saturating_add(self.step));
                 self.pass += 1;
-                findings.announce(|| format!("deepening to {}", self.limit));
+                incumbent.announce(|| format!("deepening to {}", self.limit));
                 self.expander.roots(&mut self.successors);
-                self.stack_up(0, true, findings)?;
+                self.stack_up(0, true, incumbent)?;
                 continue;
             };
             let frame = *top;
@@ -161,7 +161,7 @@ impl Task for Deepening {
                 self.visits[frame.position as usize].left = None;
                 continue;
             };
-            findings.show(|| Event::Expanded {
+            incumbent.show(|| Event::Expanded {
                 position: self.expander.snapshot(key, frame.player),
                 cost: frame.cost,
                 estimate,
@@ -170,16 +170,16 @@ impl Task for Deepening {
             meter.nodes += 1;
             meter.spend(40 * self.successors.steps.len() as u64);
             if let Some(at) = self.successors.steps.iter().position(|step| step.is_solved) {
-                findings.offer(self.expander.spell(&self.line_to(at)));
+                incumbent.offer(self.expander.moves_along(&self.line_to(at)));
                 return Ok(Flow::DONE);
             }
-            self.stack_up(frame.cost, false, findings)?;
+            self.stack_up(frame.cost, false, incumbent)?;
         }
         Ok(Flow::Running)
     }
 
-    fn census(&self) -> Census {
+    fn statistics(&self) -> Statistics {
         let bytes = (self.keys.bytes() + self.visits.bytes() + self.stack.bytes()) as u64;
-        Census { stored: self.keys.len() as u64, bytes, tally: self.expander.tally() }
+        Statistics { stored: self.keys.len() as u64, bytes, pruned: self.expander.pruned() }
     }
 }

@@ -1,32 +1,32 @@
-//! The graph of a best-first search, on two levels.
+//! The space of a best-first search, on two levels.
 //!
 //! A *position* is a key: the boxes and the player's region. It holds what is computed once for
-//! them all. A *node* is a way to arrive there. When walks count, a position has a node for each
-//! cell on which the player can arrive; otherwise it has one.
+//! them all. A *node* is a way to add_node there. When walks count, a position has a node for each
+//! cell on which the player can add_node; otherwise it has one.
 
+use crate::board::Cell;
 use crate::budget::{MemoryLimit, OutOfMemory};
-use crate::kernel::Line;
+use crate::expand::Path;
 use crate::level::Cost;
-use crate::maze::Cell;
 use crate::store::{Arena, KeyId, KeyStore, prefetch};
 
 pub(super) type NodeId = u32;
 pub(super) const NO_NODE: NodeId = NodeId::MAX;
 
-/// A graph this small is in the cache anyway.
+/// A space this small is in the cache anyway.
 const CACHED_NODES: usize = 4096;
 
 /// Counts take 24 bits, which is more than the longest solution allowed.
 pub(super) const MAX_COUNT: u32 = (1 << 24) - 1;
 
 #[derive(Clone, Copy)]
-pub(super) struct Position {
+pub(super) struct StateInfo {
     /// Bits 0 to 23: the bound on pushes left. Bit 30: inspected. Bit 31: dead.
     state: u32,
     pub first_node: NodeId,
 }
 
-impl Position {
+impl StateInfo {
     const INSPECTED: u32 = 1 << 30;
     const DEAD: u32 = 1 << 31;
 
@@ -63,7 +63,7 @@ pub(super) struct Node {
     pushes: u32,
 }
 
-const _: () = assert!(size_of::<Node>() == 20 && size_of::<Position>() == 8);
+const _: () = assert!(size_of::<Node>() == 20 && size_of::<StateInfo>() == 8);
 
 impl Node {
     const CLOSED: u32 = 1 << 31;
@@ -101,23 +101,23 @@ impl Node {
     }
 }
 
-pub(super) struct Graph {
+pub(super) struct SearchSpace {
     pub keys: KeyStore,
-    pub positions: Arena<Position>,
+    pub states: Arena<StateInfo>,
     pub nodes: Arena<Node>,
 }
 
-impl Graph {
+impl SearchSpace {
     pub fn new(memory: &MemoryLimit, key_words: usize) -> Result<Self, OutOfMemory> {
         Ok(Self {
             keys: KeyStore::new(memory, key_words)?,
-            positions: Arena::new(memory),
+            states: Arena::new(memory),
             nodes: Arena::new(memory),
         })
     }
 
     pub fn bytes(&self) -> usize {
-        self.keys.bytes() + self.positions.bytes() + self.nodes.bytes()
+        self.keys.bytes() + self.states.bytes() + self.nodes.bytes()
     }
 
     /// Starts loading all that arrivals at these keys will read. Each read depends on the one before,
@@ -130,7 +130,7 @@ impl Graph {
         hashes.iter().for_each(|&hash| self.keys.prefetch(hash));
         let mut guesses = [None; 32];
         for (guess, &hash) in guesses.iter_mut().zip(hashes) {
-            *guess = self.keys.guess(hash).map(|id| &self.positions[id as usize]);
+            *guess = self.keys.guess(hash).map(|id| &self.states[id as usize]);
             guess.inspect(|position| prefetch(*position));
         }
         for position in guesses.iter().take(hashes.len()).flatten() {
@@ -140,7 +140,7 @@ impl Graph {
 
     #[inline]
     pub fn nodes_of(&self, position: KeyId) -> impl Iterator<Item = (NodeId, Node)> + '_ {
-        let mut id = self.positions[position as usize].first_node;
+        let mut id = self.states[position as usize].first_node;
         std::iter::from_fn(move || {
             let node = *self.nodes.get(id as usize)?;
             Some((std::mem::replace(&mut id, node.sibling), node))
@@ -148,13 +148,13 @@ impl Graph {
     }
 
     /// The line from a root through a node to one of its successors.
-    pub fn line(&self, mut id: NodeId, key: &[u64], player: Cell) -> Line {
+    pub fn line(&self, mut id: NodeId, key: &[u64], player: Cell) -> Path {
         let mut steps = vec![(key, player)];
         while let Some(node) = self.nodes.get(id as usize) {
             steps.push((self.keys.key(node.position), node.player()));
             id = node.parent;
         }
-        Line {
+        Path {
             keys: steps.iter().rev().flat_map(|(key, _)| *key).copied().collect(),
             players: steps.iter().rev().map(|&(_, player)| player).collect(),
         }

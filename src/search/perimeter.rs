@@ -1,7 +1,7 @@
 //! Where forward and backward searches meet.
 //!
-//! Every expanded position is added to a *trail* that links it to its parent. A table holds the
-//! hashes of all their successors, each with its way and its place on the trail, so it reaches one
+//! Every expanded position is added to a *links* that links it to its parent. A table holds the
+//! hashes of all their successors, each with its way and its place on the links, so it reaches one
 //! move beyond anything expanded. A search that finds a successor under the other way splices the
 //! two lines. Both outlive the searches that filled them.
 //!
@@ -11,15 +11,15 @@
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use super::Findings;
+use super::Incumbent;
+use crate::board::Way;
 use crate::budget::{MemoryLimit, OutOfMemory};
 use crate::level::Moves;
-use crate::maze::Way;
 use crate::store::{Arena, prefetch};
 
-/// A place on the trail.
-type Mark = u32;
-const NO_MARK: Mark = Mark::MAX;
+/// A place on the links.
+type LinkId = u32;
+const NO_LINK: LinkId = LinkId::MAX;
 
 const SLOTS: usize = 5;
 /// Doubling a larger table would stall the run for too long.
@@ -30,38 +30,38 @@ const MAX_TABLE_BYTES: usize = 256 << 20;
 #[repr(C, align(16))]
 struct Bucket {
     hashes: [AtomicU64; SLOTS],
-    marks: [AtomicU32; SLOTS],
+    link_ids: [AtomicU32; SLOTS],
 }
 
 const _: () = assert!(size_of::<Bucket>() == 64);
 
-struct Trail {
-    parents: Arena<Mark>,
+struct ParentLinks {
+    parents: Arena<LinkId>,
     keys: Arena<u64>,
     /// About how many entries the table has been given, and how many make it grow.
     entries: usize,
     grow_at: usize,
 }
 
-type Spell = Box<dyn Fn(&[u64]) -> Option<Moves> + Send + Sync>;
+type Reconstruct = Box<dyn Fn(&[u64]) -> Option<Moves> + Send + Sync>;
 
 pub(crate) struct Perimeter {
     table: RwLock<Arena<Bucket>>,
-    trail: Mutex<Trail>,
+    links: Mutex<ParentLinks>,
     key_words: usize,
     memory: MemoryLimit,
     /// Gives the moves along a forward line of keys.
-    spell: Spell,
+    moves_along: Reconstruct,
 }
 
 impl Perimeter {
     pub fn new(
         key_words: usize,
         memory: &MemoryLimit,
-        spell: Spell,
+        moves_along: Reconstruct,
     ) -> Result<Arc<Self>, OutOfMemory> {
         let table = Arena::with_len(memory, 256)?;
-        let trail = Trail {
+        let links = ParentLinks {
             parents: Arena::new(memory),
             keys: Arena::new(memory),
             entries: 0,
@@ -69,32 +69,32 @@ impl Perimeter {
         };
         Ok(Arc::new(Self {
             table: RwLock::new(table),
-            trail: Mutex::new(trail),
+            links: Mutex::new(links),
             key_words,
             memory: memory.clone(),
-            spell,
+            moves_along,
         }))
     }
 
-    fn trail(&self) -> MutexGuard<'_, Trail> {
-        self.trail.lock().unwrap_or_else(PoisonError::into_inner)
+    fn links(&self) -> MutexGuard<'_, ParentLinks> {
+        self.links.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Adds a position to the trail, if that is still within its share of memory.
-    fn extend(&self, parent: Mark, key: &[u64], entries: usize) -> Option<Mark> {
-        let mut trail = self.trail();
-        if trail.keys.bytes() + trail.parents.bytes() > self.memory.bytes() / 6 {
+    /// Adds a position to the links, if that is still within its share of memory.
+    fn extend(&self, parent: LinkId, key: &[u64], entries: usize) -> Option<LinkId> {
+        let mut links = self.links();
+        if links.keys.bytes() + links.parents.bytes() > self.memory.bytes() / 6 {
             return None;
         }
-        let len = trail.parents.len();
-        trail.keys.truncate(len * self.key_words);
-        trail.keys.extend(key).ok()?;
-        let mark = trail.parents.push(parent).ok()?;
-        trail.entries += entries;
-        if trail.entries > trail.grow_at {
-            trail.grow_at = self.grow().map_or(usize::MAX, |buckets| 2 * buckets);
+        let len = links.parents.len();
+        links.keys.truncate(len * self.key_words);
+        links.keys.extend(key).ok()?;
+        let link = links.parents.push(parent).ok()?;
+        links.entries += entries;
+        if links.entries > links.grow_at {
+            links.grow_at = self.grow().map_or(usize::MAX, |buckets| 2 * buckets);
         }
-        Some(mark)
+        Some(link)
     }
 
     #[cold]
@@ -105,10 +105,10 @@ impl Perimeter {
         let buckets = Some((4 * table.len()).min(most)).filter(|&buckets| buckets > table.len())?;
         let larger = Arena::<Bucket>::with_len(&self.memory, buckets).ok()?;
         for bucket in table.iter() {
-            for (hash, mark) in bucket.hashes.iter().zip(&bucket.marks) {
+            for (hash, link) in bucket.hashes.iter().zip(&bucket.link_ids) {
                 let hash = hash.load(Relaxed);
                 if hash != 0 {
-                    bucket_of(&larger, hash).meet_or_add(hash, mark.load(Relaxed));
+                    bucket_of(&larger, hash).meet_or_add(hash, link.load(Relaxed));
                 }
             }
         }
@@ -116,12 +116,12 @@ impl Perimeter {
         Some(buckets)
     }
 
-    /// The keys from a mark back to its root.
-    fn trace_back(&self, mut mark: Mark) -> Vec<u64> {
-        let (trail, mut keys) = (self.trail(), Vec::new());
-        while let Some(&parent) = trail.parents.get(mark as usize) {
-            keys.extend(&trail.keys[mark as usize * self.key_words..][..self.key_words]);
-            mark = parent;
+    /// The keys from a link back to its root.
+    fn trace_back(&self, mut link: LinkId) -> Vec<u64> {
+        let (links, mut keys) = (self.links(), Vec::new());
+        while let Some(&parent) = links.parents.get(link as usize) {
+            keys.extend(&links.keys[link as usize * self.key_words..][..self.key_words]);
+            link = parent;
         }
         keys
     }
@@ -133,47 +133,49 @@ fn bucket_of(table: &[Bucket], hash: u64) -> &Bucket {
 }
 
 enum Lookup {
-    Met(Mark),
+    Met(LinkId),
     Known,
     Added,
 }
 
 impl Bucket {
     #[inline]
-    fn meet_or_add(&self, hash: u64, mark: Mark) -> Lookup {
+    fn meet_or_add(&self, hash: u64, link: LinkId) -> Lookup {
         let mut slot = 0;
         while slot < SLOTS {
             match self.hashes[slot].load(Relaxed) {
                 0 => break,
                 other if other == hash => return Lookup::Known,
-                other if other == hash ^ 1 => return Lookup::Met(self.marks[slot].load(Relaxed)),
+                other if other == hash ^ 1 => {
+                    return Lookup::Met(self.link_ids[slot].load(Relaxed));
+                }
                 _ => slot += 1,
             }
         }
-        if mark == NO_MARK {
+        if link == NO_LINK {
             return Lookup::Known;
         }
         // The first slots keep their early entries, which lie near the two ends of every solution.
         let slot = if slot < SLOTS { slot } else { 2 + (hash >> 8) as usize % (SLOTS - 2) };
-        self.marks[slot].store(mark, Relaxed);
+        self.link_ids[slot].store(link, Relaxed);
         self.hashes[slot].store(hash, Relaxed);
         Lookup::Added
     }
 }
 
 /// One search's access to the perimeter.
-pub(crate) struct Outpost {
+pub(crate) struct PerimeterHandle {
     perimeter: Arc<Perimeter>,
     way: Way,
-    /// The mark of each of the search's nodes that has one.
-    marks: Arena<Mark>,
+    /// The link of each of the search's nodes that has one.
+    link_ids: Arena<LinkId>,
     uncounted: usize,
 }
 
-impl Outpost {
+impl PerimeterHandle {
     pub fn new(perimeter: &Arc<Perimeter>, way: Way) -> Self {
         Self {
-            marks: Arena::new(&perimeter.memory),
+            link_ids: Arena::new(&perimeter.memory),
             perimeter: perimeter.clone(),
             way,
             uncounted: 0,
@@ -181,26 +183,26 @@ impl Outpost {
     }
 
     /// Records an expanded node and the hashes of its successors. A root has no valid `parent`.
-    /// Returns the first successor that the other way knows, and its mark.
+    /// Returns the first successor that the other way knows, and its link.
     pub fn visit(
         &mut self,
         node: u32,
         parent: u32,
         key: &[u64],
         hashes: &[u64],
-    ) -> Result<Option<(usize, Mark)>, OutOfMemory> {
-        while self.marks.len() <= node as usize {
-            self.marks.push(NO_MARK)?;
+    ) -> Result<Option<(usize, LinkId)>, OutOfMemory> {
+        while self.link_ids.len() <= node as usize {
+            self.link_ids.push(NO_LINK)?;
         }
-        if self.marks[node as usize] == NO_MARK {
-            let parent = self.marks.get(parent as usize).copied();
-            if parent != Some(NO_MARK) {
-                let mark = self.perimeter.extend(
-                    parent.unwrap_or(NO_MARK),
+        if self.link_ids[node as usize] == NO_LINK {
+            let parent = self.link_ids.get(parent as usize).copied();
+            if parent != Some(NO_LINK) {
+                let link = self.perimeter.extend(
+                    parent.unwrap_or(NO_LINK),
                     key,
                     std::mem::take(&mut self.uncounted),
                 );
-                self.marks[node as usize] = mark.unwrap_or(NO_MARK);
+                self.link_ids[node as usize] = link.unwrap_or(NO_LINK);
             }
         }
         let table = self.perimeter.table.read().unwrap_or_else(PoisonError::into_inner);
@@ -208,8 +210,8 @@ impl Outpost {
         let mut meeting = None;
         for (at, &hash) in hashes.iter().enumerate() {
             let hash = (hash | 2) & !1 | u64::from(self.way == Way::Pull);
-            match bucket_of(&table, hash).meet_or_add(hash, self.marks[node as usize]) {
-                Lookup::Met(mark) => meeting = meeting.or(Some((at, mark))),
+            match bucket_of(&table, hash).meet_or_add(hash, self.link_ids[node as usize]) {
+                Lookup::Met(link) => meeting = meeting.or(Some((at, link))),
                 Lookup::Added => self.uncounted += 1,
                 Lookup::Known => {}
             }
@@ -218,12 +220,12 @@ impl Outpost {
     }
 
     /// Splices this search's line, which ends where it met the other way, and offers the result.
-    pub fn join(&self, line: &[u64], meeting: Mark, findings: &Findings) {
+    pub fn join(&self, line: &[u64], meeting: LinkId, incumbent: &Incumbent) {
         let words = self.perimeter.key_words;
         let mut keys = [line, &self.perimeter.trace_back(meeting)].concat();
         if self.way == Way::Pull {
             keys = keys.rchunks_exact(words).flatten().copied().collect();
         }
-        (self.perimeter.spell)(&keys).and_then(|moves| findings.try_offer(moves));
+        (self.perimeter.moves_along)(&keys).and_then(|moves| incumbent.try_offer(moves));
     }
 }

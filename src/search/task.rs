@@ -1,8 +1,8 @@
 //! The protocol between a search and the scheduler.
 
-use super::Findings;
+use super::Incumbent;
 use crate::budget::{Meter, OutOfMemory};
-use crate::deadlock::Tally;
+use crate::deadlock::PruningCounts;
 
 /// What becomes of a task after a slice.
 pub(crate) enum Flow {
@@ -17,19 +17,19 @@ impl Flow {
 
 /// What a task holds, and what it has cut off.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Census {
+pub(crate) struct Statistics {
     pub stored: u64,
     pub bytes: u64,
-    pub tally: Tally,
+    pub pruned: PruningCounts,
 }
 
 pub(crate) trait Task: Send {
-    /// Works until the meter is spent, and tells `findings` what it finds and proves.
+    /// Works until the meter is spent, and tells `incumbent` what it finds and proves.
     /// After running out of memory, a task is not called again.
-    fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory>;
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory>;
 
-    fn census(&self) -> Census {
-        Census::default()
+    fn statistics(&self) -> Statistics {
+        Statistics::default()
     }
 }
 
@@ -79,12 +79,12 @@ impl Member {
 
 /// A search that could not be set up has nothing to do.
 impl<T: Task> Task for Option<T> {
-    fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
-        self.as_mut().map_or(Ok(Flow::DONE), |task| task.step(meter, findings))
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
+        self.as_mut().map_or(Ok(Flow::DONE), |task| task.step(meter, incumbent))
     }
 
-    fn census(&self) -> Census {
-        self.as_ref().map(T::census).unwrap_or_default()
+    fn statistics(&self) -> Statistics {
+        self.as_ref().map(T::statistics).unwrap_or_default()
     }
 }
 
@@ -104,29 +104,29 @@ struct Later {
 }
 
 impl Task for Later {
-    fn step(&mut self, meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
         if let Some(build) = self.build.take() {
             self.task = Some(build()?);
         }
-        self.task.as_mut().map_or(Ok(Flow::DONE), |task| task.step(meter, findings))
+        self.task.as_mut().map_or(Ok(Flow::DONE), |task| task.step(meter, incumbent))
     }
 
-    fn census(&self) -> Census {
-        self.task.as_ref().map(|task| task.census()).unwrap_or_default()
+    fn statistics(&self) -> Statistics {
+        self.task.as_ref().map(|task| task.statistics()).unwrap_or_default()
     }
 }
 
 /// A task that does nothing but call in more members, when its turn comes.
-pub(crate) fn muster(
+pub(crate) fn spawn(
     call: impl FnOnce() -> Result<Vec<Member>, OutOfMemory> + Send + 'static,
 ) -> Box<dyn Task> {
-    Box::new(Muster(Some(call)))
+    Box::new(Spawn(Some(call)))
 }
 
-struct Muster<F>(Option<F>);
+struct Spawn<F>(Option<F>);
 
-impl<F: FnOnce() -> Result<Vec<Member>, OutOfMemory> + Send> Task for Muster<F> {
-    fn step(&mut self, _meter: &mut Meter, _findings: &Findings) -> Result<Flow, OutOfMemory> {
+impl<F: FnOnce() -> Result<Vec<Member>, OutOfMemory> + Send> Task for Spawn<F> {
+    fn step(&mut self, _meter: &mut Meter, _findings: &Incumbent) -> Result<Flow, OutOfMemory> {
         self.0.take().map_or(Ok(Vec::new()), |call| call()).map(Flow::Done)
     }
 }

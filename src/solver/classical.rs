@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::setup::settings;
 use super::{Algorithm, Options};
-use crate::kernel::{Expander, Pusher, Track, ZeroSpace, is_zero_space};
+use crate::expand::{Expander, SinglePushes, Track, ZeroSpace, is_zero_space};
 use crate::level::{Metric, Rules};
-use crate::search::{BestFirst, Deepening, Findings, Member, Order, Phase, Scope, later};
+use crate::search::{BestFirst, Deepening, Incumbent, Member, Order, Phase, Scope, later};
 
 pub(super) fn members<const W: usize>(track: &Arc<Track<W>>, options: &Options) -> Vec<Member> {
     let (pusher_track, pusher_options) = (track.clone(), options.clone());
     let pusher = move |metric: Metric| -> Box<dyn Expander> {
-        Box::new(Pusher::new(
+        Box::new(SinglePushes::new(
             pusher_track.clone(),
             settings(&pusher_options, metric != Metric::Pushes),
         ))
@@ -64,10 +64,10 @@ pub(super) fn searches(
 pub(super) fn zero_space<const W: usize>(
     track: &Arc<Track<W>>,
     options: &Options,
-    findings: &Findings,
+    incumbent: &Incumbent,
 ) -> Option<Member> {
     let applies =
-        options.prepare && findings.rules == Rules::Push && is_zero_space(&findings.level);
+        options.prepare && incumbent.rules == Rules::Push && is_zero_space(&incumbent.level);
     let (track, memory) = (applies.then(|| track.clone())?, options.memory.clone());
     let order = if options.first_solution || options.algorithm != Algorithm::AStar {
         Order::Greedy

@@ -8,7 +8,7 @@ use super::{Algorithm, Options, Solver};
 use crate::level::{Level, Moves, Rules};
 use crate::optimize;
 use crate::referee::{IllegalStep, Ruling, to_forward, verify};
-use crate::search::{Findings, Member};
+use crate::search::{Incumbent, Member};
 
 /// A first solution is polished with one part in this many of the work that found it.
 const POLISH_RATIO: u64 = 12;
@@ -37,11 +37,11 @@ impl fmt::Display for SolutionError {
 impl std::error::Error for SolutionError {}
 
 /// The optimizer's members, if the run is one that uses them.
-pub(super) fn members(options: &Options, findings: &Findings) -> Vec<Member> {
+pub(super) fn members(options: &Options, incumbent: &Incumbent) -> Vec<Member> {
     if options.algorithm != Algorithm::Automatic || options.first_solution {
         return Vec::new();
     }
-    optimize::members(findings, &options.memory, options.threads)
+    optimize::members(incumbent, &options.memory, options.threads)
 }
 
 impl Solver {
@@ -75,22 +75,22 @@ impl Solver {
         };
         let options = options.clone().algorithm(Algorithm::Automatic).first_solution(false);
         let solver = Self::new(level, &options);
-        solver.findings.offer(moves);
+        solver.incumbent.offer(moves);
         Ok(solver)
     }
 
     /// Gives the optimizer a short run, once the automatic engine has the first solution asked for.
     pub(super) fn polish(&mut self, deadline: Option<Instant>) {
-        let Self { options, findings, schedule, polish, .. } = self;
-        let roster = schedule.roster();
-        let refinement = roster.ticks / POLISH_RATIO;
+        let Self { options, incumbent, schedule, polish, .. } = self;
+        let queue = schedule.queue();
+        let refinement = queue.ticks / POLISH_RATIO;
         let is_wanted = options.first_solution && options.algorithm == Algorithm::Automatic;
-        let is_found = roster.end == Some(End::Answered) && findings.best_cost().is_some();
+        let is_found = queue.end == Some(End::Answered) && incumbent.best_cost().is_some();
         if is_wanted && is_found && refinement >= LEAST_POLISH_TICKS {
-            let members = || optimize::members(findings, &options.memory, options.threads);
+            let members = || optimize::members(incumbent, &options.memory, options.threads);
             let goal = Goal { first_solution: false, refinement };
             let polish = polish.get_or_insert_with(|| Schedule::new(members(), goal));
-            polish.run(options, findings, deadline);
+            polish.run(options, incumbent, deadline);
         }
     }
 }

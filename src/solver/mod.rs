@@ -22,7 +22,7 @@ use schedule::{End, Goal, Schedule};
 use crate::deadlock::Rule;
 use crate::level::{Level, Rules};
 use crate::referee::to_reverse;
-use crate::search::Findings;
+use crate::search::Incumbent;
 
 /// With no limit given, the automatic engine improves and proves for about ten seconds' work.
 const REFINEMENT_TICKS: u64 = 10_000_000_000;
@@ -40,7 +40,7 @@ const REFINEMENT_TICKS: u64 = 10_000_000_000;
 /// ```
 pub struct Solver {
     options: Options,
-    findings: Findings,
+    incumbent: Incumbent,
     schedule: Schedule,
     /// The short run that follows a first solution.
     polish: Option<Schedule>,
@@ -54,10 +54,10 @@ impl Solver {
     pub fn new(level: &Level, options: &Options) -> Self {
         // Pulling with a jump solves what pushing solves, at the same cost.
         let rules = if options.rules == Rules::Pull { Rules::Push } else { options.rules };
-        let findings =
-            Findings::new(level.clone(), rules, options.metric, options.observer.clone());
+        let incumbent =
+            Incumbent::new(level.clone(), rules, options.metric, options.observer.clone());
         if options.rules != Rules::Push && level.goals().len() > level.boxes().len() {
-            findings.prove_unsolvable();
+            incumbent.prove_unsolvable();
         }
         let is_limited = options.time_limit.is_some() || options.node_limit.is_some();
         let is_open_ended = options.algorithm == Algorithm::Automatic && !is_limited;
@@ -67,9 +67,15 @@ impl Solver {
             refinement: if is_open_ended { REFINEMENT_TICKS } else { u64::MAX },
         };
         let mut members = vec![setup::member(options)];
-        members.extend(improve::members(options, &findings));
+        members.extend(improve::members(options, &incumbent));
         let schedule = Schedule::new(members, goal);
-        Self { options: options.clone(), findings, schedule, polish: None, elapsed: Duration::ZERO }
+        Self {
+            options: options.clone(),
+            incumbent,
+            schedule,
+            polish: None,
+            elapsed: Duration::ZERO,
+        }
     }
 
     /// Runs to the end.
@@ -84,7 +90,7 @@ impl Solver {
             .options
             .time_limit
             .map_or(time, |limit| limit.saturating_sub(self.elapsed).min(time));
-        self.schedule.run(&self.options, &self.findings, start.checked_add(left));
+        self.schedule.run(&self.options, &self.incumbent, start.checked_add(left));
         self.polish(start.checked_add(left));
         self.elapsed += start.elapsed();
         (self.end().is_some() || self.options.cancel.is_cancelled()).then(|| self.outcome())
@@ -92,12 +98,7 @@ impl Solver {
 
     fn end(&self) -> Option<End> {
         let is_late = self.options.time_limit.is_some_and(|limit| self.elapsed >= limit);
-        self.polish
-            .as_ref()
-            .unwrap_or(&self.schedule)
-            .roster()
-            .end
-            .or(is_late.then_some(End::Limit))
+        self.polish.as_ref().unwrap_or(&self.schedule).queue().end.or(is_late.then_some(End::Limit))
     }
 
     /// Changes how many threads the next calls use.
@@ -107,35 +108,35 @@ impl Solver {
 
     /// The counters so far.
     pub fn progress(&self) -> Progress {
-        let roster = self.schedule.roster();
-        let census = roster.census();
-        let (bound, _) = self.findings.bound();
+        let queue = self.schedule.queue();
+        let statistics = queue.statistics();
+        let (bound, _) = self.incumbent.bound();
         Progress {
-            nodes: roster.nodes,
+            nodes: queue.nodes,
             elapsed: self.elapsed,
-            lower_bound: (bound > 0 && !self.findings.is_unsolvable()).then_some(bound),
-            best: self.findings.best_cost(),
-            stored: census.stored,
-            stored_bytes: census.bytes,
-            pruned: Rule::ALL.into_iter().map(Rule::name).zip(census.tally).collect(),
+            lower_bound: (bound > 0 && !self.incumbent.is_unsolvable()).then_some(bound),
+            best: self.incumbent.best_cost(),
+            stored: statistics.stored,
+            stored_bytes: statistics.bytes,
+            pruned: Rule::ALL.into_iter().map(Rule::name).zip(statistics.pruned).collect(),
         }
     }
 
     /// What is known so far.
     pub fn outcome(&self) -> Outcome {
         let progress = self.progress();
-        let Some((moves, cost)) = self.findings.best() else {
+        let Some((moves, cost)) = self.incumbent.best() else {
             let status = match self.end() {
-                _ if self.findings.is_unsolvable() => Status::Unsolvable,
+                _ if self.incumbent.is_unsolvable() => Status::Unsolvable,
                 Some(End::Limit) => Status::Timeout,
                 Some(End::Memory) => Status::Memory,
                 _ => Status::Interrupted,
             };
             return Outcome { status, solution: None, proven: Proven::None, progress };
         };
-        let (metric, bound) = (self.options.metric, self.findings.bound());
+        let (metric, bound) = (self.options.metric, self.incumbent.bound());
         assert!(
-            metric.aim(cost) >= bound && !self.findings.is_unsolvable(),
+            metric.aim(cost) >= bound && !self.incumbent.is_unsolvable(),
             "a solution refutes a proof"
         );
         let proven = match metric.aim(cost) {
@@ -145,7 +146,7 @@ impl Solver {
         };
         let solution = match self.options.rules {
             Rules::Pull => {
-                to_reverse(&self.findings.level, &moves).expect("a solution did not reverse")
+                to_reverse(&self.incumbent.level, &moves).expect("a solution did not reverse")
             }
             _ => moves,
         };

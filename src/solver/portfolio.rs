@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::Options;
 use super::setup::{Tracks, settings};
+use crate::board::Way;
 use crate::budget::OutOfMemory;
-use crate::kernel::Pusher;
+use crate::expand::SinglePushes;
 use crate::level::Metric;
-use crate::maze::Way;
-use crate::search::fess::{Atlas, Campaign, Strategy};
-use crate::search::{BestFirst, Member, Order, Phase, later, muster};
+use crate::search::fess::{Atlas, Restarts, Strategy};
+use crate::search::{BestFirst, Member, Order, Phase, later, spawn};
 
 /// How long a plain search runs alone, in ticks. Most small levels need no more.
 const HEAD_START: u64 = 1_000_000;
@@ -24,7 +24,7 @@ pub(super) fn member<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options)
     Member::new(
         "the call for the portfolio",
         Phase::Seek,
-        muster(move || members(&tracks, &options)),
+        spawn(move || members(&tracks, &options)),
     )
     .after(delay)
 }
@@ -39,10 +39,11 @@ fn members<const W: usize>(
     let greedy = |name, way| {
         let atlas = atlas.clone();
         let build = move || {
-            let pusher = Box::new(Pusher::new(atlas.track(way).clone(), atlas.settings.clone()));
+            let pusher =
+                Box::new(SinglePushes::new(atlas.track(way).clone(), atlas.settings.clone()));
             let search =
                 BestFirst::new(pusher, Order::Greedy, Metric::Pushes, &atlas.settings.memory)?;
-            Ok(search.meeting(atlas.outpost(way)))
+            Ok(search.meeting(atlas.perimeter_handle(way)))
         };
         Member::new(name, Phase::Seek, later(build))
     };
@@ -62,7 +63,7 @@ fn members<const W: usize>(
     // With many threads, each strategy is played several times over, with other luck.
     let count = campaigns.len().max(options.threads);
     for (seed, &(name, strategy, share)) in campaigns.iter().cycle().take(count).enumerate() {
-        let campaign = Box::new(Campaign::new(atlas.clone(), strategy, seed as u64));
+        let campaign = Box::new(Restarts::new(atlas.clone(), strategy, seed as u64));
         members.push(Member::new(name, Phase::Seek, campaign).share(share).after(HEAD_START));
     }
 
@@ -77,11 +78,11 @@ pub(super) fn thrifty<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options
         let atlas =
             Atlas::new(tracks.forward.clone(), backward.cloned(), settings(&options, false))?;
         if backward.is_some() {
-            let campaign = Box::new(Campaign::new(atlas, Strategy::Thrift, 0));
+            let campaign = Box::new(Restarts::new(atlas, Strategy::Thrift, 0));
             members
                 .push(Member::new("thrifty packing", Phase::Refine, campaign).share(THRIFT_SHARE));
         }
         Ok(members)
     };
-    Member::new("the call for thrift", Phase::Refine, muster(call)).after(5 * HEAD_START)
+    Member::new("the call for thrift", Phase::Refine, spawn(call)).after(5 * HEAD_START)
 }

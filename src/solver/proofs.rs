@@ -10,10 +10,10 @@ use std::sync::Arc;
 
 use super::Options;
 use super::setup::{Tracks, settings};
-use crate::bound::Prices;
-use crate::kernel::{Expander, Priced, Pusher, Relaxed, Symmetric, Track};
+use crate::bound::Duals;
+use crate::expand::{Expander, Penalised, Relaxed, SinglePushes, Symmetric, Track};
 use crate::level::Metric;
-use crate::search::{BestFirst, Member, Order, Phase, Scope, later, muster, pincer};
+use crate::search::{BestFirst, Member, Order, Phase, Scope, bidirectional, later, spawn};
 
 /// How long bidirectional A* runs before forward A* joins it, in ticks.
 const BIDIRECTIONAL_HEAD_START: u64 = 500_000;
@@ -35,7 +35,7 @@ pub(super) fn members<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options
         let (tracks, options) = (tracks.clone(), options.clone());
         let reinforce = move || Ok(reinforcements(phase, metric, &tracks, &options));
         members.push(
-            Member::new("the call for more proofs", phase, muster(reinforce)).after(HEAD_START),
+            Member::new("the call for more proofs", phase, spawn(reinforce)).after(HEAD_START),
         );
     }
     members
@@ -44,7 +44,7 @@ pub(super) fn members<const W: usize>(tracks: &Arc<Tracks<W>>, options: &Options
 /// Bidirectional A*, if the level is small enough for it to pay. The bounds on moves are weak, so
 /// it pays on larger levels when moves count first.
 fn bidirectional<const W: usize>(tracks: &Tracks<W>, options: &Options) -> Vec<Member> {
-    let share = match pincer::magnitude(&tracks.forward.course) {
+    let share = match bidirectional::layout_bits(&tracks.forward.course) {
         Some(..=27) => 160,
         Some(..=36) if options.metric.moves_first() => 250,
         Some(..=45) if options.metric.moves_first() => 60,
@@ -52,8 +52,11 @@ fn bidirectional<const W: usize>(tracks: &Tracks<W>, options: &Options) -> Vec<M
     };
     let (backward, mut members) = tracks.backward(options);
     members.extend(backward.map(|backward| {
-        let task =
-            pincer::task([&tracks.forward, backward], options.metric, settings(options, true));
+        let task = bidirectional::task(
+            [&tracks.forward, backward],
+            options.metric,
+            settings(options, true),
+        );
         Member::new("bidirectional A*", Phase::Prove, task).share(share)
     }));
     members
@@ -68,10 +71,11 @@ fn a_star<const W: usize>(
 ) -> Member {
     let (track, settings) = (track.clone(), settings(options, metric != Metric::Pushes));
     let build = move || {
-        let (memory, pusher) = (settings.memory.clone(), Pusher::new(track.clone(), settings));
-        let prices = (!metric.moves_first()).then(|| Prices::new(&track.course)).flatten();
+        let (memory, pusher) =
+            (settings.memory.clone(), SinglePushes::new(track.clone(), settings));
+        let prices = (!metric.moves_first()).then(|| Duals::new(&track.course)).flatten();
         let expander: Box<dyn Expander> = match prices {
-            Some(prices) => Box::new(Priced::new(pusher, Arc::new(prices))),
+            Some(prices) => Box::new(Penalised::new(pusher, Arc::new(prices))),
             None => Box::new(pusher),
         };
         BestFirst::new(Symmetric::around(expander, track), Order::AStar, metric, &memory)
@@ -95,7 +99,7 @@ fn reinforcements<const W: usize>(
         [("the relaxed proof", Some(&tracks.forward)), ("the backward relaxed proof", backward)]
     {
         let Some((track, prices)) =
-            track.and_then(|track| Some((track, Arc::new(Prices::new(&track.course)?))))
+            track.and_then(|track| Some((track, Arc::new(Duals::new(&track.course)?))))
         else {
             continue;
         };
@@ -109,7 +113,7 @@ fn reinforcements<const W: usize>(
         add(name, Box::new(Relaxed::new(track.clone(), prices.clone(), &settings)), scope, 20);
         if track.course.player.is_some()
             && let Some(packer) =
-                Priced::new(Pusher::new(track.clone(), settings.clone()), prices).packing()
+                Penalised::new(SinglePushes::new(track.clone(), settings.clone()), prices).packing()
         {
             add("A* with goal macros", Box::new(packer), Scope::Partial, 30);
         }

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use super::Options;
 use crate::budget::Meter;
-use crate::search::{Census, Findings, Flow, Member, Phase};
+use crate::search::{Flow, Incumbent, Member, Phase, Statistics};
 
 /// Slices begin short, so that an easy level is over as soon as any member can solve it, and
 /// lengthen until switching costs nothing.
@@ -29,12 +29,12 @@ pub(super) enum End {
     Memory,
 }
 
-struct Seat {
+struct Slot {
     id: u64,
     name: &'static str,
     phase: Phase,
     clock: u64,
-    census: Census,
+    statistics: Statistics,
     /// Empty while a thread runs it.
     member: Option<Member>,
 }
@@ -48,9 +48,9 @@ pub(super) struct Goal {
 }
 
 #[derive(Default)]
-pub(super) struct Roster {
-    seats: Vec<Seat>,
-    seated: u64,
+pub(super) struct RunQueue {
+    slots: Vec<Slot>,
+    added: u64,
     /// The clock of the member that ran last.
     now: u64,
     pub ticks: u64,
@@ -58,42 +58,46 @@ pub(super) struct Roster {
     is_first_count_proven: bool,
     pub nodes: u64,
     /// The tallies of the members that have left, and the size of the largest.
-    departed: Census,
+    departed: Statistics,
     pub end: Option<End>,
     has_panicked: bool,
     /// Members that left as the run ended. Freeing them takes time, so it waits for the drop.
     leftovers: Vec<Member>,
 }
 
-impl Roster {
-    fn seat(&mut self, members: Vec<Member>) {
+impl RunQueue {
+    fn slot(&mut self, members: Vec<Member>) {
         for member in members {
-            let (id, clock) = (self.seated, self.now + member.delay);
-            let (name, phase, census) = (member.name, member.phase, Census::default());
-            self.seats.push(Seat { id, name, phase, clock, census, member: Some(member) });
-            self.seated += 1;
+            let (id, clock) = (self.added, self.now + member.delay);
+            let (name, phase, statistics) = (member.name, member.phase, Statistics::default());
+            self.slots.push(Slot { id, name, phase, clock, statistics, member: Some(member) });
+            self.added += 1;
         }
     }
 
-    fn unseat(&mut self, at: usize) -> Option<Member> {
-        let Seat { census, member, .. } = self.seats.remove(at);
-        self.departed.tally.iter_mut().zip(census.tally).for_each(|(sum, count)| *sum += count);
-        if census.bytes > self.departed.bytes {
-            (self.departed.stored, self.departed.bytes) = (census.stored, census.bytes);
+    fn remove(&mut self, at: usize) -> Option<Member> {
+        let Slot { statistics, member, .. } = self.slots.remove(at);
+        self.departed
+            .pruned
+            .iter_mut()
+            .zip(statistics.pruned)
+            .for_each(|(sum, count)| *sum += count);
+        if statistics.bytes > self.departed.bytes {
+            (self.departed.stored, self.departed.bytes) = (statistics.stored, statistics.bytes);
         }
         member
     }
 
     /// The sum over the members, or the size of the largest that has left if that is more.
-    pub fn census(&self) -> Census {
-        let mut total = Census { tally: self.departed.tally, ..Census::default() };
-        for Seat { census, .. } in &self.seats {
-            total.stored += census.stored;
-            total.bytes += census.bytes;
-            total.tally.iter_mut().zip(census.tally).for_each(|(sum, count)| *sum += count);
+    pub fn statistics(&self) -> Statistics {
+        let mut total = Statistics { pruned: self.departed.pruned, ..Statistics::default() };
+        for Slot { statistics, .. } in &self.slots {
+            total.stored += statistics.stored;
+            total.bytes += statistics.bytes;
+            total.pruned.iter_mut().zip(statistics.pruned).for_each(|(sum, count)| *sum += count);
         }
         if total.bytes < self.departed.bytes {
-            Census { tally: total.tally, ..self.departed }
+            Statistics { pruned: total.pruned, ..self.departed }
         } else {
             total
         }
@@ -110,27 +114,27 @@ impl Roster {
 
     /// Starts the clocks of the members that have been waiting for a phase.
     fn open(&mut self, phase: Phase) {
-        for seat in self.seats.iter_mut().filter(|seat| seat.phase == phase) {
-            seat.clock = self.now + seat.member.as_ref().map_or(0, |member| member.delay);
+        for slot in self.slots.iter_mut().filter(|slot| slot.phase == phase) {
+            slot.clock = self.now + slot.member.as_ref().map_or(0, |member| member.delay);
         }
     }
 
     /// Notes a first solution, and whether the run is over.
-    fn review(&mut self, goal: Goal, options: &Options, findings: &Findings) {
-        if let Some(best) = findings.best_cost() {
+    fn review(&mut self, goal: Goal, options: &Options, incumbent: &Incumbent) {
+        if let Some(best) = incumbent.best_cost() {
             if self.solved_at.is_none() {
                 self.solved_at = Some(self.ticks);
                 self.open(Phase::Refine);
             }
-            if !self.is_first_count_proven && findings.metric.rank(best).0 <= findings.bound().0 {
+            if !self.is_first_count_proven && incumbent.metric.rank(best).0 <= incumbent.bound().0 {
                 self.is_first_count_proven = true;
                 self.open(Phase::TieBreak);
             }
         }
         let is_spent = self.solved_at.is_some_and(|at| self.ticks - at >= goal.refinement);
         let has_work =
-            self.seats.iter().any(|seat| seat.phase != Phase::Support && self.is_due(seat.phase));
-        let end = if findings.is_settled() || goal.first_solution && self.solved_at.is_some() {
+            self.slots.iter().any(|slot| slot.phase != Phase::Support && self.is_due(slot.phase));
+        let end = if incumbent.is_settled() || goal.first_solution && self.solved_at.is_some() {
             Some(End::Answered)
         } else if is_spent || options.node_limit.is_some_and(|limit| self.nodes >= limit) {
             Some(End::Limit)
@@ -142,49 +146,49 @@ impl Roster {
 
     /// An idle member to let go: one whose phase is over, or the largest if memory is nearly full.
     fn surplus(&self, options: &Options) -> Option<usize> {
-        let idle = || self.seats.iter().enumerate().filter(|(_, seat)| seat.member.is_some());
+        let idle = || self.slots.iter().enumerate().filter(|(_, slot)| slot.member.is_some());
         if let Some((at, _)) =
-            idle().find(|(_, seat)| seat.phase == Phase::Seek && self.solved_at.is_some())
+            idle().find(|(_, slot)| slot.phase == Phase::Seek && self.solved_at.is_some())
         {
             return Some(at);
         }
         let memory = &options.memory;
-        let is_large = |seat: &Seat| seat.census.bytes as usize > memory.bytes() / 64;
+        let is_large = |slot: &Slot| slot.statistics.bytes as usize > memory.bytes() / 64;
         if memory.used() < memory.bytes() / 16 * 15
-            || self.seats.iter().filter(|seat| is_large(seat)).count() < 2
+            || self.slots.iter().filter(|slot| is_large(slot)).count() < 2
         {
             return None;
         }
         idle()
-            .filter(|(_, seat)| is_large(seat))
-            .max_by_key(|(_, seat)| seat.census.bytes)
+            .filter(|(_, slot)| is_large(slot))
+            .max_by_key(|(_, slot)| slot.statistics.bytes)
             .map(|(at, _)| at)
     }
 }
 
 pub(super) struct Schedule {
-    roster: Mutex<Roster>,
+    queue: Mutex<RunQueue>,
     changed: Condvar,
     goal: Goal,
 }
 
 impl Schedule {
     pub fn new(members: Vec<Member>, goal: Goal) -> Self {
-        let mut roster = Roster::default();
-        roster.seat(members);
-        Self { roster: Mutex::new(roster), changed: Condvar::new(), goal }
+        let mut queue = RunQueue::default();
+        queue.slot(members);
+        Self { queue: Mutex::new(queue), changed: Condvar::new(), goal }
     }
 
-    pub fn roster(&self) -> MutexGuard<'_, Roster> {
-        self.roster.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn queue(&self) -> MutexGuard<'_, RunQueue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Runs until the end, the deadline or a cancellation.
-    pub fn run(&self, options: &Options, findings: &Findings, deadline: Option<Instant>) {
+    pub fn run(&self, options: &Options, incumbent: &Incumbent, deadline: Option<Instant>) {
         let solo = if options.threads > 1 { SOLO_TICKS } else { u64::MAX };
-        if self.work(options, findings, deadline, solo) {
+        if self.work(options, incumbent, deadline, solo) {
             std::thread::scope(|scope| {
-                let work = || self.work(options, findings, deadline, u64::MAX);
+                let work = || self.work(options, incumbent, deadline, u64::MAX);
                 // If the system has no thread to give, the others do the work.
                 let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
                 let helpers: Vec<_> = (1..options.threads).filter_map(spawn).collect();
@@ -200,37 +204,34 @@ impl Schedule {
     fn work(
         &self,
         options: &Options,
-        findings: &Findings,
+        incumbent: &Incumbent,
         deadline: Option<Instant>,
         max_ticks: u64,
     ) -> bool {
-        let mut roster = self.roster();
+        let mut queue = self.queue();
         loop {
-            roster.review(self.goal, options, findings);
+            queue.review(self.goal, options, incumbent);
             let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-            if roster.end.is_some()
-                || roster.has_panicked
-                || is_late
-                || options.cancel.is_cancelled()
+            if queue.end.is_some() || queue.has_panicked || is_late || options.cancel.is_cancelled()
             {
                 self.wake(options);
                 return false;
             }
-            if roster.ticks >= max_ticks {
+            if queue.ticks >= max_ticks {
                 return true;
             }
-            if let Some(at) = roster.surplus(options) {
-                findings.announce(|| format!("{} retires", roster.seats[at].name));
-                roster.unseat(at);
+            if let Some(at) = queue.surplus(options) {
+                incumbent.announce(|| format!("{} retires", queue.slots[at].name));
+                queue.remove(at);
                 continue;
             }
             let ready =
-                |(_, seat): &(usize, &Seat)| seat.member.is_some() && roster.is_due(seat.phase);
+                |(_, slot): &(usize, &Slot)| slot.member.is_some() && queue.is_due(slot.phase);
             let next =
-                roster.seats.iter().enumerate().filter(ready).min_by_key(|(_, seat)| seat.clock);
-            roster = match next.map(|(at, _)| at) {
-                Some(at) => self.run_slice(roster, at, options, findings),
-                None => self.changed.wait(roster).unwrap_or_else(PoisonError::into_inner),
+                queue.slots.iter().enumerate().filter(ready).min_by_key(|(_, slot)| slot.clock);
+            queue = match next.map(|(at, _)| at) {
+                Some(at) => self.run_slice(queue, at, options, incumbent),
+                None => self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner),
             };
         }
     }
@@ -243,53 +244,53 @@ impl Schedule {
 
     fn run_slice<'a>(
         &'a self,
-        mut roster: MutexGuard<'a, Roster>,
+        mut queue: MutexGuard<'a, RunQueue>,
         at: usize,
         options: &Options,
-        findings: &Findings,
-    ) -> MutexGuard<'a, Roster> {
-        let nodes_left = options.node_limit.map_or(u64::MAX, |limit| limit - roster.nodes);
+        incumbent: &Incumbent,
+    ) -> MutexGuard<'a, RunQueue> {
+        let nodes_left = options.node_limit.map_or(u64::MAX, |limit| limit - queue.nodes);
         let mut meter =
-            Meter::new((roster.ticks / 64).clamp(SHORTEST_SLICE, LONGEST_SLICE), nodes_left);
-        let Seat { id, clock, ref mut member, .. } = roster.seats[at];
-        let Some(mut member) = member.take() else { return roster };
-        roster.now = roster.now.max(clock);
-        drop(roster);
+            Meter::new((queue.ticks / 64).clamp(SHORTEST_SLICE, LONGEST_SLICE), nodes_left);
+        let Slot { id, clock, ref mut member, .. } = queue.slots[at];
+        let Some(mut member) = member.take() else { return queue };
+        queue.now = queue.now.max(clock);
+        drop(queue);
 
-        let before = findings.best_cost();
-        let flow = catch_unwind(AssertUnwindSafe(|| member.task.step(&mut meter, findings)));
-        if findings.best_cost() != before {
-            findings.announce(|| format!("{} was at work", member.name));
+        let before = incumbent.best_cost();
+        let flow = catch_unwind(AssertUnwindSafe(|| member.task.step(&mut meter, incumbent)));
+        if incumbent.best_cost() != before {
+            incumbent.announce(|| format!("{} was at work", member.name));
         }
 
-        let mut roster = self.roster();
+        let mut queue = self.queue();
         self.wake(options);
-        roster.ticks += meter.ticks;
-        roster.nodes += meter.nodes;
+        queue.ticks += meter.ticks;
+        queue.nodes += meter.nodes;
         let flow = flow.unwrap_or_else(|panic| {
-            roster.has_panicked = true;
+            queue.has_panicked = true;
             resume_unwind(panic)
         });
-        let Some(at) = roster.seats.iter().position(|seat| seat.id == id) else { return roster };
-        let seat = &mut roster.seats[at];
-        seat.clock += meter.ticks.max(1) * meter.handicap * Member::USUAL_SHARE / member.share;
-        seat.census = member.task.census();
+        let Some(at) = queue.slots.iter().position(|slot| slot.id == id) else { return queue };
+        let slot = &mut queue.slots[at];
+        slot.clock += meter.ticks.max(1) * meter.slowdown * Member::USUAL_SHARE / member.share;
+        slot.statistics = member.task.statistics();
         match flow {
             Ok(Flow::Running) => {
-                seat.member = Some(member);
-                return roster;
+                slot.member = Some(member);
+                return queue;
             }
             Ok(Flow::Done(successors)) => {
-                findings.announce(|| format!("{} is done", member.name));
-                roster.seat(successors);
+                incumbent.announce(|| format!("{} is done", member.name));
+                queue.slot(successors);
             }
-            Err(_) => findings.announce(|| format!("{} ran out of memory", member.name)),
+            Err(_) => incumbent.announce(|| format!("{} ran out of memory", member.name)),
         }
-        roster.unseat(at);
-        roster.review(self.goal, options, findings);
-        if roster.end.is_some() {
-            roster.leftovers.push(member);
+        queue.remove(at);
+        queue.review(self.goal, options, incumbent);
+        if queue.end.is_some() {
+            queue.leftovers.push(member);
         }
-        roster
+        queue
     }
 }

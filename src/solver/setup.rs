@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Algorithm, Options, classical, portfolio, proofs};
+use crate::board::{CellGraph, Course, Maze, State, Way, with_width};
 use crate::budget::{MemoryLimit, Meter, OutOfMemory};
 use crate::deadlock::GroupBuilder;
-use crate::kernel::{Settings, Track};
+use crate::expand::{Settings, Track};
 use crate::level::Rules;
-use crate::maze::{Course, Floor, Maze, State, Way, with_width};
-use crate::search::{Findings, Flow, Member, Phase, Task, later};
+use crate::search::{Flow, Incumbent, Member, Phase, Task, later};
 
 /// About how many floods it takes to judge one pair or triple.
 const FLOODS_PER_GROUP: u64 = 4;
@@ -20,25 +20,25 @@ pub(super) fn member(options: &Options) -> Member {
 struct Setup(Options);
 
 impl Task for Setup {
-    fn step(&mut self, _meter: &mut Meter, findings: &Findings) -> Result<Flow, OutOfMemory> {
-        if findings.level.has_labels() || findings.level.players().len() > 1 {
-            return super::variants::members(&self.0, findings).map(Flow::Done);
+    fn step(&mut self, _meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
+        if incumbent.level.has_labels() || incumbent.level.players().len() > 1 {
+            return super::variants::members(&self.0, incumbent).map(Flow::Done);
         }
-        let floor = Floor::new(&findings.level, findings.rules);
-        with_width!(floor, W => members::<W>(floor, &self.0, findings)).map(Flow::Done)
+        let floor = CellGraph::new(&incumbent.level, incumbent.rules);
+        with_width!(floor, W => members::<W>(floor, &self.0, incumbent)).map(Flow::Done)
     }
 }
 
 fn members<const W: usize>(
-    floor: Floor,
+    floor: CellGraph,
     options: &Options,
-    findings: &Findings,
+    incumbent: &Incumbent,
 ) -> Result<Vec<Member>, OutOfMemory> {
-    let maze = Arc::new(Maze::<W>::new(&findings.level, floor));
-    let course = if findings.rules == Rules::PullWithoutJump {
+    let maze = Arc::new(Maze::<W>::new(&incumbent.level, floor));
+    let course = if incumbent.rules == Rules::PullWithoutJump {
         let (start, home) = (State { boxes: maze.goals, ..maze.start }, maze.start.boxes);
         if start.boxes.contains(start.player) {
-            findings.prove_unsolvable();
+            incumbent.prove_unsolvable();
             return Ok(Vec::new());
         }
         Course::between(maze, Way::Pull, start, home, options.prepare)
@@ -58,7 +58,7 @@ fn members<const W: usize>(
         Algorithm::AStar if options.prepare => proofs::members(&tracks, options),
         _ => classical::members(&tracks.forward, options),
     };
-    members.extend(classical::zero_space(&tracks.forward, options, findings));
+    members.extend(classical::zero_space(&tracks.forward, options, incumbent));
     members.extend(table_builders(&tracks.forward, &options.memory));
     Ok(members)
 }
@@ -121,7 +121,7 @@ struct Tables<const W: usize> {
 }
 
 impl<const W: usize> Task for Tables<W> {
-    fn step(&mut self, meter: &mut Meter, _findings: &Findings) -> Result<Flow, OutOfMemory> {
+    fn step(&mut self, meter: &mut Meter, _findings: &Incumbent) -> Result<Flow, OutOfMemory> {
         let (course, groups) = (&self.track.course, &self.track.lore.groups);
         let Some(mut builder) = self.builder.take() else { return Ok(Flow::DONE) };
         if builder.advance(course, groups, meter)? {

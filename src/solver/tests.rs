@@ -123,8 +123,8 @@ fn limits_end_a_run_without_a_false_claim() {
 fn zero_space_levels_are_recognised_and_solved() {
     let text = "#########\n#@      #\n# #$#*# #\n# *   * #\n# #.# # #\n# * * * #\n# # #*# #\n#       #\n#########";
     let level: Level = text.parse().unwrap();
-    assert!(crate::kernel::is_zero_space(&level));
-    assert!(!crate::kernel::is_zero_space(&CROWDED.parse().unwrap()));
+    assert!(crate::expand::is_zero_space(&level));
+    assert!(!crate::expand::is_zero_space(&CROWDED.parse().unwrap()));
     let status = |algorithm| {
         Solver::new(&level, &Options::new().algorithm(algorithm).first_solution(true))
             .run()

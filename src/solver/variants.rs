@@ -6,19 +6,24 @@ use super::classical::searches;
 use super::setup::settings;
 use super::{Algorithm, Options};
 use crate::budget::OutOfMemory;
-use crate::kernel::{Expander, Puzzle, Variant};
+use crate::expand::Expander;
 use crate::level::Metric;
-use crate::search::{Findings, Member};
+use crate::search::{Incumbent, Member};
+use crate::variant::{VariantProblem, VariantPushes};
 
-pub(super) fn members(options: &Options, findings: &Findings) -> Result<Vec<Member>, OutOfMemory> {
-    let puzzle = Puzzle::new(&findings.level, findings.rules, options.prepare, &options.memory)?;
-    if puzzle.has_no_start() {
-        findings.prove_unsolvable();
+pub(super) fn members(
+    options: &Options,
+    incumbent: &Incumbent,
+) -> Result<Vec<Member>, OutOfMemory> {
+    let problem =
+        VariantProblem::new(&incumbent.level, incumbent.rules, options.prepare, &options.memory)?;
+    if problem.has_no_start() {
+        incumbent.prove_unsolvable();
         return Ok(Vec::new());
     }
-    let (puzzle, shared) = (Arc::new(puzzle), options.clone());
+    let (problem, shared) = (Arc::new(problem), options.clone());
     let expander = move |metric: Metric| -> Box<dyn Expander> {
-        Box::new(Variant::new(puzzle.clone(), settings(&shared, metric != Metric::Pushes)))
+        Box::new(VariantPushes::new(problem.clone(), settings(&shared, metric != Metric::Pushes)))
     };
     if options.algorithm != Algorithm::Automatic {
         return Ok(searches(expander, options));

@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::board::{Cell, CellMap, Cells, Course, MacroSearch, Maze, Rooms, Way};
 use crate::budget::OutOfMemory;
-use crate::kernel::{Settings, Track};
-use crate::maze::{Cell, CellMap, Cells, Course, Hauler, Maze, Rooms, Way};
-use crate::search::{Outpost, Perimeter};
+use crate::expand::{Settings, Track};
+use crate::search::{Perimeter, PerimeterHandle};
 
 /// Finding the hotspots takes time cubic in the level's size. Beyond this they are left out.
 const MAX_HOTSPOT_CELLS: usize = 450;
@@ -34,10 +34,11 @@ impl<const W: usize> Atlas<W> {
         settings: Settings,
     ) -> Result<Arc<Self>, OutOfMemory> {
         let (course, speller) = (&forward.course, forward.clone());
-        let spell = Box::new(move |keys: &[u64]| speller.course.spell(speller.course.unpack(keys)));
+        let moves_along =
+            Box::new(move |keys: &[u64]| speller.course.moves_along(speller.course.unpack(keys)));
         let backward = match backward {
             Some(track) => {
-                Some((track, Perimeter::new(course.codec.words(), &settings.memory, spell)?))
+                Some((track, Perimeter::new(course.codec.words(), &settings.memory, moves_along)?))
             }
             None => None,
         };
@@ -64,15 +65,15 @@ impl<const W: usize> Atlas<W> {
         }
     }
 
-    pub fn outpost(&self, way: Way) -> Option<Outpost> {
-        self.backward.as_ref().map(|(_, perimeter)| Outpost::new(perimeter, way))
+    pub fn perimeter_handle(&self, way: Way) -> Option<PerimeterHandle> {
+        self.backward.as_ref().map(|(_, perimeter)| PerimeterHandle::new(perimeter, way))
     }
 
     /// Where a lone box can go on the empty board. On the largest boards, any live cell will do.
     pub(super) fn range(&self, way: Way, from: Cell) -> Cells<W> {
         let course = &self.track(way).course;
         let Some(known) = self.ranges[way as usize].get(from.index()) else { return course.live };
-        *known.get_or_init(|| range(course, from, course.maze.floor, &mut Hauler::default()))
+        *known.get_or_init(|| range(course, from, course.maze.floor, &mut MacroSearch::default()))
     }
 
     pub(super) fn hotspots(&self) -> &Hotspots<W> {
@@ -85,10 +86,10 @@ pub(super) fn range<const W: usize>(
     course: &Course<W>,
     from: Cell,
     area: Cells<W>,
-    hauler: &mut Hauler<W>,
+    macros: &mut MacroSearch<W>,
 ) -> Cells<W> {
-    hauler.explore(&course.maze, course.way, from, area, &course.lanes, &course.lanes);
-    hauler.found.iter().map(|(haul, _)| haul.to).collect::<Cells<W>>().with(from)
+    macros.explore(&course.maze, course.way, from, area, &course.live_pushes, &course.live_pushes);
+    macros.found.iter().map(|(haul, _)| haul.to).collect::<Cells<W>>().with(from)
 }
 
 impl<const W: usize> Hotspots<W> {
@@ -104,7 +105,7 @@ impl<const W: usize> Hotspots<W> {
             return hotspots;
         }
         let reachable =
-            |open| course.measure_to(course.targets, open, course.targets.name()).reachable(maze);
+            |open| course.measure_to(course.targets, open, course.targets.lowest()).reachable(maze);
         let unobstructed = reachable(maze.floor);
         for wall in cells {
             let left = reachable(maze.floor.without(wall));

@@ -7,15 +7,15 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::plan::Plan;
+use super::plan::PackingPlan;
 use super::{Atlas, Field, Guide, Lineage, advise};
-use crate::kernel::{Child, Family};
-use crate::maze::{Cell, CellMap, Cells, Haul, Way};
+use crate::board::{Cell, CellMap, Cells, MacroMove, Way};
+use crate::expand::{Child, MacroSuccessors};
 
 const STEPS_LEFT: Field = Field(50, 14);
 const REGIONS: Field = Field(43, 7);
 const LINKS: Field = Field(37, 6);
-const STRANDED: Field = Field(29, 8);
+const OUT_OF_PLAN: Field = Field(29, 8);
 const HOTSPOTS: Field = Field(21, 8);
 const WASTE: Field = Field(15, 6);
 const DISTANCE: Field = Field(0, 15);
@@ -30,16 +30,16 @@ pub(super) enum Waiting {
 pub(super) struct Follow<const W: usize> {
     atlas: Arc<Atlas<W>>,
     waiting: Waiting,
-    plan: Plan<W>,
+    plan: PackingPlan<W>,
     /// The pushes from each cell to the nearest goal.
     distances: CellMap<i32>,
-    /// For each stage, how far each cell is from its next step, and from its doomed cells.
+    /// For each stage, how far each cell is from its next step, and from its out_of_plan cells.
     walks: Vec<Option<[CellMap<u16>; 2]>>,
     gains: Vec<(Cell, usize)>,
 }
 
 impl<const W: usize> Follow<W> {
-    pub fn new(atlas: &Arc<Atlas<W>>, plan: Plan<W>, waiting: Waiting) -> Self {
+    pub fn new(atlas: &Arc<Atlas<W>>, plan: PackingPlan<W>, waiting: Waiting) -> Self {
         let course = &atlas.forward.course;
         let mut distances = course.maze.map(0);
         if let Some(known) = &course.distances {
@@ -65,11 +65,11 @@ impl<const W: usize> Follow<W> {
         hotspots: usize,
         distance: i32,
     ) -> u64 {
-        let doomed = boxes & self.plan.stage(progress).doomed;
+        let out_of_plan = boxes & self.plan.stage(progress).out_of_plan;
         STEPS_LEFT.put(self.plan.length() - progress)
             | REGIONS.put(regions)
             | LINKS.put(links)
-            | STRANDED.put(if doomed.is_empty() { 0 } else { doomed.len() })
+            | OUT_OF_PLAN.put(if out_of_plan.is_empty() { 0 } else { out_of_plan.len() })
             | HOTSPOTS.put(hotspots)
             | if self.waiting == Waiting::Near {
                 DISTANCE.put(distance)
@@ -85,7 +85,7 @@ impl<const W: usize> Follow<W> {
         let is_harmless = |child: &Child| {
             keeps_plan(child) && is_no_worse(child, REGIONS) && is_no_worse(child, LINKS)
         };
-        let can_undo = |haul: Haul| atlas.range(Way::Push, haul.to).contains(haul.from);
+        let can_undo = |haul: MacroMove| atlas.range(Way::Push, haul.to).contains(haul.from);
 
         for field in [STEPS_LEFT, REGIONS, LINKS, HOTSPOTS] {
             advise(children, |child| {
@@ -98,7 +98,7 @@ impl<const W: usize> Follow<W> {
 
         let [from_next, from_doom] = self.walks[progress].get_or_insert_with(|| {
             let maze = atlas.maze();
-            [maze.walks([stage.next], |_| true), maze.walks(stage.doomed, |_| true)]
+            [maze.walks([stage.next], |_| true), maze.walks(stage.out_of_plan, |_| true)]
         });
         // Clear the way: the box nearest the plan's next cell goes as far off as it can.
         if children.iter().all(|child| STEPS_LEFT.get(child.rank) >= STEPS_LEFT.get(own)) {
@@ -108,12 +108,12 @@ impl<const W: usize> Follow<W> {
             });
         }
         // Evacuate: the same for the cells that are about to be cut off.
-        if STRANDED.get(own) > 0 {
+        if OUT_OF_PLAN.get(own) > 0 {
             advise(children, |child| {
                 let (from, to) = (from_doom[child.haul.from], from_doom[child.haul.to]);
                 let helps = to > from
                     && is_harmless(child)
-                    && is_no_worse(child, STRANDED)
+                    && is_no_worse(child, OUT_OF_PLAN)
                     && can_undo(child.haul);
                 helps.then_some((from, Reverse(to), child.rank))
             });
@@ -123,14 +123,14 @@ impl<const W: usize> Follow<W> {
 
 impl<const W: usize> Guide<W> for Follow<W> {
     fn cell_mask(&self) -> u64 {
-        STEPS_LEFT.mask() | REGIONS.mask() | STRANDED.mask()
+        STEPS_LEFT.mask() | REGIONS.mask() | OUT_OF_PLAN.mask()
     }
 
-    fn assess(&mut self, family: &mut Family<W>, _: Lineage) -> u64 {
+    fn assess(&mut self, family: &mut MacroSuccessors<W>, _: Lineage) -> u64 {
         let (hotspots, boxes) = (self.atlas.hotspots(), family.state.boxes);
         let distance: i32 = boxes.into_iter().map(|cell| self.distances[cell]).sum();
         let hot = hotspots.among(boxes);
-        for (from, brood) in Family::<W>::broods(&mut family.children) {
+        for (from, brood) in MacroSuccessors::<W>::broods(&mut family.children) {
             let others = boxes.without(from);
             let hot = hotspots.among(others) & hot;
             let without = self.plan.progress(others, &mut self.gains);

@@ -7,8 +7,8 @@
 use std::sync::Arc;
 
 use super::{Atlas, Field, Guide, Lineage, advise};
-use crate::kernel::Family;
-use crate::maze::{CellMap, Cells, Haul, Way};
+use crate::board::{CellMap, Cells, MacroMove, Way};
+use crate::expand::MacroSuccessors;
 
 /// What counts most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,11 +80,11 @@ impl<const W: usize> Guide<W> for Loosen<W> {
         regions.mask() | unmoved.mask()
     }
 
-    fn assess(&mut self, family: &mut Family<W>, _: Lineage) -> u64 {
+    fn assess(&mut self, family: &mut MacroSuccessors<W>, _: Lineage) -> u64 {
         let boxes = family.state.boxes;
         let distance: u32 = boxes.into_iter().map(|cell| self.remoteness[cell]).sum();
         for child in &mut family.children {
-            let Haul { from, to, .. } = child.haul;
+            let MacroMove { from, to, .. } = child.haul;
             let distance = distance - self.remoteness[from] + self.remoteness[to];
             child.rank =
                 self.rank(boxes.without(from).with(to), child.regions, child.links, distance);

@@ -3,20 +3,20 @@
 //! These searches find solutions and prove nothing.
 
 mod atlas;
-mod campaign;
 mod follow;
-mod homing;
 mod loosen;
 mod plan;
+mod restarts;
+mod target;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod unpack;
 
 pub(crate) use atlas::Atlas;
-pub(crate) use campaign::{Campaign, Strategy};
+pub(crate) use restarts::{Restarts, Strategy};
 
-use crate::kernel::{Child, Family};
+use crate::expand::{Child, MacroSuccessors};
 
 type NodeId = u32;
 
@@ -26,7 +26,7 @@ trait Guide<const W: usize>: Send {
     fn cell_mask(&self) -> u64;
 
     /// Ranks the children, gives weight 0 to those it advises, and returns the parent's rank.
-    fn assess(&mut self, family: &mut Family<W>, node: Lineage) -> u64;
+    fn assess(&mut self, family: &mut MacroSuccessors<W>, node: Lineage) -> u64;
 
     /// Whether it needs the broken links counted.
     fn counts_links(&self) -> bool {

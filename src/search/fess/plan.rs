@@ -2,7 +2,7 @@
 //!
 //! A plan only scores positions. It never rules one out.
 
-use crate::maze::{Cell, Cells, Course, State, UNREACHABLE};
+use crate::board::{Cell, Cells, Course, State, UNREACHABLE};
 
 /// The plan after some number of its steps.
 #[derive(Clone, Default)]
@@ -12,16 +12,16 @@ pub(super) struct Stage<const W: usize> {
     /// Where the next step puts a box.
     pub next: Cell,
     /// The cells that the coming steps will cut off from the rest of the plan.
-    pub doomed: Cells<W>,
+    pub out_of_plan: Cells<W>,
 }
 
 #[derive(Clone)]
-pub(super) struct Plan<const W: usize> {
+pub(super) struct PackingPlan<const W: usize> {
     /// The first stage has the opening group, which is placed in any order.
     pub stages: Vec<Stage<W>>,
 }
 
-impl<const W: usize> Plan<W> {
+impl<const W: usize> PackingPlan<W> {
     /// Reads a plan off a backward line, in which boxes may vanish.
     pub fn new(course: &Course<W>, line: &[State<W>]) -> Self {
         let mut layouts: Vec<Cells<W>> = Vec::new();
@@ -42,7 +42,7 @@ impl<const W: usize> Plan<W> {
         let mut stages: Vec<_> =
             layouts.iter().map(|&standing| Stage { standing, ..Stage::default() }).collect();
         for (stage, &after) in stages.iter_mut().zip(&layouts[1..]) {
-            stage.next = (after - stage.standing).name();
+            stage.next = (after - stage.standing).lowest();
         }
         let mut plan = Self { stages };
         plan.mark_doomed(course);
@@ -67,7 +67,7 @@ impl<const W: usize> Plan<W> {
         }
         for at in 0..zones.len() {
             let coming = zones[at..].iter().find(|zone| !zone.is_within(zones[at]));
-            self.stages[at].doomed =
+            self.stages[at].out_of_plan =
                 coming.map_or(zones[at], |&coming| coming | zones[at]) - self.stages[at].standing;
         }
     }

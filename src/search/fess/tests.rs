@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use super::{Atlas, Campaign, Strategy};
+use super::{Atlas, Restarts, Strategy};
+use crate::board::{CellGraph, Course, Maze, Way};
 use crate::budget::{MemoryLimit, Meter};
-use crate::kernel::{Settings, Track};
+use crate::expand::{Settings, Track};
 use crate::level::{Level, Metric, Rules, Tiling};
-use crate::maze::{Course, Floor, Maze, Way};
-use crate::search::{Findings, Task};
+use crate::search::{Incumbent, Task};
 use crate::testing::{Random, brute_force};
 
-fn campaign(level: &Level, strategy: Strategy) -> Campaign<1> {
-    let maze = Arc::new(Maze::new(level, Floor::new(level, Rules::Push)));
+fn restarts(level: &Level, strategy: Strategy) -> Restarts<1> {
+    let maze = Arc::new(Maze::new(level, CellGraph::new(level, Rules::Push)));
     let course = Course::forward(maze, true);
     let (backward, memory) = (Track::new(course.reversed()), MemoryLimit::new(1 << 30));
     let settings =
         Settings { count_walks: false, freeze: true, corrals: true, memory, observer: None };
-    Campaign::new(Atlas::new(Track::new(course), Some(backward), settings).unwrap(), strategy, 0)
+    Restarts::new(Atlas::new(Track::new(course), Some(backward), settings).unwrap(), strategy, 0)
 }
 
 /// Solvable levels without spare goals, each with its fewest pushes.
@@ -30,9 +30,9 @@ fn levels() -> impl Iterator<Item = (Level, u32)> {
         .take(40)
 }
 
-fn play(campaign: &mut Campaign<1>, findings: &Findings) -> Option<u32> {
-    campaign.step(&mut Meter::new(20_000_000, u64::MAX), findings).unwrap();
-    findings.best_cost().map(|cost| cost.pushes)
+fn play(restarts: &mut Restarts<1>, incumbent: &Incumbent) -> Option<u32> {
+    restarts.step(&mut Meter::new(20_000_000, u64::MAX), incumbent).unwrap();
+    incumbent.best_cost().map(|cost| cost.pushes)
 }
 
 #[test]
@@ -40,10 +40,10 @@ fn every_strategy_solves_small_levels_and_claims_nothing() {
     use Strategy::*;
     for (level, _) in levels() {
         for strategy in [Pack, Halfway(Way::Push), Halfway(Way::Pull), Rally, Direct] {
-            let findings = Findings::new(level.clone(), Rules::Push, Metric::Pushes, None);
-            let pushes = play(&mut campaign(&level, strategy), &findings);
+            let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes, None);
+            let pushes = play(&mut restarts(&level, strategy), &incumbent);
             assert!(
-                pushes.is_some() && findings.bound() == (0, 0),
+                pushes.is_some() && incumbent.bound() == (0, 0),
                 "{strategy:?}\n{}",
                 level.board()
             );
@@ -55,12 +55,12 @@ fn every_strategy_solves_small_levels_and_claims_nothing() {
 fn thrift_goes_on_to_the_fewest_pushes() {
     let mut improved = 0;
     for (level, fewest) in levels() {
-        let findings = Findings::new(level.clone(), Rules::Push, Metric::Pushes, None);
-        let mut pushes = play(&mut campaign(&level, Strategy::Halfway(Way::Pull)), &findings);
+        let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes, None);
+        let mut pushes = play(&mut restarts(&level, Strategy::Halfway(Way::Pull)), &incumbent);
         improved += usize::from(pushes > Some(fewest));
-        let mut thrift = campaign(&level, Strategy::Thrift);
+        let mut thrift = restarts(&level, Strategy::Thrift);
         while pushes > Some(fewest) {
-            let before = std::mem::replace(&mut pushes, play(&mut thrift, &findings));
+            let before = std::mem::replace(&mut pushes, play(&mut thrift, &incumbent));
             assert!(pushes < before, "{}", level.board());
         }
     }

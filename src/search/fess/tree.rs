@@ -14,10 +14,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Atlas, Guide, Lineage, NodeId};
+use crate::board::{Cell, Cells, State, Way};
 use crate::budget::{Charge, Meter, OutOfMemory};
-use crate::kernel::{Allowance, Family, Inspector, Settings, Track};
-use crate::maze::{Cell, Cells, State, Way};
-use crate::search::{Census, Findings, Outpost};
+use crate::expand::{Allowance, MacroSuccessors, Pruner, Settings, Track};
+use crate::search::{Incumbent, PerimeterHandle, Statistics};
 use crate::store::{Arena, KeyStore, hash_key};
 use crate::trace::Event;
 
@@ -64,7 +64,7 @@ struct FeatureCell<const W: usize> {
 
 /// What makes a move weigh nothing, besides advice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Licence {
+pub(super) enum NoveltyRule {
     None,
     /// Putting a box where none has been in this feature cell.
     Novelty,
@@ -78,14 +78,14 @@ pub(super) struct Tree<const W: usize> {
     atlas: Arc<Atlas<W>>,
     track: Arc<Track<W>>,
     guide: Box<dyn Guide<W>>,
-    licence: Licence,
+    novelty: NoveltyRule,
     /// The most pushes that a solution may have.
     pub ceiling: Option<u32>,
     /// Breaks ties between equal moves.
     seed: u64,
-    outpost: Option<Outpost>,
-    inspector: Inspector<W>,
-    family: Family<W>,
+    perimeter_handle: Option<PerimeterHandle>,
+    pruner: Pruner<W>,
+    family: MacroSuccessors<W>,
     roots: Vec<State<W>>,
 
     keys: KeyStore,
@@ -110,17 +110,19 @@ impl<const W: usize> Tree<W> {
         atlas: &Arc<Atlas<W>>,
         way: Way,
         guide: Box<dyn Guide<W>>,
-        licence: Licence,
+        novelty: NoveltyRule,
         seed: u64,
         ceiling: Option<u32>,
     ) -> Result<Self, OutOfMemory> {
         let track = atlas.track(way).clone();
         let Settings { memory, .. } = &atlas.settings;
         Ok(Self {
-            outpost: atlas.outpost(way).filter(|_| !guide.removes_boxes() && ceiling.is_none()),
+            perimeter_handle: atlas
+                .perimeter_handle(way)
+                .filter(|_| !guide.removes_boxes() && ceiling.is_none()),
             ceiling,
-            inspector: Inspector::new(&track.course, &atlas.settings),
-            family: Family::new(),
+            pruner: Pruner::new(&track.course, &atlas.settings),
+            family: MacroSuccessors::new(),
             roots: track.course.roots(),
             keys: KeyStore::new(memory, track.course.codec.words())?,
             nodes: Arena::new(memory),
@@ -137,18 +139,18 @@ impl<const W: usize> Tree<W> {
             atlas: atlas.clone(),
             track,
             guide,
-            licence,
+            novelty,
             seed,
         })
     }
 
-    pub fn census(&self) -> Census {
+    pub fn statistics(&self) -> Statistics {
         let bytes =
             self.keys.bytes() + self.nodes.bytes() + self.moves.bytes() + self.charge.bytes();
-        Census {
+        Statistics {
             stored: self.nodes.len() as u64,
             bytes: bytes as u64,
-            tally: self.inspector.cuts.tally,
+            pruned: self.pruner.log.pruned,
         }
     }
 
@@ -174,14 +176,14 @@ impl<const W: usize> Tree<W> {
     }
 
     /// Takes one turn. `false` if no move is left, or the guide has all that it wants.
-    pub fn turn(&mut self, meter: &mut Meter, findings: &Findings) -> Result<bool, OutOfMemory> {
+    pub fn turn(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, OutOfMemory> {
         let track = self.track.clone();
         let course = &track.course;
         self.child_keys.clear();
         if let Some(root) = self.roots.pop() {
-            let root = State { player: course.maze.region(&root).name(), ..root };
+            let root = State { player: course.maze.region(&root).lowest(), ..root };
             course.codec.encode(&root, &mut self.child_keys);
-            self.create(NO_NODE, 0, 0, root.boxes, meter, findings)?;
+            self.create(NO_NODE, 0, 0, root.boxes, meter, incumbent)?;
         } else {
             let Some(cell) = self.next_cell() else { return Ok(false) };
             let Some(Reverse((weight, _, parent))) = self.cells[cell].turns.pop() else {
@@ -196,7 +198,7 @@ impl<const W: usize> Tree<W> {
             let (pushes, moved) =
                 (node.pushes + u32::from(pushes), Cells::of(to).without(Cell::WALL));
             course.codec.derive(self.keys.key(parent), from, to, player, &mut self.child_keys);
-            self.create(parent, weight, pushes, moved, meter, findings)?;
+            self.create(parent, weight, pushes, moved, meter, incumbent)?;
 
             let node = self.nodes[parent as usize];
             if node.next_move == node.end_move && node.refill > 0 {
@@ -208,7 +210,7 @@ impl<const W: usize> Tree<W> {
             }
             self.enqueue(parent, cell);
         }
-        meter.spend(300 + self.inspector.take_ticks() + std::mem::take(&mut self.family.ticks));
+        meter.spend(300 + self.pruner.take_ticks() + std::mem::take(&mut self.family.ticks));
         Ok(!self.guide.removes_boxes() || !self.family.state.boxes.is_empty())
     }
 
@@ -233,7 +235,7 @@ impl<const W: usize> Tree<W> {
         pushes: u32,
         moved: Cells<W>,
         meter: &mut Meter,
-        findings: &Findings,
+        incumbent: &Incumbent,
     ) -> Result<(), OutOfMemory> {
         let (id, is_new) = self.keys.insert(&self.child_keys, hash_key(&self.child_keys))?;
         let best = self.nodes.get(parent as usize).map_or(u64::MAX, |parent| parent.best);
@@ -249,10 +251,10 @@ impl<const W: usize> Tree<W> {
         let course = &track.course;
         let state = course.codec.decode(&self.child_keys);
         self.family.enter(&course.maze, state);
-        findings.show(|| Event::Created(course.maze.snapshot(&state)));
+        incumbent.show(|| Event::Created(course.maze.snapshot(&state)));
         if !self.guide.removes_boxes() {
             let Some(estimate) = self.inspect(pushes, moved) else { return Ok(()) };
-            findings.show(|| Event::Expanded {
+            incumbent.show(|| Event::Expanded {
                 position: course.maze.snapshot(&state),
                 cost: weight,
                 estimate,
@@ -263,14 +265,14 @@ impl<const W: usize> Tree<W> {
         if self.family.children.is_empty() && !state.boxes.is_empty() {
             return Ok(());
         }
-        self.look_for_solutions(id, findings)?;
+        self.look_for_solutions(id, incumbent)?;
         if self.best.is_none_or(|(best, _)| rank < best) {
             self.best = Some((rank, id));
         }
         let cell = self.file(id, best.min(rank))?;
-        if self.licence == Licence::Pairs
+        if self.novelty == NoveltyRule::Pairs
             && parent != NO_NODE
-            && self.is_new_pair(cell, moved.name(), state.boxes)?
+            && self.is_new_pair(cell, moved.lowest(), state.boxes)?
         {
             self.nodes[id as usize].weight = self.nodes[parent as usize].weight;
         }
@@ -286,9 +288,9 @@ impl<const W: usize> Tree<W> {
 
     /// The bound on the position that `family` has entered, unless it is dead or over the ceiling.
     fn inspect(&mut self, pushes: u32, moved: Cells<W>) -> Option<u32> {
-        let Family { state, region, allowance, .. } = &mut self.family;
-        self.inspector.grant(OPTIONAL_FLOODS);
-        let bound = self.inspector.inspect(&self.track, state, *region, moved)?;
+        let MacroSuccessors { state, region, allowance, .. } = &mut self.family;
+        self.pruner.grant(OPTIONAL_FLOODS);
+        let bound = self.pruner.inspect(&self.track, state, *region, moved)?;
         if let Some(ceiling) = self.ceiling {
             *allowance = Some(Allowance { bound, waste: ceiling.checked_sub(pushes + bound)? });
         }
@@ -298,7 +300,7 @@ impl<const W: usize> Tree<W> {
     /// Makes and ranks the children of the node that `family` has entered, and their keys.
     fn assess(&mut self, id: NodeId) -> u64 {
         let rooms = self.guide.counts_links().then_some(&self.atlas.rooms);
-        self.family.beget(&self.track, &mut self.inspector, rooms);
+        self.family.generate(&self.track, &mut self.pruner, rooms);
         let parent = Some(self.nodes[id as usize].parent).filter(|&parent| parent != NO_NODE);
         let rank = self.guide.assess(&mut self.family, Lineage { node: id, parent });
         let (codec, key) = (&self.track.course.codec, self.keys.key(id));
@@ -318,23 +320,24 @@ impl<const W: usize> Tree<W> {
         rank
     }
 
-    fn look_for_solutions(&mut self, id: NodeId, findings: &Findings) -> Result<(), OutOfMemory> {
+    fn look_for_solutions(&mut self, id: NodeId, incumbent: &Incumbent) -> Result<(), OutOfMemory> {
         if self.guide.removes_boxes() {
             return Ok(());
         }
         let (course, key) = (&self.track.course, self.keys.key(id));
-        let meeting = match &mut self.outpost {
-            Some(outpost) => {
-                outpost.visit(id, self.nodes[id as usize].parent, key, &self.hashes)?
+        let meeting = match &mut self.perimeter_handle {
+            Some(perimeter_handle) => {
+                perimeter_handle.visit(id, self.nodes[id as usize].parent, key, &self.hashes)?
             }
             None => None,
         };
         let line_to =
             |at: usize| [&self.line(id), &self.child_keys[at * key.len()..][..key.len()]].concat();
         if let Some(at) = self.family.children.iter().position(|child| child.is_solved) {
-            findings.offer(course.spell(course.unpack(&line_to(at))));
-        } else if let (Some((at, mark)), Some(outpost)) = (meeting, &self.outpost) {
-            outpost.join(&line_to(at), mark, findings);
+            incumbent.offer(course.moves_along(course.unpack(&line_to(at))));
+        } else if let (Some((at, mark)), Some(perimeter_handle)) = (meeting, &self.perimeter_handle)
+        {
+            perimeter_handle.join(&line_to(at), mark, incumbent);
         }
         Ok(())
     }
@@ -384,8 +387,8 @@ impl<const W: usize> Tree<W> {
         order.clear();
         for (at, child) in children.iter_mut().enumerate() {
             let seen = &mut self.cells[cell].seen;
-            if self.licence == Licence::All
-                || self.licence == Licence::Novelty && !seen.contains(child.haul.to)
+            if self.novelty == NoveltyRule::All
+                || self.novelty == NoveltyRule::Novelty && !seen.contains(child.haul.to)
             {
                 seen.insert(child.haul.to);
                 child.weight = 0;

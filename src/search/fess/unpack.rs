@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use super::atlas::range;
 use super::{Atlas, Field, Guide, Lineage, advise};
-use crate::kernel::{Child, Family};
-use crate::maze::{Cell, CellMap, Cells, Course, Haul, Hauler, UNREACHABLE, Way};
+use crate::board::{Cell, CellMap, Cells, Course, MacroMove, MacroSearch, UNREACHABLE, Way};
+use crate::expand::{Child, MacroSuccessors};
 
 const LEFT: Field = Field(52, 12);
 const REGIONS: Field = Field(44, 8);
@@ -39,7 +39,7 @@ pub(super) struct Unpack<const W: usize> {
     remoteness: CellMap<u32>,
     /// For each node, its boxes, its unused start squares, and what would swallow each box.
     nodes: Vec<Option<Standing<W>>>,
-    hauler: Hauler<W>,
+    macros: MacroSearch<W>,
     /// The last answer of `circulation`, and the question.
     known: Option<[Cells<W>; 3]>,
 }
@@ -52,13 +52,13 @@ struct Standing<const W: usize> {
 
 impl<const W: usize> Unpack<W> {
     pub fn new(atlas: &Arc<Atlas<W>>, sink: Sink) -> Self {
-        let (atlas, hauler) = (atlas.clone(), Hauler::default());
+        let (atlas, macros) = (atlas.clone(), MacroSearch::default());
         Self {
             remoteness: remoteness(&atlas.forward.course),
             atlas,
             sink,
             nodes: Vec::new(),
-            hauler,
+            macros,
             known: None,
         }
     }
@@ -68,7 +68,7 @@ impl<const W: usize> Unpack<W> {
         else {
             return self.atlas.forward.course.origin;
         };
-        let gone = (parent.boxes - boxes).name();
+        let gone = (parent.boxes - boxes).lowest();
         let swallow = parent.swallows.iter().find(|(from, _)| *from == gone);
         swallow.map_or(parent.unused, |&(_, start)| parent.unused.without(start))
     }
@@ -81,13 +81,13 @@ impl<const W: usize> Unpack<W> {
         let maze = self.atlas.maze();
         let (mut left, mut largest, mut size) = (unused & free, Cells::NONE, 1);
         while left.len() >= size {
-            let start = left.name();
+            let start = left.lowest();
             let (mut group, area) = (left, maze.reach(start, free));
             for way in [Way::Pull, Way::Push] {
                 if group.len() > 1 {
-                    group &= range(&self.atlas.track(way).course, start, area, &mut self.hauler);
-                    *ticks += 20 * self.hauler.found.len() as u64
-                        + (2 + std::mem::take(&mut self.hauler.floods)) * maze.flood_ticks();
+                    group &= range(&self.atlas.track(way).course, start, area, &mut self.macros);
+                    *ticks += 20 * self.macros.found.len() as u64
+                        + (2 + std::mem::take(&mut self.macros.floods)) * maze.flood_ticks();
                 }
             }
             left -= group;
@@ -132,16 +132,21 @@ impl<const W: usize> Unpack<W> {
     }
 
     /// For each box that can be swallowed, the longest pull that does it.
-    fn swallows(&self, family: &mut Family<W>, sink: Cells<W>, unused: Cells<W>) -> Vec<Haul> {
+    fn swallows(
+        &self,
+        family: &mut MacroSuccessors<W>,
+        sink: Cells<W>,
+        unused: Cells<W>,
+    ) -> Vec<MacroMove> {
         let boxes = family.state.boxes;
-        let may_swallow = |haul: &Haul| {
+        let may_swallow = |haul: &MacroMove| {
             sink.contains(haul.to)
                 && (self.sink == Sink::Lenient
                     || haul.pushes >= NEAR
                     || !self.atlas.rooms.share_room(haul.from, haul.to))
         };
         let mut swallows = Vec::new();
-        for (from, brood) in Family::<W>::broods(&mut family.children) {
+        for (from, brood) in MacroSuccessors::<W>::broods(&mut family.children) {
             let hauls = brood.iter().rev().map(|child| child.haul).filter(may_swallow);
             swallows.extend(hauls.take(4).find(|haul| {
                 family.ticks += 20 * boxes.len() as u64;
@@ -183,7 +188,7 @@ impl<const W: usize> Guide<W> for Unpack<W> {
         true
     }
 
-    fn assess(&mut self, family: &mut Family<W>, lineage: Lineage) -> u64 {
+    fn assess(&mut self, family: &mut MacroSuccessors<W>, lineage: Lineage) -> u64 {
         let atlas = self.atlas.clone();
         let (maze, boxes) = (atlas.maze(), family.state.boxes);
         let (goals, free) = (maze.goals, maze.floor - boxes);
@@ -201,7 +206,7 @@ impl<const W: usize> Guide<W> for Unpack<W> {
 
         if swallows.is_empty() {
             for child in &mut family.children {
-                let Haul { from, to, .. } = child.haul;
+                let MacroMove { from, to, .. } = child.haul;
                 let on_goals = on_goals_without(from) + usize::from(goals.contains(to));
                 child.rank = rank(
                     left,
@@ -213,7 +218,7 @@ impl<const W: usize> Guide<W> for Unpack<W> {
             }
             let children = &mut family.children;
             advise(children, |child| {
-                let Haul { from, to, .. } = child.haul;
+                let MacroMove { from, to, .. } = child.haul;
                 let is_outward =
                     goals.contains(from) && self.remoteness[to] > self.remoteness[from];
                 let leads_on = || atlas.range(Way::Pull, to).meets(sink);
@@ -236,7 +241,7 @@ impl<const W: usize> Guide<W> for Unpack<W> {
                     links,
                     distance - self.remoteness[haul.from],
                 );
-                let haul = Haul { to: Cell::WALL, player: region.name(), ..haul };
+                let haul = MacroMove { to: Cell::WALL, player: region.lowest(), ..haul };
                 family.children.push(Child {
                     haul,
                     regions,
@@ -250,7 +255,7 @@ impl<const W: usize> Guide<W> for Unpack<W> {
             let is_dead_end =
                 |cell| maze.around(cell).iter().filter(|&&next| next != Cell::WALL).count() == 1;
             advise(&mut family.children, |child| {
-                let Haul { from, pushes, .. } = child.haul;
+                let MacroMove { from, pushes, .. } = child.haul;
                 Some((
                     goals.contains(from),
                     is_dead_end(from),

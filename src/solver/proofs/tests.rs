@@ -3,19 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use super::*;
+use crate::board::{CellGraph, Course, Maze, with_width};
 use crate::budget::Meter;
 use crate::deadlock::Alleys;
 use crate::level::{Cost, Level, Rules, Step, Tiling};
-use crate::maze::{Course, Floor, Maze, with_width};
 use crate::referee::Game;
-use crate::search::{Findings, Flow};
+use crate::search::{Flow, Incumbent};
 use crate::testing::{Random, TILINGS, brute_force, stored_solutions};
 
 const METRICS: [Metric; 4] =
     [Metric::PushesMoves, Metric::MovesPushes, Metric::Pushes, Metric::Moves];
 
 fn course<const W: usize>(level: &Level) -> Course<W> {
-    Course::forward(Arc::new(Maze::new(level, Floor::new(level, Rules::Push))), true)
+    Course::forward(Arc::new(Maze::new(level, CellGraph::new(level, Rules::Push))), true)
 }
 
 /// What each member finds out alone, within so many ticks.
@@ -23,18 +23,18 @@ fn each_alone<const W: usize>(
     level: &Level,
     metric: Metric,
     ticks: u64,
-) -> Vec<(&'static str, Findings)> {
+) -> Vec<(&'static str, Incumbent)> {
     let (tracks, options) = (Tracks::<W>::new(course(level)), Options::new().metric(metric));
     let mut members = bidirectional(&tracks, &options);
     members.push(a_star("A*", Phase::Prove, metric, &tracks.forward, &options));
     members.extend(reinforcements(Phase::Prove, metric, &tracks, &options));
     let run = |mut member: Member| {
-        let findings = Findings::new(level.clone(), Rules::Push, metric, None);
+        let incumbent = Incumbent::new(level.clone(), Rules::Push, metric, None);
         let mut meter = Meter::new(ticks, u64::MAX);
         while meter.is_running()
-            && let Flow::Running = member.task.step(&mut meter, &findings).unwrap()
+            && let Flow::Running = member.task.step(&mut meter, &incumbent).unwrap()
         {}
-        (member.name, findings)
+        (member.name, incumbent)
     };
     members.into_iter().filter(|member| member.phase == Phase::Prove).map(run).collect()
 }
@@ -44,14 +44,14 @@ fn check(level: &Level, reached: &mut FxHashMap<&str, usize>) {
     let optima = [METRICS[0], METRICS[1]].map(|metric| brute_force(level, Rules::Push, metric));
     for metric in METRICS {
         let optimum = optima[usize::from(metric.moves_first())].map(|cost| metric.aim(cost));
-        for (name, findings) in each_alone::<2>(level, metric, u64::MAX) {
+        for (name, incumbent) in each_alone::<2>(level, metric, u64::MAX) {
             let context = format!("{name}, {metric:?}, {:?}\n{}", level.tiling(), level.board());
             if let Some(optimum) = optimum {
-                assert!(!findings.is_unsolvable() && findings.bound() <= optimum, "{context}");
-                *reached.entry(name).or_default() += usize::from(findings.bound() == optimum);
+                assert!(!incumbent.is_unsolvable() && incumbent.bound() <= optimum, "{context}");
+                *reached.entry(name).or_default() += usize::from(incumbent.bound() == optimum);
             }
             if matches!(name, "A*" | "backward A*") {
-                assert!(findings.is_settled(), "{context}");
+                assert!(incumbent.is_settled(), "{context}");
             }
         }
     }
@@ -129,10 +129,10 @@ fn no_proof_exceeds_what_remains_of_a_stored_solution() {
                 Cost { moves: total.moves - spent.moves, pushes: total.pushes - spent.pushes };
             if spent.moves == 0 || left.pushes == 25 && matches!(step, Step::Push(_)) {
                 let (level, metric) = (game.to_level(), METRICS[number % 3]);
-                let floor = Floor::new(&level, Rules::Push);
+                let floor = CellGraph::new(&level, Rules::Push);
                 let claims = with_width!(floor, W => each_alone::<W>(&level, metric, 200_000));
-                for (member, findings) in claims {
-                    let holds = !findings.is_unsolvable() && findings.bound() <= metric.aim(left);
+                for (member, incumbent) in claims {
+                    let holds = !incumbent.is_unsolvable() && incumbent.bound() <= metric.aim(left);
                     assert!(holds, "{member}, {metric:?}, with {left} left in {name}");
                 }
             }

@@ -1,0 +1,279 @@
+//! Numbered cells, sets of them, and tables indexed by them.
+
+use std::ops::{
+    BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Index, IndexMut, Sub, SubAssign,
+};
+
+/// A cell of the player's area, or [`Cell::WALL`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Cell(pub u16);
+
+impl Cell {
+    /// Stands for every wall. It is its own neighbour, and in no set.
+    pub const WALL: Self = Self(0);
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// A value for each cell.
+#[derive(Clone, Debug)]
+pub(crate) struct CellMap<T>(Vec<T>);
+
+impl<T: Clone> CellMap<T> {
+    pub fn new(cells: usize, value: T) -> Self {
+        Self(vec![value; cells])
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn fill(&mut self, value: T) {
+        self.0.fill(value);
+    }
+}
+
+impl<T> Index<Cell> for CellMap<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, cell: Cell) -> &T {
+        &self.0[cell.index()]
+    }
+}
+
+impl<T> IndexMut<Cell> for CellMap<T> {
+    #[inline]
+    fn index_mut(&mut self, cell: Cell) -> &mut T {
+        &mut self.0[cell.index()]
+    }
+}
+
+/// Operations on wider sets are calls. Unrolled at every use, they would take minutes to compile.
+const INLINE_WORDS: usize = 8;
+
+#[inline(never)]
+fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// A set of cells in `W` words, where `W` is a power of two.
+#[derive(Clone, Copy, Debug, Eq)]
+pub(crate) struct Cells<const W: usize>(pub [u64; W]);
+
+impl<const W: usize> Cells<W> {
+    pub const NONE: Self = Self([0; W]);
+
+    #[inline]
+    pub fn of(cell: Cell) -> Self {
+        Self::NONE.with(cell)
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.0[(cell.index() / 64) % W] >> (cell.index() % 64) & 1 != 0
+    }
+
+    #[inline]
+    pub fn insert(&mut self, cell: Cell) {
+        self.change(cell, |word, bit| word | bit);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, cell: Cell) {
+        self.change(cell, |word, bit| word & !bit);
+    }
+
+    /// A narrow set is rewritten whole, so that it can stay in registers. Storing one word and then
+    /// loading them all would stall.
+    #[inline]
+    fn change(&mut self, cell: Cell, apply: impl Fn(u64, u64) -> u64) {
+        let (word, bit) = (cell.index() / 64 % W, 1 << (cell.index() % 64));
+        if W > 4 {
+            self.0[word] = apply(self.0[word], bit);
+            return;
+        }
+        for at in 0..W {
+            self.0[at] = apply(self.0[at], std::hint::select_unpredictable(at == word, bit, 0));
+        }
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn with(mut self, cell: Cell) -> Self {
+        self.insert(cell);
+        self
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn without(mut self, cell: Cell) -> Self {
+        self.remove(cell);
+        self
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        if W > INLINE_WORDS {
+            return out_of_line(|| self.0.iter().all(|&word| word == 0));
+        }
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    #[inline]
+    pub fn is_within(self, other: Self) -> bool {
+        (self - other).is_empty()
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        let count = || self.0.iter().map(|word| word.count_ones() as usize).sum();
+        if W > INLINE_WORDS { out_of_line(count) } else { count() }
+    }
+
+    /// The lowest cell.
+    #[inline]
+    pub fn first(&self) -> Option<Cell> {
+        let at = self.0.iter().position(|&word| word != 0)?;
+        Some(Cell(at as u16 * 64 + self.0[at].trailing_zeros() as u16))
+    }
+
+    /// The cell that names a region: its lowest.
+    #[inline]
+    pub fn lowest(&self) -> Cell {
+        self.first().unwrap_or(Cell::WALL)
+    }
+
+    #[inline]
+    fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        let mut apply = || (0..W).for_each(|at| self.0[at] = combine(self.0[at], other.0[at]));
+        if W > INLINE_WORDS {
+            out_of_line(apply)
+        } else {
+            apply()
+        }
+        self
+    }
+
+    /// Adds `by`, which is between 1 and 63, to every cell's number.
+    #[inline]
+    pub(super) fn raised(self, by: u32) -> Self {
+        let mut out = self;
+        for at in 0..W {
+            out.0[at] = self.0[at] << by | if at > 0 { self.0[at - 1] >> (64 - by) } else { 0 };
+        }
+        out
+    }
+
+    /// Takes `by`, which is between 1 and 63, from every cell's number.
+    #[inline]
+    pub(super) fn lowered(self, by: u32) -> Self {
+        let mut out = self;
+        for at in 0..W {
+            out.0[at] = self.0[at] >> by | if at + 1 < W { self.0[at + 1] << (64 - by) } else { 0 };
+        }
+        out
+    }
+
+    /// The members that pass a test.
+    #[inline]
+    #[must_use]
+    pub fn filter(self, mut test: impl FnMut(Cell) -> bool) -> Self {
+        self.into_iter().filter(|&cell| test(cell)).collect()
+    }
+}
+
+impl<const W: usize> Default for Cells<W> {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+impl<const W: usize> PartialEq for Cells<W> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.zip(*other, |a, b| a ^ b).is_empty()
+    }
+}
+
+impl<const W: usize> std::hash::Hash for Cells<W> {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(crate::store::hash_key(&self.0));
+    }
+}
+
+macro_rules! set_operator {
+    ($op:ident $method:ident, $assign:ident $assign_method:ident, $combine:expr) => {
+        impl<const W: usize> $op for Cells<W> {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                self.zip(other, $combine)
+            }
+        }
+
+        impl<const W: usize> $assign for Cells<W> {
+            #[inline]
+            fn $assign_method(&mut self, other: Self) {
+                *self = self.zip(other, $combine);
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd bitand, BitAndAssign bitand_assign, u64::bitand);
+set_operator!(BitOr bitor, BitOrAssign bitor_assign, u64::bitor);
+set_operator!(BitXor bitxor, BitXorAssign bitxor_assign, u64::bitxor);
+set_operator!(Sub sub, SubAssign sub_assign, |a, b| u64::bitand(a, !b));
+
+impl<const W: usize> FromIterator<Cell> for Cells<W> {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        let mut set = Self::NONE;
+        cells.into_iter().for_each(|cell| set.insert(cell));
+        set
+    }
+}
+
+impl<const W: usize> IntoIterator for Cells<W> {
+    type Item = Cell;
+    type IntoIter = Members<W>;
+
+    #[inline]
+    fn into_iter(self) -> Members<W> {
+        Members { word: self.0[0], at: 0, set: self }
+    }
+}
+
+/// The members of a set, lowest first.
+#[derive(Clone)]
+pub(crate) struct Members<const W: usize> {
+    set: Cells<W>,
+    at: usize,
+    word: u64,
+}
+
+impl<const W: usize> Iterator for Members<W> {
+    type Item = Cell;
+
+    #[inline]
+    fn next(&mut self) -> Option<Cell> {
+        while self.word == 0 {
+            self.at += 1;
+            self.word = *self.set.0.get(self.at)?;
+        }
+        let bit = self.word.trailing_zeros() as u16;
+        self.word &= self.word - 1;
+        Some(Cell(self.at as u16 * 64 + bit))
+    }
+}

@@ -1,0 +1,148 @@
+//! A solution as a list of pushes, with the walks between them reduced to their lengths.
+
+use super::yard::Walker;
+use crate::board::{Cell, CellGraph, Way};
+use crate::budget::Meter;
+use crate::level::{Cost, Direction, Level, Moves, Step};
+use crate::store::hash_key;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct ListedPush {
+    pub from: Cell,
+    pub direction: Direction,
+    /// The steps that the player takes first.
+    pub walk: u32,
+}
+
+impl ListedPush {
+    pub fn to(self, floor: &CellGraph) -> Cell {
+        floor.next(self.from, self.direction)
+    }
+
+    /// What has been spent once this push is made.
+    pub fn after(self, before: Cost) -> Cost {
+        Cost { moves: before.moves + self.walk + 1, pushes: before.pushes + 1 }
+    }
+
+    /// What the push does to a layout's hash.
+    pub fn hash(self, floor: &CellGraph) -> u64 {
+        box_hash(self.from) ^ box_hash(self.to(floor))
+    }
+}
+
+/// A layout's hash is the exclusive or of these, over the cells in which it differs from the first.
+/// A collision can only waste a gain, since every plan is played out before it is offered.
+#[inline]
+pub(super) fn box_hash(cell: Cell) -> u64 {
+    hash_key(&[cell.0.into()])
+}
+
+/// The hash of a layout together with the player's cell.
+#[inline]
+pub(super) fn state_hash(layout: u64, player: Cell) -> u64 {
+    layout ^ u64::from(player.0).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct PushList {
+    pub way: Way,
+    pub boxes: Vec<Cell>,
+    pub player: Cell,
+    pub pushes: Vec<ListedPush>,
+    /// Where the player must walk at the end, and how far that is. Only a reversed plan has this.
+    pub finish: Option<(Cell, u32)>,
+}
+
+impl PushList {
+    /// The plan of a solution that the referee has accepted.
+    pub fn read(level: &Level, floor: &CellGraph, way: Way, moves: &Moves) -> Option<Self> {
+        let boxes = if way == Way::Push { level.boxes() } else { level.goals() };
+        let (mut at, mut walk, mut pushes) = (level.players()[0], 0, Vec::new());
+        for step in moves.steps() {
+            let (Step::Walk(direction) | Step::Push(direction)) = step else { continue };
+            if matches!(step, Step::Push(_)) {
+                let side = if way == Way::Push { direction } else { direction.opposite() };
+                let from = floor.next(floor.cell(at), side);
+                pushes.push(ListedPush { from, direction, walk: std::mem::take(&mut walk) });
+            } else {
+                walk += 1;
+            }
+            at = level.neighbour(at, direction)?;
+        }
+        let boxes = boxes.iter().map(|&at| floor.cell(at)).collect();
+        Some(Self { way, boxes, player: floor.cell(level.players()[0]), pushes, finish: None })
+    }
+
+    pub fn cost(&self) -> Cost {
+        let start = Cost { moves: self.finish.map_or(0, |(_, walk)| walk), pushes: 0 };
+        self.pushes.iter().fold(start, |cost, push| push.after(cost))
+    }
+
+    /// Where the player stands after so many pushes.
+    pub fn player_after(&self, floor: &CellGraph, pushes: usize) -> Cell {
+        let last = self.pushes[..pushes].last();
+        last.map_or(self.player, |push| self.way.player_cells(floor, push.from, push.direction).1)
+    }
+
+    /// The layout after so many pushes.
+    pub fn yard_after(&self, floor: &CellGraph, pushes: usize) -> Walker {
+        let mut yard = Walker::new(floor, &self.boxes);
+        self.pushes[..pushes].iter().for_each(|push| yard.shift(push.from, push.to(floor)));
+        yard
+    }
+
+    /// The same plan, played from its end by the opposite way.
+    pub fn reversed(&self, floor: &CellGraph) -> Self {
+        let (player, mut walk) =
+            self.finish.unwrap_or((self.player_after(floor, self.pushes.len()), 0));
+        let undo = |push: &ListedPush| ListedPush {
+            from: push.to(floor),
+            direction: push.direction.opposite(),
+            walk: std::mem::replace(&mut walk, push.walk),
+        };
+        Self {
+            way: self.way.opposite(),
+            boxes: self.yard_after(floor, self.pushes.len()).boxes(floor),
+            player,
+            pushes: self.pushes.iter().rev().map(undo).collect(),
+            finish: self.finish.is_none().then_some((self.player, walk)),
+        }
+    }
+}
+
+/// Plays a plan out with shortest walks, a slice at a time.
+pub(super) struct Replay {
+    pub plan: PushList,
+    pub moves: Moves,
+    yard: Walker,
+    done: usize,
+}
+
+impl Replay {
+    pub fn new(floor: &CellGraph, plan: PushList) -> Self {
+        Self { yard: plan.yard_after(floor, 0), plan, moves: Moves::new(), done: 0 }
+    }
+
+    /// Whether all pushes are made, or `None` if one cannot be reached.
+    pub fn advance(&mut self, floor: &CellGraph, meter: &mut Meter) -> Option<bool> {
+        while let Some(&push) = self.plan.pushes.get(self.done) {
+            if !meter.is_running() {
+                return Some(false);
+            }
+            let player = self.plan.player_after(floor, self.done);
+            let (stand, _) = self.plan.way.player_cells(floor, push.from, push.direction);
+            let mut walk = Vec::new();
+            if stand != player {
+                meter.spend(self.yard.survey(floor, player, Some(stand)));
+                walk = self.yard.walk(floor, stand, push.direction)?;
+            }
+            meter.spend(60 * (walk.len() as u64 + 1));
+            self.plan.pushes[self.done].walk = walk.len() as u32;
+            self.moves.extend(walk);
+            self.moves.push(Step::Push(push.direction));
+            self.yard.shift(push.from, push.to(floor));
+            self.done += 1;
+        }
+        Some(true)
+    }
+}

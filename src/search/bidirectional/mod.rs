@@ -1,0 +1,392 @@
+//! Bidirectional A* for small boards: pushes from the start and pulls from the end, until they meet.
+//!
+//! An *arrival* is a box layout with the player's cell just after a push or pull. Its *layer* is
+//! twice its first count plus the [`Potential`] going forwards, and less the potential going backwards. No
+//! step leads to a lower layer, so each side is Dijkstra's search (as in Sadhukhan's BAE*).
+//!
+//! Closing an arrival also tries the walks to the other side's nodes at that layout. Take an
+//! optimal solution, its first forward arrival that is not closed and its last such backward one. If
+//! the backward one came earlier, the later of two closings would have found the solution. Otherwise
+//! the solution runs from the one to the other, and costs at least half the sum of their layers. So
+//! **every solution not yet matched costs at least half the sum of the two lowest open layers.**
+//! By the same token, a new arrival need not be kept if its layer and the other side's lowest open
+//! one already rule out a better solution.
+//!
+//! That needs both sides to keep the same optimal solution. They do under the rule for blind alleys,
+//! but not under PI-corrals, which prune nothing here. It holds on every tiling, for a level that
+//! has no spare goals and is not circular.
+
+mod open_list;
+mod potential;
+mod side;
+mod table;
+
+use std::sync::Arc;
+
+use open_list::OpenNode;
+use potential::Potential;
+use side::Side;
+use table::{NodeTable, PathCost, Place, Tag, hash};
+
+use super::{Flow, Incumbent, Rank, Statistics, Task, later};
+use crate::board::{Cell, CellMap, Cells, Course, Maze, State, Way};
+use crate::budget::{Meter, OutOfMemory};
+use crate::expand::{Settings, Track};
+use crate::level::{Metric, Moves};
+use crate::trace::Event;
+
+/// How many binary digits the number of box layouts has, if the search can take the level on.
+pub(crate) fn layout_bits<const W: usize>(course: &Course<W>) -> Option<u32> {
+    let (cells, boxes) = (course.live.len() as u128, course.origin.len() as u128);
+    let is_plain = course.way == Way::Push && !course.required.is_empty();
+    let is_possible = course.origin != course.targets && course.origin.is_within(course.live);
+    (W <= 4 && cells <= 128 && is_plain && is_possible).then(|| {
+        let layouts = (0..boxes.min(cells - boxes))
+            .fold(1, |count: u128, taken| count.saturating_mul(cells - taken) / (taken + 1));
+        layouts.ilog2() + 1
+    })
+}
+
+/// The search of a level that has a [`layout_bits`]. It ends at once if there is no [`Potential`].
+pub(crate) fn task<const W: usize>(
+    tracks: [&Arc<Track<W>>; 2],
+    metric: Metric,
+    settings: Settings,
+) -> Box<dyn Task> {
+    let tracks = tracks.map(Arc::clone);
+    if const { W > 4 } {
+        unreachable!("a board this wide has no layout_bits")
+    } else if const { W == 1 } || tracks[0].course.live.len() <= 64 {
+        later(move || Bidirectional::<W, 1>::new(&tracks, metric, &settings))
+    } else {
+        later(move || Bidirectional::<W, 2>::new(&tracks, metric, &settings))
+    }
+}
+
+/// The two nodes through which the best solution runs.
+#[derive(Clone, Copy)]
+struct Meeting<const K: usize> {
+    layout: Cells<K>,
+    halves: [(Tag, PathCost); 2],
+}
+
+/// A layout takes `K` words.
+struct Bidirectional<const W: usize, const K: usize> {
+    maze: Arc<Maze<W>>,
+    metric: Metric,
+    sides: [Side<W, K>; 2],
+    /// The side whose layer is being worked through.
+    turn: usize,
+    table: NodeTable<K>,
+    /// The cell of each bit of a layout.
+    cells: Vec<Cell>,
+    /// The rank of the best solution known, and the meeting that gave it if it is yet to be offered.
+    upper_bound: Rank,
+    meeting: Option<Meeting<K>>,
+    // Scratch for one expansion.
+    walks: CellMap<u16>,
+    siblings: Vec<(Place, Tag, PathCost)>,
+    children: Vec<NewNode<K>>,
+}
+
+struct NewNode<const K: usize> {
+    layout: Cells<K>,
+    hash: u64,
+    g: PathCost,
+    layer: i32,
+    tag: Tag,
+}
+
+const NO_SOLUTION: Rank = (u32::MAX, 0);
+/// Neither count of an arrival may go beyond this, so that the sum of two costs cannot carry.
+const MAX_COUNT: u32 = 30_000;
+/// With more nodes than this, the slower deadlock tests pay.
+const THOROUGH_FROM: u64 = 100_000;
+
+impl<const W: usize, const K: usize> Bidirectional<W, K> {
+    fn new(
+        tracks: &[Arc<Track<W>>; 2],
+        metric: Metric,
+        settings: &Settings,
+    ) -> Result<Option<Self>, OutOfMemory> {
+        let Some(potential) = Potential::new(tracks.each_ref().map(|track| &track.course), metric)
+        else {
+            return Ok(None);
+        };
+        let maze = tracks[0].course.maze.clone();
+        let cells: Vec<_> = tracks[0].course.live.into_iter().collect();
+        let mut bits = maze.map(Cell::WALL);
+        cells.iter().zip(0..).for_each(|(&cell, bit)| bits[cell] = Cell(bit));
+        let mut table = NodeTable::new(&settings.memory)?;
+        let mut side = |track| Side::new(track, &potential, &bits, settings, &mut table);
+        Ok(Some(Self {
+            sides: [side(&tracks[0])?, side(&tracks[1])?],
+            turn: 0,
+            table,
+            cells,
+            metric,
+            upper_bound: NO_SOLUTION,
+            meeting: None,
+            walks: maze.map(0),
+            siblings: Vec::new(),
+            children: Vec::new(),
+            maze,
+        }))
+    }
+
+    #[inline]
+    fn boxes(&self, layout: Cells<K>) -> Cells<W> {
+        layout.into_iter().map(|bit| self.cells[bit.index()]).collect()
+    }
+
+    /// What a step and a push add to a g. By pushes alone, walks are free.
+    #[inline]
+    fn edge_costs(&self) -> (PathCost, PathCost) {
+        match self.metric {
+            Metric::Pushes => (0, 1 << 16),
+            Metric::PushesMoves => (1, 1 << 16 | 1),
+            _ => (1 << 16, 1 << 16 | 1),
+        }
+    }
+
+    /// Finds the player's region, and the walks to every cell on which an arrival can be.
+    #[inline]
+    fn measure_walks(&mut self, state: &State<W>) -> Cells<W> {
+        let maze = &*self.maze;
+        if self.metric == Metric::Pushes {
+            return maze.region(state);
+        }
+        maze.measure_walks(state, maze.spread(state.boxes).with(maze.start.player), &mut self.walks)
+    }
+
+    /// No solution that is better than the incumbent ranks below this.
+    fn bound(&self) -> Rank {
+        match self.sides.each_ref().map(|side| &side.open) {
+            [forward, backward] if forward.len > 0 && backward.len > 0 => {
+                (((forward.layer + backward.layer).max(0) as u32).div_ceil(2), 0)
+            }
+            _ => NO_SOLUTION,
+        }
+    }
+
+    /// Closes an arrival, and expands it unless that has been done or is not needed.
+    #[inline]
+    fn close_node(
+        &mut self,
+        node: OpenNode<K>,
+        meter: &mut Meter,
+        incumbent: &Incumbent,
+    ) -> Result<(), OutOfMemory> {
+        let OpenNode { layout, tag, .. } = node;
+        let (mut own, siblings) = (None, &mut self.siblings);
+        siblings.clear();
+        self.table.each_node(layout, |place, other, g| {
+            if !other.is_same_state(tag) {
+                siblings.push((place, other, g));
+            } else if !other.is_closed() {
+                own = Some((place, other, g));
+            }
+        });
+        meter.spend(20);
+        let Some((place, tag, g)) = own else { return Ok(()) };
+        if g >> 16 > MAX_COUNT || g & 0xffff > MAX_COUNT {
+            return Err(OutOfMemory);
+        }
+        let state = State { boxes: self.boxes(layout), player: tag.player() };
+        let (region, (step, _)) = (self.measure_walks(&state), self.edge_costs());
+        meter.spend(3 * self.maze.flood_ticks());
+
+        let (mut is_known, mut is_dominated, mut is_dead) = (false, false, false);
+        for &(place, other, other_g) in &self.siblings {
+            if !region.contains(other.player()) {
+                continue;
+            }
+            let walk = step * u32::from(self.walks[other.player()]);
+            if other.way() != tag.way() {
+                let total = g + walk + other_g;
+                let rank =
+                    (total >> 16, if self.metric.has_tie_break() { total & 0xffff } else { 0 });
+                if rank < self.upper_bound {
+                    self.upper_bound = rank;
+                    self.meeting = Some(Meeting { layout, halves: [(tag, g), (other, other_g)] });
+                }
+            } else if other.is_closed() {
+                is_known = true;
+                is_dead |= other.is_dead();
+                is_dominated |= other_g + walk <= g;
+            } else if g + walk < other_g {
+                // Whatever that arrival could do, this one does for less.
+                self.table.close(place, false);
+            }
+        }
+        let side = &mut self.sides[self.turn];
+        if !is_known {
+            is_dead = side.is_dead(&state, region, self.table.nodes > THOROUGH_FROM);
+            meter.spend(side.pruner.take_ticks());
+        }
+        self.table.close(place, is_dead);
+        if is_dead || is_dominated {
+            return Ok(());
+        }
+        incumbent.show(|| Event::Expanded {
+            position: self.maze.snapshot(&state),
+            cost: g >> 16,
+            estimate: self.bound().0.saturating_sub(g >> 16),
+        });
+        self.expand(node, &state, region, g)?;
+        meter.nodes += 1;
+        meter.spend(30 + 25 * self.children.len() as u64);
+        Ok(())
+    }
+
+    #[inline]
+    fn expand(
+        &mut self,
+        OpenNode { layout, pushes, .. }: OpenNode<K>,
+        state: &State<W>,
+        region: Cells<W>,
+        g: PathCost,
+    ) -> Result<(), OutOfMemory> {
+        let (maze, (step, push)) = (&*self.maze, self.edge_costs());
+        // The first layer from which no solution can beat the incumbent.
+        let first_count = i64::from(self.upper_bound.0) + i64::from(self.upper_bound.1 > 0);
+        let cut_off = 2 * first_count - 1 - i64::from(self.sides[1 - self.turn].open.layer);
+        let side = &mut self.sides[self.turn];
+        let (way, free) = (side.track.course.way, maze.floor - state.boxes);
+        let base = side.open.layer - i32::from(side.heights[state.player]);
+        let movers = side.pruner.alleys.loose(state.boxes).unwrap_or(state.boxes);
+        self.children.clear();
+        maze.each_direction(
+            #[inline(always)]
+            |direction| {
+                let boxes = movers & side.live_pushes[direction as usize];
+                for from in maze.steppable(way, boxes, direction, region, free) {
+                    let effect = *side.effect(from, direction);
+                    let edge_cost = step * u32::from(self.walks[effect.stand]) + push;
+                    let layer =
+                        base + 2 * (edge_cost >> 16) as i32 + i32::from(effect.potential_change);
+                    let next = State {
+                        boxes: state.boxes.without(from).with(effect.to),
+                        player: effect.end,
+                    };
+                    if i64::from(layer) >= cut_off
+                        || side.pruner.is_fatal(&side.track, &next, effect.to)
+                    {
+                        continue;
+                    }
+                    let layout = layout ^ effect.flips;
+                    let hash = hash(layout);
+                    self.children.push(NewNode {
+                        layout,
+                        hash,
+                        g: g + edge_cost,
+                        layer,
+                        tag: Tag::new(way, effect.end, Some(direction)),
+                    });
+                }
+            },
+        );
+        self.children.iter().for_each(|child| self.table.prefetch(child.hash));
+        for &NewNode { layout, hash, g, layer, tag } in &self.children {
+            if self.table.store(layout, hash, tag, g)? {
+                side.open.push(layer, OpenNode { layout, tag, pushes: pushes + 1 })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The pushes that led to an arrival, last first, each as the forward state after it.
+    fn retrace(
+        &mut self,
+        mut layout: Cells<K>,
+        (mut tag, mut g): (Tag, PathCost),
+    ) -> Option<Vec<State<W>>> {
+        let (maze, way, (step, push)) = (self.maze.clone(), tag.way(), self.edge_costs());
+        let mut line = Vec::new();
+        while let Some(direction) = tag.step(maze.directions) {
+            let back = |cell| maze.next(cell, direction.opposite());
+            let from = if way == Way::Push { tag.player() } else { back(back(tag.player())) };
+            let effect = *self.sides[way as usize].effect(from, direction);
+            let after = State { boxes: self.boxes(layout), player: effect.end };
+            layout ^= effect.flips;
+            let before = State { boxes: self.boxes(layout), player: effect.stand };
+            line.push(if way == Way::Push { after } else { before });
+            let (region, mut parent) = (self.measure_walks(&before), None);
+            self.table.each_node(layout, |_, other, other_g| {
+                let walk = step * u32::from(self.walks[other.player()]);
+                if other.way() == way
+                    && region.contains(other.player())
+                    && other_g + walk + push <= g
+                {
+                    parent = Some((other, other_g));
+                }
+            });
+            (tag, g) = parent?;
+        }
+        Some(line)
+    }
+
+    fn moves_along(&mut self, Meeting { layout, mut halves }: Meeting<K>) -> Option<Moves> {
+        halves.sort_by_key(|(tag, _)| tag.way() as u8);
+        let mut line = self.retrace(layout, halves[0])?;
+        line.push(self.maze.start);
+        line.reverse();
+        line.extend(self.retrace(layout, halves[1])?);
+        self.sides[0].track.course.moves_along(line)
+    }
+
+    /// Searches until the meter is spent. `true` if nothing can beat the incumbent.
+    fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, OutOfMemory> {
+        while meter.is_running() {
+            let open = &mut self.sides[self.turn].open;
+            if let Some(node) = open.pop(|soon| self.table.prefetch(hash(soon.layout))) {
+                self.close_node(node, meter, incumbent)?;
+                if self.meeting.is_none() {
+                    continue;
+                }
+            } else {
+                open.next_layer()?;
+                // The side with less node goes on. Pulls run fewer tests, so they count for less.
+                let [forward, backward] = self.sides.each_ref().map(|side| side.open.len);
+                self.turn = usize::from(2 * backward < 3 * forward);
+            }
+            if self.bound() >= self.upper_bound {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
+        if let Some(best) = incumbent.best_cost() {
+            self.upper_bound = self.upper_bound.min(self.metric.aim(best));
+        }
+        let result = self.advance(meter, incumbent);
+        if let Some(meeting) = self.meeting.take() {
+            incumbent.offer(self.moves_along(meeting));
+        }
+        // An expansion that memory cut short has lost nodes, so nothing new is proven.
+        result?;
+        match self.bound().min(self.upper_bound) {
+            NO_SOLUTION => incumbent.prove_unsolvable(),
+            bound => incumbent.prove(self.metric, bound),
+        }
+        if self.bound().0 < incumbent.bound().0 {
+            meter.fall_behind();
+        }
+        Ok(if self.bound() >= self.upper_bound { Flow::DONE } else { Flow::Running })
+    }
+
+    fn statistics(&self) -> Statistics {
+        let [forward, backward] = &self.sides;
+        let bytes = self.table.bytes() + forward.open.bytes() + backward.open.bytes();
+        let pruned = |at: usize| forward.pruner.log.pruned[at] + backward.pruner.log.pruned[at];
+        Statistics {
+            stored: self.table.nodes,
+            bytes: bytes as u64,
+            pruned: std::array::from_fn(pruned),
+        }
+    }
+}

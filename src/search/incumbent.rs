@@ -1,0 +1,132 @@
+//! What a run knows: its best solution, and what has been proven. Every claim passes through here.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::level::{Cost, Level, Metric, Moves, Rules};
+use crate::referee::verify;
+use crate::trace::{Event, Observer};
+
+/// A metric's first count and its tie-break, which is 0 if it has none. Lower is better.
+pub(crate) type Rank = (u32, u32);
+
+#[derive(Default)]
+struct Known {
+    best: Option<(Moves, Cost)>,
+    /// No solution ranks below this.
+    bound: Rank,
+    is_unsolvable: bool,
+}
+
+pub(crate) struct Incumbent {
+    pub level: Level,
+    pub rules: Rules,
+    pub metric: Metric,
+    observer: Option<Observer>,
+    known: Mutex<Known>,
+}
+
+impl Metric {
+    /// The counts that must be optimal.
+    #[inline]
+    pub(crate) fn aim(self, cost: Cost) -> Rank {
+        let (first, second) = self.rank(cost);
+        (first, if self.has_tie_break() { second } else { 0 })
+    }
+}
+
+impl Incumbent {
+    pub fn new(level: Level, rules: Rules, metric: Metric, observer: Option<Observer>) -> Self {
+        Self { level, rules, metric, observer, known: Mutex::default() }
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Has the referee replay some moves, and keeps them if they are the best solution yet.
+    /// Returns their cost if they solve the level.
+    pub fn try_offer(&self, moves: Moves) -> Option<Cost> {
+        let verdict = verify(&self.level, &moves, self.rules);
+        if !verdict.solves() || *verdict.moves() != moves {
+            return None;
+        }
+        let (cost, metric) = (verdict.cost(), self.metric);
+        let mut known = self.known();
+        if known.best.as_ref().is_none_or(|(_, best)| metric.rank(cost) < metric.rank(*best)) {
+            known.best = Some((moves, cost));
+            drop(known);
+            self.announce(|| format!("found a solution of {cost}"));
+        }
+        Some(cost)
+    }
+
+    /// As [`Incumbent::try_offer`], for moves that must be a solution.
+    ///
+    /// # Panics
+    /// If they are not, which is a fault in the search that must not pass for an answer.
+    pub fn offer(&self, moves: Option<Moves>) -> Cost {
+        moves.and_then(|moves| self.try_offer(moves)).expect("a search's solution did not replay")
+    }
+
+    /// Records a proof that no solution ranks below `bound` in some metric.
+    pub fn prove(&self, metric: Metric, bound: Rank) {
+        let bound = match (metric.moves_first(), self.metric.moves_first()) {
+            (true, false) => return,
+            // Every push is a move.
+            (false, true) => (bound.0, 0),
+            _ if self.metric.has_tie_break() => bound,
+            _ => (bound.0, 0),
+        };
+        let mut known = self.known();
+        let before = known.bound;
+        known.bound = before.max(bound);
+        drop(known);
+        if bound.0 > before.0 {
+            self.announce(|| format!("raised the lower bound to {}", bound.0));
+        }
+    }
+
+    pub fn prove_unsolvable(&self) {
+        self.known().is_unsolvable = true;
+    }
+
+    pub fn best(&self) -> Option<(Moves, Cost)> {
+        self.known().best.clone()
+    }
+
+    pub fn best_cost(&self) -> Option<Cost> {
+        self.known().best.as_ref().map(|(_, cost)| *cost)
+    }
+
+    /// No solution ranks below this in the run's metric.
+    pub fn bound(&self) -> Rank {
+        self.known().bound
+    }
+
+    pub fn is_unsolvable(&self) -> bool {
+        self.known().is_unsolvable
+    }
+
+    /// Whether there is nothing left to find or prove.
+    pub fn is_settled(&self) -> bool {
+        let known = self.known();
+        known
+            .best
+            .as_ref()
+            .map_or(known.is_unsolvable, |(_, cost)| self.metric.aim(*cost) <= known.bound)
+    }
+
+    pub fn announce(&self, stage: impl FnOnce() -> String) {
+        if let Some(observer) = &self.observer {
+            (observer.notify)(Event::Stage(stage()));
+        }
+    }
+
+    /// Shows a position to an observer who wants to see each one.
+    #[inline]
+    pub fn show(&self, event: impl FnOnce() -> Event) {
+        if let Some(observer) = self.observer.as_ref().filter(|observer| observer.positions) {
+            (observer.notify)(event());
+        }
+    }
+}
