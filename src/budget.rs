@@ -1,7 +1,9 @@
 //! What a run may spend: a memory ledger, meters of work, and the flag that ends it early.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
 /// A flag that interrupts every run that holds a clone of it.
 #[derive(Clone, Debug, Default)]
@@ -51,9 +53,16 @@ impl MemoryLimit {
     }
 }
 
-/// The ledger refused a charge.
+/// Why a piece of work could not go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct OutOfMemory;
+pub(crate) enum Halt {
+    /// The ledger refused a charge.
+    Memory,
+    /// A count outgrew the field that holds it.
+    Overflow,
+    /// The run was cancelled, or its time is up.
+    Stopped,
+}
 
 /// Bytes held against a [`MemoryLimit`], and given back on drop. Charge before allocating.
 #[derive(Debug)]
@@ -67,11 +76,22 @@ impl Charge {
         Self { limit: limit.clone(), bytes: 0 }
     }
 
-    pub fn add(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
+    pub fn add(&mut self, bytes: usize) -> Result<(), Halt> {
         let ledger = &self.limit.0;
         let fits = |used: usize| used.checked_add(bytes).filter(|&total| total <= ledger.cap);
-        ledger.used.fetch_update(Relaxed, Relaxed, fits).map_err(|_| OutOfMemory)?;
+        ledger.used.fetch_update(Relaxed, Relaxed, fits).map_err(|_| Halt::Memory)?;
         self.bytes += bytes;
+        Ok(())
+    }
+
+    /// Holds exactly this many bytes from now on.
+    #[inline]
+    pub fn resize(&mut self, bytes: usize) -> Result<(), Halt> {
+        match bytes.cmp(&self.bytes) {
+            Ordering::Equal => {}
+            Ordering::Less => self.release(self.bytes - bytes),
+            Ordering::Greater => self.add(bytes - self.bytes)?,
+        }
         Ok(())
     }
 
@@ -91,28 +111,50 @@ impl Drop for Charge {
     }
 }
 
+/// What ends a run for good, even in the middle of a step.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stop {
+    pub cancel: Cancel,
+    pub deadline: Option<Instant>,
+}
+
+impl Stop {
+    pub fn is_due(&self) -> bool {
+        self.cancel.is_cancelled() || self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+}
+
 /// Counts one slice of work, and says when it is over.
 ///
 /// Work is counted in ticks, which estimate nanoseconds from what was done rather than from the
 /// clock. So a search takes the same course on every machine, whatever its time limit.
+///
+/// A task returns between two steps once [`Meter::is_running`] is false. Within a step, every loop
+/// whose length grows with the board calls [`Meter::poll`].
 #[derive(Debug)]
 pub(crate) struct Meter {
     pub ticks: u64,
     pub nodes: u64,
-    /// A task that is not paying its way raises this, and gets so many times less work.
+    /// A task that is gaining little raises this, and gets so many times less work.
     pub slowdown: u64,
     max_ticks: u64,
     max_nodes: u64,
+    stop: Stop,
+    next_poll: u64,
 }
 
 impl Meter {
-    pub fn new(max_ticks: u64, max_nodes: u64) -> Self {
-        Self { ticks: 0, nodes: 0, slowdown: 1, max_ticks, max_nodes }
+    /// Reading the clock this often costs nothing that can be measured.
+    const TICKS_BETWEEN_POLLS: u64 = 500_000;
+
+    pub fn new(max_ticks: u64, max_nodes: u64, stop: Stop) -> Self {
+        let next_poll = Self::TICKS_BETWEEN_POLLS;
+        Self { ticks: 0, nodes: 0, slowdown: 1, max_ticks, max_nodes, stop, next_poll }
     }
 
-    /// For a proof that another has overtaken.
-    pub fn fall_behind(&mut self) {
-        self.slowdown = 5;
+    /// A meter that is never spent.
+    pub fn unlimited() -> Self {
+        Self::new(u64::MAX, u64::MAX, Stop::default())
     }
 
     #[inline]
@@ -124,13 +166,29 @@ impl Meter {
     pub fn spend(&mut self, ticks: u64) {
         self.ticks += ticks;
     }
+
+    /// Fails if the run must stop. Once it has failed, it always does.
+    #[inline]
+    pub fn poll(&mut self) -> Result<(), Halt> {
+        if self.ticks < self.next_poll { Ok(()) } else { self.read_clock() }
+    }
+
+    #[cold]
+    fn read_clock(&mut self) -> Result<(), Halt> {
+        if self.stop.is_due() {
+            self.max_ticks = 0;
+            return Err(Halt::Stopped);
+        }
+        self.next_poll = self.ticks + Self::TICKS_BETWEEN_POLLS;
+        Ok(())
+    }
 }
 
-/// How much a search for gains still deserves, by how long it has gone without one.
+/// Slows a search for improvements down, the longer it goes without one.
 pub(crate) struct BackOff {
     pub ticks: u64,
     ticks_at_last_gain: u64,
-    /// The work that may always be spent in vain.
+    /// The work that may always be spent without a gain.
     grace: u64,
 }
 
@@ -146,7 +204,7 @@ impl BackOff {
         }
     }
 
-    /// It doubles each time that the work which led to the last gain is spent again in vain.
+    /// Doubles whenever as much work has passed without a gain as it took to reach the last one.
     pub fn slowdown(&self) -> u64 {
         let in_vain = self.ticks - self.ticks_at_last_gain;
         1 << (in_vain / (self.ticks_at_last_gain + self.grace)).min(63)

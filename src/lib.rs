@@ -19,7 +19,7 @@
 //! |---|---|
 //! | Read and write level files | [`Collection`], or [`Reader`] and [`Writer`] to stream |
 //! | Build or edit a level | [`Board`], then [`Level::new`] |
-//! | Solve it, or shorten a solution | [`Solver`], with [`Options`] |
+//! | Solve it, or shorten a solution | [`Solver`], with [`Options`]; [`StopReason`] and [`ProgressEvent`] say how it went |
 //! | Check a solution | [`verify`] |
 //! | Play step by step | [`Game`] |
 //! | Find a way for the player or one box | [`route()`], [`reachable`] |
@@ -30,6 +30,7 @@
 // Debug output and `analyze` are the only users of some internals.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod analysis;
 mod board;
 mod bound;
 mod budget;
@@ -40,6 +41,8 @@ mod explain;
 mod format;
 mod level;
 mod optimize;
+mod parameters;
+mod problem;
 mod referee;
 #[cfg(feature = "cli")]
 mod render;
@@ -71,4 +74,7 @@ pub use referee::{
     to_reverse, verify,
 };
 pub use route::{RouteError, reachable, route};
-pub use solver::{Algorithm, Options, Outcome, Progress, Proven, SolutionError, Solver, Status};
+pub use solver::{
+    Algorithm, Options, Outcome, Progress, Proven, SolutionError, Solver, Status, StopReason,
+};
+pub use trace::ProgressEvent;

@@ -4,18 +4,23 @@
 
 use std::sync::Arc;
 
+use crate::analysis::Analysis;
 use crate::board::{
-    Cell, CellGraph, Cells, Course, DistanceQuery, Distances, Maze, Rooms, UNREACHABLE, Way,
+    Cell, CellGraph, Cells, DistanceQuery, Distances, Maze, Push, PushSet, UNREACHABLE, Way,
     with_width,
 };
 use crate::bound::Assignment;
+use crate::budget::{MemoryLimit, Meter};
 use crate::deadlock::{freezes_off_target, frozen};
 use crate::expand::is_zero_space;
 use crate::level::{Direction, Level, Position};
 
+/// A survey has no limits of its own, so it makes no table that takes more than a moment to fill.
+const MAX_TABLE_BYTES: usize = 8 << 20;
+
 pub(crate) struct Survey {
     floor: CellGraph,
-    distances: Distances,
+    distances: Arc<Distances>,
     /// The cells from which a lone box reaches no goal.
     pub dead_squares: Vec<Position>,
     /// The boxes that can never take a step that leaves them alive.
@@ -31,25 +36,20 @@ pub(crate) struct Survey {
 impl Survey {
     pub fn new(level: &Level) -> Self {
         let floor = CellGraph::whole(level);
-        let cells =
-            |positions: &[Position]| positions.iter().map(|&at| floor.cell(at)).collect::<Vec<_>>();
-        let (goals, first) = (cells(level.goals()), floor.cell(level.players()[0]));
-        let player = (level.players().len() == 1).then_some(first);
-        let query = DistanceQuery {
-            way: Way::Push,
-            open: &|_| true,
-            player,
-            targets: &goals,
-            finish: None,
-            height: None,
-        };
-        let distances = Distances::new(&floor, &query).tabulate(goals.len());
-        let stances: Vec<_> =
-            cells(level.boxes()).into_iter().map(|cell| distances.stance(cell, first)).collect();
+        let (goals, first) = (floor.cells_at(level.goals()), floor.cell(level.players()[0]));
+        let query =
+            DistanceQuery::new(Way::Push, (level.players().len() == 1).then_some(first), &goals);
+        let (memory, meter) = (MemoryLimit::new(MAX_TABLE_BYTES * 8), &mut Meter::unlimited());
+        let distances =
+            Arc::new(Distances::new(&floor, &query).tabulate(goals.len(), &memory, meter));
         let is_dead = |&at: &Position| distances.nearest_from(floor.cell(at)) >= UNREACHABLE;
         let mut survey = Self {
             dead_squares: level.area().filter(is_dead).collect(),
-            lower_bound: Assignment::new(&distances).solve(&distances, &stances),
+            lower_bound: Assignment::new(distances.clone()).solve(
+                floor.cells_at(level.boxes()),
+                first,
+                meter,
+            ),
             is_zero_space: is_zero_space(level),
             frozen_boxes: Vec::new(),
             valid_pushes: Vec::new(),
@@ -57,31 +57,31 @@ impl Survey {
             floor,
             distances,
         };
-        with_width!(survey.floor, W => survey.study_boxes::<W>(level));
+        with_width!(survey.floor, W => survey.study_boxes::<W>(level, &memory));
         survey
     }
 
-    fn study_boxes<const W: usize>(&mut self, level: &Level) {
-        let maze = Arc::new(Maze::<W>::new(level, self.floor.clone()));
-        // A course's dead squares depend on the side of its one player.
-        let course = Course::forward(maze.clone(), level.players().len() == 1);
+    fn study_boxes<const W: usize>(&mut self, level: &Level, memory: &MemoryLimit) {
+        let maze = Arc::new(Maze::<W>::new(self.floor.clone()));
+        let (boxes, goals) = (maze.set_of(level.boxes()), maze.set_of(level.goals()));
+        let analysis = Analysis::new(
+            (maze.clone(), Way::Push),
+            (boxes.len(), goals),
+            self.distances.clone(),
+            memory,
+        );
         let positions =
             |cells: Cells<W>| cells.into_iter().map(|cell| maze.position(cell)).collect();
-        let boxes = maze.start.boxes;
-        self.frozen_boxes = positions(frozen(&course, boxes));
-        self.rooms = Rooms::new(&maze).rooms.into_iter().map(positions).collect();
-        let mut pushes = [Cells::NONE; 8];
-        let others: Cells<W> = level.players()[1..].iter().map(|&at| maze.cell(at)).collect();
-        let region = maze.reach(maze.start.player, maze.floor - boxes - others);
-        for from in course.pushes(boxes, region, &mut pushes) {
-            for &direction in maze.directions.iter().filter(|&&d| pushes[d as usize].contains(from))
+        self.frozen_boxes = positions(frozen(&analysis, boxes));
+        self.rooms = analysis.rooms().rooms.iter().copied().map(positions).collect();
+        let (others, mut pushes) = (maze.set_of(&level.players()[1..]), PushSet::NONE);
+        let region = maze.reach(maze.cell(level.players()[0]), maze.floor - boxes - others);
+        analysis.pushes(boxes, region, &mut pushes);
+        for Push { from, to, direction, .. } in pushes.iter(&maze, Way::Push) {
+            if !others.contains(to)
+                && !freezes_off_target(&analysis, boxes.without(from).with(to), to)
             {
-                let to = maze.next(from, direction);
-                if !others.contains(to)
-                    && !freezes_off_target(&course, boxes.without(from).with(to), to)
-                {
-                    self.valid_pushes.push((maze.position(from), direction));
-                }
+                self.valid_pushes.push((maze.position(from), direction));
             }
         }
     }

@@ -9,8 +9,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 #[rustfmt::skip]
 const LAYERS: &[&str] = &[
     "level", "referee", "route", "format",
-    "budget", "trace", "store", "maze",
-    "deadlock", "bound", "kernel",
+    "parameters", "budget", "trace", "store", "board",
+    "analysis", "deadlock", "bound", "problem", "expand", "variant",
     "search", "optimize", "solver",
     "survey", "explain", "render", "cli",
 ];

@@ -1,10 +1,9 @@
 //! Runs level sets through sokosolve or a peer, one process a level, and compares runs.
 //!
-//! With no level set, it prints the node-count signature. `docs/benchmarks.md` has the method.
+//! `docs/benchmarks.md` has the method.
 
 mod process;
 mod program;
-mod signature;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -20,7 +19,8 @@ use table::{Row, Table};
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --bench levels --")]
 struct Args {
-    /// Level files. With none, print the signature
+    /// Level files
+    #[arg(required_unless_present = "load")]
     sets: Vec<PathBuf>,
 
     /// The program to measure [default: the sokosolve that cargo has built]
@@ -94,9 +94,6 @@ fn levels(set: &Path, every: usize) -> Result<Vec<(usize, Level)>> {
 fn main() -> Result<()> {
     let args = Args::parse();
     let binary = args.binary.clone().unwrap_or_else(|| env!("CARGO_BIN_EXE_sokosolve").into());
-    if args.sets.is_empty() && args.load.is_none() {
-        return signature::print(&binary);
-    }
     let program =
         |kind, path: &Path, options| Program::new(kind, path, options, args.time, args.memory);
     let ours = program(args.kind, &binary, &args.args)?;

@@ -20,7 +20,7 @@ impl Cell {
 
 /// A value for each cell.
 #[derive(Clone, Debug)]
-pub(crate) struct CellMap<T>(Vec<T>);
+pub(crate) struct CellMap<T>(pub(super) Vec<T>);
 
 impl<T: Clone> CellMap<T> {
     pub fn new(cells: usize, value: T) -> Self {
@@ -54,13 +54,15 @@ impl<T> IndexMut<Cell> for CellMap<T> {
 
 /// Operations on wider sets are calls. Unrolled at every use, they would take minutes to compile.
 const INLINE_WORDS: usize = 8;
+/// Sets of more words are *wide*. Their rows may be longer than a word, and they have their own flood.
+pub(crate) const NARROW_WORDS: usize = 16;
 
 #[inline(never)]
 fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// A set of cells in `W` words, where `W` is a power of two.
+/// A set of cells in `W` words.
 #[derive(Clone, Copy, Debug, Eq)]
 pub(crate) struct Cells<const W: usize>(pub [u64; W]);
 
@@ -146,7 +148,7 @@ impl<const W: usize> Cells<W> {
         Some(Cell(at as u16 * 64 + self.0[at].trailing_zeros() as u16))
     }
 
-    /// The cell that names a region: its lowest.
+    /// The lowest cell, or the wall. That of the player's region is the *normalised* player cell.
     #[inline]
     pub fn lowest(&self) -> Cell {
         self.first().unwrap_or(Cell::WALL)
@@ -163,20 +165,28 @@ impl<const W: usize> Cells<W> {
         self
     }
 
-    /// Adds `by`, which is between 1 and 63, to every cell's number.
+    /// Adds `by` to every cell's number. It is at least 1, and below 64 unless the set is wide.
     #[inline]
     pub(super) fn raised(self, by: u32) -> Self {
-        let mut out = self;
+        let mut out = Self::NONE;
+        if W > NARROW_WORDS {
+            raise_wide(&self.0, by, &mut out.0);
+            return out;
+        }
         for at in 0..W {
             out.0[at] = self.0[at] << by | if at > 0 { self.0[at - 1] >> (64 - by) } else { 0 };
         }
         out
     }
 
-    /// Takes `by`, which is between 1 and 63, from every cell's number.
+    /// Takes `by` from every cell's number, as [`Cells::raised`] adds it.
     #[inline]
     pub(super) fn lowered(self, by: u32) -> Self {
-        let mut out = self;
+        let mut out = Self::NONE;
+        if W > NARROW_WORDS {
+            lower_wide(&self.0, by, &mut out.0);
+            return out;
+        }
         for at in 0..W {
             out.0[at] = self.0[at] >> by | if at + 1 < W { self.0[at + 1] << (64 - by) } else { 0 };
         }
@@ -189,6 +199,24 @@ impl<const W: usize> Cells<W> {
     pub fn filter(self, mut test: impl FnMut(Cell) -> bool) -> Self {
         self.into_iter().filter(|&cell| test(cell)).collect()
     }
+}
+
+#[inline(never)]
+fn raise_wide(words: &[u64], by: u32, out: &mut [u64]) {
+    let (out, by) = (&mut out[by as usize / 64..], by % 64);
+    out[0] = words[0] << by;
+    for (out, pair) in out[1..].iter_mut().zip(words.windows(2)) {
+        *out = pair[1] << by | pair[0] >> 1 >> (63 - by);
+    }
+}
+
+#[inline(never)]
+fn lower_wide(words: &[u64], by: u32, out: &mut [u64]) {
+    let (words, by) = (&words[by as usize / 64..], by % 64);
+    for (out, pair) in out.iter_mut().zip(words.windows(2)) {
+        *out = pair[0] >> by | pair[1] << 1 << (63 - by);
+    }
+    out[words.len() - 1] = words[words.len() - 1] >> by;
 }
 
 impl<const W: usize> Default for Cells<W> {
@@ -247,23 +275,23 @@ impl<const W: usize> FromIterator<Cell> for Cells<W> {
 
 impl<const W: usize> IntoIterator for Cells<W> {
     type Item = Cell;
-    type IntoIter = Members<W>;
+    type IntoIter = CellIter<W>;
 
     #[inline]
-    fn into_iter(self) -> Members<W> {
-        Members { word: self.0[0], at: 0, set: self }
+    fn into_iter(self) -> CellIter<W> {
+        CellIter { word: self.0[0], at: 0, set: self }
     }
 }
 
 /// The members of a set, lowest first.
 #[derive(Clone)]
-pub(crate) struct Members<const W: usize> {
+pub(crate) struct CellIter<const W: usize> {
     set: Cells<W>,
     at: usize,
     word: u64,
 }
 
-impl<const W: usize> Iterator for Members<W> {
+impl<const W: usize> Iterator for CellIter<W> {
     type Item = Cell;
 
     #[inline]

@@ -5,8 +5,10 @@
 
 use std::collections::VecDeque;
 
-use super::sides::Sides;
-use super::{Cell, CellGraph, CellMap, Stance, Way};
+use super::cells::{Cell, CellMap};
+use super::graph::{CellGraph, Push, Way};
+use super::sides::{Sides, Stance};
+use crate::budget::{Charge, MemoryLimit, Meter};
 
 /// The distance to a target that cannot be reached. Sums of a few stay clear of overflow.
 pub(crate) const UNREACHABLE: i32 = 1 << 28;
@@ -24,6 +26,7 @@ pub(crate) struct Distances {
     nearest: Vec<i32>,
     columns: usize,
     table: Vec<i32>,
+    charge: Option<Charge>,
 }
 
 /// What to measure.
@@ -40,6 +43,13 @@ pub(crate) struct DistanceQuery<'a> {
     pub height: Option<&'a CellMap<i32>>,
 }
 
+impl<'a> DistanceQuery<'a> {
+    /// The pushes to the targets on the empty board, wherever the player ends.
+    pub fn new(way: Way, player: Option<Cell>, targets: &'a [Cell]) -> Self {
+        Self { way, open: &|_| true, player, targets, finish: None, height: None }
+    }
+}
+
 impl Distances {
     /// Finds the distance to the nearest target. [`Distances::tabulate`] adds the rest.
     pub fn new(floor: &CellGraph, query: &DistanceQuery<'_>) -> Self {
@@ -50,9 +60,7 @@ impl Distances {
         let mut pushes = Vec::with_capacity(floor.cells.len() * 3);
         let mut first_source = vec![0; sides.len() + 1];
         for &from in floor.cells.iter().filter(|&&cell| sides.covers(cell)) {
-            for &direction in floor.directions {
-                let to = floor.next(from, direction);
-                let (stand, end) = query.way.player_cells(floor, from, direction);
+            for Push { to, stand, end, .. } in floor.pushes_from(query.way, from) {
                 if sides.covers(to) && sides.covers(stand) && sides.covers(end) {
                     let cost = 1 + query.height.map_or(0, |height| height[end] - height[stand]);
                     let after = sides.stance(to, end);
@@ -78,9 +86,19 @@ impl Distances {
             }
         }
         let (nearest, table) = Default::default();
-        let mut distances = Self { sides, sources, first_source, ends, nearest, columns: 0, table };
+        let mut distances =
+            Self { sides, sources, first_source, ends, nearest, columns: 0, table, charge: None };
         distances.nearest = distances.priced(|_| 0);
         distances
+    }
+
+    /// Distances that see no walls: 0 on a target, and 1 anywhere else. No cell is dead.
+    pub fn trivial(floor: &CellGraph, targets: &[Cell]) -> Self {
+        let sides = Sides::ignored(floor, &|_| true);
+        let mut nearest = vec![1; sides.len()];
+        targets.iter().for_each(|&cell| nearest[sides.stance(cell, cell) as usize] = 0);
+        let (sources, first_source, ends, table) = Default::default();
+        Self { sides, sources, first_source, ends, nearest, columns: 0, table, charge: None }
     }
 
     /// For each stance, the least sum of a target's distance and its surcharge.
@@ -141,15 +159,22 @@ impl Distances {
         reachable
     }
 
-    /// Finds the distance to each of the `targets` separately, unless there are too many.
+    /// Finds the distance to each of the `targets` separately. It does nothing if there are too
+    /// many, if the table would take an eighth of the memory, or if the run must stop.
     #[must_use]
-    pub fn tabulate(mut self, targets: usize) -> Self {
-        if targets > MAX_COLUMNS {
+    pub fn tabulate(mut self, targets: usize, memory: &MemoryLimit, meter: &mut Meter) -> Self {
+        meter.spend(15 * self.sources.len() as u64);
+        let (mut charge, bytes) = (Charge::new(memory), 4 * self.sides.len() * targets);
+        if targets > MAX_COLUMNS || bytes > memory.bytes() / 8 || charge.add(bytes).is_err() {
             return self;
         }
         let mut table = vec![UNREACHABLE; self.sides.len() * targets];
         let (mut costs, mut queue) = (vec![0; self.sides.len()], VecDeque::new());
         for ends in self.ends.chunk_by(|a, b| a.0 == b.0) {
+            meter.spend(2 * self.sources.len() as u64);
+            if meter.poll().is_err() {
+                return self;
+            }
             costs.fill(UNREACHABLE);
             for &(_, stance) in ends {
                 costs[stance as usize] = 0;
@@ -160,7 +185,7 @@ impl Distances {
                 row[ends[0].0] = cost;
             }
         }
-        (self.columns, self.table) = (targets, table);
+        (self.columns, self.table, self.charge) = (targets, table, Some(charge));
         self
     }
 
@@ -179,9 +204,21 @@ impl Distances {
         self.nearest[stance as usize]
     }
 
+    /// Whether a lone box can still reach a target after a push.
+    pub fn survives(&self, push: Push) -> bool {
+        self.nearest(self.stance(push.to, push.end)) < UNREACHABLE
+    }
+
     /// The distance to the nearest target, from the best side.
     pub fn nearest_from(&self, cell: Cell) -> i32 {
         self.sides.stances(cell).map(|stance| self.nearest(stance)).min().unwrap_or(UNREACHABLE)
+    }
+
+    /// [`Distances::nearest_from`] for each cell, with 0 for those that are dead.
+    pub fn nearest_by_cell(&self, floor: &CellGraph) -> CellMap<i32> {
+        let mut nearest = floor.map(0);
+        floor.cells.iter().for_each(|&cell| nearest[cell] = self.nearest_from(cell) % UNREACHABLE);
+        nearest
     }
 
     /// The distance to one target, from the best side. The targets must be tabulated.

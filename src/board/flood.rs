@@ -3,7 +3,8 @@
 //! On a grid each round grows the set one step in every direction. Adding the set to the free
 //! cells also sends a carry along each corridor, which fills it eastwards at once.
 
-use super::{Cell, Cells, Maze};
+use super::cells::{Cell, Cells, NARROW_WORDS};
+use super::graph::CellGraph;
 
 /// The vector instructions in use, chosen once for each level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,49 +24,112 @@ impl Vectors {
     }
 }
 
-impl<const W: usize> Maze<W> {
-    /// The cells of `free` that can be reached from `seeds`, which are free themselves.
-    #[inline]
-    pub fn flood(&self, seeds: Cells<W>, free: Cells<W>) -> Cells<W> {
-        self.flood_until(seeds, free, free)
+/// The cells of `free` that can be reached from `seeds`, which are free themselves. It may stop
+/// early once it has reached all of `wanted`.
+#[inline]
+pub(super) fn flood_until<const W: usize>(
+    (graph, stride, vectors): (&CellGraph, Option<u32>, Vectors),
+    mut seeds: Cells<W>,
+    free: Cells<W>,
+    wanted: Cells<W>,
+) -> Cells<W> {
+    match (stride, vectors) {
+        (None, _) => flood_table(graph, &mut seeds.0, &free.0, &wanted.0),
+        (Some(stride), _) if W > NARROW_WORDS => {
+            flood_wide(&mut seeds.0, &free.0, &wanted.0, stride)
+        }
+        #[cfg(target_arch = "x86_64")]
+        (Some(stride), Vectors::Avx2) if W >= 4 => {
+            // SAFETY: `Vectors::detect` found AVX2.
+            return unsafe { flood_avx2(&seeds, &free, &wanted, stride) };
+        }
+        (Some(stride), _) if W >= 4 => return flood_grid_out_of_line(seeds, free, wanted, stride),
+        (Some(stride), _) => return flood_grid(seeds, free, wanted, stride),
     }
+    seeds
+}
 
-    /// As [`Maze::flood`], but it may stop early once it has reached all of `wanted`.
-    #[inline]
-    pub fn flood_until(&self, seeds: Cells<W>, free: Cells<W>, wanted: Cells<W>) -> Cells<W> {
-        match (self.stride(), self.vectors) {
-            #[cfg(target_arch = "x86_64")]
-            (Some(stride), Vectors::Avx2) if W >= 4 => {
-                // SAFETY: `Vectors::detect` found AVX2.
-                unsafe { flood_avx2(&seeds, &free, &wanted, stride) }
+/// Breadth first, a cell at a time.
+#[inline(never)]
+fn flood_table(graph: &CellGraph, set: &mut [u64], free: &[u64], wanted: &[u64]) {
+    thread_local!(static QUEUE: std::cell::Cell<Vec<Cell>> = const { std::cell::Cell::new(Vec::new()) });
+    let (mut queue, mut missing) = (QUEUE.take(), 0);
+    queue.clear();
+    for (at, &word) in set.iter().enumerate() {
+        missing += usize::from(wanted[at] & !word != 0);
+        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+        let cell = |rest: u64| Cell(at as u16 * 64 + rest.trailing_zeros() as u16);
+        queue.extend(rests.take_while(|&rest| rest != 0).map(cell));
+    }
+    let mut done = 0;
+    while let Some(&cell) = queue.get(done).filter(|_| missing > 0) {
+        done += 1;
+        for &next in graph.around(cell) {
+            let (at, bit) = (next.index() / 64, 1 << (next.index() % 64));
+            if free[at] & !set[at] & bit != 0 {
+                missing -= usize::from(wanted[at] & !set[at] == bit);
+                set[at] |= bit;
+                queue.push(next);
             }
-            (Some(stride), _) => flood_grid(seeds, free, wanted, stride),
-            _ => self.flood_table(seeds, free),
         }
     }
+    QUEUE.set(queue);
+}
 
-    #[inline(never)]
-    fn flood_table(&self, seeds: Cells<W>, free: Cells<W>) -> Cells<W> {
-        let mut left = free - seeds;
-        let mut stack = [[Cell::WALL; 64]; W];
-        let stack = stack.as_flattened_mut();
-        let mut height = 0;
-        for seed in seeds {
-            stack[height] = seed;
-            height += 1;
+/// Breadth first, a word at a time, so that the work follows the area reached.
+#[inline(never)]
+fn flood_wide(set: &mut [u64], free: &[u64], wanted: &[u64], stride: u32) {
+    // No word waits twice, and a set has at most 256.
+    let (mut ring, mut is_queued, mut done, mut queued) = ([0_u8; 256], [false; 256], 0, 0);
+    let mut missing = 0;
+    for (at, &word) in set.iter().enumerate() {
+        missing += usize::from(wanted[at] & !word != 0);
+        if word != 0 {
+            (ring[queued], is_queued[at]) = (at as u8, true);
+            queued += 1;
         }
-        while height > 0 {
-            height -= 1;
-            for &next in self.around(stack[height]) {
-                if left.contains(next) {
-                    left.remove(next);
-                    stack[height] = next;
-                    height += 1;
+    }
+    let (rows, by) = (stride as usize / 64, stride % 64);
+    while done < queued && missing > 0 {
+        let at = usize::from(ring[done % 256]);
+        (is_queued[at], done) = (false, done + 1);
+        let (mut word, mut open) = (set[at], free[at]);
+        word |= open & !open.wrapping_add(word);
+        for step in [1, 2, 4, 8, 16, 32] {
+            word |= word >> step & open;
+            open &= open >> step;
+        }
+        missing -= usize::from(wanted[at] & !set[at] != 0 && wanted[at] & !word == 0);
+        set[at] = word;
+        for (to, bits) in [
+            (at + 1, word >> 63),
+            (at.wrapping_sub(1), word << 63),
+            (at + rows, word << by),
+            (at + rows + 1, word >> 1 >> (63 - by)),
+            (at.wrapping_sub(rows), word >> by),
+            (at.wrapping_sub(rows + 1), word << 1 << (63 - by)),
+        ] {
+            let new = free.get(to).map_or(0, |free| bits & free & !set[to]);
+            if new != 0 {
+                missing -= usize::from(wanted[to] & new != 0 && wanted[to] & !set[to] & !new == 0);
+                set[to] |= new;
+                if !std::mem::replace(&mut is_queued[to], true) {
+                    ring[queued % 256] = to as u8;
+                    queued += 1;
                 }
             }
         }
-        free - left
     }
+}
+
+#[inline(never)]
+fn flood_grid_out_of_line<const W: usize>(
+    seeds: Cells<W>,
+    free: Cells<W>,
+    wanted: Cells<W>,
+    stride: u32,
+) -> Cells<W> {
+    flood_grid(seeds, free, wanted, stride)
 }
 
 #[inline]

@@ -2,13 +2,62 @@
 //!
 //! There are two layouts. On a *grid*, rows lie end to end with one wall between them, so that a
 //! whole set of cells steps by a shift. A *table* numbers only the cells that exist and looks
-//! neighbours up; it serves the other tilings and large boards.
+//! neighbours up; it serves the other tilings, and large boards with little floor.
 
-use super::{Cell, CellMap};
+use super::cells::{Cell, CellMap, NARROW_WORDS};
 use crate::level::{Direction, Level, Position, Rules, Tile, Tiling};
 
-/// The most bits that a grid may take. Beyond that, walking a table is faster.
-const MAX_GRID_CELLS: usize = 1024;
+/// A grid of more bits than this is used only if a table would need wide sets too.
+const MAX_SPARSE_GRID_CELLS: usize = 40 * 64;
+
+/// How boxes move: forward searches push, and backward searches pull.
+///
+/// Above this module, "push" means either, unless a rule says that it holds for one way only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    Push,
+    Pull,
+}
+
+impl Way {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Push => Self::Pull,
+            Self::Pull => Self::Push,
+        }
+    }
+}
+
+/// One push or pull.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Push {
+    pub direction: Direction,
+    /// The box's old and new cells.
+    pub from: Cell,
+    pub to: Cell,
+    /// The player's old and new cells.
+    pub stand: Cell,
+    pub end: Cell,
+}
+
+impl Push {
+    /// Whether no wall is in its way.
+    pub fn is_on_floor(self) -> bool {
+        ![self.to, self.stand, self.end].contains(&Cell::WALL)
+    }
+
+    /// The cell that must be free of boxes, besides the one that the box enters.
+    #[inline]
+    pub fn other_cell(self) -> Cell {
+        if self.end == self.from { self.stand } else { self.end }
+    }
+
+    /// The pull that undoes a push, or the push that undoes a pull.
+    pub fn reversed(self) -> Self {
+        let Self { direction, from, to, stand, end } = self;
+        Self { direction: direction.opposite(), from: to, to: from, stand: end, end: stand }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
@@ -57,13 +106,14 @@ impl CellGraph {
         let (top, bottom) = (area[0].y(), area[area.len() - 1].y());
         let stride = right - left + 2;
         let grid_size = usize::from(stride) * usize::from(bottom - top + 1);
-        let (layout, size, cells): (_, _, Vec<_>) =
-            if may_be_grid && stride < 64 && grid_size <= MAX_GRID_CELLS {
-                let cell = |at: &Position| Cell((at.y() - top) * stride + at.x() - left + 1);
-                (Layout::Grid { stride: stride.into() }, grid_size, area.iter().map(cell).collect())
-            } else {
-                (Layout::Table, area.len() + 1, (1..=area.len() as u16).map(Cell).collect())
-            };
+        let (layout, size, cells): (_, _, Vec<_>) = if may_be_grid
+            && (grid_size <= MAX_SPARSE_GRID_CELLS || area.len() >= NARROW_WORDS * 64)
+        {
+            let cell = |at: &Position| Cell((at.y() - top) * stride + at.x() - left + 1);
+            (Layout::Grid { stride: stride.into() }, grid_size, area.iter().map(cell).collect())
+        } else {
+            (Layout::Table, area.len() + 1, (1..=area.len() as u16).map(Cell).collect())
+        };
 
         let board = level.board();
         let mut numbers = vec![Cell::WALL; board.width() * board.height()];
@@ -92,6 +142,12 @@ impl CellGraph {
         self.neighbours.len()
     }
 
+    /// The words that a set of cells needs. Only wide sets shift by a word or more.
+    pub fn words(&self) -> usize {
+        let has_long_rows = matches!(self.layout, Layout::Grid { stride: 64.. });
+        self.size().div_ceil(64).max(if has_long_rows { NARROW_WORDS + 1 } else { 1 })
+    }
+
     /// A table with this value for every cell.
     pub fn map<T: Clone>(&self, value: T) -> CellMap<T> {
         CellMap::new(self.size(), value)
@@ -100,6 +156,23 @@ impl CellGraph {
     #[inline]
     pub fn next(&self, cell: Cell, direction: Direction) -> Cell {
         self.neighbours[cell][direction as usize]
+    }
+
+    /// The push or pull of the box on `from`, whether or not it can be made.
+    #[inline]
+    pub fn push(&self, way: Way, from: Cell, direction: Direction) -> Push {
+        let to = self.next(from, direction);
+        let (stand, end) = match way {
+            Way::Push => (self.next(from, direction.opposite()), from),
+            Way::Pull => (to, self.next(to, direction)),
+        };
+        Push { direction, from, to, stand, end }
+    }
+
+    /// The pushes that a lone box can make from a cell.
+    pub fn pushes_from(&self, way: Way, from: Cell) -> impl Iterator<Item = Push> {
+        let all = self.directions.iter().map(move |&direction| self.push(way, from, direction));
+        all.filter(|push| push.is_on_floor())
     }
 
     /// The neighbour in each direction, walls included.
@@ -118,26 +191,8 @@ impl CellGraph {
         found.map_or(Cell::WALL, |index| self.cells[index])
     }
 
-    /// How far each cell is from the nearest of `from`, walking on open cells; or `u16::MAX`.
-    pub fn walks(
-        &self,
-        from: impl IntoIterator<Item = Cell>,
-        open: impl Fn(Cell) -> bool,
-    ) -> CellMap<u16> {
-        let mut steps = self.map(u16::MAX);
-        let mut queue: Vec<_> = from.into_iter().collect();
-        queue.iter().for_each(|&cell| steps[cell] = 0);
-        let mut done = 0;
-        while let Some(&cell) = queue.get(done) {
-            done += 1;
-            for &next in self.around(cell) {
-                if next != Cell::WALL && steps[next] == u16::MAX && open(next) {
-                    steps[next] = steps[cell] + 1;
-                    queue.push(next);
-                }
-            }
-        }
-        steps
+    pub fn cells_at(&self, positions: &[Position]) -> Vec<Cell> {
+        positions.iter().map(|&at| self.cell(at)).collect()
     }
 }
 

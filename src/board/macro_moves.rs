@@ -1,139 +1,158 @@
-//! Macro moves: one box taken any number of steps, with free walking in between.
+//! Macro moves: one box pushed any number of times, with free walking in between.
 
-use super::{Cell, Cells, Maze, Pushes, Way};
+use super::cells::{Cell, Cells};
+use super::graph::{Push, Way};
+use super::maze::Maze;
+use super::pushes::PushSet;
+use crate::budget::Meter;
+use crate::level::Direction;
 
 /// Where a box can be brought, and what that does to the free cells.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct MacroMove {
     pub from: Cell,
     pub to: Cell,
-    /// The name of the player's region afterwards.
+    /// The normalised player cell afterwards.
     pub player: Cell,
     /// The fewest pushes that do it.
     pub pushes: u16,
-    /// Into how many regions the box, where it ends, log the cells around it.
+    /// Into how many regions the box, where it ends, cuts the cells around it.
     pub parts: u8,
 }
 
-/// Finds hauls, reusing its buffers.
+const NONE: u32 = u32::MAX;
+
+/// How a macro move was found.
+#[derive(Clone, Copy)]
+struct Derivation {
+    /// The macro move that it extends, and the direction of the last push.
+    parent: u32,
+    direction: Direction,
+    /// Its place in `splits`, if the box cuts the player's area.
+    split: u32,
+}
+
+/// The breadth-first search over the positions of one box. It reuses its buffers.
 #[derive(Default)]
 pub(crate) struct MacroSearch<const W: usize> {
-    /// Each haul found, with the player's region after it.
-    pub found: Vec<(MacroMove, Cells<W>)>,
-    /// The floods that were needed, as a measure of work.
-    pub floods: u64,
+    /// The macro moves of the last search, shortest first.
+    pub found: Vec<MacroMove>,
+    derivations: Vec<Derivation>,
+    /// Each cell on which the box cuts the area, with the player's part of it.
+    splits: Vec<(Cell, Cells<W>)>,
+    area: Cells<W>,
 }
 
 impl<const W: usize> MacroSearch<W> {
-    /// Finds every haul of the box on `from`, shortest first.
+    /// Finds the macro moves of the box on `from`. It stops, and returns `true`, as soon as the box
+    /// can reach one of `ends`.
     ///
-    /// `area` is the player's region with that box lifted. The box keeps to `live_pushes`, and takes its
-    /// first step as `first` allows.
+    /// `area` is the player's region with that box lifted. The first push is one of `first`, and
+    /// the others are among `later`. If the run must stop, only some of the moves are found.
     pub fn explore(
         &mut self,
-        maze: &Maze<W>,
-        way: Way,
-        from: Cell,
-        area: Cells<W>,
-        first: &Pushes<W>,
-        live_pushes: &Pushes<W>,
-    ) {
-        self.search(maze, way, from, area, [first, live_pushes], None);
-    }
-
-    /// Whether some haul, as [`MacroSearch::explore`] finds them, ends on one of the `ends`.
-    #[expect(clippy::too_many_arguments)]
-    pub fn can_reach(
-        &mut self,
-        maze: &Maze<W>,
-        way: Way,
-        from: Cell,
-        area: Cells<W>,
-        first: &Pushes<W>,
-        live_pushes: &Pushes<W>,
-        ends: Cells<W>,
-    ) -> bool {
-        self.search(maze, way, from, area, [first, live_pushes], Some(&ends))
-    }
-
-    fn search(
-        &mut self,
-        maze: &Maze<W>,
-        way: Way,
-        from: Cell,
-        area: Cells<W>,
-        [first, live_pushes]: [&Pushes<W>; 2],
-        ends: Option<&Cells<W>>,
+        (maze, way): (&Maze<W>, Way),
+        (from, area): (Cell, Cells<W>),
+        [first, later]: [&PushSet<W>; 2],
+        ends: &Cells<W>,
+        meter: &mut Meter,
     ) -> bool {
         self.found.clear();
+        self.derivations.clear();
+        self.splits.clear();
+        self.area = area;
         let possible_cuts = maze.possible_cuts(area);
-        // A cell that log nothing is visited once. Any other, once for each side of it.
-        let mut visited = Cells::of(from) - possible_cuts;
-        let (mut cell, mut region, mut pushes) = (from, area, 0);
-        let mut lanes_now = first;
-        for next in 0.. {
-            for &direction in maze.directions {
-                let to = maze.next(cell, direction);
-                if !lanes_now[direction as usize].contains(cell) || !area.contains(to) {
+        let lowest = [area.lowest(), area.without(area.lowest()).lowest()];
+        // A cell that cuts nothing is visited once. Any other, once for each side of it.
+        let (mut done, mut cuts) = (Cells::of(from) - possible_cuts, Cells::<W>::NONE);
+        let (mut cell, mut pushes, mut parent, mut split) = (from, 0, NONE, NONE);
+        loop {
+            for push in if parent == NONE { first } else { later }.of_box(maze, way, cell) {
+                let Push { to, stand, end, direction, .. } = push;
+                let region = self.splits.get(split as usize).map_or(&area, |(_, region)| region);
+                if done.contains(to)
+                    | !(area.contains(to) & region.contains(stand) & area.contains(end))
+                {
                     continue;
                 }
-                let (stand, end) = way.player_cells(maze, cell, direction);
-                if !region.contains(stand) || !area.contains(end) {
-                    continue;
-                }
-                if ends.is_some_and(|ends| ends.contains(to)) {
+                if ends.contains(to) {
                     return true;
                 }
-                let mut haul =
-                    MacroMove { from, to, player: Cell::WALL, pushes: pushes + 1, parts: 1 };
-                let mut after = area.without(to);
-                if !possible_cuts.contains(to) {
-                    if visited.contains(to) {
-                        continue;
-                    }
-                } else {
-                    let known = |(haul, region): &(MacroMove, Cells<W>)| {
-                        haul.to == to && region.contains(end)
-                    };
-                    if visited.contains(to) && self.found.iter().rev().any(known) {
+                let player = lowest[usize::from(to == lowest[0])];
+                let mut found = MacroMove { from, to, player, pushes: pushes + 1, parts: 1 };
+                let mut derivation = Derivation { parent, direction, split: NONE };
+                if possible_cuts.contains(to) {
+                    let is_known = |(at, part): &(Cell, Cells<W>)| *at == to && part.contains(end);
+                    if cuts.contains(to) && self.splits.iter().rev().any(is_known) {
                         continue;
                     }
                     // What lay on the far side of the box from `to` is joined through `cell`.
-                    let behind = if region.contains(to) { area - region } else { region };
-                    (after, haul.parts) = self.split(maze, to, end, behind.with(cell), after);
+                    let behind = if region.contains(to) { area - *region } else { *region };
+                    let (part, parts) = cut(maze, push, behind.with(cell), area.without(to), meter);
+                    if meter.poll().is_err() {
+                        return false;
+                    }
+                    if parts > 1 {
+                        (found.player, found.parts) = (part.lowest(), parts);
+                        derivation.split = self.splits.len() as u32;
+                        self.splits.push((to, part));
+                    }
                 }
-                visited.insert(to);
-                haul.player = after.lowest();
-                self.found.push((haul, after));
+                if found.parts > 1 { &mut cuts } else { &mut done }.insert(to);
+                self.found.push(found);
+                self.derivations.push(derivation);
             }
-            let Some(&(haul, after)) = self.found.get(next) else { break };
-            (cell, region, pushes, lanes_now) = (haul.to, after, haul.pushes, live_pushes);
+            parent = parent.wrapping_add(1);
+            let Some(next) = self.found.get(parent as usize) else { return false };
+            (cell, pushes, split) = (next.to, next.pushes, self.derivations[parent as usize].split);
         }
-        false
     }
 
-    /// The player's part of `free`, and the number of parts, all of which touch `cell`.
-    /// `seeds` are known to lie in one part.
-    fn split(
-        &mut self,
-        maze: &Maze<W>,
-        cell: Cell,
-        player: Cell,
-        mut seeds: Cells<W>,
-        mut free: Cells<W>,
-    ) -> (Cells<W>, u8) {
-        let mut sides = maze.spread(Cells::of(cell)) & free;
-        let (mut region, mut parts) = (None, 1);
-        loop {
-            let part = maze.flood_until(seeds, free, sides);
-            self.floods += 1;
-            sides -= part;
-            let Some(side) = sides.first() else { return (region.unwrap_or(free), parts) };
-            region = region.or(part.contains(player).then_some(part));
-            (free, seeds, parts) = (free - part, Cells::of(side), parts + 1);
-            if sides == seeds {
-                return (region.unwrap_or(free), parts);
-            }
+    /// The player's region after the macro move with this place in `found`.
+    #[inline]
+    pub fn region_after(&self, at: usize) -> Cells<W> {
+        let split = self.splits.get(self.derivations[at].split as usize);
+        split.map_or_else(|| self.area.without(self.found[at].to), |(_, region)| *region)
+    }
+
+    /// Appends the pushes of the macro move with this place in `found`.
+    pub fn append_pushes(&self, maze: &Maze<W>, way: Way, mut at: usize, pushes: &mut Vec<Push>) {
+        let (start, origin) = (pushes.len(), self.found[at].from);
+        while let Some(derivation) = self.derivations.get(at) {
+            at = derivation.parent as usize;
+            let from = self.found.get(at).map_or(origin, |before| before.to);
+            pushes.push(maze.push(way, from, derivation.direction));
+        }
+        pushes[start..].reverse();
+    }
+
+    /// The bytes that its buffers hold.
+    pub fn bytes(&self) -> usize {
+        self.found.capacity() * size_of::<(MacroMove, Derivation)>()
+            + self.splits.capacity() * size_of::<(Cell, Cells<W>)>()
+    }
+}
+
+/// The player's part of `free` after a push, and the number of parts, all of which touch the box.
+/// `seeds` are known to lie in one part.
+fn cut<const W: usize>(
+    maze: &Maze<W>,
+    push: Push,
+    mut seeds: Cells<W>,
+    mut free: Cells<W>,
+    meter: &mut Meter,
+) -> (Cells<W>, u8) {
+    let mut sides = maze.spread(Cells::of(push.to)) & free;
+    let (mut region, mut parts) = (None, 1);
+    loop {
+        let part = maze.flood_until(seeds, free, sides);
+        meter.spend(maze.flood_ticks());
+        sides -= part;
+        let Some(side) = sides.first() else { return (region.unwrap_or(free), parts) };
+        region = region.or(part.contains(push.end).then_some(part));
+        (free, seeds, parts) = (free - part, Cells::of(side), parts + 1);
+        if sides == seeds {
+            return (region.unwrap_or(free), parts);
         }
     }
 }

@@ -1,40 +1,41 @@
-//! What never changes in a level: its cells, and how sets of them move.
+//! The board as searches see it: numbered cells, sets of them, and how the player and one box move.
 //!
-//! Everything from here up to the searches is generic over `W`, the number of words in a set of
-//! cells. [`with_width`] picks the narrowest that fits.
+//! Whatever works on sets is generic over `W`, the number of words in a set of cells.
+//! [`with_width`] picks the narrowest that fits.
 
 mod cells;
 mod codec;
-mod course;
 mod distances;
 mod flood;
 mod graph;
 mod macro_moves;
+mod maze;
 mod path;
+mod pushes;
 mod rooms;
 mod sides;
+mod symmetry;
 #[cfg(test)]
 mod tests;
-
-use std::ops::Deref;
+mod walks;
 
 pub(crate) use cells::{Cell, CellMap, Cells};
 pub(crate) use codec::KeyCodec;
-pub(crate) use course::{Course, Pushes, Way};
 pub(crate) use distances::{DistanceQuery, Distances, UNREACHABLE};
-pub(crate) use graph::{CellGraph, Layout};
+pub(crate) use graph::{CellGraph, Push, Way};
 pub(crate) use macro_moves::{MacroMove, MacroSearch};
+pub(crate) use maze::{Maze, State};
 pub(crate) use path::PathWriter;
+pub(crate) use pushes::PushSet;
 pub(crate) use rooms::Rooms;
 pub(crate) use sides::Stance;
-
-use crate::level::{Direction, Level};
-use crate::trace::Snapshot;
+pub(crate) use symmetry::symmetries;
+pub(crate) use walks::Walker;
 
 /// Evaluates `$body` with the constant `$W` set to the narrowest width that holds a [`CellGraph`].
 macro_rules! with_width {
-    ($floor:expr, $W:ident => $body:expr) => {
-        $crate::board::with_width!(@each $floor.size().div_ceil(64), $W => $body; 1 2 4 8 16; 256)
+    ($graph:expr, $W:ident => $body:expr) => {
+        $crate::board::with_width!(@each $graph.words(), $W => $body; 1 2 4 8 16 40; 256)
     };
     (@each $words:expr, $W:ident => $body:expr; $($width:literal)*; $widest:literal) => {
         match $words {
@@ -50,252 +51,3 @@ macro_rules! with_width {
     };
 }
 pub(crate) use with_width;
-
-/// Where the boxes are, and the player.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct State<const W: usize> {
-    pub boxes: Cells<W>,
-    pub player: Cell,
-}
-
-/// A level with one pusher and plain boxes, in sets of cells.
-#[derive(Clone, Debug)]
-pub(crate) struct Maze<const W: usize> {
-    graph: CellGraph,
-    pub floor: Cells<W>,
-    pub goals: Cells<W>,
-    pub start: State<W>,
-    vectors: flood::Vectors,
-}
-
-impl<const W: usize> Deref for Maze<W> {
-    type Target = CellGraph;
-
-    #[inline]
-    fn deref(&self) -> &CellGraph {
-        &self.graph
-    }
-}
-
-impl<const W: usize> Maze<W> {
-    pub fn new(level: &Level, graph: CellGraph) -> Self {
-        let cells = |positions: &[_]| positions.iter().map(|&at| graph.cell(at)).collect();
-        Self {
-            floor: graph.cells.iter().copied().collect(),
-            goals: cells(level.goals()),
-            start: State { boxes: cells(level.boxes()), player: graph.cell(level.players()[0]) },
-            vectors: flood::Vectors::detect(),
-            graph,
-        }
-    }
-
-    /// The same maze without vector instructions.
-    #[cfg(test)]
-    fn portable(self) -> Self {
-        Self { vectors: flood::Vectors::Portable, ..self }
-    }
-
-    /// Visits every direction, in a loop that is unrolled for squares.
-    #[inline(always)]
-    pub fn each_direction(&self, mut visit: impl FnMut(Direction)) {
-        if self.stride().is_some() {
-            visit(Direction::Left);
-            visit(Direction::Right);
-            visit(Direction::Up);
-            visit(Direction::Down);
-        } else {
-            for &direction in self.directions {
-                visit(direction);
-            }
-        }
-    }
-
-    /// What a step down adds to a cell's number, on a grid. The widest sets are never grids.
-    #[inline(always)]
-    fn stride(&self) -> Option<u32> {
-        match self.layout {
-            Layout::Grid { stride } if W <= 16 => Some(stride),
-            _ => None,
-        }
-    }
-
-    /// The `boxes` that can take a step in a direction, if the player has the run of `region` and
-    /// the boxes that of `free`.
-    #[inline(always)]
-    pub fn steppable(
-        &self,
-        way: Way,
-        boxes: Cells<W>,
-        direction: Direction,
-        region: Cells<W>,
-        free: Cells<W>,
-    ) -> Cells<W> {
-        match way {
-            _ if self.stride().is_none() => {
-                self.steppable_in_table(way, boxes, direction, &region, &free)
-            }
-            Way::Push => {
-                self.beside(self.beside(boxes, direction, free), direction.opposite(), region)
-            }
-            Way::Pull => self.beside(boxes, direction, self.beside(region, direction, region)),
-        }
-    }
-
-    #[inline(never)]
-    fn steppable_in_table(
-        &self,
-        way: Way,
-        boxes: Cells<W>,
-        direction: Direction,
-        region: &Cells<W>,
-        free: &Cells<W>,
-    ) -> Cells<W> {
-        boxes.filter(|from| {
-            let (stand, end) = way.player_cells(self, from, direction);
-            region.contains(stand)
-                && free.contains(if way == Way::Push { self.next(from, direction) } else { end })
-        })
-    }
-
-    /// The members of `cells` whose neighbour in a direction is one of `others`.
-    #[inline(always)]
-    pub fn beside(&self, cells: Cells<W>, direction: Direction, others: Cells<W>) -> Cells<W> {
-        let Some(stride) = self.stride() else {
-            return self.beside_in_table(cells, direction, &others);
-        };
-        cells
-            & match direction {
-                Direction::Left => others.raised(1),
-                Direction::Right => others.lowered(1),
-                Direction::Up => others.raised(stride),
-                _ => others.lowered(stride),
-            }
-    }
-
-    #[inline(never)]
-    fn beside_in_table(
-        &self,
-        cells: Cells<W>,
-        direction: Direction,
-        others: &Cells<W>,
-    ) -> Cells<W> {
-        cells.filter(|cell| others.contains(self.next(cell, direction)))
-    }
-
-    /// The cells and their neighbours.
-    #[inline]
-    pub fn spread(&self, cells: Cells<W>) -> Cells<W> {
-        let Some(stride) = self.stride() else { return self.spread_in_table(cells) };
-        let sideways = cells.raised(1) | cells.lowered(1);
-        (cells | sideways | cells.raised(stride) | cells.lowered(stride)) & self.floor
-    }
-
-    #[inline(never)]
-    fn spread_in_table(&self, cells: Cells<W>) -> Cells<W> {
-        let mut spread = cells;
-        for cell in cells {
-            self.around(cell).iter().for_each(|&next| spread.insert(next));
-        }
-        spread.without(Cell::WALL)
-    }
-
-    /// As [`Maze::spread`], with the diagonal neighbours too on a grid.
-    pub fn surround(&self, cells: Cells<W>) -> Cells<W> {
-        let Some(stride) = self.stride() else { return self.spread_in_table(cells) };
-        let wide = cells | cells.raised(1) | cells.lowered(1);
-        (wide | wide.raised(stride) | wide.lowered(stride)) & self.floor
-    }
-
-    /// The cells where one more obstacle might split the free cells around it. A box on any other
-    /// cell leaves its free neighbours joined, which spares a flood.
-    #[inline]
-    pub fn possible_cuts(&self, free: Cells<W>) -> Cells<W> {
-        let Some(stride) = self.stride() else { return free };
-        let (west, east) = (free.raised(1), free.lowered(1));
-        let (north, south) = (free.raised(stride), free.lowered(stride));
-        // Going clockwise, a free neighbour opens a new arc unless it is joined to the one before.
-        let arcs = [
-            north - (west & west.raised(stride)),
-            east - (north & east.raised(stride)),
-            south - (east & east.lowered(stride)),
-            west - (south & west.lowered(stride)),
-        ];
-        (arcs[0] & arcs[1]) | (arcs[2] & arcs[3]) | ((arcs[0] | arcs[1]) & (arcs[2] | arcs[3]))
-    }
-
-    /// The region of `free` that holds a cell.
-    #[inline]
-    pub fn reach(&self, from: Cell, free: Cells<W>) -> Cells<W> {
-        self.flood(Cells::of(from), free)
-    }
-
-    /// Where the player can walk.
-    #[inline]
-    pub fn region(&self, state: &State<W>) -> Cells<W> {
-        self.reach(state.player, self.floor - state.boxes)
-    }
-
-    /// As [`Maze::region`], a ring at a time, noting the walk to each `wanted` cell of it.
-    #[inline]
-    pub fn measure_walks(
-        &self,
-        state: &State<W>,
-        wanted: Cells<W>,
-        walks: &mut CellMap<u16>,
-    ) -> Cells<W> {
-        let (free, mut ring) = (self.floor - state.boxes, Cells::of(state.player));
-        let (mut unseen, mut steps) = (free - ring, 0);
-        while !ring.is_empty() {
-            (ring & wanted).into_iter().for_each(|cell| walks[cell] = steps);
-            ring = self.spread(ring) & unseen;
-            unseen -= ring;
-            steps += 1;
-        }
-        free - unseen
-    }
-
-    /// The regions of `free`, in the order of their names.
-    pub fn regions(&self, mut free: Cells<W>) -> impl Iterator<Item = Cells<W>> + '_ {
-        std::iter::from_fn(move || {
-            let region = self.reach(free.first()?, free);
-            free -= region;
-            Some(region)
-        })
-    }
-
-    /// The player's region after a box has come to rest on `cell`, inside the connected `area`.
-    #[inline]
-    pub fn region_after_placing(&self, cell: Cell, player: Cell, area: Cells<W>) -> Cells<W> {
-        let free = area.without(cell);
-        let sides = self.spread(Cells::of(cell)) & free;
-        let region = self.flood_until(Cells::of(player), free, sides);
-        if sides.is_within(region) { free } else { region }
-    }
-
-    /// What `region` becomes when the box on `cell` is lifted. `free` includes that cell.
-    #[inline]
-    pub fn region_after_lifting(&self, cell: Cell, region: Cells<W>, free: Cells<W>) -> Cells<W> {
-        let beyond = free - region;
-        if self.around(cell).iter().any(|&next| beyond.contains(next)) {
-            self.flood(region.with(cell), free)
-        } else {
-            region.with(cell)
-        }
-    }
-
-    /// About how many ticks a flood takes.
-    #[inline]
-    pub fn flood_ticks(&self) -> u64 {
-        match self.layout {
-            Layout::Grid { .. } => 12 + 9 * W as u64 + (W * W) as u64,
-            Layout::Table => 4 * self.cells.len() as u64,
-        }
-    }
-
-    pub fn snapshot(&self, state: &State<W>) -> Snapshot {
-        Snapshot {
-            boxes: state.boxes.into_iter().map(|cell| self.position(cell)).collect(),
-            players: vec![self.position(state.player)],
-        }
-    }
-}

@@ -1,15 +1,19 @@
 //! Rooms, and the links between them that boxes can block.
 //!
 //! A room is a connected group of at least two 2x2 blocks of floor. Two rooms are linked if the
-//! player can walk between them without entering a third. Counting broken links sees the plugged
-//! doorway that counting regions misses because a long way round exists. The idea is from Shoham
-//! and Schaeffer's feature-space search (2020). Only squares have rooms.
+//! player can walk between them without entering a third. *Room connectivity* is the number of links
+//! that boxes break. It sees a plugged doorway that counting regions misses because a long way round
+//! exists. The idea is from Shoham and Schaeffer (2020). Only squares have rooms.
 
-use super::{Cell, Cells, Maze};
+use super::cells::{Cell, Cells};
+use super::maze::Maze;
 use crate::level::Direction::{Down, Left, Right, Up};
 use crate::level::Tiling;
 
-pub(crate) struct Link<const W: usize> {
+/// Each link is tested for many successors, so there are none if they would take more words than this.
+const MAX_LINK_WORDS: usize = 4096;
+
+pub(crate) struct RoomLink<const W: usize> {
     /// The two rooms.
     pub ends: Cells<W>,
     /// The rooms and the corridors that join them.
@@ -18,7 +22,7 @@ pub(crate) struct Link<const W: usize> {
 
 pub(crate) struct Rooms<const W: usize> {
     pub rooms: Vec<Cells<W>>,
-    pub links: Vec<Link<W>>,
+    pub links: Vec<RoomLink<W>>,
 }
 
 impl<const W: usize> Rooms<W> {
@@ -35,22 +39,28 @@ impl<const W: usize> Rooms<W> {
         };
         let mut rooms: Vec<_> =
             maze.regions(blocks).filter(|group| group.len() > 1).map(cover).collect();
-        let (mut roofed, mut shared) = (Cells::NONE, Cells::NONE);
+        let (mut covered, mut shared) = (Cells::NONE, Cells::NONE);
         for &room in &rooms {
-            shared |= roofed & room;
-            roofed |= room;
+            shared |= covered & room;
+            covered |= room;
         }
         rooms.iter_mut().for_each(|room| *room -= shared);
-        let corridors = maze.floor - (roofed - shared);
+        let corridors = maze.floor - (covered - shared);
 
+        if rooms.len() * W > MAX_LINK_WORDS {
+            return Self { rooms, links: Vec::new() };
+        }
         let approaches: Vec<_> =
             rooms.iter().map(|&room| maze.flood(room, room | corridors)).collect();
         let mut links = Vec::new();
         for (a, &approach) in approaches.iter().enumerate() {
-            let doorsteps = maze.spread(approach);
-            for b in (a + 1..rooms.len()).filter(|&b| doorsteps.meets(rooms[b])) {
+            let border = maze.spread(approach);
+            for b in (a + 1..rooms.len()).filter(|&b| border.meets(rooms[b])) {
                 let ends = rooms[a] | rooms[b];
-                links.push(Link { ends, area: ends | (approach & approaches[b]) });
+                links.push(RoomLink { ends, area: ends | (approach & approaches[b]) });
+            }
+            if links.len() * W > MAX_LINK_WORDS {
+                return Self { rooms, links: Vec::new() };
             }
         }
         Self { rooms, links }
@@ -62,7 +72,7 @@ impl<const W: usize> Rooms<W> {
     }
 }
 
-impl<const W: usize> Link<W> {
+impl<const W: usize> RoomLink<W> {
     /// Whether some free cell of the two rooms is cut off from the others.
     #[inline]
     pub fn is_broken(&self, maze: &Maze<W>, free: Cells<W>) -> bool {

@@ -4,7 +4,8 @@
 //! it. One depth-first pass finds all such cells (Hopcroft and Tarjan). Each part but one is a
 //! subtree, so it is known by a range of visiting times.
 
-use super::{Cell, CellGraph, CellMap};
+use super::cells::{Cell, CellMap};
+use super::graph::CellGraph;
 
 /// A box's cell together with the player's side of it, numbered densely.
 pub(crate) type Stance = u32;

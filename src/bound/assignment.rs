@@ -5,7 +5,10 @@
 //! assigned again, at quadratic cost each. Spare targets go to dummy boxes at no cost. If there is
 //! no assignment at all, the position is dead. It preserves every optimum.
 
-use crate::board::{Distances, Stance, UNREACHABLE};
+use std::sync::Arc;
+
+use crate::board::{Cell, Distances, Stance, UNREACHABLE};
+use crate::budget::Meter;
 
 const FREE: Stance = Stance::MAX;
 const DUMMY: Stance = Stance::MAX - 1;
@@ -14,6 +17,8 @@ const LOWEST_PRICE: i32 = -(1 << 24);
 const DONE: i32 = i32::MAX;
 
 pub(crate) struct Assignment {
+    pub distances: Arc<Distances>,
+    stances: Vec<Stance>,
     /// The stance that each target is given to.
     holders: Vec<Stance>,
     prices: Vec<i32>,
@@ -26,12 +31,12 @@ pub(crate) struct Assignment {
     settled: Vec<(u16, i32)>,
     came_from: Vec<u16>,
     zeros: Vec<i32>,
-    /// Table entries read, as a measure of work.
-    pub work: u64,
+    /// After [`Assignment::lift`]: the bound, less the lifted box's distance, if it takes each target.
+    detours: Vec<i32>,
 }
 
 impl Assignment {
-    pub fn new(distances: &Distances) -> Self {
+    pub fn new(distances: Arc<Distances>) -> Self {
         let columns = distances.columns();
         Self {
             holders: vec![FREE; columns],
@@ -43,12 +48,31 @@ impl Assignment {
             settled: Vec::new(),
             came_from: vec![0; columns],
             zeros: vec![0; columns],
-            work: 0,
+            detours: Vec::new(),
+            stances: Vec::new(),
+            distances,
         }
     }
 
-    /// The bound for boxes in these stances, or `None` if they are dead.
-    pub fn solve(&mut self, distances: &Distances, stances: &[Stance]) -> Option<u32> {
+    /// The bound for a position, or `None` if it is dead.
+    #[inline]
+    pub fn solve(
+        &mut self,
+        boxes: impl IntoIterator<Item = Cell>,
+        player: Cell,
+        meter: &mut Meter,
+    ) -> Option<u32> {
+        let mut stances = std::mem::take(&mut self.stances);
+        stances.clear();
+        stances.extend(boxes.into_iter().map(|cell| self.distances.stance(cell, player)));
+        let bound = self.solve_stances(&stances, meter);
+        self.stances = stances;
+        bound
+    }
+
+    fn solve_stances(&mut self, stances: &[Stance], meter: &mut Meter) -> Option<u32> {
+        let distances = &*self.distances;
+        meter.spend(4 * stances.len() as u64);
         if stances.iter().any(|&stance| distances.nearest(stance) >= UNREACHABLE) {
             return None;
         }
@@ -76,56 +100,50 @@ impl Assignment {
         }
         for &stance in stances {
             if self.column_of(stance).is_none() {
-                self.assign(distances, stance)?;
+                self.assign(stance, meter)?;
             }
         }
         for _ in 0..dummies {
-            self.assign(distances, DUMMY)?;
+            self.assign(DUMMY, meter)?;
         }
-        self.total =
-            stances.iter().map(|&s| distances.row(s)[usize::from(self.held[s as usize])]).sum();
-        self.work += 4 * stances.len() as u64;
+        let cost =
+            |&stance: &Stance| self.distances.row(stance)[usize::from(self.held[stance as usize])];
+        self.total = stances.iter().map(cost).sum();
         Some(self.total as u32)
     }
 
-    /// The bound if one box of the solved position changed its stance. Nothing is kept.
-    #[inline]
-    pub fn probe(&mut self, distances: &Distances, before: Stance, after: Stance) -> Option<u32> {
-        let nearest = distances.nearest(after);
-        if nearest >= UNREACHABLE {
-            return None;
-        }
+    /// The bound after one box of the position last solved has been pushed so many times. Each
+    /// pair is the box's cell and the player's. Nothing is kept.
+    pub fn after_move(
+        &mut self,
+        before: (Cell, Cell),
+        after: (Cell, Cell),
+        pushes: u32,
+        meter: &mut Meter,
+    ) -> Option<u32> {
+        let distances = &*self.distances;
+        let [before, after] = [before, after].map(|(cell, player)| distances.stance(cell, player));
+        let nearest = Some(distances.nearest(after)).filter(|&nearest| nearest < UNREACHABLE)?;
         if self.holders.is_empty() {
             return Some((self.total - distances.nearest(before) + nearest) as u32);
         }
         let column = usize::from(self.held[before as usize]);
         let old = distances.row(before)[column];
+        // A push saves no more than 1.
+        if distances.row(after)[column] + pushes as i32 == old {
+            return Some(self.total as u32 - pushes);
+        }
         self.holders[column] = FREE;
-        let path = self.find_path::<false>(distances, after, column);
+        let path = self.find_path::<false>(after, column, meter);
         self.holders[column] = before;
         Some((self.total - old + self.prices[column] + path?.1) as u32)
     }
 
-    /// As [`Assignment::probe`], for a change by one push, which can save no more than 1.
-    #[inline]
-    pub fn probe_push(
-        &mut self,
-        distances: &Distances,
-        before: Stance,
-        after: Stance,
-    ) -> Option<u32> {
-        if !self.holders.is_empty() {
-            let column = usize::from(self.held[before as usize]);
-            if distances.row(after)[column] < distances.row(before)[column] {
-                return Some(self.total as u32 - 1);
-            }
-        }
-        self.probe(distances, before, after)
-    }
-
-    /// Lifts one box of the solved position, so that [`Assignment::replaced`] can tell the bound
-    /// for each new stance of it in linear time. `detours` is for that call.
-    pub fn lift(&mut self, distances: &Distances, stance: Stance, detours: &mut Vec<i32>) {
+    /// Lifts one box of the position last solved, so that [`Assignment::replaced`] can tell the
+    /// bound for each new place of it in linear time.
+    pub fn lift(&mut self, cell: Cell, player: Cell, meter: &mut Meter) {
+        let (distances, detours) = (&*self.distances, &mut self.detours);
+        let stance = distances.stance(cell, player);
         detours.clear();
         if self.holders.is_empty() {
             return detours.push(self.total - distances.nearest(stance));
@@ -154,7 +172,7 @@ impl Assignment {
                     (*open).min(offset + cost(self.holders[usize::from(other)], column) - held_at);
                 nearest = nearest.min((*open, at));
             }
-            self.work += 2 * self.settled.len() as u64;
+            meter.spend(2 * self.settled.len() as u64);
             length = nearest.0;
             if length != DONE {
                 column = self.settled.swap_remove(nearest.1).0.into();
@@ -162,9 +180,11 @@ impl Assignment {
         }
     }
 
-    /// The bound with the lifted box in a new stance.
-    #[inline]
-    pub fn replaced(distances: &Distances, stance: Stance, detours: &[i32]) -> Option<u32> {
+    /// The bound with the lifted box on a new cell.
+    pub fn replaced(&self, cell: Cell, player: Cell, meter: &mut Meter) -> Option<u32> {
+        let (distances, detours) = (&*self.distances, &self.detours);
+        let stance = distances.stance(cell, player);
+        meter.spend(10 + detours.len() as u64 / 2);
         let totals = distances.row(stance).iter().zip(detours).map(|(cost, detour)| cost + detour);
         let least = totals.min().unwrap_or(detours[0] + distances.nearest(stance));
         (least < UNREACHABLE / 2).then_some(least as u32)
@@ -176,15 +196,20 @@ impl Assignment {
         &self.prices
     }
 
+    /// The bytes that it holds, and its distances.
+    pub fn bytes(&self) -> usize {
+        self.distances.bytes() + 2 * self.held.len() + 32 * self.holders.len()
+    }
+
     #[inline]
     fn column_of(&self, stance: Stance) -> Option<usize> {
         let column = usize::from(self.held[stance as usize]);
         (self.holders[column] == stance).then_some(column)
     }
 
-    fn assign(&mut self, distances: &Distances, stance: Stance) -> Option<()> {
+    fn assign(&mut self, stance: Stance, meter: &mut Meter) -> Option<()> {
         let free = self.holders.iter().position(|&holder| holder == FREE)?;
-        let (mut column, length) = self.find_path::<true>(distances, stance, free)?;
+        let (mut column, length) = self.find_path::<true>(stance, free, meter)?;
         for &(settled, reached) in &self.settled {
             self.prices[usize::from(settled)] += reached - length;
         }
@@ -206,11 +231,12 @@ impl Assignment {
     #[inline]
     fn find_path<const RECORD: bool>(
         &mut self,
-        distances: &Distances,
         stance: Stance,
         favourite: usize,
+        meter: &mut Meter,
     ) -> Option<(usize, i32)> {
-        let row = |stance| if stance == DUMMY { &self.zeros[..] } else { distances.row(stance) };
+        let row =
+            |stance| if stance == DUMMY { &self.zeros[..] } else { self.distances.row(stance) };
         let (open, prices) = (&mut self.open[..], &self.prices[..]);
         let mut least = DONE;
         for ((open, &cost), &price) in open.iter_mut().zip(row(stance)).zip(prices) {
@@ -222,7 +248,7 @@ impl Assignment {
             self.came_from.iter_mut().zip(0..).for_each(|(from, column)| *from = column);
         }
         loop {
-            self.work += open.len() as u64;
+            meter.spend(open.len() as u64);
             if least >= UNREACHABLE / 2 {
                 return None;
             }

@@ -8,6 +8,6 @@ mod return_trips;
 
 pub(crate) use assignment::Assignment;
 pub(crate) use duals::Duals;
-pub(crate) use penalties::Penalties;
+pub(crate) use penalties::{PenaltySearch, PenaltyTable};
 pub(crate) use pushes::PushBound;
 pub(crate) use return_trips::ReturnTrips;

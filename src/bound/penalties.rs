@@ -5,24 +5,17 @@
 //! target. That is a relaxation, so the least excess at which the board is cleared, or at which the
 //! search stops, is a lower bound on the cluster's excess in any solution. Clusters share no box,
 //! so their bounds add up (see [`Duals`]). It holds on every tiling, for pushing and pulling, and
-//! preserves every optimum. Answers are cached under their full keys.
+//! preserves every optimum. The idea is from Junghanns and Schaeffer (2001). Answers are cached under their full keys.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-
-use super::Duals;
-use crate::board::{Cells, Course, MacroSearch, Pushes, State};
-use crate::budget::{Charge, MemoryLimit};
-use crate::deadlock::{GroupTables, freezes_off_target, restrict_to_corral};
+use super::duals::Duals;
+use crate::analysis::Analysis;
+use crate::board::{Cells, MacroSearch, PushSet, State};
+use crate::budget::Meter;
+use crate::deadlock::{SubSearch, budget_for_retry, is_fatal, pushes_of_subset};
+use crate::parameters;
+use crate::store::SharedCache;
 
 const DEAD: u16 = u16::MAX;
-/// The positions that the first search of a cluster may expand.
-const FIRST_BUDGET: u16 = 32;
-const CACHE_BYTES: usize = 256 << 20;
 
 /// What is known of a cluster.
 #[derive(Clone, Copy)]
@@ -32,198 +25,137 @@ struct Penalty {
     hits: u16,
 }
 
-pub(crate) struct Penalties<const W: usize> {
-    pub prices: Arc<Duals<W>>,
-    penalties: FxHashMap<State<W>, Penalty>,
-    charge: Charge,
-    most_bytes: usize,
-    /// The floods that may still be spent on searches.
-    pub credit: i64,
-    pub macros: MacroSearch<W>,
-    pushes: Pushes<W>,
-    seen: FxHashMap<State<W>, u32>,
-    states: Vec<State<W>>,
-    queue: BinaryHeap<(Reverse<(u32, u32)>, u32)>,
+/// Prices, and the penalties that have been found under them. All searches from one start share it.
+pub(crate) struct PenaltyTable<const W: usize> {
+    pub duals: Duals<W>,
+    known: SharedCache<State<W>, Penalty>,
 }
 
-impl<const W: usize> Penalties<W> {
-    /// The credit for each position, in a search that lives by this bound and in one that does not.
-    pub const THOROUGH: i64 = 50;
-    pub const THRIFTY: i64 = 10;
+impl<const W: usize> PenaltyTable<W> {
+    pub fn new(analysis: &Analysis<W>, duals: Duals<W>) -> Self {
+        Self { duals, known: SharedCache::new(&analysis.memory, 512 << 20, |_| 0) }
+    }
+}
 
-    pub fn new(prices: Arc<Duals<W>>, memory: &MemoryLimit) -> Self {
-        let (penalties, macros, seen, states, queue) = Default::default();
-        let (charge, most_bytes) = (Charge::new(memory), CACHE_BYTES.min(memory.bytes() / 16));
-        Self {
-            prices,
-            penalties,
-            charge,
-            most_bytes,
-            credit: 0,
-            macros,
-            pushes: [Cells::NONE; 8],
-            seen,
-            states,
-            queue,
-        }
+/// One search's means of finding penalties.
+pub(crate) struct PenaltySearch<const W: usize> {
+    /// The ticks that may still be spent on searches.
+    pub credit: i64,
+    pub macros: MacroSearch<W>,
+    pushes: PushSet<W>,
+    search: SubSearch<State<W>>,
+}
+
+impl<const W: usize> PenaltySearch<W> {
+    pub fn new(analysis: &Analysis<W>) -> Self {
+        let search = SubSearch::new(&analysis.memory);
+        Self { credit: 0, macros: MacroSearch::default(), pushes: PushSet::NONE, search }
     }
 
     /// A bound on the excess of a position, or `None` if it is dead.
     pub fn excess(
         &mut self,
-        course: &Course<W>,
-        groups: &GroupTables<W>,
-        boxes: Cells<W>,
-        region: Cells<W>,
+        (analysis, table): (&Analysis<W>, &PenaltyTable<W>),
+        (boxes, region): (Cells<W>, Cells<W>),
+        meter: &mut Meter,
     ) -> Option<u32> {
-        let maze = &*course.maze;
-        let mut left = boxes - course.targets;
+        let maze = &*analysis.maze;
+        let mut left = boxes - analysis.targets;
         let corrals = maze.floor - left - maze.flood(region, maze.floor - left);
         let mut total = 0;
-        while let Some(seed) = left.first() {
+        while let Some(seed) = left.first().filter(|_| meter.poll().is_ok()) {
             let mut area = Cells::of(seed);
             loop {
-                let near = maze.surround(area);
-                let grown = near & left | area | maze.spread(area) & corrals;
-                if grown == area {
+                let grown = maze.surround(area) & left | area | maze.spread(area) & corrals;
+                meter.spend(maze.flood_ticks() / 2);
+                if grown == area || meter.poll().is_err() {
                     break;
                 }
                 area = grown;
             }
             let cluster = area & left;
             left -= cluster;
-            self.macros.floods += 1;
-            if cluster.without(seed).is_empty() {
-                continue;
+            if !cluster.without(seed).is_empty() {
+                let player = maze.flood(region, maze.floor - cluster).lowest();
+                meter.spend(2 * maze.flood_ticks());
+                let penalty =
+                    self.penalty((analysis, table), State { boxes: cluster, player }, meter);
+                total += u32::from(Some(penalty).filter(|&excess| excess != DEAD)?);
             }
-            let region = maze.flood(region, maze.floor - cluster);
-            self.macros.floods += 2;
-            total += u32::from(
-                Some(self.penalty(course, groups, cluster, region))
-                    .filter(|&excess| excess != DEAD)?,
-            );
         }
         Some(total)
     }
 
-    /// A cluster whose search was cut short is searched further as the demand for it doubles.
     fn penalty(
         &mut self,
-        course: &Course<W>,
-        groups: &GroupTables<W>,
-        boxes: Cells<W>,
-        region: Cells<W>,
+        (analysis, table): (&Analysis<W>, &PenaltyTable<W>),
+        cluster: State<W>,
+        meter: &mut Meter,
     ) -> u16 {
-        let state = State { boxes, player: region.lowest() };
-
-        let (known, hits) = match self.penalties.get_mut(&state) {
+        let (first, last) = (parameters::first_penalty_nodes(), parameters::last_penalty_nodes());
+        let (known, hits, budget) = match table.known.lock(&cluster).get_mut(&cluster) {
             Some(Penalty { excess, hits }) if *hits == 0 || self.credit < 0 => return *excess,
-            Some(Penalty { excess, hits }) => {
-                *hits = hits.saturating_add(1);
-                if *hits < FIRST_BUDGET || !hits.is_power_of_two() || *hits > 1 << 12 {
-                    return *excess;
-                }
-                (*excess, *hits)
-            }
+            Some(Penalty { excess, hits }) => match budget_for_retry(hits, first, last) {
+                Some(budget) => (*excess, *hits, budget),
+                None => return *excess,
+            },
             None if self.credit < 0 => return 0,
-            None => (0, 1),
+            None => (0, 1, first),
         };
-        let floods = self.macros.floods;
-        let (excess, is_final) =
-            self.search(course, groups, boxes, region, FIRST_BUDGET.max(2 * hits));
-        self.credit -= (self.macros.floods - floods) as i64;
-        if self.penalties.len() == self.penalties.capacity() {
-            let more = (self.penalties.len() + 4) * size_of::<(State<W>, Penalty)>() * 5 / 4;
-            if self.charge.bytes() + more > self.most_bytes || self.charge.add(more).is_err() {
-                self.penalties.clear();
-            }
-        }
+        let ticks = meter.ticks;
+        self.search.begin(cluster);
+        let (excess, is_final) = self.run((analysis, table), budget, meter);
+        self.search.end();
+        self.credit -= (meter.ticks - ticks) as i64;
         let excess = excess.max(known);
-        self.penalties.insert(state, Penalty { excess, hits: if is_final { 0 } else { hits } });
+        table.known.insert(cluster, Penalty { excess, hits: if is_final { 0 } else { hits } });
         excess
     }
 
     /// The bound on a cluster's excess, and whether more search could not raise it.
-    fn search(
+    fn run(
         &mut self,
-        course: &Course<W>,
-        groups: &GroupTables<W>,
-        boxes: Cells<W>,
-        region: Cells<W>,
-        mut budget: u16,
+        (analysis, table): (&Analysis<W>, &PenaltyTable<W>),
+        mut budget: u64,
+        meter: &mut Meter,
     ) -> (u16, bool) {
-        let (maze, prices) = (&*course.maze, &*self.prices);
+        let (maze, duals) = (&*analysis.maze, &table.duals);
         let clip = |excess: u32| excess.min(u32::from(DEAD) - 1) as u16;
-        if self.seen.capacity() > 1 << 10 {
-            self.seen = FxHashMap::default();
-        }
-        self.seen.clear();
-        self.states.clear();
-        self.queue.clear();
-        self.states.push(State { boxes, player: region.lowest() });
-        self.seen.insert(self.states[0], 0);
-        self.queue.push((Reverse((0, 0)), 0));
-        // The least excess of a line that runs into a cluster whose excess is final.
+        // The least excess of a path that runs into a cluster whose excess is final.
         let mut best = u32::MAX;
-        while let Some((Reverse((excess, _)), at)) = self.queue.pop() {
-            if excess >= best {
-                break;
-            }
-            let state = self.states[at as usize];
-            if self.seen[&state] < excess {
-                continue;
-            }
-            if budget == 0 {
+        while let Some((state, excess)) = self.search.pop().filter(|&(_, excess)| excess < best) {
+            if budget == 0 || self.search.is_full() || meter.poll().is_err() {
                 return (clip(excess), false);
             }
             budget -= 1;
             let (boxes, region) =
-                prices.clear(course, state.boxes, maze.region(&state), &mut self.macros);
+                duals.clear(analysis, (state.boxes, maze.region(&state)), &mut self.macros, meter);
             if boxes.without(boxes.lowest()).is_empty() {
                 return (clip(excess), true);
             }
             let mut reach = |state: State<W>, excess: u32| {
-                match self.seen.entry(state) {
-                    Entry::Occupied(seen) if *seen.get() <= excess => return,
-                    entry => entry.insert_entry(excess),
-                };
-                match self.penalties.get(&state) {
-                    Some(Penalty { excess: DEAD, .. }) => {}
-                    Some(Penalty { excess: more, hits: 0 }) => {
-                        best = best.min(excess + u32::from(*more))
-                    }
-                    _ => {
-                        self.queue.push((
-                            Reverse((excess, prices.sum(course, &state))),
-                            self.states.len() as u32,
-                        ));
-                        self.states.push(state);
+                if self.search.improves(state, excess) {
+                    match table.known.lock(&state).get(&state) {
+                        Some(Penalty { excess: DEAD, .. }) => {}
+                        Some(Penalty { excess: more, hits: 0 }) => {
+                            best = best.min(excess + u32::from(*more))
+                        }
+                        _ => self.search.push(state, excess, duals.sum(&state)),
                     }
                 }
             };
-            self.macros.floods += 6;
+            meter.spend(5 * maze.flood_ticks());
             if boxes != state.boxes {
                 reach(State { boxes, player: region.lowest() }, excess);
                 continue;
             }
-            let movable = course.pushes(boxes, region, &mut self.pushes);
-            for from in restrict_to_corral(course, boxes, region, Cells::NONE, &mut self.pushes)
-                .unwrap_or(movable)
-            {
-                for &direction in
-                    maze.directions.iter().filter(|&&d| self.pushes[d as usize].contains(from))
-                {
-                    let to = maze.next(from, direction);
-                    let (stand, end) = course.way.player_cells(maze, from, direction);
-                    let next = State { boxes: boxes.without(from).with(to), player: end };
-                    self.macros.floods += 2;
-                    if !freezes_off_target(course, next.boxes, to)
-                        && !groups.is_dead(next.boxes, to, end)
-                    {
-                        let more =
-                            1 + prices.value(course, to, end) - prices.value(course, from, stand);
-                        reach(State { player: maze.region(&next).lowest(), ..next }, excess + more);
-                    }
+            pushes_of_subset(analysis, (boxes, region), &mut self.pushes, meter);
+            for push in self.pushes.iter(maze, analysis.way) {
+                let boxes = boxes.without(push.from).with(push.to);
+                meter.spend(2 * maze.flood_ticks());
+                if !is_fatal(analysis, boxes, push) {
+                    let player = maze.reach(push.end, maze.floor - boxes).lowest();
+                    reach(State { boxes, player }, excess + duals.excess(push));
                 }
             }
         }

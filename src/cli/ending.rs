@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Algorithm, Options, Outcome, Proven, Status};
+use crate::{Algorithm, Options, Outcome, StopReason};
 
 /// The limits of a run, as the command line gave them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,32 +22,23 @@ pub(crate) enum Ending {
     Memory,
     /// The automatic engine spent what it spends on improving when there is no limit.
     Effort,
+    /// No search was left, though none lacked memory.
+    Exhausted,
     Interrupted,
     /// The level is invalid, or the run broke down.
     Failed,
 }
 
 impl Ending {
-    pub fn of(outcome: &Outcome, options: &Options) -> Self {
-        let hasty = options.first_solution
-            || matches!(options.algorithm, Algorithm::Greedy | Algorithm::Deepening);
-        let wanted = if options.metric.has_tie_break() { Proven::Both } else { Proven::Primary };
-        let out_of_nodes = options.node_limit.is_some_and(|limit| outcome.nodes() >= limit);
-        let open_ended = options.algorithm == Algorithm::Automatic && options.node_limit.is_none();
-        match outcome.status() {
-            Status::Unsolvable => Self::Finished,
-            Status::Memory => Self::Memory,
-            Status::Interrupted => Self::Interrupted,
-            Status::Solved if hasty || outcome.proven() >= wanted => Self::Finished,
-            _ if out_of_nodes => Self::Nodes,
-            Status::Timeout if options.time_limit.is_none() => Self::Nodes,
-            Status::Timeout => Self::Time,
-            Status::Solved if options.cancel.is_cancelled() => Self::Interrupted,
-            Status::Solved => match options.time_limit {
-                Some(limit) if outcome.elapsed() >= limit => Self::Time,
-                None if open_ended => Self::Effort,
-                _ => Self::Memory,
-            },
+    pub fn of(outcome: &Outcome) -> Self {
+        match outcome.stop_reason() {
+            Some(StopReason::Finished) => Self::Finished,
+            Some(StopReason::TimeLimit) => Self::Time,
+            Some(StopReason::NodeLimit) => Self::Nodes,
+            Some(StopReason::WorkLimit) => Self::Effort,
+            Some(StopReason::MemoryLimit) => Self::Memory,
+            Some(StopReason::Exhausted) => Self::Exhausted,
+            Some(StopReason::Interrupted) | None => Self::Interrupted,
         }
     }
 
@@ -57,7 +48,7 @@ impl Ending {
             then.is_some_and(|then| now.is_none_or(|now| now > then))
         }
         match self {
-            Self::Finished => true,
+            Self::Finished | Self::Exhausted => true,
             Self::Time => !grown(then.seconds, now.seconds),
             Self::Nodes => !grown(then.nodes, now.nodes),
             Self::Memory => now.memory <= then.memory,
@@ -77,6 +68,7 @@ impl Ending {
             Self::Nodes => "To go further, raise --max-nodes.".to_owned(),
             Self::Memory => "To go further, allow more memory with --memory.".to_owned(),
             Self::Effort => "To go further, allow more time, such as -T 10m.".to_owned(),
+            Self::Exhausted => "No search can go further on this level.".to_owned(),
             _ => return String::new(),
         };
         if !solved && options.algorithm != Algorithm::Automatic {

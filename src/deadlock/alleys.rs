@@ -10,47 +10,39 @@
 //! preserves every optimum. It needs a level with no spare goals, whose player starts outside the
 //! alleys with no box loose.
 
-use crate::board::{Cell, Cells, Course, Maze, Way};
+use crate::board::{Cell, Cells, Maze, State};
 
 /// A goal of an alley, other than the outermost.
-struct Berth<const W: usize> {
+struct InnerGoal<const W: usize> {
     goal: Cell,
     /// The cells of the alley that lead to it.
     approach: Cells<W>,
 }
 
-/// The berths of each alley, deepest first.
+/// The inner goals of each alley, deepest first.
 #[derive(Default)]
-pub(crate) struct Alleys<const W: usize>(Vec<Vec<Berth<W>>>);
+pub(crate) struct Alleys<const W: usize>(Vec<Vec<InnerGoal<W>>>);
 
 impl<const W: usize> Alleys<W> {
-    /// There are none unless the course is the level as it is played, or that played backwards.
-    pub fn new(course: &Course<W>) -> Self {
-        let (maze, mut alleys) = (&*course.maze, Self::default());
-        let ends = match (course.way, course.player, course.finish) {
-            (Way::Push, Some(player), None) => (course.origin, player, course.required),
-            (Way::Pull, None, Some(player)) => (course.required, player, course.origin),
-            _ => return alleys,
-        };
-        if ends != (maze.start.boxes, maze.start.player, maze.goals) {
-            return alleys;
-        }
+    /// The alleys of a level that is played by pushing from `start`, and must fill all these goals.
+    pub fn new(maze: &Maze<W>, start: State<W>, goals: Cells<W>) -> Self {
+        let mut alleys = Self::default();
         for cells in maze.cells.iter().map(|&cell| alley_from(maze, cell)) {
-            let berth = |(at, &goal): (usize, &Cell)| {
+            let inner_goal = |(at, &goal): (usize, &Cell)| {
                 let approach = || cells[at + 1..].iter().copied().collect::<Cells<W>>();
-                maze.goals.contains(goal).then(|| Berth { goal, approach: approach() })
+                goals.contains(goal).then(|| InnerGoal { goal, approach: approach() })
             };
-            let mut berths: Vec<_> = cells.iter().enumerate().filter_map(berth).collect();
-            berths.pop();
-            if berths.is_empty() {
+            let mut inner: Vec<_> = cells.iter().enumerate().filter_map(inner_goal).collect();
+            inner.pop();
+            if inner.is_empty() {
                 continue;
             }
-            if cells.contains(&maze.start.player) {
+            if cells.contains(&start.player) {
                 return Self::default();
             }
-            alleys.0.push(berths);
+            alleys.0.push(inner);
         }
-        if alleys.loose(maze.start.boxes).is_some() { Self::default() } else { alleys }
+        if alleys.loose(start.boxes).is_some() { Self::default() } else { alleys }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -60,8 +52,8 @@ impl<const W: usize> Alleys<W> {
     /// The boxes that must move before any other.
     #[inline]
     pub fn loose(&self, boxes: Cells<W>) -> Option<Cells<W>> {
-        self.0.iter().find_map(|berths| {
-            let next = berths.iter().find(|berth| !boxes.contains(berth.goal))?;
+        self.0.iter().find_map(|goals| {
+            let next = goals.iter().find(|inner| !boxes.contains(inner.goal))?;
             Some(boxes & next.approach).filter(|loose| !loose.is_empty())
         })
     }

@@ -10,34 +10,34 @@
 //! it at once only frees a cell, so the same pushes still work. This preserves solvability and the
 //! fewest pushes, but **not the fewest moves**. It holds on every tiling, for pushing only.
 
-use crate::board::{Cells, Course, Pushes, Way};
+use crate::analysis::Analysis;
+use crate::board::{Cells, PushSet, Way};
+use crate::budget::Meter;
 
-/// Narrows `pushes` to those of the qualifying corral that has fewest, and returns the boxes that
-/// they move: none if the position is dead. `None` if no corral qualifies.
-pub(crate) fn restrict_to_corral<const W: usize>(
-    course: &Course<W>,
-    boxes: Cells<W>,
-    region: Cells<W>,
+/// The boxes of the qualifying corral that has the fewest `pushes`, if there is one. If they have
+/// none, the position is dead.
+pub(crate) fn pi_corral<const W: usize>(
+    analysis: &Analysis<W>,
+    (boxes, region): (Cells<W>, Cells<W>),
     required: Cells<W>,
-    pushes: &mut Pushes<W>,
+    pushes: &PushSet<W>,
+    meter: &mut Meter,
 ) -> Option<Cells<W>> {
-    let maze = &*course.maze;
+    let maze = &*analysis.maze;
     let corrals = maze.floor - boxes - region;
-    if course.way != Way::Push || corrals.is_empty() {
+    if analysis.way != Way::Push || corrals.is_empty() {
         return None;
     }
     let mut best: Option<(usize, Cells<W>)> = None;
     for corral in maze.regions(corrals) {
-        let Some(area) = close_up(course, boxes, region, corral) else { continue };
+        meter.poll().ok()?;
+        let Some(area) = close_up(analysis, boxes, region, corral, meter) else { continue };
         let fence = area & boxes;
-        if fence.is_within(course.targets) && !required.meets(area - boxes) {
+        if fence.is_within(analysis.targets) && !required.meets(area - boxes) {
             continue;
         }
-        let mut count = 0;
-        maze.each_direction(
-            #[inline(always)]
-            |direction| count += (pushes[direction as usize] & fence).len(),
-        );
+        let count =
+            maze.directions.iter().map(|&direction| (pushes[direction] & fence).len()).sum();
         if best.is_none_or(|(least, _)| count < least) {
             best = Some((count, fence));
         }
@@ -45,29 +45,23 @@ pub(crate) fn restrict_to_corral<const W: usize>(
             break;
         }
     }
-    let (_, fence) = best?;
-    let mut movable = Cells::NONE;
-    maze.each_direction(
-        #[inline(always)]
-        |direction| {
-            pushes[direction as usize] &= fence;
-            movable |= pushes[direction as usize];
-        },
-    );
-    Some(movable)
+    best.map(|(_, fence)| fence)
 }
 
 /// Grows a corral by whatever box or corral stands in the way of conditions 1 and 2, until they
 /// hold. `None` if one of its boxes can be pushed out into the player's region.
 fn close_up<const W: usize>(
-    course: &Course<W>,
+    analysis: &Analysis<W>,
     boxes: Cells<W>,
     region: Cells<W>,
     corral: Cells<W>,
+    meter: &mut Meter,
 ) -> Option<Cells<W>> {
-    let maze = &*course.maze;
+    let maze = &*analysis.maze;
     let mut area = maze.spread(corral);
     loop {
+        meter.spend(maze.flood_ticks());
+        meter.poll().ok()?;
         let (fence, outside) = (area & boxes, maze.floor - area);
         let out_of_reach = outside - region;
         let (mut escapes, mut hindrances) = (Cells::NONE, Cells::NONE);
@@ -75,7 +69,7 @@ fn close_up<const W: usize>(
             #[inline(always)]
             |direction| {
                 let back = direction.opposite();
-                let first = course.movable(fence, direction, outside, maze.floor - fence);
+                let first = analysis.movable(fence, direction, outside, maze.floor - fence);
                 let ready = maze.beside(first, back, region);
                 escapes |= maze.beside(ready, direction, region);
                 hindrances |= maze.beside(out_of_reach, direction, first)

@@ -4,13 +4,15 @@
 //! survivors, whichever moved first would have been erased, so none ever moves. They hold on every
 //! tiling, for pushing and pulling, and preserve every optimum.
 
-use crate::board::{Cell, Cells, Course};
+use crate::analysis::Analysis;
+use crate::board::{Cell, Cells};
+use crate::budget::Meter;
 
-/// The boxes that hold each other fast, wherever the player is. This covers 2x2 blocks.
-pub(crate) fn frozen<const W: usize>(course: &Course<W>, mut boxes: Cells<W>) -> Cells<W> {
+/// The boxes that hold each other in place, wherever the player is. This covers 2x2 blocks.
+pub(crate) fn frozen<const W: usize>(analysis: &Analysis<W>, mut boxes: Cells<W>) -> Cells<W> {
     loop {
-        let free = course.maze.floor - boxes;
-        let movable = course.any_movable(boxes, free, free);
+        let free = analysis.maze.floor - boxes;
+        let movable = analysis.any_movable(boxes, free, free);
         if movable.is_empty() {
             return boxes;
         }
@@ -21,28 +23,25 @@ pub(crate) fn frozen<const W: usize>(course: &Course<W>, mut boxes: Cells<W>) ->
 /// Whether the box that has just arrived on `moved` leaves some box frozen off the targets.
 #[inline]
 pub(crate) fn freezes_off_target<const W: usize>(
-    course: &Course<W>,
+    analysis: &Analysis<W>,
     boxes: Cells<W>,
     moved: Cell,
 ) -> bool {
-    let maze = &*course.maze;
-    let can_move = maze.directions.iter().any(|&direction| {
-        let (stand, end) = course.way.player_cells(maze, moved, direction);
-        course.live_pushes[direction as usize].contains(moved)
-            && !boxes.contains(maze.next(moved, direction))
-            && !boxes.contains(if end == moved { stand } else { end })
-    });
-    !can_move && is_stuck_off_target(course, boxes, moved)
+    let mut pushes = analysis.live_pushes.of_box(&analysis.maze, analysis.way, moved);
+    let can_move =
+        pushes.any(|push| !boxes.contains(push.to) && !boxes.contains(push.other_cell()));
+    !can_move && is_stuck_off_target(analysis, boxes, moved)
 }
 
+#[inline(never)]
 fn is_stuck_off_target<const W: usize>(
-    course: &Course<W>,
+    analysis: &Analysis<W>,
     mut boxes: Cells<W>,
     moved: Cell,
 ) -> bool {
-    while boxes.contains(moved) && !boxes.is_within(course.targets) {
-        let free = course.maze.floor - boxes;
-        let movable = course.any_movable(boxes, free, free);
+    while boxes.contains(moved) && !boxes.is_within(analysis.targets) {
+        let free = analysis.maze.floor - boxes;
+        let movable = analysis.any_movable(boxes, free, free);
         if movable.is_empty() {
             return true;
         }
@@ -54,22 +53,24 @@ fn is_stuck_off_target<const W: usize>(
 /// All the cells on which anything can still happen: the player's region, grown by erasing each box
 /// that the player could move. `None` if a box off its target, an empty required target or the
 /// player's finish lies beyond. This is the corral freeze.
-pub(crate) fn confinement<const W: usize>(
-    course: &Course<W>,
+pub(crate) fn open_cells<const W: usize>(
+    analysis: &Analysis<W>,
     mut boxes: Cells<W>,
     mut region: Cells<W>,
+    meter: &mut Meter,
 ) -> Option<Cells<W>> {
-    let maze = &*course.maze;
+    let maze = &*analysis.maze;
     let mut free = maze.floor - boxes;
     loop {
-        let movable = course.any_movable(boxes, region, free);
+        let movable = analysis.any_movable(boxes, region, free);
         if movable.is_empty() {
             let is_alive =
-                course.is_finished(boxes, region) && course.required.is_within(boxes | region);
+                analysis.is_finished(boxes, region) && analysis.required.is_within(boxes | region);
             return is_alive.then_some(region);
         }
         boxes -= movable;
-        if boxes.is_empty() {
+        meter.spend(maze.flood_ticks());
+        if boxes.is_empty() || meter.poll().is_err() {
             return Some(maze.floor);
         }
         free |= movable;

@@ -1,118 +1,126 @@
-//! Goal macros: finds a box that can go straight to a goal, and leave the others fillable.
+//! Goal macros (Junghanns and Schaeffer, 2001): a box goes straight to a goal, if that wastes no
+//! push and leaves the other goals fillable.
+//!
+//! This **preserves nothing**, but what a search finds with it is optimal more often than not.
 
-use rustc_hash::FxHashMap;
-
-use crate::board::{Cells, Course, MacroMove, MacroSearch, Pushes};
-use crate::bound::Duals;
-
-const MAX_CACHE_WORDS: usize = 1 << 16;
+use crate::board::{Cells, MacroMove, MacroSearch, Push, PushSet, State};
+use crate::bound::{Assignment, Duals};
+use crate::budget::Meter;
+use crate::problem::Problem;
+use crate::store::Cache;
 
 pub(super) struct GoalMacros<const W: usize> {
     /// The tight pushes, played backwards.
-    reversed: Pushes<W>,
+    reversed: PushSet<W>,
     /// Whether the other goals can be filled with no excess, once these are.
-    fillable: FxHashMap<Cells<W>, bool>,
-    macros: MacroSearch<W>,
+    fillable: Cache<Cells<W>, bool>,
+    forward: MacroSearch<W>,
+    backward: MacroSearch<W>,
 }
 
 impl<const W: usize> GoalMacros<W> {
     /// `None` if even an empty goal area cannot be filled with no excess.
-    pub fn new(course: &Course<W>, prices: &Duals<W>) -> Option<Self> {
-        let maze = &*course.maze;
-        let mut reversed = [Cells::NONE; 8];
-        for &direction in maze.directions {
-            let back = direction.opposite();
-            reversed[back as usize] =
-                maze.beside(maze.floor, back, prices.tight[direction as usize]);
-        }
-        let mut packer =
-            Self { reversed, fillable: FxHashMap::default(), macros: MacroSearch::default() };
-        packer.can_fill_around(course, course.origin & course.targets).then_some(packer)
+    pub fn new(problem: &Problem<W>, duals: &Duals<W>, meter: &mut Meter) -> Option<Self> {
+        let undoes_tight = |undo: Push| duals.tight[undo.direction.opposite()].contains(undo.to);
+        let mut macros = Self {
+            reversed: PushSet::filtered(
+                &problem.maze,
+                problem.way.opposite(),
+                problem.live,
+                &undoes_tight,
+            ),
+            fillable: Cache::new(&problem.memory, 1 << 20, |_| 0),
+            forward: MacroSearch::default(),
+            backward: MacroSearch::default(),
+        };
+        macros.can_fill_around(problem, problem.origin & problem.targets, meter).then_some(macros)
     }
 
     /// Empties the goals backwards. Each box taken out only helps the others, so any order will do.
-    fn can_fill_around(&mut self, course: &Course<W>, kept: Cells<W>) -> bool {
+    #[inline(never)]
+    fn can_fill_around(&mut self, problem: &Problem<W>, kept: Cells<W>, meter: &mut Meter) -> bool {
         if let Some(&known) = self.fillable.get(&kept) {
             return known;
         }
-        let (maze, way) = (&*course.maze, course.way.opposite());
-        let (mut filled, sources) = (course.targets, course.origin - course.targets);
-        let mut region = maze.flood(sources, maze.floor - filled);
-        loop {
-            let before = filled;
+        let (maze, way) = (&*problem.maze, problem.way.opposite());
+        let (mut filled, sources) = (problem.targets, problem.origin - problem.targets);
+        let (mut region, mut before) = (maze.flood(sources, maze.floor - filled), Cells::NONE);
+        while std::mem::replace(&mut before, filled) != filled {
             for goal in (filled - kept) & maze.spread(region) {
-                let mut first = [Cells::NONE; 8];
-                for &direction in maze.directions {
-                    let live_pushes = self.reversed[direction as usize];
-                    first[direction as usize] = maze.steppable(
-                        way,
-                        Cells::of(goal) & live_pushes,
-                        direction,
-                        region,
-                        maze.floor - filled,
-                    );
+                meter.spend(2 * maze.flood_ticks() + 4 * self.backward.found.len() as u64);
+                if meter.poll().is_err() {
+                    return false;
                 }
+                let can_begin = |undo: Push| {
+                    self.reversed[undo.direction].contains(goal) && region.contains(undo.stand)
+                };
+                let first = PushSet::filtered(maze, way, Cells::of(goal), &can_begin);
                 let area =
                     maze.region_after_lifting(goal, region, (maze.floor - filled).with(goal));
-                self.macros.floods += 2;
-                if self.macros.can_reach(maze, way, goal, area, &first, &self.reversed, sources) {
+                if self.backward.explore(
+                    (maze, way),
+                    (goal, area),
+                    [&first, &self.reversed],
+                    &sources,
+                    meter,
+                ) {
                     filled.remove(goal);
                     region = area;
                 }
             }
-            if filled == before {
-                break;
-            }
-        }
-        if self.fillable.len() * W > MAX_CACHE_WORDS {
-            self.fillable.clear();
         }
         self.fillable.insert(kept, filled == kept);
         filled == kept
     }
 
-    /// The longest haul with no excess, of the first box that has one, to a goal where it can stay.
-    pub fn shortcut(
+    /// The longest macro move with no excess, of the first box that has one, to a goal where it can
+    /// stay. `assignment` has been solved for the state, and gave `bound`.
+    pub fn find(
         &mut self,
-        course: &Course<W>,
-        prices: &Duals<W>,
-        boxes: Cells<W>,
-        region: Cells<W>,
-        macros: &mut MacroSearch<W>,
-        mut is_welcome: impl FnMut(&MacroMove) -> bool,
+        (problem, duals): (&Problem<W>, &Duals<W>),
+        (state, region): (&State<W>, Cells<W>),
+        (assignment, bound): (&mut Assignment, u32),
+        meter: &mut Meter,
     ) -> Option<MacroMove> {
-        let maze = &*course.maze;
-        let (mut first, packed) = ([Cells::NONE; 8], boxes & course.targets);
-        let mut found = None;
-        for from in prices.tight_pushes(course, boxes, region, &mut first) {
+        let (maze, boxes, targets) = (&*problem.maze, state.boxes, problem.targets);
+        let (mut first, packed) = (PushSet::NONE, boxes & targets);
+        duals.tight_pushes(problem, boxes, region, &mut first);
+        for from in first.boxes {
+            meter.poll().ok()?;
             let area = maze.region_after_lifting(from, region, (maze.floor - boxes).with(from));
-            if !area.meets(course.targets)
-                || packed.contains(from) && self.can_fill_around(course, packed)
+            if !area.meets(targets)
+                || packed.contains(from) && self.can_fill_around(problem, packed, meter)
             {
                 continue;
             }
-            macros.explore(maze, course.way, from, area, &first, &prices.tight);
-            macros.floods += 2 + macros.found.len() as u64 / 2;
+            self.forward.explore(
+                (maze, problem.way),
+                (from, area),
+                [&first, &duals.tight],
+                &Cells::NONE,
+                meter,
+            );
+            meter.spend(2 * maze.flood_ticks() + 20 * self.forward.found.len() as u64);
             // The player must not be left shut in among the goals.
-            let waiting = boxes.without(from) - course.targets;
-            let is_free =
-                |region: Cells<W>| waiting.is_empty() || maze.spread(region).meets(waiting);
-            let mut arrivals = macros
-                .found
-                .iter()
-                .rev()
-                .filter(|(haul, region)| course.targets.contains(haul.to) && is_free(*region));
-            found = arrivals
-                .find(|(haul, _)| {
-                    self.can_fill_around(course, packed.without(from).with(haul.to))
-                        && is_welcome(haul)
-                })
-                .map(|(haul, _)| *haul);
-            if found.is_some() {
-                break;
+            let waiting = boxes.without(from) - targets;
+            for at in (0..self.forward.found.len()).rev() {
+                let found @ MacroMove { to, player, pushes, .. } = self.forward.found[at];
+                if targets.contains(to)
+                    && (waiting.is_empty()
+                        || maze.spread(self.forward.region_after(at)).meets(waiting))
+                    && self.can_fill_around(problem, packed.without(from).with(to), meter)
+                    && (assignment.after_move(
+                        (from, state.player),
+                        (to, player),
+                        pushes.into(),
+                        meter,
+                    ))
+                    .is_some_and(|left| left + u32::from(pushes) <= bound)
+                {
+                    return Some(found);
+                }
             }
         }
-        macros.floods += std::mem::take(&mut self.macros.floods);
-        found
+        None
     }
 }

@@ -1,28 +1,29 @@
 //! A position's successors by macro moves, with what each does to the player's freedom.
 
-use super::{Pruner, Track};
-use crate::board::{Cell, Cells, MacroMove, MacroSearch, Maze, Pushes, Rooms, State, Way};
+use super::pruner::Pruner;
+use crate::board::{Cell, Cells, MacroMove, MacroSearch, PushSet, Rooms, State, Way};
+use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 
-/// A successor by one haul.
+/// A successor by one macro move.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Child {
-    pub haul: MacroMove,
-    /// The number of regions, and of broken links between rooms.
+    pub step: MacroMove,
+    /// The connectivity, or number of regions, and the room connectivity, or number of broken links.
     pub regions: u8,
     pub links: u8,
     /// Whether the player gets into a corral, and can move another box from there.
     pub opens: bool,
     pub is_solved: bool,
-    /// The pushes that it adds to the bound on the whole solution, if that is kept to.
+    /// The pushes that it adds to the bound on the whole solution, if there is a [`Slack`].
     pub waste: u8,
-    /// How good it is, lowest first, and what taking it costs. A search's guide sets these.
+    /// How good it is, lowest first, and its move weight. A search's guide sets these.
     pub rank: u64,
     pub weight: u8,
 }
 
-/// How many pushes may be wasted from a position, which the pruner has just bounded.
+/// How many pushes may be wasted from a position, which the pruner has just given this bound.
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance {
+pub(crate) struct Slack {
     pub bound: u32,
     pub waste: u32,
 }
@@ -34,71 +35,66 @@ pub(crate) struct MacroSuccessors<const W: usize> {
     pub regions: u8,
     pub links: u8,
     pub children: Vec<Child>,
-    /// What the children must keep to, if anything.
-    pub allowance: Option<Allowance>,
-    /// The ticks spent, for the owner to collect.
-    pub ticks: u64,
-    parts: Vec<Cells<W>>,
-    pushes: Pushes<W>,
-    macros: MacroSearch<W>,
-    /// The links that a box might break: each with the cells from which it might.
-    fragile: Vec<(usize, Cells<W>)>,
+    corrals: Vec<Cells<W>>,
+    pushes: PushSet<W>,
+    search: MacroSearch<W>,
+    /// Whether each link is broken in the position.
     broken: Vec<bool>,
+    /// The links that the moving box might break: each with the cells from which it might.
+    fragile: Vec<(usize, Cells<W>)>,
+    charge: Charge,
 }
 
 impl<const W: usize> MacroSuccessors<W> {
-    pub fn new() -> Self {
-        let (state, region, children, parts, macros, fragile, broken) = Default::default();
+    pub fn new(memory: &MemoryLimit) -> Self {
+        let (state, region, regions, links, children, corrals, search, broken, fragile) =
+            Default::default();
+        let (pushes, charge) = (PushSet::NONE, Charge::new(memory));
         Self {
             state,
             region,
-            regions: 0,
-            links: 0,
+            regions,
+            links,
             children,
-            allowance: None,
-            ticks: 0,
-            parts,
-            pushes: [Cells::NONE; 8],
-            macros,
-            fragile,
+            corrals,
+            pushes,
+            search,
             broken,
+            fragile,
+            charge,
         }
     }
 
-    /// Makes a state the parent.
-    pub fn enter(&mut self, maze: &Maze<W>, state: State<W>) {
-        (self.state, self.region) = (state, maze.region(&state));
-        self.children.clear();
-    }
-
-    /// The children of each box in turn.
-    pub fn broods(children: &mut [Child]) -> impl Iterator<Item = (Cell, &mut [Child])> {
-        children
-            .chunk_by_mut(|a, b| a.haul.from == b.haul.from)
-            .map(|brood| (brood[0].haul.from, brood))
-    }
-
-    /// Finds every child that passes the cheap tests. Links are counted only if `rooms` are given.
-    pub fn generate(&mut self, track: &Track<W>, pruner: &mut Pruner<W>, rooms: Option<&Rooms<W>>) {
-        let course = &track.course;
-        let (maze, boxes, region) = (&*course.maze, self.state.boxes, self.region);
+    /// Finds every child of `state` that passes the cheap tests. Links are counted only if `rooms`
+    /// are given.
+    pub fn generate(
+        &mut self,
+        pruner: &mut Pruner<W>,
+        rooms: Option<&Rooms<W>>,
+        slack: Option<Slack>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let analysis = pruner.problem.analysis.clone();
+        let (maze, boxes, region) = (&*analysis.maze, self.state.boxes, self.region);
         let (free, links) = (maze.floor - boxes, rooms.map_or(&[][..], |rooms| &rooms.links));
-        let corrals = free - region;
-        self.parts.clear();
-        self.parts.extend(maze.regions(corrals));
+        let shut = free - region;
+        self.children.clear();
+        self.corrals.clear();
+        self.corrals.extend(maze.regions(shut));
         self.broken.clear();
         self.broken.extend(links.iter().map(|link| link.is_broken(maze, free)));
-        self.regions = count(1 + self.parts.len());
+        self.regions = count(1 + self.corrals.len());
         self.links = count(self.broken.iter().filter(|&&broken| broken).count());
-        let mut floods = 4 + self.parts.len() + links.len();
+        let mut floods = 4 + self.corrals.len() + links.len();
 
-        let movable = pruner.pushes(course, boxes, region, &mut self.pushes);
+        pruner.pushes((boxes, region), &mut self.pushes, meter);
+        let movable = self.pushes.boxes;
         for from in movable {
             let (others, free) = (boxes.without(from), free.with(from));
             let (mut area, mut apart) = (region.with(from), 0);
-            for part in &self.parts {
-                if maze.around(from).iter().any(|&next| part.contains(next)) {
-                    area |= *part;
+            for corral in &self.corrals {
+                if maze.around(from).iter().any(|&next| corral.contains(next)) {
+                    area |= *corral;
                 } else {
                     apart += 1;
                 }
@@ -115,58 +111,80 @@ impl<const W: usize> MacroSuccessors<W> {
                 }
             }
             let fragile = self.fragile.iter().fold(Cells::NONE, |all, (_, cells)| all | *cells);
-            let may_open = area.meets(corrals);
+            let may_open = area.meets(shut);
 
-            self.macros.explore(maze, course.way, from, area, &self.pushes, &course.live_pushes);
-            if self.allowance.is_some() {
-                pruner.bound.lift(course, &self.state, from);
+            let pushes = [&self.pushes, &analysis.live_pushes];
+            self.search.explore((maze, analysis.way), (from, area), pushes, &Cells::NONE, meter);
+            if slack.is_some() {
+                pruner.bound.assignment.lift(from, self.state.player, meter);
             }
-            for &(haul, after) in self.macros.found.iter().filter(|(haul, _)| haul.to != from) {
+            for (at, &step) in self.search.found.iter().enumerate() {
+                let MacroMove { to, player, .. } = step;
+                meter.spend(
+                    40 + 2 * W as u64 + std::mem::take(&mut floods) as u64 * maze.flood_ticks(),
+                );
+                meter.poll()?;
                 let mut waste = 0;
-                if let Some(allowance) = self.allowance {
-                    let Some(left) = pruner.bound.after_haul(course, &haul) else { continue };
-                    waste = (left + u32::from(haul.pushes)).saturating_sub(allowance.bound);
-                    if waste > allowance.waste {
+                if let Some(slack) = slack {
+                    let left = pruner.bound.assignment.replaced(to, player, meter);
+                    waste = left.map_or(u32::MAX, |left| {
+                        (left + u32::from(step.pushes)).saturating_sub(slack.bound)
+                    });
+                    if waste > slack.waste {
                         continue;
                     }
                 }
-                let state = State { boxes: others.with(haul.to), player: haul.player };
-                if pruner.is_fatal(track, &state, haul.to) {
+                let state = State { boxes: others.with(to), player };
+                if to == from || pruner.is_fatal(&state, to) {
                     continue;
                 }
-                let (free, mut broken) = (free.without(haul.to), broken);
-                if fragile.contains(haul.to) {
-                    for &(at, _) in self.fragile.iter().filter(|(_, cells)| cells.contains(haul.to))
-                    {
+                let (free, mut broken) = (free.without(to), broken);
+                if fragile.contains(to) {
+                    for &(at, _) in self.fragile.iter().filter(|(_, cells)| cells.contains(to)) {
                         broken += usize::from(links[at].is_broken(maze, free));
                         floods += 1;
                     }
                 }
-                let opens = may_open && after.meets(corrals) && {
+                let after = self.search.region_after(at);
+                let opens = may_open && after.meets(shut) && {
                     floods += 1;
-                    match course.way {
-                        Way::Push => !course.any_movable(others, after & corrals, free).is_empty(),
-                        Way::Pull => !course.any_movable(others - movable, after, free).is_empty(),
-                    }
+                    let (boxes, region) = match analysis.way {
+                        Way::Push => (others, after & shut),
+                        Way::Pull => (others - movable, after),
+                    };
+                    !analysis.any_movable(boxes, region, free).is_empty()
                 };
-                let (regions, links) = (count(apart + usize::from(haul.parts)), count(broken));
-                let is_solved = course.is_finished(state.boxes, after);
                 self.children.push(Child {
-                    haul,
-                    regions,
-                    links,
+                    step,
+                    regions: count(apart + usize::from(step.parts)),
+                    links: count(broken),
                     opens,
-                    is_solved,
+                    is_solved: analysis.is_finished(state.boxes, after),
                     waste: count(waste as usize),
                     rank: 0,
                     weight: 1,
                 });
             }
             floods += 2;
-            self.ticks += (40 + 2 * W as u64) * self.macros.found.len() as u64;
+            let sets = self.corrals.capacity() + self.fragile.capacity();
+            // The search that ranks the children keeps about as much again for each.
+            self.charge.resize(
+                2 * size_of::<Child>() * self.children.capacity()
+                    + 8 * W * sets
+                    + self.search.bytes(),
+            )?;
         }
-        self.ticks +=
-            (floods as u64 + std::mem::take(&mut self.macros.floods)) * maze.flood_ticks();
+        meter.spend(floods as u64 * maze.flood_ticks());
+        meter.poll()
+    }
+}
+
+impl Child {
+    /// The children of each box in turn.
+    pub fn by_box(children: &mut [Self]) -> impl Iterator<Item = (Cell, &mut [Self])> {
+        children
+            .chunk_by_mut(|a, b| a.step.from == b.step.from)
+            .map(|same| (same[0].step.from, same))
     }
 }
 

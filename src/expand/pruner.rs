@@ -1,75 +1,93 @@
-//! Applies the deadlock tests and the bound on pushes, cheapest first.
+//! The pruning step: applies a search's rules and the bound on pushes, cheapest first.
 
-use super::Track;
-use crate::board::{Cell, Cells, Course, Pushes, State};
+use std::sync::Arc;
+
+use crate::board::{Cell, Cells, PushSet, State, Way};
 use crate::bound::PushBound;
-use crate::budget::MemoryLimit;
+use crate::budget::Meter;
 use crate::deadlock::{
-    Alleys, CorralJudge, Endings, PruningLog, Rule, confinement, freezes_off_target,
-    restrict_to_corral,
+    CorralSearch, Finishability, Preserves, PruningLog, Rule, RuleSet, freezes_off_target,
+    open_cells, pi_corral,
 };
+use crate::problem::Problem;
 use crate::trace::Observer;
 
 #[derive(Clone)]
 pub(crate) struct Settings {
     /// Whether walks cost moves. If so, no rule is used that preserves pushes only.
     pub count_walks: bool,
-    pub freeze: bool,
-    pub corrals: bool,
-    pub memory: MemoryLimit,
+    /// The rules that may be used. Those that cannot be combined are left out.
+    pub rules: RuleSet,
+    /// Whether to do at once what normally waits until a level has proved hard.
+    pub is_eager: bool,
     pub observer: Option<Observer>,
 }
 
+impl Settings {
+    /// The rules to use, of those that apply to a level.
+    pub fn select(&self, way: Way, applies: impl Fn(Rule) -> bool) -> RuleSet {
+        let needed =
+            if self.count_walks { Preserves::EveryOptimum } else { Preserves::FewestPushes };
+        let applies = |rule| applies(rule) && (rule != Rule::PiCorral || way == Way::Push);
+        self.rules.filter(applies).preserving(needed, way)
+    }
+}
+
 pub(crate) struct Pruner<const W: usize> {
-    freeze: bool,
-    corrals: bool,
-    pi_corrals: bool,
+    pub problem: Arc<Problem<W>>,
+    /// The rules in use, which decide what the search may claim.
+    pub rules: RuleSet,
     pub bound: PushBound<W>,
     pub log: PruningLog,
-    /// None where PI-corrals do the same work.
-    pub alleys: Alleys<W>,
-    judge: CorralJudge<W>,
-    endings: Endings<W>,
-    flood_ticks: u64,
+    corrals: CorralSearch<W>,
+    finishability: Finishability<W>,
 }
 
 impl<const W: usize> Pruner<W> {
-    pub fn new(course: &Course<W>, settings: &Settings) -> Self {
+    pub fn new(problem: &Arc<Problem<W>>, settings: &Settings) -> Self {
+        // Alleys save walks. Where those are free, PI-corrals do the same work.
+        let has_alleys = settings.count_walks && !problem.alleys().is_empty();
         Self {
-            freeze: settings.freeze,
-            corrals: settings.corrals,
-            pi_corrals: settings.corrals && !settings.count_walks,
-            bound: PushBound::new(course, &settings.memory),
+            rules: settings.select(problem.way, |rule| rule != Rule::BlindAlley || has_alleys),
+            bound: PushBound::new(problem),
             log: PruningLog::new(settings.observer.as_ref()),
-            alleys: if settings.corrals && settings.count_walks {
-                Alleys::new(course)
-            } else {
-                Alleys::default()
-            },
-            judge: CorralJudge::new(&settings.memory),
-            endings: Endings::default(),
-            flood_ticks: course.maze.flood_ticks(),
+            corrals: CorralSearch::new(problem),
+            finishability: Finishability::new(problem),
+            problem: problem.clone(),
         }
     }
 
-    /// Lets the tests that are optional spend this much more work, each.
+    pub fn preserves(&self) -> Preserves {
+        self.rules.preserves(self.problem.way)
+    }
+
+    /// Lets each of the optional tests spend the work of so many more floods.
     #[inline]
     pub fn grant(&mut self, floods: u64) {
-        self.bound.credit += (floods * self.flood_ticks) as i64;
-        self.judge.credit += floods as i64;
+        let ticks = (floods * self.problem.maze.flood_ticks()) as i64;
+        self.bound.credit += ticks;
+        self.corrals.credit += ticks;
+    }
+
+    #[inline]
+    pub fn note(&mut self, rule: Rule, state: &State<W>) {
+        self.log.note(rule, &|| self.problem.maze.snapshot(state));
     }
 
     /// The cheap tests, for a state in which a box has just arrived on `moved`.
     #[inline]
-    pub fn is_fatal(&mut self, track: &Track<W>, state: &State<W>, moved: Cell) -> bool {
-        let rule = if self.freeze && freezes_off_target(&track.course, state.boxes, moved) {
+    pub fn is_fatal(&mut self, state: &State<W>, moved: Cell) -> bool {
+        let (analysis, boxes) = (&*self.problem.analysis, state.boxes);
+        let rule = if self.rules.has(Rule::Freeze) && freezes_off_target(analysis, boxes, moved) {
             Rule::Freeze
-        } else if track.lore.groups.is_dead(state.boxes, moved, state.player) {
+        } else if self.rules.has(Rule::DeadGroup)
+            && analysis.dead_groups.is_dead(boxes, moved, state.player)
+        {
             Rule::DeadGroup
         } else {
             return false;
         };
-        self.log.note(rule, &track.course.maze, state);
+        self.note(rule, state);
         true
     }
 
@@ -77,112 +95,114 @@ impl<const W: usize> Pruner<W> {
     /// Only the corrals around the `moved` boxes are searched.
     pub fn inspect(
         &mut self,
-        track: &Track<W>,
         state: &State<W>,
-        region: Cells<W>,
-        moved: Cells<W>,
+        [region, moved]: [Cells<W>; 2],
+        meter: &mut Meter,
     ) -> Option<u32> {
-        let verdict = self.diagnose(track, state, region, moved);
-        verdict.map_err(|rule| self.log.note(rule, &track.course.maze, state)).ok()
-    }
-
-    /// The cheapest of the costly tests, alone.
-    #[inline]
-    pub fn is_shut_out(&mut self, course: &Course<W>, state: &State<W>, region: Cells<W>) -> bool {
-        let has_corral = region != course.maze.floor - state.boxes;
-        let is_dead =
-            self.freeze && has_corral && confinement(course, state.boxes, region).is_none();
-        if is_dead {
-            self.log.note(Rule::CorralFreeze, &course.maze, state);
-        }
-        is_dead
+        let verdict = self.confine(state, region, meter).and_then(|open| {
+            let open =
+                if self.rules.has(Rule::FrozenWalls) { open } else { self.problem.maze.floor };
+            let bound =
+                self.bound.solve(&self.problem, state, open, meter).ok_or(Rule::Matching)?;
+            self.search_corrals(state, [region, moved], meter).map(|()| bound)
+        });
+        verdict.map_err(|rule| self.note(rule, state)).ok()
     }
 
     /// As [`Pruner::inspect`], without the assignment.
     pub fn is_dead(
         &mut self,
-        track: &Track<W>,
         state: &State<W>,
-        region: Cells<W>,
-        moved: Cells<W>,
+        [region, moved]: [Cells<W>; 2],
+        meter: &mut Meter,
     ) -> bool {
         let verdict = self
-            .open_cells(&track.course, state, region)
-            .and_then(|_| self.search_corrals(track, state, region, moved));
-        verdict.map_err(|rule| self.log.note(rule, &track.course.maze, state)).is_err()
+            .confine(state, region, meter)
+            .and_then(|_| self.search_corrals(state, [region, moved], meter));
+        verdict.map_err(|rule| self.note(rule, state)).is_err()
     }
 
+    /// The cheapest of the costly tests, alone.
     #[inline]
-    fn diagnose(
+    pub fn has_frozen_corral(
         &mut self,
-        track: &Track<W>,
         state: &State<W>,
         region: Cells<W>,
-        moved: Cells<W>,
-    ) -> Result<u32, Rule> {
-        let open = self.open_cells(&track.course, state, region)?;
-        let bound = self.bound.solve(&track.course, state, open).ok_or(Rule::Matching)?;
-        self.search_corrals(track, state, region, moved).map(|()| bound)
+        meter: &mut Meter,
+    ) -> bool {
+        let is_dead = self.rules.has(Rule::CorralFreeze)
+            && region != self.problem.maze.floor - state.boxes
+            && open_cells(&self.problem, state.boxes, region, meter).is_none();
+        if is_dead {
+            self.note(Rule::CorralFreeze, state);
+        }
+        is_dead
     }
 
     /// The cells on which anything can still happen.
-    #[inline]
-    fn open_cells(
+    fn confine(
         &mut self,
-        course: &Course<W>,
         state: &State<W>,
         region: Cells<W>,
+        meter: &mut Meter,
     ) -> Result<Cells<W>, Rule> {
-        self.judge.floods += 4;
-        if !self.freeze {
-            return Ok(course.maze.floor);
+        let analysis = &*self.problem.analysis;
+        if !self.rules.has(Rule::CorralFreeze) {
+            return Ok(analysis.maze.floor);
         }
-        let open = confinement(course, state.boxes, region).ok_or(Rule::CorralFreeze)?;
-        if open != course.maze.floor && self.endings.are_ruled_out(course, state.boxes, open) {
-            return Err(Rule::Unfinishable);
-        }
-        Ok(open)
+        meter.spend(2 * analysis.maze.flood_ticks());
+        let open = open_cells(analysis, state.boxes, region, meter).ok_or(Rule::CorralFreeze)?;
+        let is_dead = self.rules.has(Rule::Finishability)
+            && open != analysis.maze.floor
+            && self.finishability.is_dead(analysis, state.boxes, open, meter);
+        if is_dead { Err(Rule::Finishability) } else { Ok(open) }
     }
 
-    #[inline]
     fn search_corrals(
         &mut self,
-        track: &Track<W>,
         state: &State<W>,
-        region: Cells<W>,
-        moved: Cells<W>,
+        [region, moved]: [Cells<W>; 2],
+        meter: &mut Meter,
     ) -> Result<(), Rule> {
-        let Track { course, lore } = track;
-        let is_dead = self.corrals
+        let analysis = &*self.problem.analysis;
+        let is_dead = self.rules.has(Rule::CorralSearch)
             && !moved.is_empty()
-            && self.judge.is_dead(course, lore, state.boxes, region, course.maze.surround(moved));
+            && self.corrals.is_dead(
+                analysis,
+                (state.boxes, region),
+                analysis.maze.surround(moved),
+                meter,
+            );
         if is_dead { Err(Rule::CorralSearch) } else { Ok(()) }
     }
 
-    /// Writes down the pushes that need trying, and returns the boxes concerned.
+    /// The boxes that the rule for blind alleys allows to move.
     #[inline]
-    pub fn pushes(
-        &mut self,
-        course: &Course<W>,
-        boxes: Cells<W>,
-        region: Cells<W>,
-        pushes: &mut Pushes<W>,
-    ) -> Cells<W> {
-        let movable = course.pushes(boxes, region, pushes);
-        if !self.pi_corrals {
-            return self.alleys.loose(boxes).map_or(movable, |loose| movable & loose);
+    pub fn allowed_by_alleys(&self, boxes: Cells<W>) -> Cells<W> {
+        if self.rules.has(Rule::BlindAlley) {
+            self.problem.alleys().loose(boxes).unwrap_or(boxes)
+        } else {
+            boxes
         }
-        self.judge.floods += 3;
-        let Some(fence) = restrict_to_corral(course, boxes, region, course.required, pushes) else {
-            return movable;
-        };
-        self.log.pruned[Rule::PiCorral as usize] += (movable - fence).len() as u64;
-        fence
     }
 
-    /// The ticks spent since the last call.
-    #[inline]
-    pub fn take_ticks(&mut self) -> u64 {
-        self.bound.take_work() + std::mem::take(&mut self.judge.floods) * self.flood_ticks
+    /// Writes down the pushes that need trying.
+    pub fn pushes(
+        &mut self,
+        (boxes, region): (Cells<W>, Cells<W>),
+        pushes: &mut PushSet<W>,
+        meter: &mut Meter,
+    ) {
+        let analysis = &*self.problem.analysis;
+        analysis.pushes(boxes, region, pushes);
+        meter.spend(analysis.maze.flood_ticks());
+        pushes.boxes &= self.allowed_by_alleys(boxes);
+        if self.rules.has(Rule::PiCorral)
+            && let Some(fence) =
+                pi_corral(analysis, (boxes, region), analysis.required, pushes, meter)
+        {
+            self.log.count(Rule::PiCorral, (pushes.boxes - fence).len());
+            pushes.boxes &= fence;
+        }
     }
 }

@@ -2,214 +2,267 @@
 
 use std::sync::Arc;
 
-use super::{Expander, Path, Pruner, Settings, Successor, Successors, Track};
-use crate::board::{Cell, CellMap, Cells, Pushes, State};
-use crate::bound::ReturnTrips;
-use crate::deadlock::{PruningCounts, Rule};
-use crate::level::{Cost, Moves};
+use super::expander::{Expander, Guarantee, Path, Successor, Successors};
+use super::goal_macros::GoalMacros;
+use super::pruner::{Pruner, Settings};
+use super::symmetry::Symmetry;
+use super::zero_space;
+use crate::board::{Cell, CellMap, Cells, PushSet, State};
+use crate::bound::{PenaltySearch, PenaltyTable};
+use crate::budget::{Halt, Meter};
+use crate::deadlock::{PruningCounts, Rule, RuleSet};
+use crate::level::Moves;
+use crate::parameters;
+use crate::problem::Problem;
 use crate::trace::Snapshot;
 
-/// What the optional tests may spend on each position. Single pushes are cheap, so it is little.
-const OPTIONAL_FLOODS: u64 = 3;
-
 pub(crate) struct SinglePushes<const W: usize> {
-    pub(super) track: Arc<Track<W>>,
-    pub(super) settings: Settings,
-    pub(super) pruner: Pruner<W>,
-    trips: Option<ReturnTrips>,
-    /// When, in ticks, the bound on moves will have become worth building.
-    trips_due: u64,
-    pub(super) state: State<W>,
-    pub(super) region: Cells<W>,
-    pushes: Pushes<W>,
+    problem: Arc<Problem<W>>,
+    pruner: Pruner<W>,
+    count_walks: bool,
+    symmetry: Option<Symmetry<W>>,
+    penalties: Option<(Arc<PenaltyTable<W>>, PenaltySearch<W>)>,
+    goal_macros: Option<GoalMacros<W>>,
+    /// The positions to expand before the bound on moves is worth building.
+    nodes_until_trips: u64,
+
+    state: State<W>,
+    region: Cells<W>,
+    /// The assignment bound of the current position.
+    assigned: u32,
+    pushes: PushSet<W>,
     /// How far the player walks to each cell of `region` that is beside a box.
     walks: CellMap<u16>,
-    ticks: u64,
-    ticks_taken: u64,
 }
 
 impl<const W: usize> SinglePushes<W> {
-    pub fn new(track: Arc<Track<W>>, settings: Settings) -> Self {
-        let course = &track.course;
-        let size = (course.maze.cells.len() * course.targets.len()) as u64;
-        let wants_trips = settings.count_walks && course.distances.is_some() && size < 50_000;
+    pub fn new(problem: &Arc<Problem<W>>, settings: &Settings, meter: &mut Meter) -> Self {
+        let (pruner, maze) = (Pruner::new(problem, settings), &*problem.maze);
+        let table = pruner.rules.has(Rule::Penalties).then(|| problem.penalties(meter)).flatten();
+        let size = (maze.cells.len() * problem.targets.len()) as u64;
+        let nodes_until_trips = match settings.count_walks && pruner.rules.has(Rule::ReturnTrips) {
+            true if settings.is_eager => 0,
+            true if size <= parameters::max_return_trip_size() => 250 * size / maze.flood_ticks(),
+            _ => u64::MAX,
+        };
         Self {
-            pruner: Pruner::new(course, &settings),
-            trips: None,
-            trips_due: if wants_trips { 4_000 * size } else { u64::MAX },
+            count_walks: settings.count_walks,
+            symmetry: pruner.rules.has(Rule::Symmetry).then(|| Symmetry::new(problem)).flatten(),
+            penalties: table.map(|table| (table.clone(), PenaltySearch::new(problem))),
+            goal_macros: None,
+            nodes_until_trips,
             state: State::default(),
             region: Cells::NONE,
-            pushes: [Cells::NONE; 8],
-            walks: course.maze.map(0),
-            ticks: 0,
-            ticks_taken: 0,
-
-            track,
-            settings,
+            assigned: 0,
+            pushes: PushSet::NONE,
+            walks: maze.map(0),
+            problem: problem.clone(),
+            pruner,
         }
     }
 
-    /// Builds the bound on moves at once, and keeps every live push.
-    #[cfg(test)]
-    pub fn eager(mut self) -> Self {
-        self.pruner.alleys = crate::deadlock::Alleys::default();
-        Self { trips_due: if self.settings.count_walks { 0 } else { u64::MAX }, ..self }
+    /// Sends a box to a goal as soon as it can go there at no loss, and tries nothing else then.
+    /// `None` if the goals cannot be filled without detours.
+    pub fn use_goal_macros(&mut self, meter: &mut Meter) -> Option<()> {
+        self.goal_macros =
+            Some(GoalMacros::new(&self.problem, &self.penalties.as_ref()?.0.duals, meter)?);
+        self.pruner.rules = self.pruner.rules.with(Rule::GoalMacro);
+        self.symmetry = None;
+        Some(())
+    }
+
+    /// Makes only the moves that suit a Zero-Space level, which need no deadlock test.
+    pub fn use_zero_space_moves(&mut self) {
+        self.pruner.rules = RuleSet::of(&[Rule::ZeroSpace]);
+        (self.symmetry, self.penalties) = (None, None);
+    }
+
+    fn add_goal_macro(
+        &mut self,
+        key: &[u64],
+        successors: &mut Successors,
+        meter: &mut Meter,
+    ) -> Option<()> {
+        let (problem, duals) = (&*self.problem, &self.penalties.as_ref()?.0.duals);
+        let position = (&self.state, self.region);
+        let bound = (&mut *self.pruner.bound.assignment, self.assigned);
+        let found = self.goal_macros.as_mut()?.find((problem, duals), position, bound, meter)?;
+        let is_solved = self.state.boxes.without(found.from).with(found.to) == problem.targets;
+        let step = Successor::new([found.from, found.to, found.player], 0, found.pushes.into());
+        successors.steps.push(Successor { is_solved, ..step });
+        problem.codec.derive(key, found.from, found.to, found.player, &mut successors.keys);
+        Some(())
     }
 }
 
 impl<const W: usize> Expander for SinglePushes<W> {
     fn key_words(&self) -> usize {
-        self.track.course.codec.words()
+        self.problem.codec.words()
     }
 
-    fn roots(&mut self, roots: &mut Successors) {
-        let course = &self.track.course;
-        let maze = &*course.maze;
-        let mut states = course.roots();
-        if self.settings.count_walks && course.player.is_none() {
-            let cells = maze.spread(course.origin) - course.origin;
-            states =
-                cells.into_iter().map(|player| State { boxes: course.origin, player }).collect();
-        }
-        for state in states {
-            course
-                .codec
-                .encode(&State { player: maze.region(&state).lowest(), ..state }, &mut roots.keys);
-            roots.steps.push(Successor { player: state.player, ..Successor::default() });
-        }
+    fn guarantee(&self) -> Guarantee {
+        Guarantee { preserves: self.pruner.preserves(), relaxation: None }
     }
 
-    fn enter(&mut self, key: &[u64], player: Cell) {
-        let course = &self.track.course;
-        self.state = State { player, ..course.codec.decode(key) };
-        self.ticks += 3 * course.maze.flood_ticks();
-        self.region = if self.settings.count_walks {
-            course.maze.measure_walks(
-                &self.state,
-                course.maze.spread(self.state.boxes),
-                &mut self.walks,
-            )
+    fn roots(&mut self, roots: &mut Successors, meter: &mut Meter) -> Result<(), Halt> {
+        let (problem, maze) = (&*self.problem, &*self.problem.maze);
+        for root in problem.roots() {
+            let region = maze.region(&root);
+            // A backward search that counts walks may begin beside any box.
+            let is_anywhere = self.count_walks && problem.player.is_none();
+            for player in
+                if is_anywhere { maze.spread(root.boxes) & region } else { Cells::of(root.player) }
+            {
+                problem.codec.encode(&State { player: region.lowest(), ..root }, &mut roots.keys);
+                roots.steps.push(Successor { player, ..Successor::default() });
+                meter.spend(maze.flood_ticks());
+                roots.check_limits(meter)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, key: &[u64], player: Cell, meter: &mut Meter) -> Result<(), Halt> {
+        let maze = &*self.problem.maze;
+        self.state = State { player, ..self.problem.codec.decode(key) };
+        self.region = if self.count_walks {
+            maze.measure_walks(&self.state, maze.spread(self.state.boxes), &mut self.walks)
         } else {
-            course.maze.region(&self.state)
+            maze.region(&self.state)
         };
+        meter.spend(if self.count_walks { maze.walk_ticks() } else { 3 * maze.flood_ticks() });
+        meter.poll()
     }
 
     fn walk_to(&self, player: Cell) -> Option<u32> {
-        let beside_box = self
-            .track
-            .course
-            .maze
-            .around(player)
-            .iter()
-            .any(|&cell| self.state.boxes.contains(cell));
-        (self.settings.count_walks && beside_box).then(|| self.walks[player].into())
+        let beside_box =
+            self.problem.maze.around(player).iter().any(|&cell| self.state.boxes.contains(cell));
+        (self.count_walks && beside_box).then(|| self.walks[player].into())
     }
 
-    fn inspect(&mut self, first: bool) -> Option<u32> {
-        let maze = &self.track.course.maze;
+    fn inspect(&mut self, first: bool, meter: &mut Meter) -> Option<u32> {
+        let (problem, state) = (&*self.problem, &self.state);
         let moved = if first {
-            maze.spread(Cells::of(self.state.player)) & self.state.boxes
+            problem.maze.spread(Cells::of(state.player)) & state.boxes
         } else {
             Cells::NONE
         };
-        self.pruner.grant(OPTIONAL_FLOODS);
-        self.pruner.inspect(&self.track, &self.state, self.region, moved)
+        self.pruner.grant(parameters::single_push_test_floods());
+        let assigned = self.pruner.inspect(state, [self.region, moved], meter)?;
+        self.assigned = assigned;
+        let Some((table, search)) = self.penalties.as_mut().filter(|_| first) else {
+            return Some(assigned);
+        };
+        let (sum, surplus) = (table.duals.sum(state), table.duals.surplus);
+        if u64::from(sum) + parameters::penalty_reach() < u64::from(assigned + surplus) {
+            return Some(assigned);
+        }
+        let floods = match self.goal_macros {
+            Some(_) => parameters::thorough_penalty_floods(),
+            None => parameters::penalty_floods(),
+        };
+        search.credit += (floods * problem.maze.flood_ticks()) as i64;
+        let excess = search.excess((problem, table), (state.boxes, self.region), meter)?;
+        let gain = (sum + excess).saturating_sub(surplus + assigned);
+        // A true assignment has the parity of every solution. A sum of nearest distances has not.
+        let has_parity =
+            table.duals.parity.is_some() && self.pruner.bound.assignment.distances.columns() > 0;
+        Some(assigned + gain + if has_parity { gain % 2 } else { 0 })
     }
 
-    fn expand(&mut self, key: &[u64], successors: &mut Successors) {
-        if self.ticks >= self.trips_due {
-            self.trips = ReturnTrips::new(&self.track.course);
-            self.trips_due = u64::MAX;
+    fn expand(
+        &mut self,
+        key: &[u64],
+        successors: &mut Successors,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        if self.pruner.rules.has(Rule::ZeroSpace) {
+            return zero_space::add_moves(&self.problem, (&self.state, key), successors, meter);
         }
-        let course = &self.track.course;
-        let (maze, State { boxes, player }, region) = (&*course.maze, self.state, self.region);
-        let movable = self.pruner.pushes(course, boxes, region, &mut self.pushes);
-        let trips = self.trips.as_ref().map(|trips| (trips, trips.sum(&self.state)));
-        for from in movable {
+        if self.goal_macros.is_some() && self.add_goal_macro(key, successors, meter).is_some() {
+            return Ok(());
+        }
+        let (problem, maze) = (&*self.problem, &*self.problem.maze);
+        let State { boxes, player } = self.state;
+        self.nodes_until_trips = self.nodes_until_trips.saturating_sub(1);
+        let trips = if self.nodes_until_trips == 0 { problem.return_trips(meter) } else { None };
+        let trips = trips.map(|trips| (trips, trips.sum(&self.state)));
+        if let Some(symmetry) = &mut self.symmetry {
+            symmetry.enter(problem, boxes);
+        }
+        self.pruner.pushes((boxes, self.region), &mut self.pushes, meter);
+        meter.spend(3 * maze.flood_ticks());
+        for from in self.pushes.boxes {
             let others = boxes.without(from);
-            let area = maze.region_after_lifting(from, region, maze.floor - others);
+            let area = maze.region_after_lifting(from, self.region, maze.floor - others);
             let possible_cuts = maze.possible_cuts(area);
-            for &direction in maze.directions {
-                if !self.pushes[direction as usize].contains(from) {
+            for push in self.pushes.of_box(maze, problem.way, from) {
+                let (to, end, boxes) = (push.to, push.end, others.with(push.to));
+                if self.pruner.is_fatal(&State { boxes, player: end }, to) {
                     continue;
                 }
-                let to = maze.next(from, direction);
-                let (stand, end) = course.way.player_cells(maze, from, direction);
-                let boxes = others.with(to);
-                if self.pruner.is_fatal(&self.track, &State { boxes, player: end }, to) {
-                    continue;
-                }
-                let region = if possible_cuts.contains(to) {
-                    maze.region_after_placing(to, end, area)
-                } else {
-                    area.without(to)
+                let region = match possible_cuts.contains(to) {
+                    true => maze.region_after_placing(to, end, area),
+                    false => area.without(to),
                 };
-                let is_solved = course.is_finished(boxes, region);
-                let (mut moves, mut final_walk) = (1, 0);
-                if self.settings.count_walks {
-                    moves += u32::from(self.walks[stand]);
-                    if let Some(finish) = course.finish.filter(|_| is_solved) {
-                        final_walk = maze.walks([end], |cell| region.contains(cell))[finish];
-                    }
+                let walk = if self.count_walks { self.walks[push.stand].into() } else { 0 };
+                let mut step = Successor::new([from, to, end], walk, 1);
+                step.is_solved = problem.is_finished(boxes, region);
+                if let Some(finish) = problem.finish.filter(|_| step.is_solved && self.count_walks)
+                {
+                    step.final_walk = maze.walks(&[end], &Vec::from_iter(boxes))[finish];
                 }
-                let moves_left = trips.map_or(0, |(trips, sum)| {
-                    trips.bound(
+                if let Some((trips, sum)) = trips {
+                    step.moves_left = trips.bound(
                         sum.saturating_add(trips.value(to, end) - trips.value(from, player)),
                         end,
-                    )
-                });
-                let cost = Cost { moves, pushes: 1 };
-                successors.steps.push(Successor {
-                    from,
-                    to,
-                    player: end,
-                    is_solved,
-                    final_walk,
-                    cost,
-                    moves_left,
-                });
-                course.codec.derive(key, from, to, region.lowest(), &mut successors.keys);
+                    );
+                }
+                match &self.symmetry {
+                    Some(symmetry) => {
+                        step.player = symmetry.add_key(problem, push, &mut successors.keys, meter)
+                    }
+                    None => {
+                        problem.codec.derive(key, from, to, region.lowest(), &mut successors.keys)
+                    }
+                }
+                successors.steps.push(step);
+                meter.spend(maze.flood_ticks());
             }
+            successors.check_limits(meter)?;
         }
-        self.ticks += (3 + successors.steps.len() as u64) * maze.flood_ticks();
+        Ok(())
     }
 
-    fn bound(&mut self, step: &Successor) -> Option<u32> {
-        let bound = self.pruner.bound.after_push(
-            &self.track.course,
-            &self.state,
-            step.from,
-            step.to,
-            step.player,
+    fn bound(&mut self, step: &Successor, meter: &mut Meter) -> Option<u32> {
+        let (assignment, player) = (&mut self.pruner.bound.assignment, self.state.player);
+        let bound = assignment.after_move(
+            (step.from, player),
+            (step.to, step.end),
+            step.cost.pushes,
+            meter,
         );
         if bound.is_none() {
             let boxes = self.state.boxes.without(step.from).with(step.to);
-            self.pruner.log.note(
-                Rule::Matching,
-                &self.track.course.maze,
-                &State { boxes, player: step.player },
-            );
+            self.pruner.note(Rule::Matching, &State { boxes, player: step.end });
         }
         bound
     }
 
-    fn moves_along(&self, line: &Path) -> Option<Moves> {
-        let mut states = self.track.course.unpack(&line.keys);
-        states.iter_mut().zip(&line.players).for_each(|(state, &player)| state.player = player);
-        self.track.course.moves_along(states)
+    fn moves_along(&self, path: &Path, meter: &mut Meter) -> Result<Option<Moves>, Halt> {
+        let mut states = self.problem.codec.decode_all(&path.keys);
+        states.iter_mut().zip(&path.players).for_each(|(state, &player)| state.player = player);
+        if let Some(symmetry) = &self.symmetry {
+            symmetry.restore(&self.problem, &mut states, meter)?;
+        }
+        self.problem.moves_along(&states, meter)
     }
 
     fn snapshot(&self, key: &[u64], player: Cell) -> Snapshot {
-        let course = &self.track.course;
-        course.maze.snapshot(&State { player, ..course.codec.decode(key) })
-    }
-
-    fn take_ticks(&mut self) -> u64 {
-        self.ticks += self.pruner.take_ticks();
-        self.ticks - std::mem::replace(&mut self.ticks_taken, self.ticks)
+        self.problem.maze.snapshot(&State { player, ..self.problem.codec.decode(key) })
     }
 
     fn pruned(&self) -> PruningCounts {
-        self.pruner.log.pruned
+        self.pruner.log.counts
     }
 }

@@ -43,7 +43,7 @@ fn each_kind_of_reason_is_found() {
 
 #[test]
 fn every_reason_is_true_and_sets_are_smallest() {
-    let mut random = Random(3);
+    let mut random = Random::new(3);
     let (mut glances, mut sets) = (0, 0);
     for round in 0..400 {
         let size = [(4, 4), (4, 3), (5, 3), (4, 3)][round % 4];

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::beam::HORIZON;
 use super::push_list::PushList;
-use super::yard::Walker;
+use crate::board::Walker;
 use crate::board::{Cell, CellGraph, CellMap};
 use crate::level::{Cost, Direction};
 
@@ -46,8 +46,8 @@ pub(super) struct NearestAnchors {
 }
 
 impl Anchors {
-    /// The anchors from the layout after `start` pushes on, which is in `yard`.
-    pub fn new(floor: &CellGraph, plan: &PushList, start: usize, yard: &Walker) -> Self {
+    /// The anchors from the layout after `start` pushes on, which is in `layout`.
+    pub fn new(floor: &CellGraph, plan: &PushList, start: usize, layout: &Walker) -> Self {
         let (mut all, mut visits, mut hash) = (Vec::<Anchor>::new(), FxHashMap::default(), 0);
         let mut costs = vec![Cost::default()];
         for (pushes, push) in plan.pushes.iter().enumerate() {
@@ -63,7 +63,7 @@ impl Anchors {
             }
         }
         all.push(Anchor { pushes: plan.pushes.len(), hash, from: Cell::WALL, to: Cell::WALL });
-        let (boxes, mut occupied) = (yard.boxes(floor), floor.map(0));
+        let (boxes, mut occupied) = (layout.boxes(floor), floor.map(0));
         boxes.iter().for_each(|&cell| occupied[cell] = u32::MAX);
         for (run, ahead) in all.iter().zip(1..HORIZON) {
             occupied[run.from] ^= u32::MAX << ahead;
@@ -99,10 +99,10 @@ impl Anchors {
         self.current + 1 == self.all.len()
     }
 
-    /// Makes the current run, in `yard` too.
-    pub fn advance(&mut self, floor: &CellGraph, plan: &PushList, yard: &mut Walker) {
+    /// Makes the current run, in `layout` too.
+    pub fn advance(&mut self, floor: &CellGraph, plan: &PushList, layout: &mut Walker) {
         let Anchor { from, to, .. } = self.here();
-        yard.shift(from, to);
+        layout.shift(from, to);
         self.boxes.iter_mut().filter(|cell| **cell == from).for_each(|cell| *cell = to);
         for &cell in &floor.cells {
             self.occupied[cell] = (self.occupied[cell] as i32 >> 1) as u32;
@@ -123,11 +123,11 @@ impl Anchors {
 
     /// Compares a layout, of which `strays` boxes are not where the current anchor has any.
     #[inline]
-    pub fn nearest_anchors(&self, yard: &Walker, mut strays: usize) -> NearestAnchors {
+    pub fn nearest_anchors(&self, layout: &Walker, mut strays: usize) -> NearestAnchors {
         let mut best = NearestAnchors { strays, nearest: 1, next_nearest: 0 };
         for (run, ahead) in self.all[self.current..self.all.len() - 1].iter().zip(1..HORIZON) {
-            strays += usize::from(yard.has_box(run.from));
-            strays -= usize::from(yard.has_box(run.to));
+            strays += usize::from(layout.has_box(run.from));
+            strays -= usize::from(layout.has_box(run.to));
             if strays < best.strays {
                 best = NearestAnchors { strays, nearest: 0, next_nearest: best.nearest };
             }

@@ -1,9 +1,9 @@
-//! The pushes that wait their turn in a pass, filed by anchor and by stray boxes.
+//! The beam: the pushes that wait their turn in a pass, filed by anchor and by stray boxes.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use crate::budget::{Charge, MemoryLimit, OutOfMemory};
+use crate::budget::{Charge, Halt, MemoryLimit};
 
 /// How many anchors, from the current one on, a position is compared with.
 pub(super) const HORIZON: usize = 32;
@@ -17,7 +17,7 @@ pub(super) struct Candidate {
     pub parent: u32,
     pub step: u32,
     pub walk: u16,
-    /// What it adds to the h by leaving another box in an odd place.
+    /// What it adds to the heuristic by leaving another box in an odd place.
     pub penalty: u16,
 }
 
@@ -69,7 +69,7 @@ impl Beam {
     }
 
     #[inline]
-    pub fn add(&mut self, ahead: usize, strays: usize, it: Candidate) -> Result<(), OutOfMemory> {
+    pub fn add(&mut self, ahead: usize, strays: usize, it: Candidate) -> Result<(), Halt> {
         let heap = &mut self.heaps[(self.current + ahead) % HORIZON][strays];
         if heap.len() == heap.capacity() {
             let more = heap.len().max(32);

@@ -1,12 +1,15 @@
-//! Which steps a box can take, and how promising a position looks.
+//! Which steps a box can take, and the heuristic that orders a pass's positions.
 //!
-//! Promise is a sum over the boxes, so a push changes it by a constant. Each box counts its pushes
+//! The heuristic is a sum of one term for each box, so a push changes it by a constant. Each box counts its pushes
 //! to the target that is cheapest at the prices of an optimal assignment. Nothing here is a proof:
 //! it only decides which positions a pass looks at first.
 
+use std::sync::Arc;
+
 use super::push_list::{PushList, box_hash};
-use crate::board::{Cell, CellGraph, CellMap, DistanceQuery, Distances, UNREACHABLE, Way};
+use crate::board::{Cell, CellGraph, CellMap, DistanceQuery, Distances, Push, UNREACHABLE, Way};
 use crate::bound::Assignment;
+use crate::budget::{MemoryLimit, Meter};
 use crate::level::{Cost, Direction};
 use crate::store::hash_key;
 
@@ -25,7 +28,7 @@ pub(super) struct LiveStep {
     pub clear: Cell,
     pub direction: Direction,
     pub hash: u64,
-    /// What it adds to the pushes ahead, and to the h.
+    /// What it adds to the pushes ahead, and to the heuristic.
     pub ahead: i32,
     pub h: i32,
 }
@@ -37,7 +40,7 @@ pub(super) struct Weights {
     pub per_move: i32,
     /// For each push that the boxes still need.
     pub per_push_ahead: i32,
-    /// For each step between a box and the reference, since the player must go and fetch it.
+    /// For each step between a box and the reference cell, since the player must go and fetch it.
     pub per_fetch: i32,
     pub reference: Cell,
     /// For each box left on a cell on which the plan leaves none.
@@ -53,7 +56,7 @@ pub(super) struct Heuristic {
     pub is_target: CellMap<bool>,
     pub steps: Vec<LiveStep>,
     steps_of: CellMap<(u32, u32)>,
-    distances: Distances,
+    distances: Arc<Distances>,
     /// The priced pushes that a box needs, by stance.
     ahead: Vec<i32>,
     pub weights: Weights,
@@ -63,35 +66,29 @@ pub(super) struct Heuristic {
 
 impl Heuristic {
     /// For plans that go the way this one does, to these targets.
-    pub fn new(floor: &CellGraph, plan: &PushList, targets: &[Cell]) -> Self {
-        let (way, player) = (plan.way, plan.player);
-        let finish = plan.finish.map(|(cell, _)| cell);
-        let query = DistanceQuery {
-            way,
-            open: &|_| true,
-            player: Some(player),
-            targets,
-            finish,
-            height: None,
-        };
+    pub fn new(
+        floor: &CellGraph,
+        plan: &PushList,
+        targets: &[Cell],
+        memory: &MemoryLimit,
+        meter: &mut Meter,
+    ) -> Self {
+        let (way, finish) = (plan.way, plan.finish.map(|(cell, _)| cell));
+        let query = DistanceQuery { finish, ..DistanceQuery::new(way, Some(plan.player), targets) };
         let mut distances = Distances::new(floor, &query);
         if targets.len() * floor.cells.len() <= MAX_TABLE_ENTRIES {
-            distances = distances.tabulate(targets.len());
+            distances = distances.tabulate(targets.len(), memory, meter);
         }
-        let mut assignment = Assignment::new(&distances);
-        let stances: Vec<_> = plan.boxes.iter().map(|&at| distances.stance(at, player)).collect();
-        assignment.solve(&distances, &stances);
+        meter.spend(150 * floor.cells.len() as u64);
+        let distances = Arc::new(distances);
+        let mut assignment = Assignment::new(distances.clone());
+        assignment.solve(plan.boxes.iter().copied(), plan.player, meter);
         let ahead = distances.priced(|at| assignment.prices().get(at).map_or(0, |price| -price));
 
         let (mut steps, mut steps_of) = (Vec::new(), floor.map((0, 0)));
         for &from in &floor.cells {
             let first = steps.len() as u32;
-            for &direction in floor.directions {
-                let (to, (stand, end)) =
-                    (floor.next(from, direction), way.player_cells(floor, from, direction));
-                if [to, stand, end].contains(&Cell::WALL) {
-                    continue;
-                }
+            for Push { direction, to, stand, end, .. } in floor.pushes_from(way, from) {
                 let after = ahead[distances.stance(to, end) as usize];
                 if after < UNREACHABLE {
                     let ahead = after - ahead[distances.stance(from, stand) as usize];
@@ -109,14 +106,13 @@ impl Heuristic {
         Self { is_target, steps, steps_of, distances, ahead, weights, surcharges, head_starts }
     }
 
-    /// About how many ticks it took to make the heuristic.
-    pub fn ticks(&self) -> u64 {
-        (self.steps.len() * (60 + 4 * self.distances.columns())) as u64
+    pub fn bytes(&self) -> usize {
+        self.distances.bytes() + size_of_val(&self.steps[..]) + 24 * self.is_target.len()
     }
 
     pub fn adopt(&mut self, floor: &CellGraph, weights: Weights) {
         self.weights = weights;
-        let walks = floor.walks([weights.reference], |_| true);
+        let walks = floor.walks(&[weights.reference], &[]);
         for &cell in &floor.cells {
             let noise = hash_key(&[weights.seed, cell.0.into()]) as u32 % weights.noise.max(1);
             self.head_starts[cell] = weights.per_fetch * i32::from(walks[cell]);
@@ -135,7 +131,7 @@ impl Heuristic {
         first as usize..end as usize
     }
 
-    /// The pushes ahead of these boxes, up to a constant, and their h.
+    /// The pushes ahead of these boxes, up to a constant, and their heuristic.
     pub fn evaluate(&self, boxes: &[Cell], player: Cell) -> (i32, i32) {
         let ahead = |&cell| self.ahead[self.distances.stance(cell, player) as usize];
         let ahead = boxes.iter().map(ahead).fold(0, i32::wrapping_add);

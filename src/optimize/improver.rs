@@ -3,10 +3,10 @@
 use super::heuristic::Heuristic;
 use super::push_list::{PushList, Replay, state_hash};
 use super::restarts::{RestartSchedule, SweepParameters};
-use super::splice::{Segment, TICKS_PER_SEGMENT, cheapest};
+use super::splice::{BYTES_PER_SEGMENT, Segment, cheapest};
 use super::vicinity::Pass;
 use crate::board::{Cell, CellGraph, Way};
-use crate::budget::{MemoryLimit, Meter, OutOfMemory};
+use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 use crate::level::{Cost, Metric, Rules};
 use crate::search::{Incumbent, Statistics};
 
@@ -17,7 +17,7 @@ const FEWEST_ANCHORS: usize = 8;
 /// For how many slices to wait for other searches to give memory back.
 const PATIENCE: u32 = 200;
 
-/// Passes with one parameters, each taking over from the last, until the plan's end.
+/// Passes with the same parameters, each taking over from the last, until the plan's end.
 struct Sweep {
     parameters: SweepParameters,
     /// The push at which the next pass starts.
@@ -33,6 +33,8 @@ pub(super) struct Improver {
     goals: Vec<Cell>,
     metric: Metric,
     memory: MemoryLimit,
+    /// For the plans and the heuristics.
+    charge: Charge,
     schedule: RestartSchedule,
     /// The best plan that has been played out, and what the run's best cost when last read.
     plan: Option<PushList>,
@@ -52,11 +54,12 @@ impl Improver {
         let floor = CellGraph::new(&incumbent.level, incumbent.rules);
         Self {
             way: if incumbent.rules == Rules::Push { Way::Push } else { Way::Pull },
-            goals: incumbent.level.goals().iter().map(|&at| floor.cell(at)).collect(),
+            goals: floor.cells_at(incumbent.level.goals()),
             floor,
             metric: incumbent.metric,
             memory: memory.clone(),
             schedule: RestartSchedule::new(incumbent.metric, seed),
+            charge: Charge::new(memory),
             plan: None,
             last_read: None,
             heuristics: [None, None],
@@ -68,8 +71,16 @@ impl Improver {
         }
     }
 
+    /// Charges for splicing plans of so many pushes in all, and for what is held besides.
+    fn reserve(&mut self, pushes: usize) -> Result<(), Halt> {
+        let heuristics: usize = self.heuristics.iter().flatten().map(Heuristic::bytes).sum();
+        let own = self.plan.as_ref().map_or(0, |plan| plan.pushes.len());
+        self.charge.resize(BYTES_PER_SEGMENT * (pushes + own) + heuristics + 96 * self.floor.size())
+    }
+
     /// Splices a plan with the one in hand, and starts to play the result out.
-    fn absorb(&mut self, new: PushList, meter: &mut Meter) {
+    fn absorb(&mut self, new: PushList, meter: &mut Meter) -> Result<(), Halt> {
+        self.reserve(new.pushes.len())?;
         let (floor, mut segments, mut pushes) = (&self.floor, Vec::new(), Vec::new());
         for plan in [&new].into_iter().chain(&self.plan) {
             let mut layout = 0;
@@ -83,13 +94,15 @@ impl Improver {
                     end,
                 });
                 pushes.push(push);
+                meter.spend(20);
+                meter.poll()?;
             }
         }
-        meter.spend(TICKS_PER_SEGMENT * segments.len() as u64);
-        self.replay = cheapest(&segments, self.metric).map(|path| {
-            let pushes = path.into_iter().map(|at| pushes[at]).collect();
-            Replay::new(floor, PushList { pushes, ..new })
-        });
+        let pushes = Vec::from_iter(
+            cheapest(&segments, self.metric, meter)?.into_iter().map(|at| pushes[at]),
+        );
+        self.replay = (!pushes.is_empty()).then(|| Replay::new(floor, PushList { pushes, ..new }));
+        Ok(())
     }
 
     fn replay(&mut self, mut replay: Replay, meter: &mut Meter, incumbent: &Incumbent) {
@@ -98,7 +111,7 @@ impl Improver {
             Some(true) => {
                 let (cost, rank) = (replay.plan.cost(), |cost| self.metric.rank(cost));
                 if incumbent.best_cost().is_some_and(|best| rank(cost) < rank(best)) {
-                    let offered = incumbent.try_offer(replay.moves);
+                    let offered = incumbent.try_offer(replay.writer.moves);
                     debug_assert_eq!(offered, Some(cost), "an improvement did not replay");
                     if offered.is_none() {
                         return;
@@ -117,7 +130,7 @@ impl Improver {
         plan: &PushList,
         meter: &mut Meter,
         incumbent: &Incumbent,
-    ) -> Result<(), OutOfMemory> {
+    ) -> Result<(), Halt> {
         let sweep = self.sweep.get_or_insert_with(|| Sweep {
             parameters: self.schedule.next(&self.goals),
             start: 0,
@@ -128,12 +141,11 @@ impl Improver {
             (&self.floor, sweep.parameters);
         let plan = if is_backward { plan.reversed(floor) } else { plan.clone() };
         let Some(heuristic) = &mut self.heuristics[usize::from(is_backward)] else {
-            let homes: Vec<_> = incumbent.level.boxes().iter().map(|&at| floor.cell(at)).collect();
+            let homes = floor.cells_at(incumbent.level.boxes());
             let targets = if plan.way == Way::Push { &self.goals } else { &homes };
-            let heuristic = Heuristic::new(floor, &plan, targets);
-            meter.spend(heuristic.ticks());
+            let heuristic = Heuristic::new(floor, &plan, targets, &self.memory, meter);
             self.heuristics[usize::from(is_backward)] = Some(heuristic);
-            return Ok(());
+            return self.reserve(plan.pushes.len());
         };
         heuristic.adopt(floor, weights);
         meter.spend(5_000 + 40 * (plan.pushes.len() + floor.cells.len()) as u64);
@@ -145,7 +157,7 @@ impl Improver {
     }
 
     /// Runs a pass for a slice. `false` if there is nothing more to try.
-    fn search(&mut self, mut pass: Pass, meter: &mut Meter) -> Result<bool, OutOfMemory> {
+    fn search(&mut self, mut pass: Pass, meter: &mut Meter) -> Result<bool, Halt> {
         let Some(sweep) = &mut self.sweep else { return Ok(true) };
         let is_backward = sweep.parameters.is_backward;
         let Some(heuristic) = &self.heuristics[usize::from(is_backward)] else { return Ok(true) };
@@ -172,28 +184,30 @@ impl Improver {
             sweep.start = resumption;
             Ok(true)
         } else {
-            Err(OutOfMemory)
+            Err(Halt::Memory)
         };
         if let Some(plan) = found {
-            self.absorb(if is_backward { plan.reversed(&self.floor) } else { plan }, meter);
+            self.absorb(if is_backward { plan.reversed(&self.floor) } else { plan }, meter)?;
         }
         outcome
     }
 
     /// Does the next thing. `false` if there is nothing more to try.
-    fn work(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, OutOfMemory> {
+    fn work(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
         if let Some(replay) = self.replay.take() {
             self.replay(replay, meter, incumbent);
         } else if let Some(pass) = self.pass.take() {
             return self.search(pass, meter);
         } else if incumbent.best_cost() != self.last_read {
+            self.reserve(incumbent.best_cost().unwrap_or_default().pushes as usize)?;
             let Some((moves, cost)) = incumbent.best() else { return Ok(false) };
-            self.last_read = Some(cost);
-            meter.spend(20 * u64::from(cost.moves));
-            let Some(plan) = PushList::read(&incumbent.level, &self.floor, self.way, &moves) else {
+            let Some(plan) =
+                PushList::read(&incumbent.level, &self.floor, self.way, &moves, meter)?
+            else {
                 return Ok(false);
             };
-            self.absorb(plan, meter);
+            self.absorb(plan, meter)?;
+            self.last_read = Some(cost);
         } else {
             let Some(plan) = self.plan.clone() else { return Ok(false) };
             self.prepare(&plan, meter, incumbent)?;
@@ -202,24 +216,21 @@ impl Improver {
     }
 
     /// Works until the meter is spent. `false` if there is nothing more to try.
-    pub fn advance(
-        &mut self,
-        meter: &mut Meter,
-        incumbent: &Incumbent,
-    ) -> Result<bool, OutOfMemory> {
+    pub fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
         while meter.is_running() && !incumbent.is_settled() {
             match self.work(meter, incumbent) {
                 Ok(true) => {}
                 Ok(false) => return Ok(false),
-                Err(OutOfMemory) => {
+                Err(Halt::Memory) => {
                     self.sweep = None;
                     self.waited += u32::from(!self.schedule.shrink());
                     if self.waited > PATIENCE {
-                        return Err(OutOfMemory);
+                        return Err(Halt::Memory);
                     }
                     meter.spend(1_000_000);
                     break;
                 }
+                Err(halt) => return Err(halt),
             }
         }
         Ok(true)

@@ -4,6 +4,7 @@
 
 mod anchors;
 mod beam;
+mod freeze;
 mod heuristic;
 mod improver;
 mod push_list;
@@ -14,6 +15,5 @@ mod tests;
 mod tidy;
 mod vicinity;
 mod workers;
-mod yard;
 
-pub(crate) use workers::members;
+pub(crate) use workers::tasks;

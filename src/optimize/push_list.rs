@@ -1,8 +1,8 @@
 //! A solution as a list of pushes, with the walks between them reduced to their lengths.
 
-use super::yard::Walker;
-use crate::board::{Cell, CellGraph, Way};
-use crate::budget::Meter;
+use crate::board::Walker;
+use crate::board::{Cell, CellGraph, PathWriter, Way};
+use crate::budget::{Halt, Meter};
 use crate::level::{Cost, Direction, Level, Moves, Step};
 use crate::store::hash_key;
 
@@ -55,11 +55,19 @@ pub(super) struct PushList {
 
 impl PushList {
     /// The plan of a solution that the referee has accepted.
-    pub fn read(level: &Level, floor: &CellGraph, way: Way, moves: &Moves) -> Option<Self> {
+    pub fn read(
+        level: &Level,
+        floor: &CellGraph,
+        way: Way,
+        moves: &Moves,
+        meter: &mut Meter,
+    ) -> Result<Option<Self>, Halt> {
         let boxes = if way == Way::Push { level.boxes() } else { level.goals() };
         let (mut at, mut walk, mut pushes) = (level.players()[0], 0, Vec::new());
         for step in moves.steps() {
             let (Step::Walk(direction) | Step::Push(direction)) = step else { continue };
+            meter.spend(20);
+            meter.poll()?;
             if matches!(step, Step::Push(_)) {
                 let side = if way == Way::Push { direction } else { direction.opposite() };
                 let from = floor.next(floor.cell(at), side);
@@ -67,10 +75,11 @@ impl PushList {
             } else {
                 walk += 1;
             }
-            at = level.neighbour(at, direction)?;
+            let Some(next) = level.neighbour(at, direction) else { return Ok(None) };
+            at = next;
         }
-        let boxes = boxes.iter().map(|&at| floor.cell(at)).collect();
-        Some(Self { way, boxes, player: floor.cell(level.players()[0]), pushes, finish: None })
+        let (boxes, player) = (floor.cells_at(boxes), floor.cell(level.players()[0]));
+        Ok(Some(Self { way, boxes, player, pushes, finish: None }))
     }
 
     pub fn cost(&self) -> Cost {
@@ -81,14 +90,14 @@ impl PushList {
     /// Where the player stands after so many pushes.
     pub fn player_after(&self, floor: &CellGraph, pushes: usize) -> Cell {
         let last = self.pushes[..pushes].last();
-        last.map_or(self.player, |push| self.way.player_cells(floor, push.from, push.direction).1)
+        last.map_or(self.player, |push| floor.push(self.way, push.from, push.direction).end)
     }
 
     /// The layout after so many pushes.
-    pub fn yard_after(&self, floor: &CellGraph, pushes: usize) -> Walker {
-        let mut yard = Walker::new(floor, &self.boxes);
-        self.pushes[..pushes].iter().for_each(|push| yard.shift(push.from, push.to(floor)));
-        yard
+    pub fn layout_after(&self, floor: &CellGraph, pushes: usize) -> Walker {
+        let mut layout = Walker::new(floor, &self.boxes);
+        self.pushes[..pushes].iter().for_each(|push| layout.shift(push.from, push.to(floor)));
+        layout
     }
 
     /// The same plan, played from its end by the opposite way.
@@ -102,7 +111,7 @@ impl PushList {
         };
         Self {
             way: self.way.opposite(),
-            boxes: self.yard_after(floor, self.pushes.len()).boxes(floor),
+            boxes: self.layout_after(floor, self.pushes.len()).boxes(floor),
             player,
             pushes: self.pushes.iter().rev().map(undo).collect(),
             finish: self.finish.is_none().then_some((self.player, walk)),
@@ -113,14 +122,13 @@ impl PushList {
 /// Plays a plan out with shortest walks, a slice at a time.
 pub(super) struct Replay {
     pub plan: PushList,
-    pub moves: Moves,
-    yard: Walker,
+    pub writer: PathWriter,
     done: usize,
 }
 
 impl Replay {
     pub fn new(floor: &CellGraph, plan: PushList) -> Self {
-        Self { yard: plan.yard_after(floor, 0), plan, moves: Moves::new(), done: 0 }
+        Self { writer: PathWriter::new(floor, plan.way, &plan.boxes, plan.player), plan, done: 0 }
     }
 
     /// Whether all pushes are made, or `None` if one cannot be reached.
@@ -129,18 +137,8 @@ impl Replay {
             if !meter.is_running() {
                 return Some(false);
             }
-            let player = self.plan.player_after(floor, self.done);
-            let (stand, _) = self.plan.way.player_cells(floor, push.from, push.direction);
-            let mut walk = Vec::new();
-            if stand != player {
-                meter.spend(self.yard.survey(floor, player, Some(stand)));
-                walk = self.yard.walk(floor, stand, push.direction)?;
-            }
-            meter.spend(60 * (walk.len() as u64 + 1));
-            self.plan.pushes[self.done].walk = walk.len() as u32;
-            self.moves.extend(walk);
-            self.moves.push(Step::Push(push.direction));
-            self.yard.shift(push.from, push.to(floor));
+            let push = floor.push(self.plan.way, push.from, push.direction);
+            self.plan.pushes[self.done].walk = self.writer.push(floor, push, meter)?;
             self.done += 1;
         }
         Some(true)

@@ -4,11 +4,12 @@
 //! others. So each sweep draws its settings afresh. The quotas grow from one sweep to the next:
 //! slowly while that brings gains, and faster when it does not.
 
+use fastrand::Rng;
+
 use super::beam::{MAX_STRAYS, Quotas};
 use super::heuristic::Weights;
 use crate::board::Cell;
 use crate::level::Metric;
-use crate::store::hash_key;
 
 /// The positions to expand at each anchor.
 const NARROWEST: u32 = 64;
@@ -24,7 +25,7 @@ pub(super) struct SweepParameters {
 
 pub(super) struct RestartSchedule {
     metric: Metric,
-    random: u64,
+    random: Rng,
     sweeps: u64,
     width: u32,
     /// The most stray boxes that the last sweep allowed, and the least that the next must allow.
@@ -34,12 +35,18 @@ pub(super) struct RestartSchedule {
 
 impl RestartSchedule {
     pub fn new(metric: Metric, seed: u64) -> Self {
-        Self { metric, random: seed, sweeps: 0, width: NARROWEST, strays: 0, least_strays: 0 }
+        Self {
+            metric,
+            random: Rng::with_seed(seed),
+            sweeps: 0,
+            width: NARROWEST,
+            strays: 0,
+            least_strays: 0,
+        }
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        self.random = hash_key(&[self.random]);
-        choices[(self.random % choices.len() as u64) as usize]
+        choices[self.random.u32(..choices.len() as u32) as usize]
     }
 
     pub fn next(&mut self, goals: &[Cell]) -> SweepParameters {
@@ -57,7 +64,7 @@ impl RestartSchedule {
             per_odd_stop: self.pick(&[0, 32]),
             follows_runs: self.pick(&[false, true]),
             noise: self.pick(&[0, 4, 16]),
-            seed: self.random,
+            seed: self.random.u64(..),
         };
         self.strays = self.pick(&[1, 1, 2, 2, 4, MAX_STRAYS]).max(self.least_strays);
         let each = self.width / (self.strays as u32 + 1);

@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
+use crate::budget::{Halt, Meter};
 use crate::level::{Cost, Metric};
 
 /// One part of a solution. It starts where the segment before it ends, or else at the level's start.
@@ -18,16 +19,23 @@ pub(super) struct Segment {
     pub end: Option<u64>,
 }
 
-/// About how many ticks [`cheapest`] takes for each segment.
-pub(super) const TICKS_PER_SEGMENT: u64 = 120;
+/// What a segment takes here and in its caller's lists, with their slack.
+pub(super) const BYTES_PER_SEGMENT: usize = 160;
 
-/// The places in `segments` of those that make the cheapest solution.
-pub(super) fn cheapest(segments: &[Segment], metric: Metric) -> Option<Vec<usize>> {
+/// The places in `segments` of those that make the cheapest solution. None if there is none.
+pub(super) fn cheapest(
+    segments: &[Segment],
+    metric: Metric,
+    meter: &mut Meter,
+) -> Result<Vec<usize>, Halt> {
     // For each state, the segments that end in it, chained from the last.
-    let mut arrivals = FxHashMap::default();
-    let same_state: Vec<_> = (segments.iter().enumerate())
-        .map(|(at, segment)| segment.end.and_then(|state| arrivals.insert(state, at)))
-        .collect();
+    let (mut arrivals, mut same_state) = (FxHashMap::default(), Vec::new());
+    arrivals.reserve(segments.len());
+    for (at, segment) in segments.iter().enumerate() {
+        same_state.push(segment.end.and_then(|state| arrivals.insert(state, at)));
+        meter.spend(60);
+        meter.poll()?;
+    }
     let entry = |at: usize, (first, second): (u32, u32), before: Option<usize>| {
         let own = metric.rank(segments[at].cost);
         Reverse(((first + own.0, second + own.1), at, before))
@@ -36,14 +44,16 @@ pub(super) fn cheapest(segments: &[Segment], metric: Metric) -> Option<Vec<usize
     let mut queue: BinaryHeap<_> = firsts.map(|at| entry(at, (0, 0), None)).collect();
     let mut came_from = vec![None; segments.len()];
     while let Some(Reverse((rank, at, before))) = queue.pop() {
+        meter.spend(60);
+        meter.poll()?;
         came_from[at] = before;
         let Some(state) = segments[at].end else {
             let mut path: Vec<_> = std::iter::successors(Some(at), |&at| came_from[at]).collect();
             path.reverse();
-            return Some(path);
+            return Ok(path);
         };
         let onward = std::iter::successors(arrivals.remove(&state), |&at| same_state[at]);
         queue.extend(onward.map(|other| entry(other + 1, rank, Some(at))));
     }
-    None
+    Ok(Vec::new())
 }

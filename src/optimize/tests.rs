@@ -1,14 +1,11 @@
 //! The optimizer on random levels of every tiling, from wasteful solutions.
 
-use crate::budget::{MemoryLimit, Meter};
+use crate::budget::{MemoryLimit, Meter, Stop};
 use crate::level::{Cost, Level, Metric, Moves, Rules, Step};
 use crate::referee::{Game, verify};
 use crate::search::{Flow, Incumbent};
 use crate::solver::{Algorithm, Options, Proven, SolutionError, Solver};
-use crate::testing::{Random, TILINGS, brute_force};
-
-const METRICS: [Metric; 4] =
-    [Metric::PushesMoves, Metric::MovesPushes, Metric::Pushes, Metric::Moves];
+use crate::testing::{METRICS, Random, TILINGS, brute_force};
 
 /// A solution that first plays at random for as long as the level stays solvable.
 fn wasteful(level: &Level, rules: Rules, random: &mut Random) -> Option<Moves> {
@@ -29,7 +26,7 @@ fn wasteful(level: &Level, rules: Rules, random: &mut Random) -> Option<Moves> {
 
 /// Levels, each with rules, a metric and a solution.
 fn cases(seed: u64, count: usize) -> impl Iterator<Item = (Level, Rules, Metric, Moves)> {
-    let mut random = Random(seed);
+    let mut random = Random::new(seed);
     let case = move |number: usize| {
         let rules = [Rules::Push, Rules::Push, Rules::PullWithoutJump][number % 3];
         let level = random.level(TILINGS[number % 4], (4, 4), 2 + number % 5 / 4);
@@ -41,20 +38,20 @@ fn cases(seed: u64, count: usize) -> impl Iterator<Item = (Level, Rules, Metric,
 
 /// Runs the optimizer's members in turn, with no other search, and returns the best cost.
 fn optimize(incumbent: &Incumbent, memory: &MemoryLimit, slices: usize) -> Cost {
-    let mut members = super::members(incumbent, memory, 2);
+    let mut tasks = super::tasks(&incumbent.level, memory, 2);
     for _ in 0..slices {
-        let Some(mut member) = members.pop() else { break };
-        match member.task.step(&mut Meter::new(50_000, u64::MAX), incumbent) {
-            Ok(Flow::Running) => members.insert(0, member),
-            Ok(Flow::Done(successors)) => members.extend(successors),
-            Err(_) => {}
+        let Some(mut task) = tasks.pop() else { break };
+        if task.step(&mut Meter::new(50_000, u64::MAX, Stop::default()), incumbent)
+            == Ok(Flow::Running)
+        {
+            tasks.insert(0, task);
         }
     }
     incumbent.best_cost().unwrap()
 }
 
 fn given(level: &Level, rules: Rules, metric: Metric, moves: &Moves) -> Incumbent {
-    let incumbent = Incumbent::new(level.clone(), rules, metric, None);
+    let incumbent = Incumbent::new(level.clone(), rules, metric);
     incumbent.offer(Some(moves.clone()));
     incumbent
 }
@@ -75,7 +72,7 @@ fn the_optimizer_alone_reaches_the_optimum_of_small_levels() {
 
 #[test]
 fn an_interrupted_run_replays_and_is_never_worse() {
-    let mut random = Random(2);
+    let mut random = Random::new(2);
     for (level, rules, metric, moves) in cases(3, 24) {
         for limit in [0, 1 + random.below(30), random.below(600)] {
             let options = Options::new().rules(rules).metric(metric).node_limit(limit as u64);

@@ -2,8 +2,8 @@
 //!
 //! These work on the referee's own game, so they hold under every rule that it knows.
 
-use super::splice::{Segment, TICKS_PER_SEGMENT, cheapest};
-use crate::budget::{Meter, OutOfMemory};
+use super::splice::{BYTES_PER_SEGMENT, Segment, cheapest};
+use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 use crate::level::{Cost, Moves, Position, Step};
 use crate::referee::Game;
 use crate::route::route;
@@ -11,11 +11,17 @@ use crate::search::{Flow, Incumbent, Task};
 use crate::store::hash_key;
 
 /// Goes over the best solution until that gains nothing.
-#[derive(Default)]
 pub(super) struct Tidy {
+    charge: Charge,
     round: Option<Round>,
     /// What the solution cost that was last gone over.
     last_read: Option<Cost>,
+}
+
+impl Tidy {
+    pub fn new(memory: &MemoryLimit) -> Self {
+        Self { charge: Charge::new(memory), round: None, last_read: None }
+    }
 }
 
 struct Round {
@@ -48,7 +54,7 @@ impl Round {
             let end = (!self.game.is_solved()).then(|| state_hash(&self.game));
             self.segments.push(Segment { is_first: self.segments.is_empty(), cost, end });
             self.played.push(step);
-            meter.spend(TICKS_PER_SEGMENT + 8 * level.boxes().len() as u64);
+            meter.spend(100 + 8 * level.boxes().len() as u64);
         }
         meter.nodes += 1;
         Some(())
@@ -66,22 +72,23 @@ fn state_hash(game: &Game) -> u64 {
 }
 
 impl Task for Tidy {
-    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
         while meter.is_running() {
             match self.round.take() {
                 Some(round) if round.ahead.is_empty() => {
-                    if let Some(path) = cheapest(&round.segments, incumbent.metric) {
-                        let steps = path.into_iter().map(|at| round.played[at].clone());
-                        incumbent.try_offer(steps.collect());
-                    }
+                    let path = cheapest(&round.segments, incumbent.metric, meter)?;
+                    incumbent
+                        .try_offer(path.into_iter().map(|at| round.played[at].clone()).collect());
                 }
                 Some(mut round) => self.round = round.advance(meter, incumbent).map(|()| round),
                 None => {
                     let best = incumbent.best().filter(|best| Some(best.1) != self.last_read);
                     let game = Game::with_rules(&incumbent.level, incumbent.rules);
                     let (Some((moves, cost)), Ok(game)) = (best, game) else {
-                        return Ok(Flow::DONE);
+                        return Ok(Flow::Done);
                     };
+                    let each = BYTES_PER_SEGMENT + 3 * size_of::<Step>();
+                    self.charge.resize(each * moves.as_str().len())?;
                     let mut ahead: Vec<_> = moves.steps().collect();
                     ahead.reverse();
                     self.last_read = Some(cost);

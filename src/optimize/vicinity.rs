@@ -2,7 +2,7 @@
 //!
 //! Classical vicinity search lists every layout that has a few boxes a few cells out of place, and
 //! searches them all. This one meets positions only as play reaches them, and chooses among them by
-//! promise instead of by distance. Each is filed under the nearest anchor and its number of *stray*
+//! their scores instead of by distance. Each is filed under the nearest anchor and its number of *stray*
 //! boxes, those that stand where the anchor has none. The box being moved is never a stray, so it
 //! may go any distance. The anchors are taken in order, and at each the best few positions for every
 //! number of strays are expanded.
@@ -15,11 +15,12 @@ use rustc_hash::FxHashMap;
 
 use super::anchors::Anchors;
 use super::beam::{Beam, Candidate, MAX_STRAYS, Quotas};
+use super::freeze::is_deadlocked;
 use super::heuristic::Heuristic;
 use super::push_list::{ListedPush, PushList, state_hash};
-use super::yard::Walker;
+use crate::board::Walker;
 use crate::board::{Cell, CellGraph};
-use crate::budget::{Charge, MemoryLimit, Meter, OutOfMemory};
+use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 use crate::level::{Cost, Metric};
 use crate::store::Arena;
 
@@ -27,7 +28,7 @@ use crate::store::Arena;
 const MAX_NODES: usize = 3 << 20;
 /// What a position costs in the table of those seen, with its slack.
 const SEEN_BYTES: usize = 40;
-const SEED: u32 = u32::MAX;
+const ROOT: u32 = u32::MAX;
 
 /// An expanded position.
 #[derive(Clone, Copy)]
@@ -37,7 +38,7 @@ struct Node {
     hash: u64,
     cost: Cost,
     anchor: u32,
-    /// [`SEED`] for an anchor itself.
+    /// [`ROOT`] for an anchor itself.
     parent: u32,
     step: u32,
     ahead: i32,
@@ -62,7 +63,7 @@ pub(super) struct Pass {
     plan: PushList,
     metric: Metric,
     anchors: Anchors,
-    yard: Walker,
+    layout: Walker,
     beam: Beam,
     nodes: Arena<Node>,
     /// The best cost of each position expanded at this anchor.
@@ -75,7 +76,7 @@ pub(super) struct Pass {
     push_limit: i64,
     origin: i32,
     changes: Vec<Cell>,
-    is_seeded: bool,
+    has_root: bool,
     charge: Charge,
 }
 
@@ -88,13 +89,13 @@ impl Pass {
         metric: Metric,
         quotas: Quotas,
         memory: &MemoryLimit,
-    ) -> Result<Self, OutOfMemory> {
+    ) -> Result<Self, Halt> {
         let mut charge = Charge::new(memory);
         charge.add(SEEN_BYTES * quotas.iter().sum::<u32>() as usize + 96 * plan.pushes.len())?;
-        let yard = plan.yard_after(floor, start);
-        let anchors = Anchors::new(floor, &plan, start, &yard);
+        let layout = plan.layout_after(floor, start);
+        let anchors = Anchors::new(floor, &plan, start, &layout);
         let pushes = plan.pushes.len();
-        let boxes = plan.yard_after(floor, pushes).boxes(floor);
+        let boxes = plan.layout_after(floor, pushes).boxes(floor);
         let (ahead, _) = heuristic.evaluate(&boxes, plan.player_after(floor, pushes));
         let player = plan.player_after(floor, start);
         let (_, h) = heuristic.evaluate(&anchors.boxes, player);
@@ -107,12 +108,12 @@ impl Pass {
             plan,
             metric,
             anchors,
-            yard,
+            layout,
             beam: Beam::new(quotas, memory),
             nodes: Arena::new(memory),
             seen: FxHashMap::default(),
             changes: Vec::new(),
-            is_seeded: false,
+            has_root: false,
             charge,
         })
     }
@@ -162,12 +163,12 @@ impl Pass {
         floor: &CellGraph,
         heuristic: &Heuristic,
         meter: &mut Meter,
-    ) -> Result<bool, OutOfMemory> {
+    ) -> Result<bool, Halt> {
         while meter.is_running() {
-            if !std::mem::replace(&mut self.is_seeded, true) {
-                let (seed, player) = self.seed(floor, heuristic);
+            if !std::mem::replace(&mut self.has_root, true) {
+                let (root, player) = self.root(floor, heuristic);
                 self.changes.clear();
-                self.expand(floor, heuristic, seed, (player, Cell::WALL, i32::MAX), meter)?;
+                self.expand(floor, heuristic, root, (player, Cell::WALL, i32::MAX), meter)?;
                 meter.spend(floor.cells.len() as u64 + 10 * self.anchors.boxes.len() as u64);
             } else if let Some((candidate, strays)) = self.beam.take() {
                 meter.spend(110);
@@ -181,17 +182,17 @@ impl Pass {
                 let (old, new) = (self.inherited[at], self.joins[at]);
                 let is_better = new.is_some() && self.saving(new) >= self.saving(old);
                 self.inherited.push(if is_better { new } else { old });
-                self.anchors.advance(floor, &self.plan, &mut self.yard);
+                self.anchors.advance(floor, &self.plan, &mut self.layout);
                 self.beam.advance();
                 self.seen.clear();
-                self.is_seeded = false;
+                self.has_root = false;
             }
         }
         Ok(false)
     }
 
     /// The current anchor as the plan reaches it, with the gains made before.
-    fn seed(&self, floor: &CellGraph, heuristic: &Heuristic) -> (Node, Cell) {
+    fn root(&self, floor: &CellGraph, heuristic: &Heuristic) -> (Node, Cell) {
         let (anchor, boxes) = (self.anchors.here(), &self.anchors.boxes);
         let player = self.plan.player_after(floor, anchor.pushes);
         let (ahead, h) = heuristic.evaluate(boxes, player);
@@ -205,7 +206,7 @@ impl Pass {
             hash: anchor.hash,
             cost,
             anchor: self.anchors.current as u32,
-            parent: SEED,
+            parent: ROOT,
             step: 0,
             ahead,
             h,
@@ -222,7 +223,7 @@ impl Pass {
         heuristic: &Heuristic,
         candidate: Candidate,
         meter: &mut Meter,
-    ) -> Result<bool, OutOfMemory> {
+    ) -> Result<bool, Halt> {
         let (parent, step) =
             (&self.nodes[candidate.parent as usize], &heuristic.steps[candidate.step as usize]);
         let moves = parent.cost.moves + u32::from(candidate.walk) + 1;
@@ -261,19 +262,17 @@ impl Pass {
         };
         node.changes[..changes.len()].copy_from_slice(changes);
 
-        self.changes.iter().for_each(|&cell| self.yard.toggle(cell));
-        let needs =
-            |cell| heuristic.steps[heuristic.steps_from(cell)].iter().map(|l| [l.stand, l.clear]);
-        let is_alive = !self.yard.is_deadlocked(step.to, &heuristic.is_target, &needs);
+        self.changes.iter().for_each(|&cell| self.layout.toggle(cell));
+        let is_alive = !is_deadlocked(&mut self.layout, heuristic, step.to);
         meter.spend(80);
         if is_alive {
             self.expand(floor, heuristic, node, (step.end, step.to, candidate.score), meter)?;
         }
-        self.changes.iter().for_each(|&cell| self.yard.toggle(cell));
+        self.changes.iter().for_each(|&cell| self.layout.toggle(cell));
         Ok(is_alive)
     }
 
-    /// Files every push from the position that is in the yard. The box on `moved` has just arrived,
+    /// Files every push from the position that is in the layout. The box on `moved` has just arrived,
     /// by a candidate with this `priority`.
     fn expand(
         &mut self,
@@ -282,21 +281,21 @@ impl Pass {
         node: Node,
         (player, moved, priority): (Cell, Cell, i32),
         meter: &mut Meter,
-    ) -> Result<(), OutOfMemory> {
+    ) -> Result<(), Halt> {
         let parent = self.nodes.push(node)?;
         meter.nodes += 1;
-        meter.spend(self.yard.survey(floor, player, None));
+        meter.spend(self.layout.measure(floor, &[player], &[]));
         meter.spend(300 + 10 * self.anchors.boxes.len() as u64);
         self.try_to_join(floor, parent);
 
-        let Self { anchors, yard, beam, .. } = self;
-        let nearest_anchors = anchors.nearest_anchors(yard, self.changes.len() / 2);
+        let Self { anchors, layout, beam, .. } = self;
+        let nearest_anchors = anchors.nearest_anchors(layout, self.changes.len() / 2);
         let spare_pushes = self.push_limit.saturating_sub(i64::from(node.cost.pushes) + 1);
         let own_score = heuristic.score(node.cost, node.h, player).wrapping_sub(self.origin);
         let is_at_rest =
             moved == Cell::WALL || anchors.is_stop[moved] || heuristic.is_target[moved];
         let strays = self.changes.iter().filter(|&&cell| !anchors.holds_box(cell));
-        for &cell in anchors.boxes.iter().filter(|&&cell| yard.has_box(cell)).chain(strays) {
+        for &cell in anchors.boxes.iter().filter(|&&cell| layout.has_box(cell)).chain(strays) {
             let (ahead, strays) = anchors.nearest_without(nearest_anchors, cell);
             if !beam.has_room(ahead, strays) {
                 continue;
@@ -305,8 +304,8 @@ impl Pass {
                 if is_at_rest || cell == moved { 0 } else { heuristic.weights.per_odd_stop };
             for at in heuristic.steps_from(cell) {
                 let step = &heuristic.steps[at];
-                let Some(walk) = yard.distance(step.stand) else { continue };
-                if !yard.is_free(step.clear)
+                let Some(walk) = layout.distance(step.stand) else { continue };
+                if !layout.is_free(step.clear)
                     || i64::from(node.ahead) + i64::from(step.ahead) > spare_pushes
                 {
                     continue;
@@ -335,7 +334,7 @@ impl Pass {
         Ok(())
     }
 
-    /// Notes the position just surveyed if it is solved, or if the plan can go on from it.
+    /// Notes the position just measured if it is solved, or if the plan can go on from it.
     #[inline]
     fn try_to_join(&mut self, floor: &CellGraph, id: u32) {
         let (node, plan) = (&self.nodes[id as usize], &self.plan);
@@ -343,11 +342,11 @@ impl Pass {
             (plan.pushes.len(), plan.finish.map(|it| it.0), plan.finish.map_or(0, |it| it.1))
         } else if let Some(&pushes) = self.anchors.visits.get(&node.hash) {
             let push = plan.pushes[pushes];
-            (pushes, Some(plan.way.player_cells(floor, push.from, push.direction).0), push.walk)
+            (pushes, Some(floor.push(plan.way, push.from, push.direction).stand), push.walk)
         } else {
             return;
         };
-        let Some(walk) = stand.map_or(Some(0), |stand| self.yard.distance(stand)) else { return };
+        let Some(walk) = stand.map_or(Some(0), |stand| self.layout.distance(stand)) else { return };
         let (mut planned, mut cost) = (self.anchors.costs[pushes], node.cost);
         planned.moves += planned_walk;
         cost.moves += u32::from(walk);
@@ -373,7 +372,7 @@ impl Pass {
                 None => plan.finish = plan.finish.map(|(cell, _)| (cell, walk)),
             }
             let mut node = &self.nodes[node as usize];
-            while node.parent != SEED {
+            while node.parent != ROOT {
                 let (parent, step) =
                     (&self.nodes[node.parent as usize], &heuristic.steps[node.step as usize]);
                 let walk = node.cost.moves - parent.cost.moves - 1;

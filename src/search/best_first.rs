@@ -1,15 +1,19 @@
 //! One loop for A*, uniform-cost, breadth-first and greedy search.
 //!
-//! Solutions are noticed as they are generated and never stored, so a circular level needs no
-//! special root. The best solution known, from whichever search, log off every node that cannot
-//! beat it. A cheaper path to a node reparents it and opens it again, so bounds need only be
-//! admissible. Hence no solution ranks below both the best one and the lowest open node.
+//! Solutions are noticed as they are generated, so a circular level needs no special root. The best
+//! solution known, from whichever search, cuts off every node that cannot beat it. A cheaper path to
+//! a node reparents it and opens it again, so bounds need only be admissible. Hence no solution
+//! ranks below both the best one and the lowest open node.
 
+use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
 use super::nodes::{MAX_COUNT, NO_NODE, Node, NodeId, SearchSpace, StateInfo};
-use super::{Flow, Incumbent, PerimeterHandle, Rank, Statistics, Task};
-use crate::budget::{MemoryLimit, Meter, OutOfMemory};
-use crate::expand::{Expander, Successor, Successors};
+use super::perimeter::PerimeterHandle;
+use super::task::{Flow, Statistics, Task};
+use crate::budget::{Halt, MemoryLimit, Meter};
+use crate::deadlock::Preserves;
+use crate::expand::{Expander, Guarantee, Relaxation, Successor, Successors};
 use crate::level::{Cost, Metric};
+use crate::parameters;
 use crate::store::{BucketQueue, KeyId, hash_key, prefetch};
 use crate::trace::Event;
 
@@ -21,27 +25,13 @@ pub(crate) enum Order {
     Greedy,
 }
 
-/// What the expander's states are, and so what the search may claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scope {
-    /// The level's own, with nothing left out that the metric needs. It solves and proves.
-    Complete,
-    /// The level's own, but solutions may be left out. It proves nothing.
-    Partial,
-    /// Those of a relaxation, whose pushes are at most the level's plus `surplus`. It only proves.
-    /// All the level's solutions have the `parity`.
-    Relaxed { surplus: u32, parity: Option<u32> },
-}
-
-const NO_SOLUTION: Rank = (u32::MAX, 0);
-
 pub(crate) struct BestFirst {
     expander: Box<dyn Expander>,
     order: Order,
     /// The expander must count walks unless this is [`Metric::Pushes`].
     metric: Metric,
-    scope: Scope,
-    perimeter_handle: Option<PerimeterHandle>,
+    guarantee: Guarantee,
+    perimeter: Option<PerimeterHandle>,
     space: SearchSpace,
     queue: BucketQueue,
     successors: Successors,
@@ -61,16 +51,16 @@ impl BestFirst {
         order: Order,
         metric: Metric,
         memory: &MemoryLimit,
-    ) -> Result<Self, OutOfMemory> {
+    ) -> Result<Self, Halt> {
         Ok(Self {
             space: SearchSpace::new(memory, expander.key_words())?,
             queue: BucketQueue::new(memory),
+            guarantee: expander.guarantee(),
             expander,
             order,
             metric,
-            scope: Scope::Complete,
-            perimeter_handle: None,
-            successors: Successors::default(),
+            perimeter: None,
+            successors: Successors::new(memory),
             hashes: Vec::new(),
             has_begun: false,
             upper_bound: NO_SOLUTION,
@@ -79,18 +69,16 @@ impl BestFirst {
         })
     }
 
-    #[must_use]
-    pub fn scope(self, scope: Scope) -> Self {
-        Self { scope, ..self }
-    }
-
-    /// Reports that no solution of the expander's ranks below `bound`.
+    /// Reports that no solution of the expander's ranks below `bound`, as far as that holds for the level.
     fn prove(&self, metric: Metric, bound: Rank, incumbent: &Incumbent) {
-        match self.scope {
-            Scope::Partial => {}
-            _ if bound == NO_SOLUTION => incumbent.prove_unsolvable(),
-            Scope::Complete => incumbent.prove(metric, bound),
-            Scope::Relaxed { surplus, parity } => {
+        let Guarantee { preserves, relaxation } = self.guarantee;
+        match relaxation {
+            _ if bound == NO_SOLUTION && preserves > Preserves::Nothing => {
+                incumbent.prove_unsolvable()
+            }
+            _ if preserves < Preserves::needed_for(metric) => {}
+            None => incumbent.prove(metric, bound),
+            Some(Relaxation { surplus, parity }) => {
                 let pushes = bound.0.saturating_sub(surplus);
                 incumbent
                     .prove(metric, (pushes + parity.map_or(0, |parity| (pushes + parity) % 2), 0));
@@ -100,8 +88,8 @@ impl BestFirst {
 
     /// Lets the search meet those that run the other way.
     #[must_use]
-    pub fn meeting(self, perimeter_handle: Option<PerimeterHandle>) -> Self {
-        Self { perimeter_handle, ..self }
+    pub fn meeting(self, perimeter: Option<PerimeterHandle>) -> Self {
+        Self { perimeter, ..self }
     }
 
     /// Where a node goes in the queue, or `None` if it cannot lead to a better solution.
@@ -140,15 +128,13 @@ impl BestFirst {
         bound.min(self.upper_bound)
     }
 
-    fn add_roots(&mut self, incumbent: &Incumbent) -> Result<(), OutOfMemory> {
-        let mut roots = Successors::default();
-        self.expander.roots(&mut roots);
+    fn add_roots(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
+        self.expander.roots(&mut self.successors, meter)?;
+        let (roots, keys) = (self.successors.steps.clone(), self.successors.keys.clone());
         let mut least = None;
-        for (root, key) in
-            roots.steps.iter().zip(roots.keys.chunks_exact(self.expander.key_words()))
-        {
-            self.expander.enter(key, root.player);
-            let bound = self.expander.inspect(true);
+        for (root, key) in roots.iter().zip(keys.chunks_exact(self.expander.key_words())) {
+            self.expander.enter(key, root.player, meter)?;
+            let bound = self.expander.inspect(true, meter);
             least = least.into_iter().chain(bound).min();
             let (position, is_new) = self.space.keys.insert(key, hash_key(key))?;
             if is_new {
@@ -160,7 +146,7 @@ impl BestFirst {
         Ok(())
     }
 
-    /// Records an arrival at a position, unless one as good is known.
+    /// Stores and opens a node, unless the same state already has a cost this low.
     #[inline]
     fn add_node(
         &mut self,
@@ -168,7 +154,7 @@ impl BestFirst {
         position: KeyId,
         cost: Cost,
         step: &Successor,
-    ) -> Result<(), OutOfMemory> {
+    ) -> Result<(), Halt> {
         let Some(bound) = self.space.states[position as usize].bound() else { return Ok(()) };
         let Some(priority) = self.priority(cost, bound, step.moves_left) else { return Ok(()) };
         let mut same = None;
@@ -183,7 +169,7 @@ impl BestFirst {
             }
         }
         if cost.moves > MAX_COUNT {
-            return Err(OutOfMemory);
+            return Err(Halt::Overflow);
         }
         if let Some((id, old)) = same {
             let node = &mut self.space.nodes[id as usize];
@@ -201,8 +187,8 @@ impl BestFirst {
         self.queue.push(priority, *first)
     }
 
-    /// Takes up a node from the queue, and says whether it is to be expanded now.
-    fn prepare_node(&mut self, id: NodeId) -> Result<Option<u32>, OutOfMemory> {
+    /// Tests a node from the queue, and returns its bound if it is to be expanded now.
+    fn prepare_node(&mut self, id: NodeId, meter: &mut Meter) -> Result<Option<u32>, Halt> {
         let node = self.space.nodes[id as usize];
         let position = self.space.states[node.position as usize];
         // 1. Skip what has been dealt with, or overtaken by a solution.
@@ -211,7 +197,7 @@ impl BestFirst {
             return Ok(None);
         }
         // 2. Skip a node to which the player of a sibling can walk at no greater cost.
-        self.expander.enter(self.space.keys.key(node.position), node.player());
+        self.expander.enter(self.space.keys.key(node.position), node.player(), meter)?;
         let is_dominated = |(other, sibling): (NodeId, Node)| {
             other != id
                 && self.expander.walk_to(sibling.player()).is_some_and(|walk| {
@@ -224,7 +210,8 @@ impl BestFirst {
             return Ok(None);
         }
         // 3. Run the costly tests. If they raise the bound, the node waits for its new turn.
-        let bound = self.expander.inspect(!position.is_inspected()).map(|bound| bound.max(known));
+        let bound =
+            self.expander.inspect(!position.is_inspected(), meter).map(|bound| bound.max(known));
         self.space.states[node.position as usize] = position.inspected(bound);
         let Some(bound) = bound else { return Ok(None) };
         let Some(priority) = self.priority(node.cost(), bound, 0) else { return Ok(None) };
@@ -240,11 +227,11 @@ impl BestFirst {
         &mut self,
         id: NodeId,
         bound: u32,
-        successors: &mut Successors,
+        meter: &mut Meter,
         incumbent: &Incumbent,
-    ) -> Result<(), OutOfMemory> {
+    ) -> Result<(), Halt> {
         let node = self.space.nodes[id as usize];
-        let key = self.space.keys.key(node.position);
+        let (key, successors) = (self.space.keys.key(node.position), &mut self.successors);
         let words = key.len();
         incumbent.show(|| Event::Expanded {
             position: self.expander.snapshot(key, node.player()),
@@ -252,41 +239,46 @@ impl BestFirst {
             estimate: bound,
         });
         successors.clear();
-        self.expander.expand(key, successors);
+        self.expander.expand(key, successors, meter)?;
         self.hashes.clear();
         self.hashes.extend(successors.keys.chunks_exact(words).map(hash_key));
         self.space.prefetch(&self.hashes);
-        if let Some(perimeter_handle) = &mut self.perimeter_handle
-            && let Some((at, meeting)) =
-                perimeter_handle.visit(id, node.parent, key, &self.hashes)?
-        {
-            let line = self.space.line(
-                id,
-                &successors.keys[at * words..][..words],
-                successors.steps[at].player,
+        if let Some(perimeter) = &mut self.perimeter {
+            let (codec, steps) = (
+                perimeter.codec().clone(),
+                successors.steps.iter().zip(successors.keys.chunks_exact(words)),
             );
-            perimeter_handle.join(&line.keys, meeting, incumbent);
+            let steps = steps.map(|(step, key)| [step.from, step.to, codec.player(key)]);
+            if let Some((at, meeting)) = perimeter.visit((id, node.parent), key, steps, meter)? {
+                let path = self.space.path(
+                    id,
+                    &successors.keys[at * words..][..words],
+                    successors.steps[at].player,
+                );
+                perimeter.join(&path.keys, meeting, meter, incumbent)?;
+            }
         }
-        for (at, (step, key)) in
-            successors.steps.iter().zip(successors.keys.chunks_exact(words)).enumerate()
-        {
-            let before = node.cost();
+        for at in 0..self.hashes.len() {
+            let (step, key) =
+                (self.successors.steps[at], &self.successors.keys[at * words..][..words]);
+            meter.spend(40 + words as u64);
+            meter.poll()?;
             let cost = Cost {
-                moves: before.moves + step.cost.moves,
-                pushes: before.pushes + step.cost.pushes,
+                moves: node.cost().moves + step.cost.moves,
+                pushes: node.cost().pushes + step.cost.pushes,
             };
             if step.is_solved {
-                let cost = Cost { moves: cost.moves + u32::from(step.final_walk), ..cost };
-                if self.metric.aim(cost) < self.upper_bound {
-                    let found = match self.scope {
-                        Scope::Relaxed { .. } => cost,
-                        _ => incumbent.offer(self.expander.moves_along(&self.space.line(
-                            id,
-                            key,
-                            step.player,
-                        ))),
-                    };
-                    self.upper_bound = self.upper_bound.min(self.metric.aim(found));
+                let rank = self
+                    .metric
+                    .aim(Cost { moves: cost.moves + u32::from(step.final_walk), ..cost });
+                if rank < self.upper_bound {
+                    if self.guarantee.relaxation.is_none() {
+                        incumbent.offer(
+                            self.expander
+                                .moves_along(&self.space.path(id, key, step.player), meter)?,
+                        );
+                    }
+                    self.upper_bound = rank;
                 }
                 // Moving a box aside and back again may be shorter than the final walk.
                 if step.final_walk == 0 {
@@ -300,25 +292,19 @@ impl BestFirst {
             }
             let (position, is_new) = self.space.keys.insert(key, self.hashes[at])?;
             if is_new {
-                self.space.states.push(StateInfo::new(
-                    self.expander.bound(step).map(|own| own.max(inherited)),
-                ))?;
+                let own = self.expander.bound(&step, meter);
+                self.space.states.push(StateInfo::new(own.map(|own| own.max(inherited))))?;
                 incumbent.show(|| Event::Created(self.expander.snapshot(key, step.player)));
             }
-            self.add_node(id, position, cost, step)?;
+            self.add_node(id, position, cost, &step)?;
         }
         Ok(())
     }
 
     /// Searches until the meter is spent or a solution turns up. `true` if nothing is left to try.
-    fn advance(
-        &mut self,
-        successors: &mut Successors,
-        meter: &mut Meter,
-        incumbent: &Incumbent,
-    ) -> Result<bool, OutOfMemory> {
+    fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
         if !std::mem::replace(&mut self.has_begun, true) {
-            self.add_roots(incumbent)?;
+            self.add_roots(meter, incumbent)?;
         }
         let upper_bound = self.upper_bound;
         if (self.floor, 0) >= upper_bound {
@@ -340,12 +326,11 @@ impl BestFirst {
                 prefetch(&self.space.keys.key(next.position)[0]);
                 self.space.nodes.get(next.sibling as usize).inspect(|node| prefetch(*node));
             }
-            if let Some(bound) = self.prepare_node(id)? {
-                self.expand(id, bound, successors, incumbent)?;
+            meter.spend(50);
+            if let Some(bound) = self.prepare_node(id, meter)? {
+                self.expand(id, bound, meter, incumbent)?;
                 meter.nodes += 1;
-                meter.spend(40 * successors.steps.len() as u64);
             }
-            meter.spend(50 + self.expander.take_ticks());
         }
         self.frontier = self.queue.lowest().unwrap_or(u64::MAX);
         Ok(false)
@@ -353,8 +338,8 @@ impl BestFirst {
 }
 
 impl Task for BestFirst {
-    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
-        let surplus = if let Scope::Relaxed { surplus, .. } = self.scope { surplus } else { 0 };
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
+        let surplus = self.guarantee.relaxation.unwrap_or_default().surplus;
         if let Some(best) = incumbent.best_cost() {
             let (first, second) = self.metric.aim(best);
             self.upper_bound = self.upper_bound.min((first + surplus, second));
@@ -362,9 +347,7 @@ impl Task for BestFirst {
         if incumbent.metric.moves_first() == self.metric.moves_first() {
             self.floor = incumbent.bound().0 + surplus;
         }
-        let mut successors = std::mem::take(&mut self.successors);
-        let result = self.advance(&mut successors, meter, incumbent);
-        self.successors = successors;
+        let result = self.advance(meter, incumbent);
         let is_exhausted = result == Ok(true) || result.is_ok() && self.queue.lowest().is_none();
         // Greedy search never reopens a node, so all that it can prove is that there is no solution.
         let is_proof =
@@ -374,13 +357,15 @@ impl Task for BestFirst {
             if is_proof { self.upper_bound } else { self.bound_at(self.frontier) },
             incumbent,
         );
-        if self.scope == Scope::Complete
+        let is_complete =
+            self.guarantee.relaxation.is_none() && self.guarantee.preserves > Preserves::Nothing;
+        if is_complete
             && self.order == Order::AStar
             && self.bound_at(self.frontier) < incumbent.bound()
         {
-            meter.fall_behind();
+            meter.slowdown = parameters::overtaken_slowdown();
         }
-        result.map(|_| if is_exhausted { Flow::DONE } else { Flow::Running })
+        result.map(|_| if is_exhausted { Flow::Done } else { Flow::Running })
     }
 
     fn statistics(&self) -> Statistics {

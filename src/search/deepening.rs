@@ -4,9 +4,11 @@
 //! A table remembers how cheaply each position was reached in this pass, so none is searched twice
 //! unless more of the limit is left. A pass that the limit never log short has seen everything.
 
-use super::{Flow, Incumbent, Statistics, Task};
+use super::incumbent::Incumbent;
+use super::task::{Flow, Statistics, Task};
 use crate::board::Cell;
-use crate::budget::{MemoryLimit, Meter, OutOfMemory};
+use crate::budget::{Halt, MemoryLimit, Meter};
+use crate::deadlock::Preserves;
 use crate::expand::{Expander, Path, Successors};
 use crate::level::Metric;
 use crate::store::{Arena, KeyId, KeyStore, hash_key};
@@ -26,7 +28,7 @@ struct Frame {
     position: KeyId,
     player: Cell,
     cost: u32,
-    /// Whether its successors have been put on the stack. Such frames form the current line.
+    /// Whether its successors have been put on the stack. Such frames form the current path.
     is_expanded: bool,
 }
 
@@ -53,7 +55,7 @@ impl Deepening {
         metric: Metric,
         step: u32,
         memory: &MemoryLimit,
-    ) -> Result<Self, OutOfMemory> {
+    ) -> Result<Self, Halt> {
         Ok(Self {
             keys: KeyStore::new(memory, expander.key_words() + 1)?,
             visits: Arena::new(memory),
@@ -61,7 +63,7 @@ impl Deepening {
             expander,
             metric,
             step,
-            successors: Successors::default(),
+            successors: Successors::new(memory),
             scratch: Vec::new(),
             pass: 0,
             limit: 0,
@@ -74,21 +76,24 @@ impl Deepening {
     }
 
     /// Stacks the successors that are within the limit and not yet reached as cheaply.
-    fn stack_up(
+    fn push_successors(
         &mut self,
         cost: u32,
         are_roots: bool,
+        meter: &mut Meter,
         incumbent: &Incumbent,
-    ) -> Result<(), OutOfMemory> {
+    ) -> Result<(), Halt> {
         let height = self.stack.len();
         let keys = self.successors.keys.chunks_exact(self.expander.key_words());
         for (step, key) in self.successors.steps.iter().zip(keys) {
+            meter.spend(40 + key.len() as u64);
+            meter.poll()?;
             self.scratch.clear();
             self.scratch.extend(key);
             self.scratch.push(if self.metric.moves_first() { step.player.0.into() } else { 0 });
             let (position, is_new) = self.keys.insert(&self.scratch, hash_key(&self.scratch))?;
             if is_new {
-                let left = if are_roots { Some(0) } else { self.expander.bound(step) };
+                let left = if are_roots { Some(0) } else { self.expander.bound(step, meter) };
                 self.visits.push(Visit {
                     pass: 0,
                     cost: 0,
@@ -117,36 +122,42 @@ impl Deepening {
         Ok(())
     }
 
-    /// The current line, ended by one of the latest successors.
-    fn line_to(&self, at: usize) -> Path {
-        let mut line = Path::default();
+    /// The current path, ended by one of the latest successors.
+    fn path_to(&self, at: usize) -> Path {
+        let mut path = Path::default();
         for frame in self.stack.iter().filter(|frame| frame.is_expanded) {
-            line.keys.extend(self.key(frame.position));
-            line.players.push(frame.player);
+            path.keys.extend(self.key(frame.position));
+            path.players.push(frame.player);
         }
         let words = self.expander.key_words();
-        line.keys.extend(&self.successors.keys[at * words..][..words]);
-        line.players.push(self.successors.steps[at].player);
-        line
+        path.keys.extend(&self.successors.keys[at * words..][..words]);
+        path.players.push(self.successors.steps[at].player);
+        path
     }
 }
 
 impl Task for Deepening {
-    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
         while meter.is_running() {
-            meter.spend(20 + self.expander.take_ticks());
+            meter.spend(20);
             self.successors.clear();
             let Some(top) = self.stack.last_mut() else {
+                let is_proof =
+                    self.expander.guarantee().preserves >= Preserves::needed_for(self.metric);
                 let Some(least) = self.cut_off.take() else {
-                    incumbent.prove_unsolvable();
-                    return Ok(Flow::DONE);
+                    if is_proof {
+                        incumbent.prove_unsolvable();
+                    }
+                    return Ok(Flow::Done);
                 };
-                incumbent.prove(self.metric, (least, 0));
+                if is_proof {
+                    incumbent.prove(self.metric, (least, 0));
+                }
                 self.limit = least.max(self.limit.saturating_add(self.step));
                 self.pass += 1;
                 incumbent.announce(|| format!("deepening to {}", self.limit));
-                self.expander.roots(&mut self.successors);
-                self.stack_up(0, true, incumbent)?;
+                self.expander.roots(&mut self.successors, meter)?;
+                self.push_successors(0, true, meter, incumbent)?;
                 continue;
             };
             let frame = *top;
@@ -156,8 +167,8 @@ impl Task for Deepening {
                 continue;
             }
             let key = &self.keys.key(frame.position)[..self.expander.key_words()];
-            self.expander.enter(key, frame.player);
-            let Some(estimate) = self.expander.inspect(true) else {
+            self.expander.enter(key, frame.player, meter)?;
+            let Some(estimate) = self.expander.inspect(true, meter) else {
                 self.visits[frame.position as usize].left = None;
                 continue;
             };
@@ -166,14 +177,13 @@ impl Task for Deepening {
                 cost: frame.cost,
                 estimate,
             });
-            self.expander.expand(key, &mut self.successors);
+            self.expander.expand(key, &mut self.successors, meter)?;
             meter.nodes += 1;
-            meter.spend(40 * self.successors.steps.len() as u64);
             if let Some(at) = self.successors.steps.iter().position(|step| step.is_solved) {
-                incumbent.offer(self.expander.moves_along(&self.line_to(at)));
-                return Ok(Flow::DONE);
+                incumbent.offer(self.expander.moves_along(&self.path_to(at), meter)?);
+                return Ok(Flow::Done);
             }
-            self.stack_up(frame.cost, false, incumbent)?;
+            self.push_successors(frame.cost, false, meter, incumbent)?;
         }
         Ok(Flow::Running)
     }

@@ -1,13 +1,18 @@
 //! What a run knows: its best solution, and what has been proven. Every claim passes through here.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use parking_lot::Mutex;
 
 use crate::level::{Cost, Level, Metric, Moves, Rules};
 use crate::referee::verify;
-use crate::trace::{Event, Observer};
+use crate::trace::{Event, Observer, ProgressEvent, ProgressListener};
 
 /// A metric's first count and its tie-break, which is 0 if it has none. Lower is better.
 pub(crate) type Rank = (u32, u32);
+
+/// The rank of no solution at all.
+pub(super) const NO_SOLUTION: Rank = (u32::MAX, 0);
 
 #[derive(Default)]
 struct Known {
@@ -21,7 +26,9 @@ pub(crate) struct Incumbent {
     pub level: Level,
     pub rules: Rules,
     pub metric: Metric,
-    observer: Option<Observer>,
+    pub observer: Option<Observer>,
+    pub listener: Option<ProgressListener>,
+    solutions_found: AtomicU32,
     known: Mutex<Known>,
 }
 
@@ -35,12 +42,9 @@ impl Metric {
 }
 
 impl Incumbent {
-    pub fn new(level: Level, rules: Rules, metric: Metric, observer: Option<Observer>) -> Self {
-        Self { level, rules, metric, observer, known: Mutex::default() }
-    }
-
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn new(level: Level, rules: Rules, metric: Metric) -> Self {
+        let (observer, listener, solutions_found, known) = Default::default();
+        Self { level, rules, metric, observer, listener, solutions_found, known }
     }
 
     /// Has the referee replay some moves, and keeps them if they are the best solution yet.
@@ -50,14 +54,33 @@ impl Incumbent {
         if !verdict.solves() || *verdict.moves() != moves {
             return None;
         }
-        let (cost, metric) = (verdict.cost(), self.metric);
-        let mut known = self.known();
-        if known.best.as_ref().is_none_or(|(_, best)| metric.rank(cost) < metric.rank(*best)) {
+        self.keep(moves, verdict.cost());
+        Some(verdict.cost())
+    }
+
+    /// Keeps a solution that the referee has replayed, if it is the best yet.
+    pub fn keep(&self, moves: Moves, cost: Cost) {
+        let mut known = self.known.lock();
+        if known
+            .best
+            .as_ref()
+            .is_none_or(|(_, best)| self.metric.rank(cost) < self.metric.rank(*best))
+        {
             known.best = Some((moves, cost));
+            self.solutions_found.fetch_add(1, Relaxed);
             drop(known);
-            self.announce(|| format!("found a solution of {cost}"));
+            self.report(ProgressEvent::Solution(cost));
         }
-        Some(cost)
+    }
+
+    /// How often the best solution has changed. Reading this takes no lock.
+    #[inline]
+    pub fn solutions_found(&self) -> u32 {
+        self.solutions_found.load(Relaxed)
+    }
+
+    fn report(&self, event: ProgressEvent) {
+        self.listener.iter().for_each(|listener| (listener.0)(event));
     }
 
     /// As [`Incumbent::try_offer`], for moves that must be a solution.
@@ -77,39 +100,39 @@ impl Incumbent {
             _ if self.metric.has_tie_break() => bound,
             _ => (bound.0, 0),
         };
-        let mut known = self.known();
+        let mut known = self.known.lock();
         let before = known.bound;
         known.bound = before.max(bound);
         drop(known);
         if bound.0 > before.0 {
-            self.announce(|| format!("raised the lower bound to {}", bound.0));
+            self.report(ProgressEvent::LowerBound(bound.0));
         }
     }
 
     pub fn prove_unsolvable(&self) {
-        self.known().is_unsolvable = true;
+        self.known.lock().is_unsolvable = true;
     }
 
     pub fn best(&self) -> Option<(Moves, Cost)> {
-        self.known().best.clone()
+        self.known.lock().best.clone()
     }
 
     pub fn best_cost(&self) -> Option<Cost> {
-        self.known().best.as_ref().map(|(_, cost)| *cost)
+        self.known.lock().best.as_ref().map(|(_, cost)| *cost)
     }
 
     /// No solution ranks below this in the run's metric.
     pub fn bound(&self) -> Rank {
-        self.known().bound
+        self.known.lock().bound
     }
 
     pub fn is_unsolvable(&self) -> bool {
-        self.known().is_unsolvable
+        self.known.lock().is_unsolvable
     }
 
     /// Whether there is nothing left to find or prove.
     pub fn is_settled(&self) -> bool {
-        let known = self.known();
+        let known = self.known.lock();
         known
             .best
             .as_ref()

@@ -9,8 +9,8 @@ mod nodes;
 mod perimeter;
 mod task;
 
-pub(crate) use best_first::{BestFirst, Order, Scope};
+pub(crate) use best_first::{BestFirst, Order};
 pub(crate) use deepening::Deepening;
-pub(crate) use incumbent::{Incumbent, Rank};
+pub(crate) use incumbent::Incumbent;
 pub(crate) use perimeter::{Perimeter, PerimeterHandle};
-pub(crate) use task::{Flow, Member, Phase, Statistics, Task, later, spawn};
+pub(crate) use task::{Flow, Statistics, Task};

@@ -1,11 +1,11 @@
-//! The space of a best-first search, on two levels.
+//! The positions and nodes of a best-first search.
 //!
 //! A *position* is a key: the boxes and the player's region. It holds what is computed once for
 //! them all. A *node* is a way to add_node there. When walks count, a position has a node for each
 //! cell on which the player can add_node; otherwise it has one.
 
 use crate::board::Cell;
-use crate::budget::{MemoryLimit, OutOfMemory};
+use crate::budget::{Halt, MemoryLimit};
 use crate::expand::Path;
 use crate::level::Cost;
 use crate::store::{Arena, KeyId, KeyStore, prefetch};
@@ -13,7 +13,7 @@ use crate::store::{Arena, KeyId, KeyStore, prefetch};
 pub(super) type NodeId = u32;
 pub(super) const NO_NODE: NodeId = NodeId::MAX;
 
-/// A space this small is in the cache anyway.
+/// A search space this small is in the cache anyway.
 const CACHED_NODES: usize = 4096;
 
 /// Counts take 24 bits, which is more than the longest solution allowed.
@@ -108,7 +108,7 @@ pub(super) struct SearchSpace {
 }
 
 impl SearchSpace {
-    pub fn new(memory: &MemoryLimit, key_words: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(memory: &MemoryLimit, key_words: usize) -> Result<Self, Halt> {
         Ok(Self {
             keys: KeyStore::new(memory, key_words)?,
             states: Arena::new(memory),
@@ -147,8 +147,8 @@ impl SearchSpace {
         })
     }
 
-    /// The line from a root through a node to one of its successors.
-    pub fn line(&self, mut id: NodeId, key: &[u64], player: Cell) -> Path {
+    /// The path from a root through a node to one of its successors.
+    pub fn path(&self, mut id: NodeId, key: &[u64], player: Cell) -> Path {
         let mut steps = vec![(key, player)];
         while let Some(node) = self.nodes.get(id as usize) {
             steps.push((self.keys.key(node.position), node.player()));

@@ -1,23 +1,25 @@
-//! Where forward and backward searches meet.
+//! The perimeter, where forward and backward searches meet. The idea is from Festival.
 //!
-//! Every expanded position is added to a *links* that links it to its parent. A table holds the
-//! hashes of all their successors, each with its way and its place on the links, so it reaches one
-//! move beyond anything expanded. A search that finds a successor under the other way splices the
-//! two lines. Both outlive the searches that filled them.
+//! Every expanded position is stored with a link to its parent. A table holds the hashes of all
+//! their successors, each with its way and its parent, so it reaches one move beyond anything
+//! expanded. A search that finds a successor under the other way splices the two paths. Both
+//! structures outlive the searches that filled them.
 //!
 //! The table knows positions by hash alone, forgets when it is full, and lets threads race. That
-//! can lose a meeting or invent one, but a joined line counts only once the referee has replayed it.
+//! can lose a meeting or invent one, but a joined path counts only once the referee has replayed it.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use super::Incumbent;
-use crate::board::Way;
-use crate::budget::{MemoryLimit, OutOfMemory};
+use parking_lot::{Mutex, RwLock};
+
+use super::incumbent::Incumbent;
+use crate::board::{Cell, KeyCodec, Way};
+use crate::budget::{Halt, MemoryLimit, Meter};
 use crate::level::Moves;
 use crate::store::{Arena, prefetch};
 
-/// A place on the links.
+/// The number of a stored position.
 type LinkId = u32;
 const NO_LINK: LinkId = LinkId::MAX;
 
@@ -43,23 +45,23 @@ struct ParentLinks {
     grow_at: usize,
 }
 
-type Reconstruct = Box<dyn Fn(&[u64]) -> Option<Moves> + Send + Sync>;
+type Reconstruct = Box<dyn Fn(&[u64], &mut Meter) -> Result<Option<Moves>, Halt> + Send + Sync>;
 
 pub(crate) struct Perimeter {
     table: RwLock<Arena<Bucket>>,
     links: Mutex<ParentLinks>,
-    key_words: usize,
+    pub codec: Arc<KeyCodec>,
     memory: MemoryLimit,
-    /// Gives the moves along a forward line of keys.
+    /// Gives the moves along a forward path of keys.
     moves_along: Reconstruct,
 }
 
 impl Perimeter {
     pub fn new(
-        key_words: usize,
+        codec: Arc<KeyCodec>,
         memory: &MemoryLimit,
         moves_along: Reconstruct,
-    ) -> Result<Arc<Self>, OutOfMemory> {
+    ) -> Result<Arc<Self>, Halt> {
         let table = Arena::with_len(memory, 256)?;
         let links = ParentLinks {
             parents: Arena::new(memory),
@@ -70,41 +72,45 @@ impl Perimeter {
         Ok(Arc::new(Self {
             table: RwLock::new(table),
             links: Mutex::new(links),
-            key_words,
+            codec,
             memory: memory.clone(),
             moves_along,
         }))
     }
 
-    fn links(&self) -> MutexGuard<'_, ParentLinks> {
-        self.links.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Adds a position to the links, if that is still within its share of memory.
-    fn extend(&self, parent: LinkId, key: &[u64], entries: usize) -> Option<LinkId> {
-        let mut links = self.links();
+    /// Stores a position, if the perimeter is still within its share of memory.
+    fn extend(
+        &self,
+        parent: LinkId,
+        key: &[u64],
+        entries: usize,
+        meter: &mut Meter,
+    ) -> Option<LinkId> {
+        let mut links = self.links.lock();
         if links.keys.bytes() + links.parents.bytes() > self.memory.bytes() / 6 {
             return None;
         }
         let len = links.parents.len();
-        links.keys.truncate(len * self.key_words);
+        links.keys.truncate(len * self.codec.words());
         links.keys.extend(key).ok()?;
         let link = links.parents.push(parent).ok()?;
         links.entries += entries;
         if links.entries > links.grow_at {
-            links.grow_at = self.grow().map_or(usize::MAX, |buckets| 2 * buckets);
+            links.grow_at = self.grow(meter).map_or(usize::MAX, |buckets| 2 * buckets);
         }
         Some(link)
     }
 
     #[cold]
-    fn grow(&self) -> Option<usize> {
-        let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
+    fn grow(&self, meter: &mut Meter) -> Option<usize> {
+        let mut table = self.table.write();
         let most = 1
             << (MAX_TABLE_BYTES.min(self.memory.bytes() / 6) / size_of::<Bucket>()).max(1).ilog2();
         let buckets = Some((4 * table.len()).min(most)).filter(|&buckets| buckets > table.len())?;
         let larger = Arena::<Bucket>::with_len(&self.memory, buckets).ok()?;
         for bucket in table.iter() {
+            meter.spend(50);
+            meter.poll().ok()?;
             for (hash, link) in bucket.hashes.iter().zip(&bucket.link_ids) {
                 let hash = hash.load(Relaxed);
                 if hash != 0 {
@@ -118,9 +124,9 @@ impl Perimeter {
 
     /// The keys from a link back to its root.
     fn trace_back(&self, mut link: LinkId) -> Vec<u64> {
-        let (links, mut keys) = (self.links(), Vec::new());
+        let (links, mut keys) = (self.links.lock(), Vec::new());
         while let Some(&parent) = links.parents.get(link as usize) {
-            keys.extend(&links.keys[link as usize * self.key_words..][..self.key_words]);
+            keys.extend(&links.keys[link as usize * self.codec.words()..][..self.codec.words()]);
             link = parent;
         }
         keys
@@ -170,6 +176,7 @@ pub(crate) struct PerimeterHandle {
     /// The link of each of the search's nodes that has one.
     link_ids: Arena<LinkId>,
     uncounted: usize,
+    hashes: Vec<u64>,
 }
 
 impl PerimeterHandle {
@@ -179,18 +186,29 @@ impl PerimeterHandle {
             perimeter: perimeter.clone(),
             way,
             uncounted: 0,
+            hashes: Vec::new(),
         }
     }
 
-    /// Records an expanded node and the hashes of its successors. A root has no valid `parent`.
-    /// Returns the first successor that the other way knows, and its link.
+    pub fn codec(&self) -> &Arc<KeyCodec> {
+        &self.perimeter.codec
+    }
+
+    /// Records an expanded node and its successors, each as the box's two cells and the normalised
+    /// player cell. A root has no valid `parent`. Returns the first successor that the other way
+    /// knows, and its parent there.
     pub fn visit(
         &mut self,
-        node: u32,
-        parent: u32,
+        (node, parent): (u32, u32),
         key: &[u64],
-        hashes: &[u64],
-    ) -> Result<Option<(usize, LinkId)>, OutOfMemory> {
+        successors: impl Iterator<Item = [Cell; 3]>,
+        meter: &mut Meter,
+    ) -> Result<Option<(usize, LinkId)>, Halt> {
+        let (codec, boxes) = (&self.perimeter.codec, self.perimeter.codec.hash_boxes(key));
+        self.hashes.clear();
+        self.hashes
+            .extend(successors.map(|[from, to, player]| codec.hash_after(boxes, from, to, player)));
+        meter.spend(25 * self.hashes.len() as u64);
         while self.link_ids.len() <= node as usize {
             self.link_ids.push(NO_LINK)?;
         }
@@ -201,14 +219,15 @@ impl PerimeterHandle {
                     parent.unwrap_or(NO_LINK),
                     key,
                     std::mem::take(&mut self.uncounted),
+                    meter,
                 );
                 self.link_ids[node as usize] = link.unwrap_or(NO_LINK);
             }
         }
-        let table = self.perimeter.table.read().unwrap_or_else(PoisonError::into_inner);
-        hashes.iter().for_each(|&hash| prefetch(bucket_of(&table, hash)));
+        let table = self.perimeter.table.read();
+        self.hashes.iter().for_each(|&hash| prefetch(bucket_of(&table, hash)));
         let mut meeting = None;
-        for (at, &hash) in hashes.iter().enumerate() {
+        for (at, &hash) in self.hashes.iter().enumerate() {
             let hash = (hash | 2) & !1 | u64::from(self.way == Way::Pull);
             match bucket_of(&table, hash).meet_or_add(hash, self.link_ids[node as usize]) {
                 Lookup::Met(link) => meeting = meeting.or(Some((at, link))),
@@ -219,13 +238,20 @@ impl PerimeterHandle {
         Ok(meeting)
     }
 
-    /// Splices this search's line, which ends where it met the other way, and offers the result.
-    pub fn join(&self, line: &[u64], meeting: LinkId, incumbent: &Incumbent) {
-        let words = self.perimeter.key_words;
-        let mut keys = [line, &self.perimeter.trace_back(meeting)].concat();
+    /// Splices this search's path, which ends where it met the other way, and offers the result.
+    pub fn join(
+        &self,
+        path: &[u64],
+        meeting: LinkId,
+        meter: &mut Meter,
+        incumbent: &Incumbent,
+    ) -> Result<(), Halt> {
+        let words = self.perimeter.codec.words();
+        let mut keys = [path, &self.perimeter.trace_back(meeting)].concat();
         if self.way == Way::Pull {
             keys = keys.rchunks_exact(words).flatten().copied().collect();
         }
-        (self.perimeter.moves_along)(&keys).and_then(|moves| incumbent.try_offer(moves));
+        (self.perimeter.moves_along)(&keys, meter)?.and_then(|moves| incumbent.try_offer(moves));
+        Ok(())
     }
 }

@@ -1,10 +1,14 @@
 //! What to search for, and within which limits.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::budget::{Cancel, MemoryLimit};
+use crate::deadlock::RuleSet;
+use crate::expand::Settings;
 use crate::level::{Metric, Rules};
-use crate::trace::Observer;
+use crate::parameters;
+use crate::trace::{Observer, ProgressEvent, ProgressListener};
 
 /// How to search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,8 +38,11 @@ pub struct Options {
     pub(crate) first_solution: bool,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) node_limit: Option<u64>,
+    pub(crate) work_limit: Option<u64>,
     pub(crate) memory: MemoryLimit,
     pub(crate) threads: usize,
+    /// The ticks after which the other threads start.
+    pub(crate) solo_ticks: u64,
     pub(crate) depth_step: u32,
     pub(crate) cancel: Cancel,
     /// Whether to use push distances, dead squares and the tables built on them.
@@ -45,6 +52,7 @@ pub struct Options {
     /// Whether to use corral deadlocks and PI-corral pruning.
     pub(crate) corrals: bool,
     pub(crate) observer: Option<Observer>,
+    pub(crate) listener: Option<ProgressListener>,
 }
 
 impl Default for Options {
@@ -64,6 +72,9 @@ impl Default for Options {
             freeze: true,
             corrals: true,
             observer: None,
+            listener: None,
+            work_limit: None,
+            solo_ticks: parameters::solo_ticks(),
         }
     }
 }
@@ -110,6 +121,13 @@ impl Options {
         Self { node_limit: Some(limit), ..self }
     }
 
+    /// Limits the [work](crate::Progress::work). Like a node limit it gives the same result on every
+    /// machine, but it follows the time more closely.
+    #[must_use]
+    pub fn work_limit(self, limit: u64) -> Self {
+        Self { work_limit: Some(limit), ..self }
+    }
+
     /// Caps the search's memory.
     #[must_use]
     pub fn memory(self, memory: MemoryLimit) -> Self {
@@ -132,5 +150,43 @@ impl Options {
     #[must_use]
     pub fn cancel(self, cancel: Cancel) -> Self {
         Self { cancel, ..self }
+    }
+
+    /// Calls a function for each better solution and each higher bound, on the thread that found it.
+    #[must_use]
+    pub fn on_progress(self, listener: impl Fn(ProgressEvent) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(ProgressListener(Arc::new(listener))), ..self }
+    }
+
+    pub(crate) fn stops_at_first_solution(&self) -> bool {
+        self.first_solution || matches!(self.algorithm, Algorithm::Greedy | Algorithm::Deepening)
+    }
+
+    /// The most ticks to spend once there is a solution, given those that it took to find it.
+    pub(super) fn ticks_after_solving(&self, spent: u64) -> u64 {
+        let is_limited =
+            self.time_limit.is_some() || self.node_limit.is_some() || self.work_limit.is_some();
+        if self.stops_at_first_solution() {
+            Some(spent / parameters::polish_parts())
+                .filter(|&ticks| ticks >= parameters::least_polish_ticks())
+                .unwrap_or(0)
+        } else if self.algorithm == Algorithm::Automatic && !is_limited {
+            parameters::refinement_ticks()
+        } else {
+            u64::MAX
+        }
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        let switches = [
+            (self.freeze, RuleSet::FREEZES),
+            (self.corrals, RuleSet::CORRALS),
+            (self.prepare, RuleSet::NEED_DISTANCES),
+        ];
+        let rules = switches
+            .into_iter()
+            .filter(|(is_on, _)| !is_on)
+            .fold(RuleSet::ALL, |all, (_, off)| all.without(off));
+        Settings { count_walks: false, rules, is_eager: false, observer: self.observer.clone() }
     }
 }

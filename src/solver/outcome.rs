@@ -12,11 +12,31 @@ pub enum Status {
     Solved,
     /// It is proven that there is none.
     Unsolvable,
-    /// The time or node limit came first.
+    /// A limit other than memory came first. [`Outcome::stop_reason`] says which.
     Timeout,
     /// The memory limit came first.
     Memory,
     /// The run was cancelled, or has not finished yet.
+    Interrupted,
+}
+
+/// Why a run is over, and so whether wider limits could give a better answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StopReason {
+    /// It did all that was asked.
+    Finished,
+    /// Its time is up.
+    TimeLimit,
+    /// It expanded as many positions as it may.
+    NodeLimit,
+    /// It did as much work as it may, or as the automatic engine spends when there is no limit.
+    WorkLimit,
+    /// No search is left, and some ran out of memory.
+    MemoryLimit,
+    /// No search is left, and none ran out of memory. Solutions past ten million steps end so.
+    Exhausted,
+    /// It was cancelled.
     Interrupted,
 }
 
@@ -36,6 +56,7 @@ pub enum Proven {
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub(crate) status: Status,
+    pub(crate) stop_reason: Option<StopReason>,
     pub(crate) solution: Option<Moves>,
     pub(crate) proven: Proven,
     pub(crate) progress: Progress,
@@ -45,6 +66,11 @@ impl Outcome {
     /// How the run ended.
     pub fn status(&self) -> Status {
         self.status
+    }
+
+    /// Why the run is over, or `None` if it can go on.
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        self.stop_reason
     }
 
     /// The best solution. The referee has replayed it.
@@ -77,6 +103,7 @@ impl Outcome {
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
     pub(crate) nodes: u64,
+    pub(crate) work: u64,
     pub(crate) elapsed: Duration,
     pub(crate) lower_bound: Option<u32>,
     pub(crate) best: Option<Cost>,
@@ -101,6 +128,12 @@ impl Progress {
     /// A proven bound on the metric's first count.
     pub fn lower_bound(&self) -> Option<u32> {
         self.lower_bound
+    }
+
+    /// The work done, in units of about a nanosecond that are counted and not timed. On one thread
+    /// it is the same on every machine, though not in every release.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     /// The cost of the best solution so far.

@@ -1,194 +1,207 @@
-//! Shares the threads among a run's tasks, by counted work.
+//! Shares the threads among a run's members, by counted work.
 //!
 //! Each member has a clock that advances by its ticks over its share, and the one that is furthest
 //! behind runs next. Nothing here depends on the time, except where a call returns.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use super::Options;
-use crate::budget::Meter;
-use crate::search::{Flow, Incumbent, Member, Phase, Statistics};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
-/// Slices begin short, so that an easy level is over as soon as any member can solve it, and
-/// lengthen until switching costs nothing.
-const SHORTEST_SLICE: u64 = 100_000;
-const LONGEST_SLICE: u64 = 8_000_000;
-/// A level that takes less than this is not worth starting threads for.
-const SOLO_TICKS: u64 = 1_000_000;
+use super::options::Options;
+use super::outcome::StopReason;
+use crate::budget::{Halt, Meter, Stop};
+use crate::parameters;
+use crate::search::{Flow, Incumbent, Statistics, Task};
 
-/// Why a run is over.
+/// When a member runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum End {
-    /// It has what was asked for.
-    Answered,
-    /// It has done as much work as it may.
-    Limit,
-    /// No search is left.
-    Memory,
+pub(super) enum Phase {
+    /// Until there is a solution.
+    Seek,
+    /// Once there is a solution.
+    Improve,
+    /// Once the first count of the metric is proven.
+    TieBreak,
+    /// Throughout.
+    Prove,
+    /// As long as some member of another phase does.
+    Support,
+}
+
+/// A task and its claim on the threads.
+pub(super) struct Member {
+    pub name: &'static str,
+    pub phase: Phase,
+    /// How much work it gets, relative to the others.
+    pub share: u64,
+    /// How many ticks a member with a share of 10 gets before this one begins.
+    pub delay: u64,
+    pub task: Box<dyn Task>,
 }
 
 struct Slot {
-    id: u64,
     name: &'static str,
     phase: Phase,
+    share: u64,
     clock: u64,
     statistics: Statistics,
-    /// Empty while a thread runs it.
-    member: Option<Member>,
+    /// Empty while a thread runs it, and once it is over.
+    task: Option<Box<dyn Task>>,
+    is_over: bool,
 }
 
-/// When a run stops, apart from its time limit.
-#[derive(Clone, Copy)]
-pub(super) struct Goal {
-    pub first_solution: bool,
-    /// The most ticks to spend once there is a solution.
-    pub refinement: u64,
+/// Where one call returns, even if the run could go on.
+#[derive(Clone)]
+pub(super) struct Pause {
+    pub at: Option<Instant>,
+    /// The run's total of ticks.
+    pub ticks: u64,
+    pub stop: Stop,
 }
 
 #[derive(Default)]
 pub(super) struct RunQueue {
     slots: Vec<Slot>,
-    added: u64,
     /// The clock of the member that ran last.
     now: u64,
     pub ticks: u64,
+    pub nodes: u64,
+    /// The ticks at which there was a first solution.
     solved_at: Option<u64>,
     is_first_count_proven: bool,
-    pub nodes: u64,
-    /// The tallies of the members that have left, and the size of the largest.
-    departed: Statistics,
-    pub end: Option<End>,
+    has_lacked_memory: bool,
     has_panicked: bool,
-    /// Members that left as the run ended. Freeing them takes time, so it waits for the drop.
-    leftovers: Vec<Member>,
+    pub end: Option<StopReason>,
+    /// Tasks that ended with the run. Freeing them takes time, so it waits for the drop.
+    leftovers: Vec<Box<dyn Task>>,
 }
 
 impl RunQueue {
-    fn slot(&mut self, members: Vec<Member>) {
-        for member in members {
-            let (id, clock) = (self.added, self.now + member.delay);
-            let (name, phase, statistics) = (member.name, member.phase, Statistics::default());
-            self.slots.push(Slot { id, name, phase, clock, statistics, member: Some(member) });
-            self.added += 1;
-        }
-    }
-
-    fn remove(&mut self, at: usize) -> Option<Member> {
-        let Slot { statistics, member, .. } = self.slots.remove(at);
-        self.departed
-            .pruned
-            .iter_mut()
-            .zip(statistics.pruned)
-            .for_each(|(sum, count)| *sum += count);
-        if statistics.bytes > self.departed.bytes {
-            (self.departed.stored, self.departed.bytes) = (statistics.stored, statistics.bytes);
-        }
-        member
-    }
-
-    /// The sum over the members, or the size of the largest that has left if that is more.
+    /// The sizes of the members that are still there, or of the largest that has been if that is more.
     pub fn statistics(&self) -> Statistics {
-        let mut total = Statistics { pruned: self.departed.pruned, ..Statistics::default() };
-        for Slot { statistics, .. } in &self.slots {
-            total.stored += statistics.stored;
-            total.bytes += statistics.bytes;
-            total.pruned.iter_mut().zip(statistics.pruned).for_each(|(sum, count)| *sum += count);
+        let (mut total, mut largest) = (Statistics::default(), (0, 0));
+        for Slot { statistics, is_over, .. } in &self.slots {
+            total.pruned += statistics.pruned;
+            largest = largest.max((statistics.bytes, statistics.stored));
+            if !is_over {
+                total.stored += statistics.stored;
+                total.bytes += statistics.bytes;
+            }
         }
-        if total.bytes < self.departed.bytes {
-            Statistics { pruned: total.pruned, ..self.departed }
-        } else {
-            total
-        }
+        (total.bytes, total.stored) = largest.max((total.bytes, total.stored));
+        total
     }
 
-    fn is_due(&self, phase: Phase) -> bool {
-        match phase {
-            Phase::Seek => self.solved_at.is_none(),
-            Phase::Refine => self.solved_at.is_some(),
-            Phase::TieBreak => self.is_first_count_proven,
-            Phase::Prove | Phase::Support => true,
-        }
+    fn is_due(&self, slot: &Slot, options: &Options) -> bool {
+        let is_solved = self.solved_at.is_some();
+        !slot.is_over
+            && match slot.phase {
+                Phase::Improve => is_solved,
+                _ if is_solved && options.stops_at_first_solution() => false,
+                Phase::Seek => !is_solved,
+                Phase::TieBreak => self.is_first_count_proven,
+                Phase::Prove | Phase::Support => true,
+            }
     }
 
     /// Starts the clocks of the members that have been waiting for a phase.
     fn open(&mut self, phase: Phase) {
-        for slot in self.slots.iter_mut().filter(|slot| slot.phase == phase) {
-            slot.clock = self.now + slot.member.as_ref().map_or(0, |member| member.delay);
-        }
+        self.slots
+            .iter_mut()
+            .filter(|slot| slot.phase == phase)
+            .for_each(|slot| slot.clock += self.now);
     }
 
     /// Notes a first solution, and whether the run is over.
-    fn review(&mut self, goal: Goal, options: &Options, incumbent: &Incumbent) {
+    fn review(&mut self, options: &Options, incumbent: &Incumbent, stop: &Stop) {
         if let Some(best) = incumbent.best_cost() {
             if self.solved_at.is_none() {
                 self.solved_at = Some(self.ticks);
-                self.open(Phase::Refine);
+                self.open(Phase::Improve);
             }
             if !self.is_first_count_proven && incumbent.metric.rank(best).0 <= incumbent.bound().0 {
                 self.is_first_count_proven = true;
                 self.open(Phase::TieBreak);
             }
         }
-        let is_spent = self.solved_at.is_some_and(|at| self.ticks - at >= goal.refinement);
-        let has_work =
-            self.slots.iter().any(|slot| slot.phase != Phase::Support && self.is_due(slot.phase));
-        let end = if incumbent.is_settled() || goal.first_solution && self.solved_at.is_some() {
-            Some(End::Answered)
-        } else if is_spent || options.node_limit.is_some_and(|limit| self.nodes >= limit) {
-            Some(End::Limit)
+        let has_work = self
+            .slots
+            .iter()
+            .any(|slot| slot.phase != Phase::Support && self.is_due(slot, options));
+        let is_spent =
+            self.solved_at.is_some_and(|at| self.ticks - at >= options.ticks_after_solving(at));
+        let end = if incumbent.is_settled() {
+            StopReason::Finished
+        } else if options.node_limit.is_some_and(|limit| self.nodes >= limit) {
+            StopReason::NodeLimit
+        } else if is_spent || options.work_limit.is_some_and(|limit| self.ticks >= limit) {
+            StopReason::WorkLimit
+        } else if has_work || stop.is_due() {
+            return;
+        } else if self.has_lacked_memory {
+            StopReason::MemoryLimit
         } else {
-            (!has_work).then_some(End::Memory)
+            StopReason::Exhausted
         };
-        self.end = self.end.or(end);
+        self.end.get_or_insert(end);
     }
 
     /// An idle member to let go: one whose phase is over, or the largest if memory is nearly full.
-    fn surplus(&self, options: &Options) -> Option<usize> {
-        let idle = || self.slots.iter().enumerate().filter(|(_, slot)| slot.member.is_some());
-        if let Some((at, _)) =
-            idle().find(|(_, slot)| slot.phase == Phase::Seek && self.solved_at.is_some())
-        {
+    fn surplus(&mut self, options: &Options) -> Option<usize> {
+        let idle = || self.slots.iter().enumerate().filter(|(_, slot)| slot.task.is_some());
+        // A short polish would take less time than freeing the searches.
+        let is_past = self.solved_at.is_some() && !options.stops_at_first_solution();
+        if let Some((at, _)) = idle().find(|(_, slot)| slot.phase == Phase::Seek && is_past) {
             return Some(at);
         }
         let memory = &options.memory;
-        let is_large = |slot: &Slot| slot.statistics.bytes as usize > memory.bytes() / 64;
+        let is_large =
+            |slot: &Slot| !slot.is_over && slot.statistics.bytes as usize > memory.bytes() / 64;
         if memory.used() < memory.bytes() / 16 * 15
             || self.slots.iter().filter(|slot| is_large(slot)).count() < 2
         {
             return None;
         }
-        idle()
+        let (at, _) = idle()
             .filter(|(_, slot)| is_large(slot))
-            .max_by_key(|(_, slot)| slot.statistics.bytes)
-            .map(|(at, _)| at)
+            .max_by_key(|(_, slot)| slot.statistics.bytes)?;
+        self.has_lacked_memory = true;
+        Some(at)
     }
 }
 
+#[derive(Default)]
 pub(super) struct Schedule {
-    queue: Mutex<RunQueue>,
+    pub queue: Mutex<RunQueue>,
     changed: Condvar,
-    goal: Goal,
 }
 
 impl Schedule {
-    pub fn new(members: Vec<Member>, goal: Goal) -> Self {
-        let mut queue = RunQueue::default();
-        queue.slot(members);
-        Self { queue: Mutex::new(queue), changed: Condvar::new(), goal }
+    /// Adds the members, or notes why there are none, after so many ticks of preparation.
+    pub fn fill(&mut self, members: Result<Vec<Member>, Halt>, ticks: u64) {
+        let queue = self.queue.get_mut();
+        queue.ticks += ticks;
+        queue.has_lacked_memory |= matches!(members, Err(Halt::Memory));
+        queue.slots.extend(members.into_iter().flatten().map(
+            |Member { name, phase, share, delay, task }| Slot {
+                name,
+                phase,
+                share,
+                clock: delay,
+                statistics: Statistics::default(),
+                task: Some(task),
+                is_over: false,
+            },
+        ));
     }
 
-    pub fn queue(&self) -> MutexGuard<'_, RunQueue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Runs until the end, the deadline or a cancellation.
-    pub fn run(&self, options: &Options, incumbent: &Incumbent, deadline: Option<Instant>) {
-        let solo = if options.threads > 1 { SOLO_TICKS } else { u64::MAX };
-        if self.work(options, incumbent, deadline, solo) {
+    /// Runs until the end or a pause.
+    pub fn run(&self, options: &Options, incumbent: &Incumbent, pause: &Pause) {
+        let solo = if options.threads > 1 { options.solo_ticks } else { u64::MAX };
+        if self.work(options, incumbent, pause, solo) {
             std::thread::scope(|scope| {
-                let work = || self.work(options, incumbent, deadline, u64::MAX);
+                let work = || self.work(options, incumbent, pause, u64::MAX);
                 // If the system has no thread to give, the others do the work.
                 let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
                 let helpers: Vec<_> = (1..options.threads).filter_map(spawn).collect();
@@ -205,92 +218,82 @@ impl Schedule {
         &self,
         options: &Options,
         incumbent: &Incumbent,
-        deadline: Option<Instant>,
+        pause: &Pause,
         max_ticks: u64,
     ) -> bool {
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         loop {
-            queue.review(self.goal, options, incumbent);
-            let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-            if queue.end.is_some() || queue.has_panicked || is_late || options.cancel.is_cancelled()
-            {
-                self.wake(options);
+            queue.review(options, incumbent, &pause.stop);
+            let is_paused =
+                queue.ticks >= pause.ticks || pause.at.is_some_and(|at| Instant::now() >= at);
+            if queue.end.is_some() || queue.has_panicked || is_paused || pause.stop.is_due() {
+                self.changed.notify_all();
                 return false;
             }
             if queue.ticks >= max_ticks {
                 return true;
             }
             if let Some(at) = queue.surplus(options) {
-                incumbent.announce(|| format!("{} retires", queue.slots[at].name));
-                queue.remove(at);
+                let slot = &mut queue.slots[at];
+                incumbent.announce(|| format!("{} retires", slot.name));
+                (slot.task, slot.is_over) = (None, true);
                 continue;
             }
-            let ready =
-                |(_, slot): &(usize, &Slot)| slot.member.is_some() && queue.is_due(slot.phase);
-            let next =
-                queue.slots.iter().enumerate().filter(ready).min_by_key(|(_, slot)| slot.clock);
-            queue = match next.map(|(at, _)| at) {
-                Some(at) => self.run_slice(queue, at, options, incumbent),
-                None => self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner),
-            };
+            let is_ready =
+                |(_, slot): &(usize, &Slot)| slot.task.is_some() && queue.is_due(slot, options);
+            match queue.slots.iter().enumerate().filter(is_ready).min_by_key(|(_, slot)| slot.clock)
+            {
+                Some((at, _)) => self.run_slice(&mut queue, at, (options, incumbent), &pause.stop),
+                None => self.changed.wait(&mut queue),
+            }
         }
     }
 
-    fn wake(&self, options: &Options) {
-        if options.threads > 1 {
-            self.changed.notify_all();
-        }
-    }
-
-    fn run_slice<'a>(
-        &'a self,
-        mut queue: MutexGuard<'a, RunQueue>,
+    fn run_slice(
+        &self,
+        queue: &mut MutexGuard<'_, RunQueue>,
         at: usize,
-        options: &Options,
-        incumbent: &Incumbent,
-    ) -> MutexGuard<'a, RunQueue> {
+        (options, incumbent): (&Options, &Incumbent),
+        stop: &Stop,
+    ) {
         let nodes_left = options.node_limit.map_or(u64::MAX, |limit| limit - queue.nodes);
-        let mut meter =
-            Meter::new((queue.ticks / 64).clamp(SHORTEST_SLICE, LONGEST_SLICE), nodes_left);
-        let Slot { id, clock, ref mut member, .. } = queue.slots[at];
-        let Some(mut member) = member.take() else { return queue };
+        let ticks =
+            (queue.ticks / 64).clamp(parameters::shortest_slice(), parameters::longest_slice());
+        let mut meter = Meter::new(ticks, nodes_left, stop.clone());
+        let Slot { name, clock, .. } = queue.slots[at];
+        let Some(mut task) = queue.slots[at].task.take() else { return };
         queue.now = queue.now.max(clock);
-        drop(queue);
 
-        let before = incumbent.best_cost();
-        let flow = catch_unwind(AssertUnwindSafe(|| member.task.step(&mut meter, incumbent)));
-        if incumbent.best_cost() != before {
-            incumbent.announce(|| format!("{} was at work", member.name));
+        let solutions = incumbent.solutions_found();
+        let flow = MutexGuard::unlocked(queue, || {
+            catch_unwind(AssertUnwindSafe(|| task.step(&mut meter, incumbent)))
+        });
+        if incumbent.solutions_found() != solutions {
+            incumbent.announce(|| format!("{name} was at work"));
         }
-
-        let mut queue = self.queue();
-        self.wake(options);
+        self.changed.notify_all();
         queue.ticks += meter.ticks;
         queue.nodes += meter.nodes;
         let flow = flow.unwrap_or_else(|panic| {
             queue.has_panicked = true;
             resume_unwind(panic)
         });
-        let Some(at) = queue.slots.iter().position(|slot| slot.id == id) else { return queue };
         let slot = &mut queue.slots[at];
-        slot.clock += meter.ticks.max(1) * meter.slowdown * Member::USUAL_SHARE / member.share;
-        slot.statistics = member.task.statistics();
-        match flow {
-            Ok(Flow::Running) => {
-                slot.member = Some(member);
-                return queue;
-            }
-            Ok(Flow::Done(successors)) => {
-                incumbent.announce(|| format!("{} is done", member.name));
-                queue.slot(successors);
-            }
-            Err(_) => incumbent.announce(|| format!("{} ran out of memory", member.name)),
+        slot.clock += meter.ticks.max(1) * meter.slowdown * 10 / slot.share;
+        slot.statistics = task.statistics();
+        let what = match flow {
+            Ok(Flow::Running) => return slot.task = Some(task),
+            Ok(Flow::Done) => "is done",
+            Err(Halt::Memory) => "ran out of memory",
+            Err(Halt::Overflow) => "met a count too large for it",
+            Err(Halt::Stopped) => "was stopped",
+        };
+        slot.is_over = true;
+        incumbent.announce(|| format!("{name} {what}"));
+        queue.has_lacked_memory |= flow == Err(Halt::Memory);
+        queue.review(options, incumbent, stop);
+        if queue.end.is_some() || stop.is_due() {
+            queue.leftovers.push(task);
         }
-        queue.remove(at);
-        queue.review(self.goal, options, incumbent);
-        if queue.end.is_some() {
-            queue.leftovers.push(member);
-        }
-        queue
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::budget::{Charge, MemoryLimit, OutOfMemory};
+use crate::budget::{Charge, Halt, MemoryLimit};
 
 /// Below this size an arena doubles. Above, it grows by an eighth, which allocators do by
 /// remapping pages, so that little of the memory limit is spent on slack.
@@ -19,7 +19,7 @@ impl<T> Arena<T> {
     }
 
     /// An arena of `len` default items.
-    pub fn with_len(memory: &MemoryLimit, len: usize) -> Result<Self, OutOfMemory>
+    pub fn with_len(memory: &MemoryLimit, len: usize) -> Result<Self, Halt>
     where
         T: Default,
     {
@@ -31,14 +31,14 @@ impl<T> Arena<T> {
 
     /// Appends an item and returns its index, which is always below `u32::MAX`.
     #[inline]
-    pub fn push(&mut self, item: T) -> Result<u32, OutOfMemory> {
+    pub fn push(&mut self, item: T) -> Result<u32, Halt> {
         self.reserve(1)?;
         self.items.push(item);
         Ok(self.items.len() as u32 - 1)
     }
 
     #[inline]
-    pub fn extend(&mut self, items: &[T]) -> Result<(), OutOfMemory>
+    pub fn extend(&mut self, items: &[T]) -> Result<(), Halt>
     where
         T: Copy,
     {
@@ -60,7 +60,7 @@ impl<T> Arena<T> {
     }
 
     #[inline]
-    fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
+    fn reserve(&mut self, more: usize) -> Result<(), Halt> {
         if self.items.capacity() - self.items.len() >= more {
             return Ok(());
         }
@@ -70,16 +70,16 @@ impl<T> Arena<T> {
     }
 
     #[cold]
-    fn grow_by(&mut self, more: usize) -> Result<(), OutOfMemory> {
+    fn grow_by(&mut self, more: usize) -> Result<(), Halt> {
         let capacity = self.items.capacity() + more;
         if capacity >= u32::MAX as usize {
-            return Err(OutOfMemory);
+            return Err(Halt::Overflow);
         }
         let bytes = more * size_of::<T>();
         self.charge.add(bytes)?;
         if self.items.try_reserve_exact(capacity - self.items.len()).is_err() {
             self.charge.release(bytes);
-            return Err(OutOfMemory);
+            return Err(Halt::Memory);
         }
         ask_for_huge_pages(self.items.as_ptr() as usize, self.charge.bytes());
         Ok(())
@@ -88,10 +88,10 @@ impl<T> Arena<T> {
 
 impl Arena<u32> {
     /// An arena of `len` zeros, whose pages the system clears as they are first touched.
-    pub fn zeroed(memory: &MemoryLimit, len: usize) -> Result<Self, OutOfMemory> {
+    pub fn zeroed(memory: &MemoryLimit, len: usize) -> Result<Self, Halt> {
         let mut charge = Charge::new(memory);
         charge.add(len * size_of::<u32>())?;
-        let items = vec![0; len];
+        let items = bytemuck::try_zeroed_vec(len).map_err(|()| Halt::Memory)?;
         ask_for_huge_pages(items.as_ptr() as usize, charge.bytes());
         Ok(Self { items, charge })
     }

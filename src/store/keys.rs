@@ -5,7 +5,7 @@
 //! After the index doubles, keys move over a few at a time, so that no insertion stalls.
 
 use super::{Arena, prefetch};
-use crate::budget::{MemoryLimit, OutOfMemory};
+use crate::budget::{Halt, MemoryLimit};
 
 /// Keys are numbered from 0 in the order of their insertion.
 pub(crate) type KeyId = u32;
@@ -67,7 +67,7 @@ pub(crate) struct KeyStore {
 
 impl KeyStore {
     /// A store for keys of `width` words.
-    pub fn new(memory: &MemoryLimit, width: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(memory: &MemoryLimit, width: usize) -> Result<Self, Halt> {
         let index = Index(Arena::zeroed(memory, 1024)?);
         let words = Arena::new(memory);
         Ok(Self { width, len: 0, words, index, outgrown: None, memory: memory.clone() })
@@ -116,7 +116,7 @@ impl KeyStore {
 
     /// The key's number, and whether it is new. `hash` is its [`hash_key`].
     #[inline]
-    pub fn insert(&mut self, key: &[u64], hash: u64) -> Result<(KeyId, bool), OutOfMemory> {
+    pub fn insert(&mut self, key: &[u64], hash: u64) -> Result<(KeyId, bool), Halt> {
         let free = match self.probe(key, hash) {
             Ok(id) => return Ok((id, false)),
             Err(free) => free,
@@ -133,7 +133,7 @@ impl KeyStore {
     }
 
     #[cold]
-    fn double(&mut self) -> Result<(), OutOfMemory> {
+    fn double(&mut self) -> Result<(), Halt> {
         let slots = self.index.0.len();
         let larger = (slots <= 1 << 30).then(|| Arena::zeroed(&self.memory, slots * 2).ok());
         match larger.flatten() {
@@ -142,7 +142,7 @@ impl KeyStore {
             }
             // A crowded index is slow, but better than giving up.
             None if self.len < slots / 8 * 7 => {}
-            None => return Err(OutOfMemory),
+            None => return Err(Halt::Memory),
         }
         Ok(())
     }

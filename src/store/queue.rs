@@ -10,7 +10,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::{Arena, prefetch};
-use crate::budget::{MemoryLimit, OutOfMemory};
+use crate::budget::{Halt, MemoryLimit};
 
 const END: u32 = u32::MAX;
 
@@ -40,7 +40,7 @@ impl BucketQueue {
     }
 
     #[inline]
-    pub fn push(&mut self, priority: u64, item: u32) -> Result<(), OutOfMemory> {
+    pub fn push(&mut self, priority: u64, item: u32) -> Result<(), Halt> {
         let link = match self.spare {
             END => self.links.push(Link { item, next: END })?,
             spare => {

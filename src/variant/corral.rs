@@ -1,14 +1,16 @@
 //! PI-corral pruning for one pusher among labelled boxes.
 //!
-//! The argument of [`crate::deadlock::restrict_to_corral`] never asks which box is which, so it
+//! The argument of [`crate::deadlock::pi_corral`] never asks which box is which, so it
 //! holds here, with each box's live pushes and targets taken from its label. It preserves
 //! solvability and the fewest pushes, but **not the fewest moves**. It is for pushing only, and for
 //! one pusher only: a second might have to walk where the early push has put a box.
 
 use super::placement::Placement;
-use super::problem::{Push, VariantProblem};
+use super::problem::VariantProblem;
 use super::regions::Regions;
 use crate::board::Cell;
+use crate::board::Push;
+use crate::budget::Meter;
 
 /// Corrals and boxes that are dealt with together.
 struct Area<'a> {
@@ -25,12 +27,15 @@ pub(super) fn urgent_fence(
     problem: &VariantProblem,
     placement: &Placement,
     regions: &Regions,
+    meter: &mut Meter,
 ) -> Option<Vec<usize>> {
     let home = regions.of(placement.pushers[0]);
     let qualify = |corral| {
+        meter.spend(10 * placement.boxes.len() as u64);
+        meter.poll().ok()?;
         let mut area = Area { problem, placement, regions, corrals: Vec::new(), fence: Vec::new() };
         area.take(regions.cells(corral)[0]);
-        let pushes = area.close_up(home)?;
+        let pushes = area.close_up(home, meter)?;
         area.is_unfinished().then_some((pushes, area.fence))
     };
     let corrals = (0..regions.count()).filter(|&region| region != home);
@@ -66,10 +71,12 @@ impl Area<'_> {
 
     /// Grows until every push that could come first goes inwards and can be made now, and counts
     /// them. `None` if a box can be pushed out into the pusher's region.
-    fn close_up(&mut self, home: usize) -> Option<usize> {
+    fn close_up(&mut self, home: usize, meter: &mut Meter) -> Option<usize> {
         let (mut done, mut pushes) = (0, 0);
         while let Some(&slot) = self.fence.get(done) {
             done += 1;
+            meter.spend(4 * self.fence.len() as u64);
+            meter.poll().ok()?;
             for Push { stand, to, .. } in self.problem.pushes(slot, self.placement.boxes[slot]) {
                 if self.has_box(to) {
                     continue;

@@ -6,7 +6,8 @@
 //! preserve every optimum.
 
 use super::placement::Placement;
-use super::problem::{Push, VariantProblem};
+use super::problem::VariantProblem;
+use crate::board::Push;
 use crate::board::{Cell, CellMap};
 
 pub(super) struct Freeze {
@@ -31,8 +32,7 @@ impl Freeze {
     ) -> bool {
         let pushes = |slot: usize| problem.pushes(slot, placement.boxes[slot]);
         let blockers = |push: Push| {
-            let other = if push.end == push.from { push.stand } else { push.end };
-            [push.to, other].into_iter().filter_map(|cell| placement.slot(cell))
+            [push.to, push.other_cell()].into_iter().filter_map(|cell| placement.slot(cell))
         };
         // Only the boxes that hold the moved one matter, and those that hold them in turn.
         let held = &mut self.held;

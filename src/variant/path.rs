@@ -1,10 +1,12 @@
-//! Writes the moves that lead through a line of keys, with the selections between pushers.
+//! Writes the moves that lead through a path of keys, with the selections between pushers.
 
 use super::placement::Placement;
-use super::problem::{Push, VariantProblem};
+use super::problem::VariantProblem;
 use super::regions::Regions;
 use super::walks::Approach;
+use crate::board::Push;
 use crate::board::{Cell, CellMap, Way};
+use crate::budget::{Halt, Meter};
 use crate::expand::Path;
 use crate::level::{Direction, Moves};
 use crate::referee::Game;
@@ -13,15 +15,24 @@ use crate::referee::Game;
 type Walks = (u32, Vec<(Cell, Cell)>);
 
 /// `is_exact` says that the keys hold the pushers' cells, and not just their regions.
-pub(super) fn moves_along(problem: &VariantProblem, line: &Path, is_exact: bool) -> Option<Moves> {
-    let game = Game::with_rules(&problem.level, problem.rules).ok()?;
+pub(super) fn moves_along(
+    problem: &VariantProblem,
+    path: &Path,
+    is_exact: bool,
+    meter: &mut Meter,
+) -> Result<Option<Moves>, Halt> {
+    let Ok(game) = Game::with_rules(&problem.level, problem.rules) else { return Ok(None) };
     let (now, next) = (Placement::new(problem), Placement::new(problem));
     let mut writer = VariantPath { problem, game, now, next };
-    for (key, &end) in line.keys.chunks_exact(writer.now.key_words()).zip(&line.players).skip(1) {
+    for (key, &end) in path.keys.chunks_exact(writer.now.key_words()).zip(&path.players).skip(1) {
+        meter.spend((10 * (problem.pushers.len() + 2) * problem.floor.size()) as u64);
+        meter.poll()?;
         writer.next.decode(key);
-        writer.advance((!is_exact).then_some(end))?;
+        if writer.advance((!is_exact).then_some(end)).is_none() {
+            return Ok(None);
+        }
     }
-    Some(writer.game.moves())
+    Ok(Some(writer.game.moves()))
 }
 
 struct VariantPath<'a> {
@@ -62,7 +73,7 @@ impl VariantPath<'_> {
     }
 
     fn walks(&self, from: Cell) -> CellMap<u16> {
-        self.problem.floor.walks([from], |cell| self.now.is_free(cell))
+        self.problem.floor.walks(&[from], &self.now.boxes)
     }
 
     /// The shortest walks after which the push leaves the pushers on the cells that `next` has.

@@ -7,10 +7,11 @@
 //! counts only if there is one pusher. This preserves every optimum.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::board::{Cell, CellGraph, CellMap, DistanceQuery, Distances, UNREACHABLE, Way};
-use crate::budget::{Charge, MemoryLimit, OutOfMemory};
-use crate::level::{Direction, Level, Rules};
+use crate::board::{Cell, CellGraph, CellMap, DistanceQuery, Distances, Push, Way};
+use crate::budget::{Charge, Halt, MemoryLimit, Meter};
+use crate::level::{Level, Rules};
 
 /// If kinds times cells are more than this, all kinds share one table of distances.
 const MAX_TABLE_CELLS: usize = 200_000;
@@ -20,18 +21,6 @@ const MAX_TABLE_CELLS: usize = 200_000;
 pub(super) struct LabelGroup {
     pub slots: Range<usize>,
     pub targets: Vec<Cell>,
-}
-
-/// One push or pull.
-#[derive(Clone, Copy)]
-pub(super) struct Push {
-    pub direction: Direction,
-    /// The box's old and new cells.
-    pub from: Cell,
-    pub to: Cell,
-    /// The pusher's old and new cells.
-    pub stand: Cell,
-    pub end: Cell,
 }
 
 pub(crate) struct VariantProblem {
@@ -51,7 +40,8 @@ pub(crate) struct VariantProblem {
     pub(super) groups: Vec<LabelGroup>,
     pub(super) group_of: Vec<usize>,
     /// A table for each group, or none without preparation.
-    pub(super) distances: Vec<Distances>,
+    pub(super) distances: Vec<Arc<Distances>>,
+    pub(super) memory: MemoryLimit,
     /// For each group and cell, a bit for each direction in which a lone box stays alive.
     live_pushes: Vec<CellMap<u8>>,
     charge: Charge,
@@ -64,7 +54,8 @@ impl VariantProblem {
         rules: Rules,
         prepare: bool,
         memory: &MemoryLimit,
-    ) -> Result<Self, OutOfMemory> {
+        meter: &mut Meter,
+    ) -> Result<Self, Halt> {
         let floor = CellGraph::new(level, rules);
         let pieces = |positions: &[_], labels: &[u16]| {
             let cells = positions.iter().map(|&at| floor.cell(at));
@@ -104,6 +95,7 @@ impl VariantProblem {
             distances: Vec::new(),
             live_pushes: Vec::new(),
             charge: Charge::new(memory),
+            memory: memory.clone(),
             rules,
             floor,
             way,
@@ -114,51 +106,51 @@ impl VariantProblem {
             groups,
         };
         if prepare {
-            problem.distances = problem.measure(&|_| true, problem.pushers[0]);
-            problem.charge.add(problem.distances.iter().map(Distances::bytes).sum())?;
+            problem.distances = problem.measure(&|_| true, problem.pushers[0], meter);
+            problem
+                .charge
+                .add(problem.distances.iter().map(|distances| distances.bytes()).sum())?;
         }
         problem.live_pushes =
-            (0..problem.groups.len()).map(|group| problem.find_lanes(group)).collect();
+            (0..problem.groups.len()).map(|group| problem.find_live_pushes(group)).collect();
         Ok(problem)
     }
 
     /// Whether a pusher starts under a box, and so can never move.
-    pub fn has_no_start(&self) -> bool {
+    pub(super) fn has_no_start(&self) -> bool {
         self.pushers.iter().any(|cell| self.boxes.contains(cell))
     }
 
     /// Each group's distances to its open targets, with everything but `open` walled up.
-    pub(super) fn measure(&self, open: &dyn Fn(Cell) -> bool, pusher: Cell) -> Vec<Distances> {
+    pub(super) fn measure(
+        &self,
+        open: &dyn Fn(Cell) -> bool,
+        pusher: Cell,
+        meter: &mut Meter,
+    ) -> Vec<Arc<Distances>> {
         let (way, player) = (self.way, (self.pushers.len() == 1).then_some(pusher));
         let measure = |group: &LabelGroup| {
             let targets: Vec<_> = group.targets.iter().copied().filter(|&at| open(at)).collect();
-            let query =
-                DistanceQuery { way, open, player, targets: &targets, finish: None, height: None };
-            Distances::new(&self.floor, &query).tabulate(targets.len())
+            let query = DistanceQuery { open, ..DistanceQuery::new(way, player, &targets) };
+            Arc::new(Distances::new(&self.floor, &query).tabulate(
+                targets.len(),
+                &self.memory,
+                meter,
+            ))
         };
         self.groups.iter().map(measure).collect()
     }
 
-    fn find_lanes(&self, group: usize) -> CellMap<u8> {
+    fn find_live_pushes(&self, group: usize) -> CellMap<u8> {
         let mut live_pushes = self.floor.map(0);
         for &from in &self.floor.cells {
-            for &direction in self.floor.directions {
-                let Push { to, stand, end, .. } = self.push(from, direction);
-                let stays_alive = |d: &Distances| d.nearest(d.stance(to, end)) < UNREACHABLE;
-                if ![to, stand, end].contains(&Cell::WALL)
-                    && self.distances.get(group).is_none_or(stays_alive)
-                {
-                    live_pushes[from] |= 1 << direction as u8;
+            for push in self.floor.pushes_from(self.way, from) {
+                if self.distances.get(group).is_none_or(|distances| distances.survives(push)) {
+                    live_pushes[from] |= 1 << push.direction as u8;
                 }
             }
         }
         live_pushes
-    }
-
-    #[inline]
-    fn push(&self, from: Cell, direction: Direction) -> Push {
-        let (stand, end) = self.way.player_cells(&self.floor, from, direction);
-        Push { direction, from, to: self.floor.next(from, direction), stand, end }
     }
 
     /// The pushes that would leave a slot's box alive, if it were alone on `from`.
@@ -167,7 +159,7 @@ impl VariantProblem {
         let live_pushes = self.live_pushes[self.group_of[slot]][from];
         let directions =
             self.floor.directions.iter().filter(move |&&d| live_pushes >> d as u8 & 1 != 0);
-        directions.map(move |&direction| self.push(from, direction))
+        directions.map(move |&direction| self.floor.push(self.way, from, direction))
     }
 
     /// Whether a cell is a target with a slot's label.

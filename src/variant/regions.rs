@@ -7,7 +7,7 @@
 //! successor. This preserves solvability and the fewest pushes, on every tiling, both ways.
 
 use super::placement::Placement;
-use super::problem::Push;
+use crate::board::Push;
 use crate::board::{Cell, CellGraph, CellMap};
 
 const NO_REGION: u16 = u16::MAX;

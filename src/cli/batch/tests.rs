@@ -25,7 +25,13 @@ impl Run for Probe {
     fn run_for(&mut self, _: Duration) -> Option<Outcome> {
         self.slices.push(self.threads);
         let (status, proven, progress) = (Status::Memory, Proven::None, self.progress());
-        (self.slices.len() == 2).then_some(Outcome { status, solution: None, proven, progress })
+        (self.slices.len() == 2).then_some(Outcome {
+            status,
+            stop_reason: None,
+            solution: None,
+            proven,
+            progress,
+        })
     }
 
     fn set_threads(&mut self, threads: usize) {

@@ -1,9 +1,12 @@
 //! The `-d` features: what a search knows at its start, and what it does as it runs.
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use serde_json::json;
 
 use super::tables;
 use crate::cli::output;
@@ -12,7 +15,7 @@ use crate::cli::record::Record;
 use crate::render::{Scene, Style};
 use crate::survey::Survey;
 use crate::trace::{Event, Observer, Snapshot};
-use crate::{Cancel, Level, Options, Position, Progress};
+use crate::{Cancel, Level, Options, Position, Progress, ProgressEvent};
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Feature {
@@ -34,6 +37,8 @@ pub(super) enum Feature {
     /// Also draw each position created
     #[value(name = "solv++")]
     SolvCreated,
+    /// Log the features of each position of a feature-space search, as a line of JSON
+    Feat,
     /// List the valid pushes at the start
     Prevalid,
     /// Print each square's pushes to the nearest goal
@@ -82,14 +87,14 @@ impl Debugger {
     }
 
     pub fn begin(&self, level: &Level, record: &Record, options: &Options) -> Option<Session<'_>> {
-        use Feature::{Dlck, Sevt, Solv, SolvCreated, SolvDrawn};
+        use Feature::{Dlck, Feat, Sevt, Solv, SolvCreated, SolvDrawn};
         if !self.prints() {
             return None;
         }
         let opening = format!("Debugging {}\n", text::place(&record.file, record.level));
         self.dump(&(opening + &self.tables(level)), &options.cancel);
 
-        let positions = self.has(&[Dlck, Solv, SolvDrawn, SolvCreated]);
+        let positions = self.has(&[Dlck, Feat, Solv, SolvDrawn, SolvCreated]);
         let (debugger, level, cancel) = (self.clone(), level.clone(), options.cancel.clone());
         let start = Instant::now();
         let notify = Arc::new(move |event| {
@@ -98,7 +103,19 @@ impl Debugger {
             }
         });
         let observer = (positions || self.has(&[Sevt])).then_some(Observer { positions, notify });
-        let options = Options { observer, ..options.clone() };
+        let mut options = Options { observer, ..options.clone() };
+        if self.has(&[Sevt]) {
+            let (debugger, cancel) = (self.clone(), options.cancel.clone());
+            options = options.on_progress(move |event| {
+                let text = match event {
+                    ProgressEvent::Solution(cost) => format!("found a solution of {cost}"),
+                    ProgressEvent::LowerBound(bound) => {
+                        format!("raised the lower bound to {bound}")
+                    }
+                };
+                debugger.dump(&timed(&text, start), &cancel);
+            });
+        }
         Some(Session { debugger: self, options, next_counters: Duration::from_secs(1) })
     }
 
@@ -114,13 +131,20 @@ impl Debugger {
     }
 
     fn describe(&self, level: &Level, event: &Event, start: Instant) -> Option<String> {
-        use Feature::{Dlck, Sevt, Solv, SolvCreated, SolvDrawn};
+        use Feature::{Dlck, Feat, Sevt, Solv, SolvCreated, SolvDrawn};
         let draw =
             |at: &Snapshot| Scene::of_position(level, &at.boxes, &at.players).text(Style::Plain);
         let list = |cells: &[Position]| cells.iter().map(|at| format!(" {at}")).collect::<String>();
         Some(match event {
-            Event::Stage(stage) if self.has(&[Sevt]) => {
-                format!("[{:9.3} s] {stage}\n", start.elapsed().as_secs_f64())
+            Event::Stage(stage) if self.has(&[Sevt]) => timed(stage, start),
+            Event::Features(position, features) if self.has(&[Feat]) => {
+                let pairs =
+                    |cells: &[Position]| Vec::from_iter(cells.iter().map(|at| [at.x(), at.y()]));
+                let features = BTreeMap::from_iter(features.iter().copied());
+                format!(
+                    "{}\n",
+                    json!({ "boxes": pairs(&position.boxes), "player": pairs(&position.players)[0], "features": features })
+                )
             }
             Event::Expanded { position, cost, estimate } if self.has(&[SolvDrawn, SolvCreated]) => {
                 format!("Expanded: cost {cost}, estimate {estimate}\n{}", draw(position))
@@ -140,6 +164,10 @@ impl Debugger {
             _ => return None,
         })
     }
+}
+
+fn timed(text: &str, start: Instant) -> String {
+    format!("[{:9.3} s] {text}\n", start.elapsed().as_secs_f64())
 }
 
 impl Session<'_> {

@@ -242,7 +242,7 @@ impl Job {
         session.inspect(|session| session.end(&outcome.progress));
         Answer {
             record: self.record(task.item, &outcome),
-            ending: Ending::of(&outcome, &options),
+            ending: Ending::of(&outcome),
             solver: Some(solver),
         }
     }

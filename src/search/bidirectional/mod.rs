@@ -1,15 +1,15 @@
 //! Bidirectional A* for small boards: pushes from the start and pulls from the end, until they meet.
 //!
-//! An *arrival* is a box layout with the player's cell just after a push or pull. Its *layer* is
+//! A *node* is a box layout with the player's cell just after a push or pull. Its *layer* is
 //! twice its first count plus the [`Potential`] going forwards, and less the potential going backwards. No
 //! step leads to a lower layer, so each side is Dijkstra's search (as in Sadhukhan's BAE*).
 //!
-//! Closing an arrival also tries the walks to the other side's nodes at that layout. Take an
-//! optimal solution, its first forward arrival that is not closed and its last such backward one. If
+//! Closing a node also tries the walks to the other side's nodes at that layout. Take an
+//! optimal solution, its first forward node that is not closed and its last such backward one. If
 //! the backward one came earlier, the later of two closings would have found the solution. Otherwise
 //! the solution runs from the one to the other, and costs at least half the sum of their layers. So
 //! **every solution not yet matched costs at least half the sum of the two lowest open layers.**
-//! By the same token, a new arrival need not be kept if its layer and the other side's lowest open
+//! By the same token, a new node need not be kept if its layer and the other side's lowest open
 //! one already rule out a better solution.
 //!
 //! That needs both sides to keep the same optimal solution. They do under the rule for blind alleys,
@@ -28,38 +28,45 @@ use potential::Potential;
 use side::Side;
 use table::{NodeTable, PathCost, Place, Tag, hash};
 
-use super::{Flow, Incumbent, Rank, Statistics, Task, later};
-use crate::board::{Cell, CellMap, Cells, Course, Maze, State, Way};
-use crate::budget::{Meter, OutOfMemory};
-use crate::expand::{Settings, Track};
-use crate::level::{Metric, Moves};
+use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
+use super::task::{Flow, Statistics, Task};
+use crate::board::{Cell, CellMap, Cells, Maze, State, Way};
+use crate::budget::{Halt, Meter};
+use crate::deadlock::Preserves;
+use crate::expand::Settings;
+use crate::level::Metric;
+use crate::parameters;
+use crate::problem::Problem;
 use crate::trace::Event;
 
-/// How many binary digits the number of box layouts has, if the search can take the level on.
-pub(crate) fn layout_bits<const W: usize>(course: &Course<W>) -> Option<u32> {
-    let (cells, boxes) = (course.live.len() as u128, course.origin.len() as u128);
-    let is_plain = course.way == Way::Push && !course.required.is_empty();
-    let is_possible = course.origin != course.targets && course.origin.is_within(course.live);
-    (W <= 4 && cells <= 128 && is_plain && is_possible).then(|| {
-        let layouts = (0..boxes.min(cells - boxes))
-            .fold(1, |count: u128, taken| count.saturating_mul(cells - taken) / (taken + 1));
-        layouts.ilog2() + 1
-    })
+/// How many binary digits the number of box layouts has, if the search can take the problem on.
+pub(crate) fn layout_bits<const W: usize>(problem: &Problem<W>) -> Option<u32> {
+    let (cells, boxes) = (problem.live.len() as u128, problem.origin.len() as u128);
+    (W <= 4 && cells <= 128 && problem.is_reversible() && problem.origin != problem.targets).then(
+        || {
+            let layouts = (0..boxes.min(cells - boxes))
+                .fold(1, |count: u128, taken| count.saturating_mul(cells - taken) / (taken + 1));
+            layouts.ilog2() + 1
+        },
+    )
 }
 
-/// The search of a level that has a [`layout_bits`]. It ends at once if there is no [`Potential`].
+/// The search of a problem, unless it has no [`layout_bits`] or no [`Potential`].
 pub(crate) fn task<const W: usize>(
-    tracks: [&Arc<Track<W>>; 2],
+    forward: &Arc<Problem<W>>,
     metric: Metric,
-    settings: Settings,
-) -> Box<dyn Task> {
-    let tracks = tracks.map(Arc::clone);
+    settings: &Settings,
+    meter: &mut Meter,
+) -> Result<Option<Box<dyn Task>>, Halt> {
+    let Some(backward) = layout_bits(forward).and_then(|_| forward.reversed(meter)) else {
+        return Ok(None);
+    };
     if const { W > 4 } {
-        unreachable!("a board this wide has no layout_bits")
-    } else if const { W == 1 } || tracks[0].course.live.len() <= 64 {
-        later(move || Bidirectional::<W, 1>::new(&tracks, metric, &settings))
+        Ok(None)
+    } else if const { W == 1 } || forward.live.len() <= 64 {
+        Bidirectional::<W, 1>::task([forward, backward], metric, settings, meter)
     } else {
-        later(move || Bidirectional::<W, 2>::new(&tracks, metric, &settings))
+        Bidirectional::<W, 2>::task([forward, backward], metric, settings, meter)
     }
 }
 
@@ -78,6 +85,8 @@ struct Bidirectional<const W: usize, const K: usize> {
     /// The side whose layer is being worked through.
     turn: usize,
     table: NodeTable<K>,
+    /// With more nodes than this, the slower deadlock tests are run too.
+    thorough_from: u64,
     /// The cell of each bit of a layout.
     cells: Vec<Cell>,
     /// The rank of the best solution known, and the meeting that gave it if it is yet to be offered.
@@ -97,30 +106,35 @@ struct NewNode<const K: usize> {
     tag: Tag,
 }
 
-const NO_SOLUTION: Rank = (u32::MAX, 0);
-/// Neither count of an arrival may go beyond this, so that the sum of two costs cannot carry.
+/// Neither count of a node may go beyond this, so that the sum of two costs cannot carry.
 const MAX_COUNT: u32 = 30_000;
-/// With more nodes than this, the slower deadlock tests pay.
-const THOROUGH_FROM: u64 = 100_000;
 
 impl<const W: usize, const K: usize> Bidirectional<W, K> {
-    fn new(
-        tracks: &[Arc<Track<W>>; 2],
+    fn task(
+        problems: [&Arc<Problem<W>>; 2],
         metric: Metric,
         settings: &Settings,
-    ) -> Result<Option<Self>, OutOfMemory> {
-        let Some(potential) = Potential::new(tracks.each_ref().map(|track| &track.course), metric)
-        else {
-            return Ok(None);
-        };
-        let maze = tracks[0].course.maze.clone();
-        let cells: Vec<_> = tracks[0].course.live.into_iter().collect();
+        meter: &mut Meter,
+    ) -> Result<Option<Box<dyn Task>>, Halt> {
+        let Some(potential) = Potential::new(problems, metric, meter) else { return Ok(None) };
+        let (maze, cells) = (problems[0].maze.clone(), Vec::from_iter(problems[0].live));
         let mut bits = maze.map(Cell::WALL);
         cells.iter().zip(0..).for_each(|(&cell, bit)| bits[cell] = Cell(bit));
-        let mut table = NodeTable::new(&settings.memory)?;
-        let mut side = |track| Side::new(track, &potential, &bits, settings, &mut table);
-        Ok(Some(Self {
-            sides: [side(&tracks[0])?, side(&tracks[1])?],
+        let mut table = NodeTable::new(&problems[0].memory)?;
+        // Whatever the metric, no rule may be used that keeps only some of the optimal solutions' walks.
+        let settings = Settings { count_walks: true, ..settings.clone() };
+        let mut side = |problem| Side::new(problem, &potential, &bits, &settings, &mut table);
+        let sides = [side(problems[0])?, side(problems[1])?];
+        if sides.iter().any(|side| side.pruner.preserves() < Preserves::EveryOptimum) {
+            return Ok(None);
+        }
+        Ok(Some(Box::new(Self {
+            sides,
+            thorough_from: if settings.is_eager {
+                0
+            } else {
+                parameters::bidirectional_thorough_nodes()
+            },
             turn: 0,
             table,
             cells,
@@ -131,7 +145,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             siblings: Vec::new(),
             children: Vec::new(),
             maze,
-        }))
+        })))
     }
 
     #[inline]
@@ -139,7 +153,13 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         layout.into_iter().map(|bit| self.cells[bit.index()]).collect()
     }
 
-    /// What a step and a push add to a g. By pushes alone, walks are free.
+    #[inline]
+    fn start(&self) -> State<W> {
+        let forward = &*self.sides[0].pruner.problem;
+        State { boxes: forward.origin, player: forward.player.unwrap_or_default() }
+    }
+
+    /// What a step and a push add to a path cost. By pushes alone, walks are free.
     #[inline]
     fn edge_costs(&self) -> (PathCost, PathCost) {
         match self.metric {
@@ -149,14 +169,18 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         }
     }
 
-    /// Finds the player's region, and the walks to every cell on which an arrival can be.
+    /// Finds the player's region, and the walks to every cell on which a node can be.
     #[inline]
     fn measure_walks(&mut self, state: &State<W>) -> Cells<W> {
         let maze = &*self.maze;
         if self.metric == Metric::Pushes {
             return maze.region(state);
         }
-        maze.measure_walks(state, maze.spread(state.boxes).with(maze.start.player), &mut self.walks)
+        maze.measure_walks(
+            state,
+            maze.spread(state.boxes).with(self.start().player),
+            &mut self.walks,
+        )
     }
 
     /// No solution that is better than the incumbent ranks below this.
@@ -169,14 +193,14 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         }
     }
 
-    /// Closes an arrival, and expands it unless that has been done or is not needed.
+    /// Closes a node, and expands it unless that has been done or is not needed.
     #[inline]
     fn close_node(
         &mut self,
         node: OpenNode<K>,
         meter: &mut Meter,
         incumbent: &Incumbent,
-    ) -> Result<(), OutOfMemory> {
+    ) -> Result<(), Halt> {
         let OpenNode { layout, tag, .. } = node;
         let (mut own, siblings) = (None, &mut self.siblings);
         siblings.clear();
@@ -190,7 +214,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         meter.spend(20);
         let Some((place, tag, g)) = own else { return Ok(()) };
         if g >> 16 > MAX_COUNT || g & 0xffff > MAX_COUNT {
-            return Err(OutOfMemory);
+            return Err(Halt::Overflow);
         }
         let state = State { boxes: self.boxes(layout), player: tag.player() };
         let (region, (step, _)) = (self.measure_walks(&state), self.edge_costs());
@@ -215,14 +239,13 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 is_dead |= other.is_dead();
                 is_dominated |= other_g + walk <= g;
             } else if g + walk < other_g {
-                // Whatever that arrival could do, this one does for less.
+                // Whatever that node could do, this one does for less.
                 self.table.close(place, false);
             }
         }
         let side = &mut self.sides[self.turn];
         if !is_known {
-            is_dead = side.is_dead(&state, region, self.table.nodes > THOROUGH_FROM);
-            meter.spend(side.pruner.take_ticks());
+            is_dead = side.is_dead(&state, region, self.table.nodes > self.thorough_from, meter);
         }
         self.table.close(place, is_dead);
         if is_dead || is_dominated {
@@ -246,20 +269,20 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         state: &State<W>,
         region: Cells<W>,
         g: PathCost,
-    ) -> Result<(), OutOfMemory> {
+    ) -> Result<(), Halt> {
         let (maze, (step, push)) = (&*self.maze, self.edge_costs());
         // The first layer from which no solution can beat the incumbent.
         let first_count = i64::from(self.upper_bound.0) + i64::from(self.upper_bound.1 > 0);
         let cut_off = 2 * first_count - 1 - i64::from(self.sides[1 - self.turn].open.layer);
         let side = &mut self.sides[self.turn];
-        let (way, free) = (side.track.course.way, maze.floor - state.boxes);
+        let (way, free) = (side.pruner.problem.way, maze.floor - state.boxes);
         let base = side.open.layer - i32::from(side.heights[state.player]);
-        let movers = side.pruner.alleys.loose(state.boxes).unwrap_or(state.boxes);
+        let movers = side.pruner.allowed_by_alleys(state.boxes);
         self.children.clear();
         maze.each_direction(
             #[inline(always)]
             |direction| {
-                let boxes = movers & side.live_pushes[direction as usize];
+                let boxes = movers & side.live_pushes[direction];
                 for from in maze.steppable(way, boxes, direction, region, free) {
                     let effect = *side.effect(from, direction);
                     let edge_cost = step * u32::from(self.walks[effect.stand]) + push;
@@ -269,9 +292,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                         boxes: state.boxes.without(from).with(effect.to),
                         player: effect.end,
                     };
-                    if i64::from(layer) >= cut_off
-                        || side.pruner.is_fatal(&side.track, &next, effect.to)
-                    {
+                    if i64::from(layer) >= cut_off || side.pruner.is_fatal(&next, effect.to) {
                         continue;
                     }
                     let layout = layout ^ effect.flips;
@@ -295,14 +316,14 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         Ok(())
     }
 
-    /// The pushes that led to an arrival, last first, each as the forward state after it.
+    /// The pushes that led to a node, last first, each as the forward state after it.
     fn retrace(
         &mut self,
         mut layout: Cells<K>,
         (mut tag, mut g): (Tag, PathCost),
     ) -> Option<Vec<State<W>>> {
         let (maze, way, (step, push)) = (self.maze.clone(), tag.way(), self.edge_costs());
-        let mut line = Vec::new();
+        let mut path = Vec::new();
         while let Some(direction) = tag.step(maze.directions) {
             let back = |cell| maze.next(cell, direction.opposite());
             let from = if way == Way::Push { tag.player() } else { back(back(tag.player())) };
@@ -310,7 +331,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             let after = State { boxes: self.boxes(layout), player: effect.end };
             layout ^= effect.flips;
             let before = State { boxes: self.boxes(layout), player: effect.stand };
-            line.push(if way == Way::Push { after } else { before });
+            path.push(if way == Way::Push { after } else { before });
             let (region, mut parent) = (self.measure_walks(&before), None);
             self.table.each_node(layout, |_, other, other_g| {
                 let walk = step * u32::from(self.walks[other.player()]);
@@ -323,20 +344,23 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             });
             (tag, g) = parent?;
         }
-        Some(line)
+        Some(path)
     }
 
-    fn moves_along(&mut self, Meeting { layout, mut halves }: Meeting<K>) -> Option<Moves> {
+    fn path_through(
+        &mut self,
+        Meeting { layout, mut halves }: Meeting<K>,
+    ) -> Option<Vec<State<W>>> {
         halves.sort_by_key(|(tag, _)| tag.way() as u8);
-        let mut line = self.retrace(layout, halves[0])?;
-        line.push(self.maze.start);
-        line.reverse();
-        line.extend(self.retrace(layout, halves[1])?);
-        self.sides[0].track.course.moves_along(line)
+        let mut path = self.retrace(layout, halves[0])?;
+        path.push(self.start());
+        path.reverse();
+        path.extend(self.retrace(layout, halves[1])?);
+        Some(path)
     }
 
     /// Searches until the meter is spent. `true` if nothing can beat the incumbent.
-    fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, OutOfMemory> {
+    fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
         while meter.is_running() {
             let open = &mut self.sides[self.turn].open;
             if let Some(node) = open.pop(|soon| self.table.prefetch(hash(soon.layout))) {
@@ -346,7 +370,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 }
             } else {
                 open.next_layer()?;
-                // The side with less node goes on. Pulls run fewer tests, so they count for less.
+                // The side with fewer open nodes goes on. Pulls run fewer tests, so they count for less.
                 let [forward, backward] = self.sides.each_ref().map(|side| side.open.len);
                 self.turn = usize::from(2 * backward < 3 * forward);
             }
@@ -359,13 +383,14 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
 }
 
 impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
-    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, OutOfMemory> {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
         if let Some(best) = incumbent.best_cost() {
             self.upper_bound = self.upper_bound.min(self.metric.aim(best));
         }
         let result = self.advance(meter, incumbent);
         if let Some(meeting) = self.meeting.take() {
-            incumbent.offer(self.moves_along(meeting));
+            let path = self.path_through(meeting).unwrap_or_default();
+            incumbent.offer(self.sides[0].pruner.problem.moves_along(&path, meter)?);
         }
         // An expansion that memory cut short has lost nodes, so nothing new is proven.
         result?;
@@ -374,19 +399,16 @@ impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
             bound => incumbent.prove(self.metric, bound),
         }
         if self.bound().0 < incumbent.bound().0 {
-            meter.fall_behind();
+            meter.slowdown = parameters::overtaken_slowdown();
         }
-        Ok(if self.bound() >= self.upper_bound { Flow::DONE } else { Flow::Running })
+        Ok(if self.bound() >= self.upper_bound { Flow::Done } else { Flow::Running })
     }
 
     fn statistics(&self) -> Statistics {
         let [forward, backward] = &self.sides;
         let bytes = self.table.bytes() + forward.open.bytes() + backward.open.bytes();
-        let pruned = |at: usize| forward.pruner.log.pruned[at] + backward.pruner.log.pruned[at];
-        Statistics {
-            stored: self.table.nodes,
-            bytes: bytes as u64,
-            pruned: std::array::from_fn(pruned),
-        }
+        let mut pruned = forward.pruner.log.counts;
+        pruned += backward.pruner.log.counts;
+        Statistics { stored: self.table.nodes, bytes: bytes as u64, pruned }
     }
 }

@@ -1,13 +1,13 @@
 //! The open nodes of one direction: the lowest layer first, and within it the fewest pushes.
 //!
-//! No push leads to a lower layer. So an arrival is taken up only after all that could be its
+//! No push leads to a lower layer. So a node is closed only after all that could be its
 //! cheapest parent, in either count, and its g is then final.
 
 use std::collections::VecDeque;
 
 use super::table::Tag;
 use crate::board::Cells;
-use crate::budget::{MemoryLimit, OutOfMemory};
+use crate::budget::{Halt, MemoryLimit};
 use crate::store::Arena;
 
 /// Cache misses overlap only if they are asked for together.
@@ -22,7 +22,7 @@ pub(super) struct OpenNode<const K: usize> {
 }
 
 pub(super) struct OpenList<const K: usize> {
-    /// No open arrival lies in a lower layer.
+    /// No open node lies in a lower layer.
     pub layer: i32,
     /// The current layer's nodes by their pushes, of which those below `row` are done.
     rows: Vec<Arena<OpenNode<K>>>,
@@ -44,8 +44,8 @@ impl<const K: usize> OpenList<K> {
     }
 
     #[inline]
-    pub fn push(&mut self, layer: i32, node: OpenNode<K>) -> Result<(), OutOfMemory> {
-        assert!(layer >= self.layer, "a potential is too steep");
+    pub fn push(&mut self, layer: i32, node: OpenNode<K>) -> Result<(), Halt> {
+        assert!(layer >= self.layer, "the potential is not consistent");
         self.len += 1;
         let Some(at) = ((layer - self.layer) as usize).checked_sub(1) else {
             return self.file(node);
@@ -57,7 +57,7 @@ impl<const K: usize> OpenList<K> {
     }
 
     #[inline]
-    fn file(&mut self, node: OpenNode<K>) -> Result<(), OutOfMemory> {
+    fn file(&mut self, node: OpenNode<K>) -> Result<(), Halt> {
         let row = usize::from(node.pushes);
         if row >= self.rows.len() {
             self.rows.resize_with(row + 1, || Arena::new(&self.memory));
@@ -65,7 +65,7 @@ impl<const K: usize> OpenList<K> {
         self.rows[row].push(node).map(drop)
     }
 
-    /// The next arrival of the current layer. Now and then, `announce` is shown several that follow.
+    /// The next node of the current layer. Now and then, `announce` is shown several that follow.
     #[inline]
     pub fn pop(&mut self, announce: impl Fn(&OpenNode<K>)) -> Option<OpenNode<K>> {
         loop {
@@ -86,7 +86,7 @@ impl<const K: usize> OpenList<K> {
     }
 
     /// Goes on to the next layer that has nodes, once the current one has none.
-    pub fn next_layer(&mut self) -> Result<(), OutOfMemory> {
+    pub fn next_layer(&mut self) -> Result<(), Halt> {
         while let Some(next) = self.later.pop_front() {
             self.layer += 1;
             if !next.is_empty() {

@@ -3,33 +3,40 @@
 //! Both bounds are sums over the boxes, plus a term for the player's cell. Neither changes by more
 //! than a step costs, so the potential changes by at most twice that.
 
-use crate::board::{Cell, Course, UNREACHABLE};
-use crate::bound::{Duals, ReturnTrips};
-use crate::level::Metric;
+use std::sync::Arc;
 
+use crate::board::{Cell, UNREACHABLE};
+use crate::bound::{Duals, ReturnTrips};
+use crate::budget::Meter;
+use crate::level::Metric;
+use crate::problem::Problem;
+
+/// The forward and the backward bound.
 pub(super) enum Potential<'a, const W: usize> {
-    Pushes([(&'a Course<W>, Duals<W>); 2]),
-    Moves(Box<[ReturnTrips; 2]>),
+    Pushes([&'a Duals<W>; 2]),
+    Moves([&'a ReturnTrips; 2]),
 }
 
 impl<'a, const W: usize> Potential<'a, W> {
-    /// `None` if a course has no assignment.
-    pub fn new([forward, backward]: [&'a Course<W>; 2], metric: Metric) -> Option<Self> {
+    /// `None` if a direction has no assignment.
+    pub fn new(
+        [forward, backward]: [&'a Arc<Problem<W>>; 2],
+        metric: Metric,
+        meter: &mut Meter,
+    ) -> Option<Self> {
         if metric.moves_first()
-            && let Some(trips) = ReturnTrips::new(forward).zip(ReturnTrips::new(backward))
+            && let Some(trips) = forward.return_trips(meter).zip(backward.return_trips(meter))
         {
-            return Some(Self::Moves(Box::new(trips.into())));
+            return Some(Self::Moves(trips.into()));
         }
-        Some(Self::Pushes([(forward, Duals::new(forward)?), (backward, Duals::new(backward)?)]))
+        Some(Self::Pushes([&forward.penalties(meter)?.duals, &backward.penalties(meter)?.duals]))
     }
 
     /// The term of a box, or `None` if no solution has one there with the player on that side.
     pub fn of_box(&self, cell: Cell, player: Cell) -> Option<i32> {
         let [ahead, behind] = match self {
-            Self::Pushes(both) => {
-                [0, 1].map(|at| both[at].1.value(both[at].0, cell, player) as i32)
-            }
-            Self::Moves(both) => [0, 1].map(|at| both[at].value(cell, player)),
+            Self::Pushes(both) => both.map(|duals| duals.value(cell, player) as i32),
+            Self::Moves(both) => both.map(|trips| trips.value(cell, player)),
         };
         (ahead.max(behind) < UNREACHABLE / 2).then_some(ahead - behind)
     }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::open_list::{OpenList, OpenNode};
 use super::potential::Potential;
 use super::table::{NodeTable, Tag, hash};
-use crate::board::{Cell, CellMap, Cells, Pushes, State, Way};
-use crate::budget::OutOfMemory;
-use crate::expand::{Pruner, Settings, Track};
-
-/// What the corral searches may spend on each position.
-const OPTIONAL_FLOODS: u64 = 20;
+use crate::board::{Cell, CellMap, Cells, Push, PushSet, State, Way};
+use crate::budget::{Halt, Meter};
+use crate::expand::{Pruner, Settings};
+use crate::level::Direction;
+use crate::parameters;
+use crate::problem::Problem;
 
 /// A push of a box on some cell in some direction.
 #[derive(Clone, Copy, Default)]
@@ -25,13 +25,13 @@ pub(super) struct PushEffect<const K: usize> {
 }
 
 pub(super) struct Side<const W: usize, const K: usize> {
-    pub track: Arc<Track<W>>,
     pub pruner: Pruner<W>,
     pub open: OpenList<K>,
-    /// The course's live_pushes, less those that are on no solution.
-    pub live_pushes: Pushes<W>,
+    /// The live pushes, less those that are on no solution.
+    pub live_pushes: PushSet<W>,
     /// For each direction and cell.
     effects: Vec<PushEffect<K>>,
+    directions: usize,
     /// The player's term of the potential. Both terms have the sign that suits this direction.
     pub heights: CellMap<i16>,
 }
@@ -39,74 +39,78 @@ pub(super) struct Side<const W: usize, const K: usize> {
 impl<const W: usize, const K: usize> Side<W, K> {
     /// Enters the roots in the table. `bits` gives each live cell's bit in a layout.
     pub fn new(
-        track: &Arc<Track<W>>,
+        problem: &Arc<Problem<W>>,
         potential: &Potential<'_, W>,
         bits: &CellMap<Cell>,
         settings: &Settings,
         table: &mut NodeTable<K>,
-    ) -> Result<Self, OutOfMemory> {
-        let (course, maze) = (&track.course, &*track.course.maze);
-        let sign = if course.way == Way::Push { 1 } else { -1 };
+    ) -> Result<Self, Halt> {
+        let maze = &*problem.maze;
+        let sign = if problem.way == Way::Push { 1 } else { -1 };
         let mut heights = maze.map(0);
         maze.cells
             .iter()
             .for_each(|&cell| heights[cell] = (sign * potential.of_player(cell)) as i16);
 
-        let mut live_pushes = course.live_pushes;
+        let terms = |push: Push| {
+            potential.of_box(push.from, push.stand).zip(potential.of_box(push.to, push.end))
+        };
+        let is_useful = |push: Push| {
+            problem.live_pushes[push.direction].contains(push.from) && terms(push).is_some()
+        };
+        let live_pushes = PushSet::filtered(maze, problem.way, problem.live, &is_useful);
         let mut effects = vec![PushEffect::default(); maze.directions.len() * maze.size()];
-        for &direction in maze.directions {
-            for from in course.live_pushes[direction as usize] {
-                let to = maze.next(from, direction);
-                let (stand, end) = course.way.player_cells(maze, from, direction);
-                let Some((before, after)) =
-                    potential.of_box(from, stand).zip(potential.of_box(to, end))
-                else {
-                    live_pushes[direction as usize].remove(from);
-                    continue;
-                };
-                let potential_change = (sign * (after - before)) as i16 + heights[end];
-                let flips = Cells::of(bits[from]).with(bits[to]);
-                effects[from.index() * maze.directions.len() + direction as usize] =
-                    PushEffect { flips, to, stand, end, potential_change };
-            }
+        for push @ Push { direction, from, to, stand, end } in live_pushes.iter(maze, problem.way) {
+            let (before, after) = terms(push).unwrap_or_default();
+            let potential_change = (sign * (after - before)) as i16 + heights[end];
+            let flips = Cells::of(bits[from]).with(bits[to]);
+            effects[from.index() * maze.directions.len() + direction as usize] =
+                PushEffect { flips, to, stand, end, potential_change };
         }
 
-        let players = course.player.map_or(maze.spread(course.origin) - course.origin, Cells::of);
+        let players =
+            problem.player.map_or(maze.spread(problem.origin) - problem.origin, Cells::of);
         let layer_of = |player| {
-            let terms = course.origin.into_iter().map(|cell| potential.of_box(cell, player));
+            let terms = problem.origin.into_iter().map(|cell| potential.of_box(cell, player));
             Some((sign * terms.sum::<Option<i32>>()? + i32::from(heights[player]), player))
         };
         let roots: Vec<_> = players.into_iter().filter_map(layer_of).collect();
         let lowest = roots.iter().map(|&(layer, _)| layer).min().unwrap_or(0);
-        let mut open = OpenList::new(lowest, &settings.memory);
-        let layout = course.origin.into_iter().map(|cell| bits[cell]).collect();
+        let mut open = OpenList::new(lowest, &problem.memory);
+        let layout = problem.origin.into_iter().map(|cell| bits[cell]).collect();
         for (layer, player) in roots {
-            let tag = Tag::new(course.way, player, None);
+            let tag = Tag::new(problem.way, player, None);
             table.store(layout, hash(layout), tag, 0)?;
             open.push(layer, OpenNode { layout, tag, pushes: 0 })?;
         }
-        let pruner = Pruner::new(course, settings);
-        Ok(Self { track: track.clone(), pruner, open, live_pushes, effects, heights })
+        let pruner = Pruner::new(problem, settings);
+        Ok(Self { pruner, open, live_pushes, effects, directions: maze.directions.len(), heights })
     }
 
     /// Runs the cheapest of the costly tests, or all but the assignment.
     #[inline]
-    pub fn is_dead(&mut self, state: &State<W>, region: Cells<W>, is_thorough: bool) -> bool {
-        let course = &self.track.course;
+    pub fn is_dead(
+        &mut self,
+        state: &State<W>,
+        region: Cells<W>,
+        is_thorough: bool,
+        meter: &mut Meter,
+    ) -> bool {
         if !is_thorough {
-            return self.pruner.is_shut_out(course, state, region);
+            return self.pruner.has_frozen_corral(state, region, meter);
         }
-        // Corral searches seldom find a pulled position dead, so only the forward side runs them.
-        let moved = match course.way {
-            Way::Push => course.maze.spread(Cells::of(state.player)) & state.boxes,
+        // Backwards, corral searches were measured to cost more than they save.
+        let problem = &*self.pruner.problem;
+        let moved = match problem.way {
+            Way::Push => problem.maze.spread(Cells::of(state.player)) & state.boxes,
             Way::Pull => Cells::NONE,
         };
-        self.pruner.grant(OPTIONAL_FLOODS);
-        self.pruner.is_dead(&self.track, state, region, moved)
+        self.pruner.grant(parameters::bidirectional_test_floods());
+        self.pruner.is_dead(state, [region, moved], meter)
     }
 
     #[inline]
-    pub fn effect(&self, from: Cell, direction: crate::level::Direction) -> &PushEffect<K> {
-        &self.effects[from.index() * self.track.course.maze.directions.len() + direction as usize]
+    pub fn effect(&self, from: Cell, direction: Direction) -> &PushEffect<K> {
+        &self.effects[from.index() * self.directions + direction as usize]
     }
 }

@@ -5,7 +5,7 @@
 //! time (extendible hashing), so no insertion stalls.
 
 use crate::board::{Cell, Cells, Way};
-use crate::budget::{MemoryLimit, OutOfMemory};
+use crate::budget::{Halt, MemoryLimit};
 use crate::level::Direction;
 use crate::store::{Arena, prefetch};
 
@@ -13,10 +13,10 @@ const PER_SLOT: usize = 4;
 const FIRST_SLOTS: usize = 1 << 9;
 const SEGMENT_SLOTS: usize = if cfg!(test) { 1 << 9 } else { 1 << 19 };
 
-/// The metric's first count, above its second.
+/// The cost g of a path: the metric's first count, above its second.
 pub(super) type PathCost = u32;
 
-/// Who arrived, how, and what has been done about it. It is 0 where there is no arrival.
+/// A node's way, player cell and last push, and whether it is closed or dead. It is 0 where there is no node.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Tag(u16);
 
@@ -85,7 +85,7 @@ struct TableSegment<const K: usize> {
     depth: u32,
 }
 
-/// Where an arrival is, until the next one is added.
+/// Where a node is, until the next one is added.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Place {
     segment: u32,
@@ -98,7 +98,7 @@ pub(super) fn hash<const K: usize>(layout: Cells<K>) -> u64 {
 }
 
 impl<const K: usize> TableSegment<K> {
-    fn new(memory: &MemoryLimit, slots: usize, depth: u32) -> Result<Self, OutOfMemory> {
+    fn new(memory: &MemoryLimit, slots: usize, depth: u32) -> Result<Self, Halt> {
         Ok(Self { slots: Arena::with_len(memory, slots)?, used: 0, depth })
     }
 
@@ -138,7 +138,7 @@ pub(super) struct NodeTable<const K: usize> {
 }
 
 impl<const K: usize> NodeTable<K> {
-    pub fn new(memory: &MemoryLimit) -> Result<Self, OutOfMemory> {
+    pub fn new(memory: &MemoryLimit) -> Result<Self, Halt> {
         let segments = vec![TableSegment::new(memory, FIRST_SLOTS, 0)?];
         Ok(Self { segments, directory: vec![0], memory: memory.clone(), nodes: 0 })
     }
@@ -190,7 +190,7 @@ impl<const K: usize> NodeTable<K> {
         slot.tags[place.at as usize % PER_SLOT].close(is_dead);
     }
 
-    /// Records an arrival, unless its twin is dead or no dearer.
+    /// Stores the node, unless the same state is known to be dead or already has a cost this low.
     #[inline]
     pub fn store(
         &mut self,
@@ -198,7 +198,7 @@ impl<const K: usize> NodeTable<K> {
         hash: u64,
         tag: Tag,
         g: PathCost,
-    ) -> Result<bool, OutOfMemory> {
+    ) -> Result<bool, Halt> {
         let number = self.segment_of(hash);
         let segment = &mut self.segments[number];
         let mut at = segment.home(hash);
@@ -232,7 +232,7 @@ impl<const K: usize> NodeTable<K> {
     /// Enlarges a segment, or splits it if it is as large as they get. Small ones grow fast, and
     /// large ones by less than half, so that a large table stays dense.
     #[cold]
-    fn grow(&mut self, number: usize) -> Result<(), OutOfMemory> {
+    fn grow(&mut self, number: usize) -> Result<(), Halt> {
         let old = &self.segments[number];
         let (size, depth) = (old.slots.len(), old.depth);
         let larger = if size < 1 << 13 { 4 * size } else { size / 2 * 3 };

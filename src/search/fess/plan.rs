@@ -1,8 +1,10 @@
-//! A packing plan: the order in which to put boxes on goals, and where to park them meanwhile.
+//! A packing plan: the packing order of the goals, and the parking of boxes meanwhile.
 //!
 //! A plan only scores positions. It never rules one out.
 
-use crate::board::{Cell, Cells, Course, State, UNREACHABLE};
+use crate::board::{Cell, Cells, State, UNREACHABLE};
+use crate::budget::{Halt, Meter};
+use crate::problem::Problem;
 
 /// The plan after some number of its steps.
 #[derive(Clone, Default)]
@@ -22,10 +24,10 @@ pub(super) struct PackingPlan<const W: usize> {
 }
 
 impl<const W: usize> PackingPlan<W> {
-    /// Reads a plan off a backward line, in which boxes may vanish.
-    pub fn new(course: &Course<W>, line: &[State<W>]) -> Self {
+    /// Reads a plan off a backward path, in which boxes may vanish.
+    pub fn new(problem: &Problem<W>, path: &[State<W>], meter: &mut Meter) -> Result<Self, Halt> {
         let mut layouts: Vec<Cells<W>> = Vec::new();
-        for state in line.iter().rev() {
+        for state in path.iter().rev() {
             // Successive moves of one box are one step.
             if let [.., earlier, last] = layouts[..]
                 && (last - earlier).meets(last - state.boxes)
@@ -36,8 +38,8 @@ impl<const W: usize> PackingPlan<W> {
                 layouts.push(state.boxes);
             }
         }
-        if layouts.first().is_none_or(|opening| opening.len() == course.origin.len()) {
-            layouts = goal_order(&layouts, course.targets);
+        if layouts.first().is_none_or(|opening| opening.len() == problem.origin.len()) {
+            layouts = goal_order(&layouts, problem.targets);
         }
         let mut stages: Vec<_> =
             layouts.iter().map(|&standing| Stage { standing, ..Stage::default() }).collect();
@@ -45,24 +47,26 @@ impl<const W: usize> PackingPlan<W> {
             stage.next = (after - stage.standing).lowest();
         }
         let mut plan = Self { stages };
-        plan.mark_doomed(course);
-        plan
+        plan.mark_out_of_plan(problem, meter)?;
+        Ok(plan)
     }
 
     /// Each zone applies from the stage at which the last one changed, while it can still be cleared.
-    fn mark_doomed(&mut self, course: &Course<W>) {
-        let maze = &*course.maze;
-        let (mut for_good, mut later) = (course.targets, Cells::NONE);
+    fn mark_out_of_plan(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Result<(), Halt> {
+        let maze = &*problem.maze;
+        let (mut for_good, mut later) = (problem.targets, Cells::NONE);
         let mut zones = vec![Cells::NONE; self.stages.len()];
         for (stage, zone) in self.stages.iter().zip(&mut zones).rev() {
             for_good &= stage.standing;
             if stage.next != Cell::WALL {
+                meter.spend(60 * maze.cells.len() as u64);
+                meter.poll()?;
                 later.insert(stage.next);
                 let open = maze.floor - for_good;
-                let distances = course.measure_to(later, open, stage.next);
-                *zone = (course.live & open)
+                let distances = problem.measure_to(later, open, stage.next);
+                *zone = (problem.live & open)
                     .filter(|cell| distances.nearest_from(cell) >= UNREACHABLE)
-                    - course.targets;
+                    - problem.targets;
             }
         }
         for at in 0..zones.len() {
@@ -70,6 +74,7 @@ impl<const W: usize> PackingPlan<W> {
             self.stages[at].out_of_plan =
                 coming.map_or(zones[at], |&coming| coming | zones[at]) - self.stages[at].standing;
         }
+        Ok(())
     }
 
     /// The most progress there can be.
@@ -99,7 +104,7 @@ impl<const W: usize> PackingPlan<W> {
     }
 }
 
-/// Keeps of a line only the order in which goals are filled for the last time.
+/// Keeps of a path only the order in which goals are filled for the last time.
 fn goal_order<const W: usize>(layouts: &[Cells<W>], goals: Cells<W>) -> Vec<Cells<W>> {
     let mut order = vec![goals];
     for &layout in layouts.iter().rev() {

@@ -1,27 +1,25 @@
 //! Each strategy by itself, on seeded random levels.
 
-use std::sync::Arc;
-
-use super::{Atlas, Restarts, Strategy};
-use crate::board::{CellGraph, Course, Maze, Way};
-use crate::budget::{MemoryLimit, Meter};
-use crate::expand::{Settings, Track};
+use super::{Restarts, Strategy};
+use crate::board::Way;
+use crate::budget::{Meter, Stop};
+use crate::deadlock::RuleSet;
+use crate::expand::Settings;
 use crate::level::{Level, Metric, Rules, Tiling};
 use crate::search::{Incumbent, Task};
-use crate::testing::{Random, brute_force};
+use crate::testing::{Random, brute_force, problem};
 
 fn restarts(level: &Level, strategy: Strategy) -> Restarts<1> {
-    let maze = Arc::new(Maze::new(level, CellGraph::new(level, Rules::Push)));
-    let course = Course::forward(maze, true);
-    let (backward, memory) = (Track::new(course.reversed()), MemoryLimit::new(1 << 30));
+    let forward = problem(level);
+    let backward = forward.reversed(&mut Meter::unlimited()).unwrap();
     let settings =
-        Settings { count_walks: false, freeze: true, corrals: true, memory, observer: None };
-    Restarts::new(Atlas::new(Track::new(course), Some(backward), settings).unwrap(), strategy, 0)
+        Settings { count_walks: false, rules: RuleSet::ALL, is_eager: false, observer: None };
+    Restarts::new([&forward, backward], None, settings, (strategy, 0))
 }
 
 /// Solvable levels without spare goals, each with its fewest pushes.
 fn levels() -> impl Iterator<Item = (Level, u32)> {
-    let mut random = Random(21);
+    let mut random = Random::new(21);
     std::iter::repeat_with(move || random.level(Tiling::Square, (5, 5), 3))
         .filter(|level| level.goals().len() == 3 && !level.is_circular())
         .filter_map(|level| {
@@ -31,7 +29,7 @@ fn levels() -> impl Iterator<Item = (Level, u32)> {
 }
 
 fn play(restarts: &mut Restarts<1>, incumbent: &Incumbent) -> Option<u32> {
-    restarts.step(&mut Meter::new(20_000_000, u64::MAX), incumbent).unwrap();
+    restarts.step(&mut Meter::new(20_000_000, u64::MAX, Stop::default()), incumbent).unwrap();
     incumbent.best_cost().map(|cost| cost.pushes)
 }
 
@@ -39,8 +37,8 @@ fn play(restarts: &mut Restarts<1>, incumbent: &Incumbent) -> Option<u32> {
 fn every_strategy_solves_small_levels_and_claims_nothing() {
     use Strategy::*;
     for (level, _) in levels() {
-        for strategy in [Pack, Halfway(Way::Push), Halfway(Way::Pull), Rally, Direct] {
-            let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes, None);
+        for strategy in [Packing, Halfway(Way::Push), Halfway(Way::Pull), Alternating, Direct] {
+            let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes);
             let pushes = play(&mut restarts(&level, strategy), &incumbent);
             assert!(
                 pushes.is_some() && incumbent.bound() == (0, 0),
@@ -52,15 +50,15 @@ fn every_strategy_solves_small_levels_and_claims_nothing() {
 }
 
 #[test]
-fn thrift_goes_on_to_the_fewest_pushes() {
+fn the_bounded_cost_search_goes_on_to_the_fewest_pushes() {
     let mut improved = 0;
     for (level, fewest) in levels() {
-        let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes, None);
+        let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes);
         let mut pushes = play(&mut restarts(&level, Strategy::Halfway(Way::Pull)), &incumbent);
         improved += usize::from(pushes > Some(fewest));
-        let mut thrift = restarts(&level, Strategy::Thrift);
+        let mut bounded = restarts(&level, Strategy::BoundedCost);
         while pushes > Some(fewest) {
-            let before = std::mem::replace(&mut pushes, play(&mut thrift, &incumbent));
+            let before = std::mem::replace(&mut pushes, play(&mut bounded, &incumbent));
             assert!(pushes < before, "{}", level.board());
         }
     }

@@ -2,94 +2,101 @@
 //!
 //! Only the box that was placed last can be pulled out first, so pulling shows the order in which
 //! goals can be filled. A true backward solution is as hard as the level, because the pulled boxes
-//! clog the maze. So each start square *swallows* one box, provided that it lies where boxes
-//! circulate freely. The pulls that swallow nothing are the plan's parking moves.
+//! clog the maze. So each start square is a *sink* that takes one box off the board, provided that
+//! it lies where boxes circulate freely. This is Festival's refinement of the paper's sink room.
+//! The pulls that remove no box are the plan's parking moves.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::atlas::range;
-use super::{Atlas, Field, Guide, Lineage, advise};
-use crate::board::{Cell, CellMap, Cells, Course, MacroMove, MacroSearch, UNREACHABLE, Way};
+use super::features::Feature::{BoxesLeft, Connectivity, Remoteness, RoomConnectivity, Unmoved};
+use super::features::Ranking;
+use super::guide::{Arrival, Guide, advise, advise_improving, advise_opening};
+use crate::board::{Cell, CellMap, Cells, MacroMove, MacroSearch, UNREACHABLE};
+use crate::budget::{Halt, Meter};
 use crate::expand::{Child, MacroSuccessors};
+use crate::parameters;
+use crate::problem::Problem;
+use crate::store::Arena;
 
-const LEFT: Field = Field(52, 12);
-const REGIONS: Field = Field(44, 8);
-const ON_GOALS: Field = Field(32, 12);
-const LINKS: Field = Field(24, 8);
-const DISTANCE: Field = Field(0, 24);
-
-/// A box must come this many pushes to be swallowed within its own room.
-const NEAR: u16 = 6;
-
-/// Which start squares swallow.
+/// Which start squares are sinks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sink {
-    /// The largest group between which a box can go both ways, and only boxes that come from afar.
+pub(super) enum SinkRule {
+    /// The largest group between which a box can go both ways, and only for boxes from afar.
     Strict,
-    /// Any that is not a goal, and only boxes that come from afar.
+    /// Any that is not a goal, and only for boxes from afar.
     Distant,
     /// Any.
     Lenient,
 }
 
 pub(super) struct Unpack<const W: usize> {
-    atlas: Arc<Atlas<W>>,
-    sink: Sink,
-    /// How far each cell is from the goals that a box on it can reach.
+    forward: Arc<Problem<W>>,
+    backward: Arc<Problem<W>>,
+    rule: SinkRule,
+    ranking: Ranking,
+    /// For each cell, the sum of its distances to the goals that a box on it can reach.
     remoteness: CellMap<u32>,
-    /// For each node, its boxes, its unused start squares, and what would swallow each box.
-    nodes: Vec<Option<Standing<W>>>,
-    macros: MacroSearch<W>,
-    /// The last answer of `circulation`, and the question.
-    known: Option<[Cells<W>; 3]>,
-}
-
-struct Standing<const W: usize> {
-    boxes: Cells<W>,
-    unused: Cells<W>,
-    swallows: Vec<(Cell, Cell)>,
+    /// For each node, the start squares that have not taken a box yet.
+    unused: Arena<Cells<W>>,
+    search: MacroSearch<W>,
+    /// Scratch for matchings: the box that each start square is given to.
+    holders: CellMap<Cell>,
 }
 
 impl<const W: usize> Unpack<W> {
-    pub fn new(atlas: &Arc<Atlas<W>>, sink: Sink) -> Self {
-        let (atlas, macros) = (atlas.clone(), MacroSearch::default());
+    pub fn new([forward, backward]: [&Arc<Problem<W>>; 2], rule: SinkRule) -> Self {
+        let (mut remoteness, distances) = (forward.maze.map(0), &*forward.distances);
+        for cell in forward.live {
+            let each = (0..distances.columns()).map(|column| distances.between(cell, column));
+            let sum: i32 = each.filter(|&pushes| pushes < UNREACHABLE).sum();
+            remoteness[cell] = sum.max(distances.nearest_from(cell)) as u32;
+        }
+        let order = [BoxesLeft, Connectivity, Unmoved, RoomConnectivity, Remoteness];
         Self {
-            remoteness: remoteness(&atlas.forward.course),
-            atlas,
-            sink,
-            nodes: Vec::new(),
-            macros,
-            known: None,
+            ranking: Ranking::new(&order, &order[..4]),
+            unused: Arena::new(&forward.memory),
+            search: MacroSearch::default(),
+            holders: forward.maze.map(Cell::WALL),
+            forward: forward.clone(),
+            backward: backward.clone(),
+            rule,
+            remoteness,
         }
     }
 
-    fn unused(&self, lineage: Lineage, boxes: Cells<W>) -> Cells<W> {
-        let Some(Some(parent)) = lineage.parent.and_then(|parent| self.nodes.get(parent as usize))
-        else {
-            return self.atlas.forward.course.origin;
-        };
-        let gone = (parent.boxes - boxes).lowest();
-        let swallow = parent.swallows.iter().find(|(from, _)| *from == gone);
-        swallow.map_or(parent.unused, |&(_, start)| parent.unused.without(start))
+    /// The unused start squares of a node that has these boxes.
+    fn unused(&mut self, arrival: Arrival, boxes: Cells<W>) -> Result<Cells<W>, Halt> {
+        if !arrival.is_known {
+            let unused = match arrival.step {
+                None => self.forward.origin,
+                Some((parent, to)) if boxes.contains(to) => self.unused[parent as usize],
+                Some((parent, to)) => self.unused[parent as usize].without(to),
+            };
+            self.unused.push(unused)?;
+        }
+        Ok(self.unused[arrival.node as usize])
     }
 
     /// The largest groups of unused start squares between which a box can go both ways.
-    fn circulation(&mut self, unused: Cells<W>, free: Cells<W>, ticks: &mut u64) -> Cells<W> {
-        if let Some([_, _, group]) = self.known.filter(|known| known[..2] == [unused, free]) {
-            return group;
-        }
-        let maze = self.atlas.maze();
+    fn circulation(
+        &mut self,
+        unused: Cells<W>,
+        free: Cells<W>,
+        meter: &mut Meter,
+    ) -> Result<Cells<W>, Halt> {
+        let maze = &*self.forward.maze;
         let (mut left, mut largest, mut size) = (unused & free, Cells::NONE, 1);
         while left.len() >= size {
             let start = left.lowest();
             let (mut group, area) = (left, maze.reach(start, free));
-            for way in [Way::Pull, Way::Push] {
+            for problem in [&self.backward, &self.forward] {
                 if group.len() > 1 {
-                    group &= range(&self.atlas.track(way).course, start, area, &mut self.macros);
-                    *ticks += 20 * self.macros.found.len() as u64
-                        + (2 + std::mem::take(&mut self.macros.floods)) * maze.flood_ticks();
+                    group &= problem.range_within(start, area, &mut self.search, meter);
                 }
             }
+            meter.spend(3 * maze.flood_ticks());
+            meter.poll()?;
             left -= group;
             if group.len() > size {
                 (largest, size) = (group, group.len());
@@ -97,179 +104,148 @@ impl<const W: usize> Unpack<W> {
                 largest |= group;
             }
         }
-        self.known = Some([unused, free, largest]);
-        largest
+        Ok(largest)
     }
 
     /// Whether each box can have a start square of its own (Kuhn's method).
-    fn can_match(&self, boxes: Cells<W>, starts: Cells<W>) -> bool {
-        let mut holders = self.atlas.maze().map(Cell::WALL);
+    fn can_match(&mut self, boxes: Cells<W>, starts: Cells<W>) -> bool {
         let mut vacant = starts;
-        boxes.into_iter().all(|cell| self.seat(cell, &mut vacant, &mut { starts }, &mut holders))
+        boxes.into_iter().all(|cell| self.augment(cell, &mut vacant, &mut { starts }))
     }
 
-    fn seat(
-        &self,
-        cell: Cell,
-        vacant: &mut Cells<W>,
-        untried: &mut Cells<W>,
-        holders: &mut CellMap<Cell>,
-    ) -> bool {
-        let range = self.atlas.range(Way::Pull, cell);
+    fn augment(&mut self, cell: Cell, vacant: &mut Cells<W>, untried: &mut Cells<W>) -> bool {
+        let range = self.backward.range(cell);
         if let Some(start) = (range & *vacant).first() {
             vacant.remove(start);
-            holders[start] = cell;
+            self.holders[start] = cell;
             return true;
         }
         while let Some(start) = (range & *untried).first() {
             untried.remove(start);
-            if self.seat(holders[start], vacant, untried, holders) {
-                holders[start] = cell;
+            if self.augment(self.holders[start], vacant, untried) {
+                self.holders[start] = cell;
                 return true;
             }
         }
         false
     }
 
-    /// For each box that can be swallowed, the longest pull that does it.
-    fn swallows(
-        &self,
-        family: &mut MacroSuccessors<W>,
-        sink: Cells<W>,
-        unused: Cells<W>,
-    ) -> Vec<MacroMove> {
-        let boxes = family.state.boxes;
-        let may_swallow = |haul: &MacroMove| {
-            sink.contains(haul.to)
-                && (self.sink == Sink::Lenient
-                    || haul.pushes >= NEAR
-                    || !self.atlas.rooms.share_room(haul.from, haul.to))
+    /// For each box that can reach a sink, the longest pull that takes it to one.
+    fn removals(
+        &mut self,
+        position: &mut MacroSuccessors<W>,
+        [sinks, unused]: [Cells<W>; 2],
+        meter: &mut Meter,
+    ) -> Result<Vec<MacroMove>, Halt> {
+        let (boxes, forward, is_lenient) =
+            (position.state.boxes, self.forward.clone(), self.rule == SinkRule::Lenient);
+        let may_remove = |step: &MacroMove| {
+            sinks.contains(step.to)
+                && (is_lenient
+                    || u64::from(step.pushes) >= parameters::sink_pulls()
+                    || !forward.rooms().share_room(step.from, step.to))
         };
-        let mut swallows = Vec::new();
-        for (from, brood) in MacroSuccessors::<W>::broods(&mut family.children) {
-            let hauls = brood.iter().rev().map(|child| child.haul).filter(may_swallow);
-            swallows.extend(hauls.take(4).find(|haul| {
-                family.ticks += 20 * boxes.len() as u64;
-                self.can_match(boxes.without(from), unused.without(haul.to))
+        let mut removals = Vec::new();
+        for (from, children) in Child::by_box(&mut position.children) {
+            let steps = children.iter().rev().map(|child| child.step).filter(may_remove);
+            removals.extend(steps.take(4).find(|step| {
+                meter.spend((16 + W as u64) * boxes.len() as u64);
+                self.can_match(boxes.without(from), unused.without(step.to))
             }));
+            meter.poll()?;
         }
-        swallows
+        Ok(removals)
     }
-}
 
-/// For each cell, the sum of its distances to the goals that a box on it can reach.
-fn remoteness<const W: usize>(course: &Course<W>) -> CellMap<u32> {
-    let mut remoteness = course.maze.map(0);
-    let Some(distances) = &course.distances else { return remoteness };
-    for cell in course.live {
-        let each = (0..distances.columns()).map(|column| distances.between(cell, column));
-        remoteness[cell] = each
-            .filter(|&pushes| pushes < UNREACHABLE)
-            .sum::<i32>()
-            .max(distances.nearest_from(cell)) as u32;
+    fn rank(
+        &self,
+        left: usize,
+        [regions, links]: [u8; 2],
+        on_goals: usize,
+        remoteness: u32,
+    ) -> u64 {
+        let ranking = &self.ranking;
+        ranking.put(BoxesLeft, left)
+            | ranking.put(Connectivity, regions)
+            | ranking.put(Unmoved, on_goals)
+            | ranking.put(RoomConnectivity, links)
+            | ranking.put(Remoteness, remoteness)
     }
-    remoteness
-}
-
-fn rank(left: usize, regions: u8, on_goals: usize, links: u8, distance: u32) -> u64 {
-    LEFT.put(left)
-        | REGIONS.put(regions)
-        | ON_GOALS.put(on_goals)
-        | LINKS.put(links)
-        | DISTANCE.put_reversed(distance)
 }
 
 impl<const W: usize> Guide<W> for Unpack<W> {
-    fn cell_mask(&self) -> u64 {
-        !DISTANCE.mask()
+    fn ranking(&self) -> &Ranking {
+        &self.ranking
     }
 
     fn removes_boxes(&self) -> bool {
         true
     }
 
-    fn assess(&mut self, family: &mut MacroSuccessors<W>, lineage: Lineage) -> u64 {
-        let atlas = self.atlas.clone();
-        let (maze, boxes) = (atlas.maze(), family.state.boxes);
-        let (goals, free) = (maze.goals, maze.floor - boxes);
-        let unused = self.unused(lineage, boxes);
-        let sink = match self.sink {
-            Sink::Strict => self.circulation(unused, free, &mut family.ticks),
-            Sink::Distant => unused - goals,
-            Sink::Lenient => unused,
+    fn assess(
+        &mut self,
+        position: &mut MacroSuccessors<W>,
+        arrival: Arrival,
+        meter: &mut Meter,
+    ) -> Result<u64, Halt> {
+        let (boxes, goals) = (position.state.boxes, self.forward.targets);
+        let (unused, free) = (self.unused(arrival, boxes)?, self.forward.maze.floor - boxes);
+        let sinks = match self.rule {
+            SinkRule::Strict => self.circulation(unused, free, meter)?,
+            SinkRule::Distant => unused - goals,
+            SinkRule::Lenient => unused,
         };
-        let swallows = self.swallows(family, sink, unused);
-        let (left, on_goals) = (boxes.len(), (boxes & goals).len());
-        let distance: u32 = boxes.into_iter().map(|cell| self.remoteness[cell]).sum();
-        let (regions, links) = (family.regions, family.links);
+        let removals = self.removals(position, [sinks, unused], meter)?;
+        let (maze, left, on_goals) = (&*self.forward.maze, boxes.len(), (boxes & goals).len());
+        let remoteness: u32 = boxes.into_iter().map(|cell| self.remoteness[cell]).sum();
+        let MacroSuccessors { regions, links, region, ref mut children, .. } = *position;
+        let own = self.rank(left, [regions, links], on_goals, remoteness);
         let on_goals_without = |from| on_goals - usize::from(goals.contains(from));
 
-        if swallows.is_empty() {
-            for child in &mut family.children {
-                let MacroMove { from, to, .. } = child.haul;
+        if removals.is_empty() {
+            for child in children.iter_mut() {
+                let MacroMove { from, to, .. } = child.step;
                 let on_goals = on_goals_without(from) + usize::from(goals.contains(to));
-                child.rank = rank(
-                    left,
-                    child.regions,
-                    on_goals,
-                    child.links,
-                    distance - self.remoteness[from] + self.remoteness[to],
-                );
+                let remoteness = remoteness - self.remoteness[from] + self.remoteness[to];
+                child.rank = self.rank(left, [child.regions, child.links], on_goals, remoteness);
             }
-            let children = &mut family.children;
+            // Park a box further out, best where it could go on to a sink.
             advise(children, |child| {
-                let MacroMove { from, to, .. } = child.haul;
+                let MacroMove { from, to, .. } = child.step;
                 let is_outward =
                     goals.contains(from) && self.remoteness[to] > self.remoteness[from];
-                let leads_on = || atlas.range(Way::Pull, to).meets(sink);
                 (is_outward && child.regions <= regions && child.links <= links)
-                    .then(|| (!leads_on(), child.rank))
+                    .then(|| (!self.backward.range(to).meets(sinks), child.rank))
             });
-            advise(children, |child| (child.regions < regions).then_some(child.rank));
-            advise(children, |child| (child.links < links).then_some(child.rank));
-            advise(children, |child| child.opens.then_some(child.rank));
-        } else {
-            family.children.clear();
-            for &haul in &swallows {
-                let free = free.with(haul.from);
-                let region = maze.region_after_lifting(haul.from, family.region, free);
-                let regions = 1 + maze.regions(free - region).count().min(254) as u8;
-                let rank = rank(
-                    left - 1,
-                    regions,
-                    on_goals_without(haul.from),
-                    links,
-                    distance - self.remoteness[haul.from],
-                );
-                let haul = MacroMove { to: Cell::WALL, player: region.lowest(), ..haul };
-                family.children.push(Child {
-                    haul,
-                    regions,
-                    links,
-                    rank,
-                    weight: 1,
-                    ..Child::default()
-                });
-                family.ticks += u64::from(regions) * maze.flood_ticks();
+            for feature in [Connectivity, RoomConnectivity] {
+                advise_improving(children, own, self.ranking.mask(feature), 0);
             }
-            let is_dead_end =
-                |cell| maze.around(cell).iter().filter(|&&next| next != Cell::WALL).count() == 1;
-            advise(&mut family.children, |child| {
-                let MacroMove { from, pushes, .. } = child.haul;
-                Some((
-                    goals.contains(from),
-                    is_dead_end(from),
-                    child.regions,
-                    std::cmp::Reverse(pushes),
-                ))
-            });
+            advise_opening(children);
+            return Ok(own);
         }
-        let at = lineage.node as usize;
-        if self.nodes.len() <= at {
-            self.nodes.resize_with(at + 1, || None);
+        children.clear();
+        for step @ MacroMove { from, .. } in removals {
+            let free = free.with(from);
+            let region = maze.region_after_lifting(from, region, free);
+            let regions = 1 + maze.regions(free - region).count().min(254) as u8;
+            let rank = self.rank(
+                left - 1,
+                [regions, links],
+                on_goals_without(from),
+                remoteness - self.remoteness[from],
+            );
+            let step = MacroMove { player: region.lowest(), ..step };
+            children.push(Child { step, regions, links, rank, weight: 1, ..Child::default() });
+            meter.spend(u64::from(regions) * maze.flood_ticks());
+            meter.poll()?;
         }
-        let swallows = swallows.iter().map(|haul| (haul.from, haul.to)).collect();
-        self.nodes[at] = Some(Standing { boxes, unused, swallows });
-        rank(left, regions, on_goals, links, distance)
+        let is_dead_end =
+            |cell| maze.around(cell).iter().filter(|&&next| next != Cell::WALL).count() == 1;
+        advise(children, |child| {
+            let MacroMove { from, pushes, .. } = child.step;
+            Some((goals.contains(from), is_dead_end(from), child.regions, Reverse(pushes)))
+        });
+        children.iter_mut().for_each(|child| child.step.pushes = 0);
+        Ok(own)
     }
 }

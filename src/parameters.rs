@@ -1,0 +1,155 @@
+//! The one table of the numbers that tune the searches, each with its reason. None of them affects
+//! what is proven. The shares of the members are in their own table, in `solver::members`.
+//!
+//! With the `tuning` feature they can be set without compiling again:
+//!
+//! ```text
+//! SOKOSOLVE_PARAMETERS=patience=4,first_kept_moves=8
+//! SOKOSOLVE_MEMBERS='packing,greedy search=20'    # only these, one with another share
+//! SOKOSOLVE_MEMBERS='*,packing=0'                 # all but this one
+//! ```
+//!
+//! A *tick* is about a nanosecond of work, and a *flood* is the work of one flood fill.
+
+macro_rules! parameters {
+    ($($(#[doc = $reason:literal])+ $name:ident = $default:expr;)*) => {
+        #[cfg(feature = "tuning")]
+        const NAMES: &[&str] = &[$(stringify!($name)),*];
+        $(
+            $(#[doc = $reason])+
+            #[inline]
+            pub(crate) fn $name() -> u64 {
+                #[cfg(feature = "tuning")]
+                return {
+                    static VALUE: std::sync::OnceLock<u64> = std::sync::OnceLock::new();
+                    *VALUE.get_or_init(|| tuning::parameter(stringify!($name)).unwrap_or($default))
+                };
+                #[cfg(not(feature = "tuning"))]
+                $default
+            }
+        )*
+    };
+}
+
+parameters! {
+    /// Slices begin this short, so that an easy level is over as soon as any member can solve it.
+    shortest_slice = 100_000;
+    /// They lengthen until switching costs nothing, but stay well inside a quarter of a second.
+    longest_slice = 8_000_000;
+    /// A level that takes fewer ticks is not worth starting threads for.
+    solo_ticks = 1_000_000;
+    /// How long a plain search runs alone. Most small levels need no more.
+    head_start = 1_000_000;
+    /// How long the first proofs run before the others join them, for the same reason.
+    proof_head_start = 10_000_000;
+    /// With no limit given, the automatic engine improves and proves for about ten seconds.
+    refinement_ticks = 10_000_000_000;
+    /// A first solution is polished with one part in this many of the work that found it.
+    polish_parts = 12;
+    /// A shorter polish would be overrun by a single slice.
+    least_polish_ticks = 500_000;
+    /// A proof that another has overtaken is seldom the one to finish, and gets so much less work.
+    overtaken_slowdown = 5;
+
+    /// What the optional tests may spend on a node of single pushes, in floods. Such nodes are cheap.
+    single_push_test_floods = 3;
+    /// The same for bidirectional A*, which has no assignment to prune with.
+    bidirectional_test_floods = 20;
+    /// The same for a node of macro moves, which costs hundreds of floods itself.
+    macro_test_floods = 100;
+    /// Below this many nodes, bidirectional A* finishes sooner without the slower deadlock tests.
+    bidirectional_thorough_nodes = 100_000;
+    /// The nodes of a first corral search. Most verdicts take fewer.
+    first_corral_nodes = 48;
+    /// The nodes of the last retry for a corral that keeps coming back.
+    last_corral_nodes = 1 << 14;
+    /// The floods that each dead position earns, so that corral searches grow where they pay.
+    corral_reward_floods = 100;
+    /// About how many floods one dead pair or triple takes. A table waits until the searches have
+    /// done as much work as it will cost.
+    floods_per_group = 4;
+
+    /// The nodes of a first search for a cluster's penalty.
+    first_penalty_nodes = 32;
+    /// The nodes of its last retry.
+    last_penalty_nodes = 1 << 13;
+    /// The floods that a node may spend on penalties, where they only add to the assignment.
+    penalty_floods = 10;
+    /// The same in a search that depends on them.
+    thorough_penalty_floods = 50;
+    /// Where the prices are further than this behind the assignment, no penalty makes that up.
+    penalty_reach = 2;
+    /// Return trips take a dozen tables of cells times goals. Beyond this size they are left out.
+    max_return_trip_size = 50_000;
+
+    /// A feature-space node has a child for each box and cell. Beyond so many, one takes too long.
+    max_macro_moves = 2_000_000;
+    /// Finding the hotspots takes time cubic in the level's size. Beyond this they are left out.
+    max_hotspot_cells = 450;
+    /// Few of a node's moves are ever tried, so it keeps only this many at first.
+    first_kept_moves = 5;
+    /// A box must be pulled this far to reach a sink in its own room. Otherwise start squares
+    /// among the goals make packing look too easy.
+    sink_pulls = 6;
+    /// A first round has this many ticks for each box, box and cell: about one straight run.
+    round_ticks_per_size = 500;
+    /// Setting a round up would take most of a shorter one.
+    shortest_round = 2_000_000;
+    /// Even the largest levels see several rounds in their first seconds.
+    longest_first_round = 200_000_000;
+    /// Each round is this much longer than the last. Many short rounds beat a few long ones.
+    round_growth_percent = 20;
+    /// A tree that reaches a better feature cell may go on for this many rounds' worth of work.
+    patience = 2;
+    /// One that follows a plan gets more, because its next plan is often much the same.
+    plan_patience = 12;
+    /// After this many turns, alternating searches have drifted, and begin again.
+    alternations = 8;
+    /// A bounded-cost search may go this many rounds without a gain before it is slowed down.
+    bounded_cost_grace_rounds = 16;
+    /// It never stops altogether, because its gains come late and are large.
+    max_bounded_cost_slowdown = 32;
+
+    /// An optimizer that has stopped gaining leaves nearly all the work to the proofs.
+    max_optimizer_slowdown = 128;
+    /// Its share rises with each stretch of this much work, so that quick proofs are not held up.
+    optimizer_warm_up_ticks = 500_000;
+    /// It is never slowed down for want of gains before this much work.
+    optimizer_grace_ticks = 5_000_000;
+}
+
+/// The share of a member, which is 0 if it is not to run.
+pub(crate) fn member_share(_name: &str, default: u64) -> u64 {
+    #[cfg(feature = "tuning")]
+    return tuning::member_share(_name, default);
+    #[cfg(not(feature = "tuning"))]
+    default
+}
+
+#[cfg(feature = "tuning")]
+mod tuning {
+    /// The `name` or `name=number` items of an environment variable.
+    fn items(variable: &str) -> Option<Vec<(String, Option<u64>)>> {
+        let number =
+            |text: &str| text.parse().unwrap_or_else(|_| panic!("{variable}: {text} is no number"));
+        let item = |text: &str| match text.split_once('=') {
+            Some((name, value)) => (name.to_owned(), Some(number(value))),
+            None => (text.to_owned(), None),
+        };
+        Some(std::env::var(variable).ok()?.split_terminator(',').map(item).collect())
+    }
+
+    pub fn parameter(wanted: &str) -> Option<u64> {
+        let items = items("SOKOSOLVE_PARAMETERS")?;
+        for (name, _) in &items {
+            assert!(super::NAMES.contains(&name.as_str()), "there is no parameter named {name}");
+        }
+        items.into_iter().find(|(name, _)| name == wanted)?.1
+    }
+
+    pub fn member_share(member: &str, default: u64) -> u64 {
+        let Some(items) = items("SOKOSOLVE_MEMBERS") else { return default };
+        let find = |wanted: &str| items.iter().find(|(name, _)| name == wanted);
+        find(member).or(find("*")).map_or(0, |(_, share)| share.unwrap_or(default))
+    }
+}

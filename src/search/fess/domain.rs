@@ -1,0 +1,134 @@
+//! The domain space: positions and their macro moves, behind an interface that speaks of keys.
+//!
+//! This keeps the search loop apart from the width of a set, so that it is compiled once.
+
+use std::sync::Arc;
+
+use super::features::Ranking;
+use super::guide::{Arrival, Guide};
+use crate::board::{Cells, State};
+use crate::budget::{Halt, Meter};
+use crate::deadlock::PruningCounts;
+use crate::expand::{Child, MacroSuccessors, Pruner, Settings, Slack};
+use crate::level::Moves;
+use crate::parameters;
+use crate::problem::Problem;
+use crate::trace::Snapshot;
+
+pub(super) struct Evaluation {
+    pub rank: u64,
+    /// A lower bound on the pushes left.
+    pub estimate: u32,
+    /// Whether no box is left on the board.
+    pub is_cleared: bool,
+}
+
+pub(super) trait DomainSpace: Send {
+    /// The keys of the roots, end to end.
+    fn roots(&self) -> Vec<u64>;
+
+    /// Tests a position, then makes and ranks its children. `None` if it is dead, or needs more than
+    /// `pushes_left`.
+    fn expand(
+        &mut self,
+        key: &[u64],
+        arrival: Arrival,
+        pushes_left: Option<u32>,
+        meter: &mut Meter,
+    ) -> Result<Option<Evaluation>, Halt>;
+
+    /// The children of the position last expanded.
+    fn children(&mut self) -> &mut [Child];
+
+    fn ranking(&self) -> &Ranking;
+
+    fn moves_along(&self, keys: &[u64], meter: &mut Meter) -> Result<Option<Moves>, Halt>;
+
+    fn snapshot(&self, key: &[u64]) -> Snapshot;
+
+    fn pruned(&self) -> PruningCounts;
+}
+
+pub(super) struct GuidedSpace<const W: usize> {
+    /// The forward problem, whose analysis has the rooms.
+    forward: Arc<Problem<W>>,
+    guide: Box<dyn Guide<W>>,
+    pruner: Pruner<W>,
+    position: MacroSuccessors<W>,
+}
+
+impl<const W: usize> GuidedSpace<W> {
+    pub fn new(
+        [forward, problem]: [&Arc<Problem<W>>; 2],
+        guide: Box<dyn Guide<W>>,
+        settings: &Settings,
+    ) -> Self {
+        let (pruner, position) =
+            (Pruner::new(problem, settings), MacroSuccessors::new(&problem.memory));
+        Self { forward: forward.clone(), guide, pruner, position }
+    }
+}
+
+impl<const W: usize> DomainSpace for GuidedSpace<W> {
+    fn roots(&self) -> Vec<u64> {
+        let (problem, mut keys) = (&self.pruner.problem, Vec::new());
+        for root in problem.roots() {
+            problem
+                .codec
+                .encode(&State { player: problem.maze.region(&root).lowest(), ..root }, &mut keys);
+        }
+        keys
+    }
+
+    fn expand(
+        &mut self,
+        key: &[u64],
+        arrival: Arrival,
+        pushes_left: Option<u32>,
+        meter: &mut Meter,
+    ) -> Result<Option<Evaluation>, Halt> {
+        let state = self.forward.codec.decode(key);
+        let region = self.forward.maze.region(&state);
+        (self.position.state, self.position.region) = (state, region);
+        let (mut estimate, mut slack) = (0, None);
+        if !self.guide.removes_boxes() && (!arrival.is_known || pushes_left.is_some()) {
+            let moved = match arrival.step {
+                _ if arrival.is_known => Cells::NONE,
+                Some((_, to)) => Cells::of(to),
+                None => state.boxes,
+            };
+            self.pruner.grant(parameters::macro_test_floods());
+            let bound = self.pruner.inspect(&state, [region, moved], meter);
+            let Some(bound) = bound.filter(|&bound| bound <= pushes_left.unwrap_or(u32::MAX))
+            else {
+                return Ok(None);
+            };
+            (estimate, slack) =
+                (bound, pushes_left.map(|left| Slack { bound, waste: left - bound }));
+        }
+        let rooms = self.guide.counts_links().then(|| self.forward.rooms());
+        self.position.generate(&mut self.pruner, rooms, slack, meter)?;
+        let rank = self.guide.assess(&mut self.position, arrival, meter)?;
+        Ok(Some(Evaluation { rank, estimate, is_cleared: state.boxes.is_empty() }))
+    }
+
+    fn children(&mut self) -> &mut [Child] {
+        &mut self.position.children
+    }
+
+    fn ranking(&self) -> &Ranking {
+        self.guide.ranking()
+    }
+
+    fn moves_along(&self, keys: &[u64], meter: &mut Meter) -> Result<Option<Moves>, Halt> {
+        self.pruner.problem.moves_along(&self.forward.codec.decode_all(keys), meter)
+    }
+
+    fn snapshot(&self, key: &[u64]) -> Snapshot {
+        self.forward.maze.snapshot(&self.forward.codec.decode::<W>(key))
+    }
+
+    fn pruned(&self) -> PruningCounts {
+        self.pruner.log.counts
+    }
+}

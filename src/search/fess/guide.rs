@@ -1,0 +1,68 @@
+//! What a search is after: the features that rank its positions, and its advisors.
+
+use super::features::Ranking;
+use crate::board::Cell;
+use crate::budget::{Halt, Meter};
+use crate::expand::{Child, MacroSuccessors};
+
+/// Nodes are numbered from 0, in the order in which they are made.
+pub(super) type NodeId = u32;
+
+/// How a node came about.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival {
+    pub node: NodeId,
+    /// Its parent, and where the move from there took its box. A root has none.
+    pub step: Option<(NodeId, Cell)>,
+    /// Whether it has been expanded before.
+    pub is_known: bool,
+}
+
+pub(super) trait Guide<const W: usize>: Send {
+    fn ranking(&self) -> &Ranking;
+
+    /// Ranks the children, gives weight 0 to those that an advisor names, and returns the rank of
+    /// the position itself.
+    fn assess(
+        &mut self,
+        position: &mut MacroSuccessors<W>,
+        arrival: Arrival,
+        meter: &mut Meter,
+    ) -> Result<u64, Halt>;
+
+    /// Whether it needs the room connectivity.
+    fn counts_links(&self) -> bool {
+        true
+    }
+
+    /// Whether it takes boxes off the board, so that its positions are not the level's. It marks
+    /// such a move by giving it no pushes.
+    fn removes_boxes(&self) -> bool {
+        false
+    }
+}
+
+/// An advisor: gives weight 0 to the child with the lowest score, of those that have one.
+#[inline]
+pub(super) fn advise<S: Ord>(children: &mut [Child], score: impl Fn(&Child) -> Option<S>) {
+    let scored = children.iter().enumerate().filter_map(|(at, child)| Some((score(child)?, at)));
+    if let Some((_, at)) = scored.min() {
+        children[at].weight = 0;
+    }
+}
+
+/// The advisor for one feature: the best child of those that improve its bits of the rank `own`,
+/// and make those of `kept` no worse.
+#[inline(never)]
+pub(super) fn advise_improving(children: &mut [Child], own: u64, improved: u64, kept: u64) {
+    advise(children, |child| {
+        (child.rank & improved < own & improved && child.rank & kept <= own & kept)
+            .then_some(child.rank)
+    });
+}
+
+/// The explorer: the best child of those that give the player a new box to move.
+#[inline(never)]
+pub(super) fn advise_opening(children: &mut [Child]) {
+    advise(children, |child| child.opens.then_some(child.rank));
+}

@@ -1,0 +1,229 @@
+//! Analyses a level, and builds searches for it. This is where the width of a set is chosen.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::board::{CellGraph, Way, with_width};
+use crate::budget::{Halt, MemoryLimit, Meter};
+use crate::deadlock::GroupBuilder;
+use crate::expand::{Expander, Relaxed, Settings, SinglePushes};
+use crate::level::{Level, Metric, Rules};
+use crate::problem::Problem;
+use crate::search::fess::{Restarts, Strategy};
+use crate::search::{Flow, Incumbent, Perimeter, Task, bidirectional};
+use crate::variant::{VariantProblem, VariantPushes};
+
+/// What decides which members suit a level.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shape {
+    /// Whether it has one pusher and no labels, and its distances are known.
+    pub is_prepared: bool,
+    pub is_variant: bool,
+    pub is_reversible: bool,
+    pub boxes: u64,
+    pub cells: u64,
+    pub live_cells: u64,
+    pub flood_ticks: u64,
+    /// As [`bidirectional::layout_bits`].
+    pub layout_bits: Option<u32>,
+}
+
+/// Which successors a classical search gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Generator {
+    SinglePushes,
+    GoalMacros,
+    ZeroSpace,
+    Relaxed,
+}
+
+/// Forwards is the way that the rules say, and backwards the opposite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Heading {
+    Forward,
+    Backward,
+}
+
+/// `None` where a search does not exist for the level.
+pub(super) type Built = Result<Option<Box<dyn Task>>, Halt>;
+
+/// A problem of any width or variant.
+pub(super) trait Factory: Send + Sync {
+    fn shape(&self) -> Shape;
+
+    fn expander(
+        &self,
+        _: Generator,
+        _: Heading,
+        _: &Settings,
+        _: &mut Meter,
+    ) -> Option<Box<dyn Expander>>;
+
+    /// The one perimeter of the problem, if it can be searched from both ends.
+    fn perimeter(&self) -> Result<Option<Arc<Perimeter>>, Halt> {
+        Ok(None)
+    }
+
+    fn feature_space(&self, _: Strategy, _seed: u64, _: &Settings, _: &mut Meter) -> Built {
+        Ok(None)
+    }
+
+    fn bidirectional(&self, _: Metric, _: &Settings, _: &mut Meter) -> Built {
+        Ok(None)
+    }
+
+    /// The task that builds the table of dead pairs or triples.
+    fn dead_groups(&self, _: Heading, _size: usize, _: &mut Meter) -> Built {
+        Ok(None)
+    }
+}
+
+/// `rules` are [`Rules::Push`] or [`Rules::PullWithoutJump`].
+pub(super) fn analyse(
+    level: &Level,
+    (rules, prepare): (Rules, bool),
+    memory: &MemoryLimit,
+    meter: &mut Meter,
+) -> Result<Arc<dyn Factory>, Halt> {
+    if level.has_labels() || level.players().len() > 1 {
+        let problem = VariantProblem::new(level, rules, prepare, memory, meter)?;
+        return Ok(Arc::new(Arc::new(problem)));
+    }
+    let graph = CellGraph::new(level, rules);
+    with_width!(graph, W => {
+        let problem = Problem::<W>::of_level((level, graph), (rules, prepare), memory, meter)?;
+        Ok(Arc::new(Plain { problem, is_prepared: prepare, perimeter: OnceLock::new() }))
+    })
+}
+
+impl Factory for Arc<VariantProblem> {
+    fn shape(&self) -> Shape {
+        Shape { is_variant: true, ..Shape::default() }
+    }
+
+    fn expander(
+        &self,
+        generator: Generator,
+        heading: Heading,
+        settings: &Settings,
+        _: &mut Meter,
+    ) -> Option<Box<dyn Expander>> {
+        let exists = (generator, heading) == (Generator::SinglePushes, Heading::Forward);
+        exists.then(|| Box::new(VariantPushes::new(self.clone(), settings)) as _)
+    }
+}
+
+/// A level with one pusher and no labels.
+struct Plain<const W: usize> {
+    problem: Arc<Problem<W>>,
+    is_prepared: bool,
+    perimeter: OnceLock<Result<Arc<Perimeter>, Halt>>,
+}
+
+impl<const W: usize> Plain<W> {
+    fn problem(&self, heading: Heading, meter: &mut Meter) -> Option<&Arc<Problem<W>>> {
+        match heading {
+            Heading::Forward => Some(&self.problem),
+            Heading::Backward => self.problem.reversed(meter),
+        }
+    }
+}
+
+impl<const W: usize> Factory for Plain<W> {
+    fn shape(&self) -> Shape {
+        let problem = &*self.problem;
+        Shape {
+            is_prepared: self.is_prepared,
+            is_variant: false,
+            is_reversible: problem.is_reversible(),
+            boxes: problem.origin.len() as u64,
+            cells: problem.maze.cells.len() as u64,
+            live_cells: problem.live.len() as u64,
+            flood_ticks: problem.maze.flood_ticks(),
+            layout_bits: bidirectional::layout_bits(problem),
+        }
+    }
+
+    fn expander(
+        &self,
+        generator: Generator,
+        heading: Heading,
+        settings: &Settings,
+        meter: &mut Meter,
+    ) -> Option<Box<dyn Expander>> {
+        let problem = self.problem(heading, meter)?;
+        if generator == Generator::Relaxed {
+            return Some(Box::new(Relaxed::new(problem, settings, meter)?));
+        }
+        let mut expander = Box::new(SinglePushes::new(problem, settings, meter));
+        match generator {
+            Generator::GoalMacros => expander.use_goal_macros(meter)?,
+            Generator::ZeroSpace => expander.use_zero_space_moves(),
+            _ => {}
+        }
+        Some(expander)
+    }
+
+    fn perimeter(&self) -> Result<Option<Arc<Perimeter>>, Halt> {
+        let build = || {
+            let problem = self.problem.clone();
+            let reconstruct = move |keys: &[u64], meter: &mut Meter| {
+                problem.moves_along(&problem.codec.decode_all(keys), meter)
+            };
+            Perimeter::new(self.problem.codec.clone(), &self.problem.memory, Box::new(reconstruct))
+        };
+        self.problem.is_reversible().then(|| self.perimeter.get_or_init(build).clone()).transpose()
+    }
+
+    fn feature_space(
+        &self,
+        strategy: Strategy,
+        seed: u64,
+        settings: &Settings,
+        meter: &mut Meter,
+    ) -> Built {
+        let heading =
+            if strategy == Strategy::Direct { Heading::Forward } else { Heading::Backward };
+        let Some(other) = self.problem(heading, meter) else { return Ok(None) };
+        let perimeter = if strategy == Strategy::BoundedCost { None } else { self.perimeter()? };
+        Ok(Some(Box::new(Restarts::new(
+            [&self.problem, other],
+            perimeter,
+            settings.clone(),
+            (strategy, seed),
+        ))))
+    }
+
+    fn bidirectional(&self, metric: Metric, settings: &Settings, meter: &mut Meter) -> Built {
+        bidirectional::task(&self.problem, metric, settings, meter)
+    }
+
+    fn dead_groups(&self, heading: Heading, size: usize, meter: &mut Meter) -> Built {
+        let Some(problem) = self.problem(heading, meter).cloned() else { return Ok(None) };
+        let builder = GroupBuilder::new(&problem, size)?;
+        Ok(Some(Box::new(GroupTask { problem, builder })))
+    }
+}
+
+struct GroupTask<const W: usize> {
+    problem: Arc<Problem<W>>,
+    builder: Option<GroupBuilder<W>>,
+}
+
+impl<const W: usize> Task for GroupTask<W> {
+    fn step(&mut self, meter: &mut Meter, _: &Incumbent) -> Result<Flow, Halt> {
+        if let Some(builder) = &mut self.builder
+            && !builder.advance(&self.problem, meter)?
+        {
+            return Ok(Flow::Running);
+        }
+        self.builder.take().into_iter().for_each(|builder| builder.publish(&self.problem));
+        Ok(Flow::Done)
+    }
+}
+
+impl Heading {
+    /// The way of a level that is played by pushing.
+    pub fn way(self) -> Way {
+        if self == Self::Forward { Way::Push } else { Way::Pull }
+    }
+}

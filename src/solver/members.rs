@@ -1,0 +1,277 @@
+//! The one table of members: which searches a run has, when they begin and how much work they get.
+//!
+//! No one search wins on every kind of level, so several take turns. The cheapest begins alone, so
+//! that an easy level pays for nothing else.
+
+use std::sync::Arc;
+
+use super::factory::Heading::{Backward, Forward};
+use super::factory::{Factory, Shape};
+use super::options::{Algorithm, Options};
+use super::schedule::{Member, Phase};
+use super::tasks::{Kind, LazyTask, TaskSpec};
+use crate::board::Way;
+use crate::deadlock::group_count;
+use crate::expand::is_zero_space;
+use crate::level::{Metric, Rules};
+use crate::optimize;
+use crate::parameters::{self, head_start, proof_head_start};
+use crate::search::fess::Strategy;
+use crate::search::{Incumbent, Order};
+
+pub(super) struct Row {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub phase: Phase,
+    /// How much work it gets, relative to the others. The usual share is 10.
+    share: u64,
+    /// Its delay, or `None` if it does not suit the run.
+    delay: fn(&Situation<'_>) -> Option<u64>,
+}
+
+const fn row(
+    name: &'static str,
+    kind: Kind,
+    phase: Phase,
+    share: u64,
+    delay: fn(&Situation<'_>) -> Option<u64>,
+) -> Row {
+    Row { name, kind, phase, share, delay }
+}
+
+/// Of two members that are equally far behind, the one that stands first here runs first.
+#[rustfmt::skip]
+pub(super) const MEMBERS: &[Row] = {
+    use Kind::{AStar, Bidirectional, DeadGroups, FeatureSpace, Plain, Relaxed};
+    use Order::{BreadthFirst, Greedy, UniformCost};
+    use Phase::{Improve, Prove, Seek, Support, TieBreak};
+    &[
+        // On a small board nothing proves faster. The bounds on moves are weak, so it pays on larger
+        // boards when moves count first.
+        row("bidirectional A*", Bidirectional, Prove, 160, |it| it.bidirectional(0..=27, false)),
+        row("bidirectional A*", Bidirectional, Prove, 250, |it| it.bidirectional(28..=36, true)),
+        row("bidirectional A*", Bidirectional, Prove, 60, |it| it.bidirectional(37..=45, true)),
+        // Many levels are far easier from one end than from the other. In the default metric, pushes
+        // alone are much cheaper to prove, and their answer bounds the search for moves.
+        row("A*", AStar(Forward), Prove, 10, |it| it.first_proof()),
+        row("A* on the tie-break", AStar(Forward), TieBreak, 10, |it| it.first_proof()),
+        row("backward A*", AStar(Backward), Prove, 10, |it| it.later_proof()),
+        row("backward A* on the tie-break", AStar(Backward), TieBreak, 10, |it| it.later_proof()),
+        // These give the best bounds on full-size levels, and the solutions that meet them.
+        row("the relaxed proof", Relaxed(Forward), Prove, 20, |it| it.push_proof()),
+        row("A* with goal macros", Kind::GoalMacros, Prove, 30, |it| it.push_proof()),
+        row("the backward relaxed proof", Relaxed(Backward), Prove, 20, |it| it.push_proof()),
+
+        // These solve most small levels. They are complete, so they also prove a level unsolvable.
+        // With few boxes on a large floor nothing is faster, so the first gets most of the work.
+        row("greedy search", Kind::Greedy(Forward), Seek, 4, |it| it.portfolio().filter(|_| !it.is_sparse())),
+        row("greedy search", Kind::Greedy(Forward), Seek, 200, |it| it.portfolio().filter(|_| it.is_sparse()).map(|_| 0)),
+        row("backward greedy search", Kind::Greedy(Backward), Seek, 4, |it| it.portfolio().map(|delay| delay + it.greedy_lead() / 2)),
+        // Packing solves levels with a goal room, and the others those without one.
+        row("packing", FeatureSpace(Strategy::Packing), Seek, 16, |it| it.feature_space(true)),
+        row("backward halfway search", FeatureSpace(Strategy::Halfway(Way::Pull)), Seek, 10, |it| it.feature_space(true)),
+        row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 10, |it| it.feature_space(true)),
+        row("halfway search", FeatureSpace(Strategy::Halfway(Way::Push)), Seek, 10, |it| it.feature_space(true)),
+        // Spare goals and reverse play without a jump have no backward search.
+        row("direct search", FeatureSpace(Strategy::Direct), Seek, 20, |it| it.feature_space(false)),
+        // It finds short solutions that do not resemble the best one, which the optimizer cannot.
+        row("the bounded-cost search", FeatureSpace(Strategy::BoundedCost), Improve, 200, |it| it.bounded_cost()),
+
+        // The searches that a flag names. They are all that a variant has, or an unprepared level.
+        row("greedy search", Plain(Greedy), Seek, 10, |it| it.plain(Algorithm::Greedy)),
+        row("iterative deepening", Kind::Deepening, Seek, 10, |it| it.plain(Algorithm::Deepening)),
+        row("A*", Plain(Order::AStar), Prove, 10, |it| it.plain(Algorithm::AStar)),
+        row("A* on the tie-break", Plain(Order::AStar), TieBreak, 10, |it| it.plain(Algorithm::AStar)),
+        row("breadth-first search", Plain(BreadthFirst), Prove, 10, |it| it.plain(Algorithm::BreadthFirst)),
+        row("breadth-first search on the tie-break", Plain(BreadthFirst), TieBreak, 10, |it| it.plain(Algorithm::BreadthFirst)),
+        row("uniform-cost search", Plain(UniformCost), Prove, 10, |it| it.plain(Algorithm::UniformCost)),
+        row("uniform-cost search on the tie-break", Plain(UniformCost), TieBreak, 10, |it| it.plain(Algorithm::UniformCost)),
+
+        // Such levels are out of reach for the other searches.
+        row("Zero-Space search", Kind::ZeroSpace(Greedy), Seek, 40, |it| it.zero_space(false)),
+        row("Zero-Space search", Kind::ZeroSpace(Order::AStar), Seek, 40, |it| it.zero_space(true)),
+
+        row("the table of dead pairs", DeadGroups(Forward, 2), Support, 30, |it| it.dead_groups(2)),
+        row("the table of dead triples", DeadGroups(Forward, 3), Support, 30, |it| it.dead_groups(3)),
+        row("the backward table of dead pairs", DeadGroups(Backward, 2), Support, 30, |it| it.backward_dead_groups(2)),
+        row("the backward table of dead triples", DeadGroups(Backward, 3), Support, 30, |it| it.backward_dead_groups(3)),
+    ]
+};
+
+/// The share of all the optimizer's workers together, while they are gaining.
+const OPTIMIZER_SHARE: u64 = 256;
+
+/// A level, and what is asked of it.
+struct Situation<'a> {
+    shape: Shape,
+    options: &'a Options,
+    is_zero_space: bool,
+}
+
+impl Situation<'_> {
+    fn is_automatic(&self) -> bool {
+        self.options.algorithm == Algorithm::Automatic
+    }
+
+    fn proves(&self) -> bool {
+        let is_asked = self.options.algorithm == Algorithm::AStar
+            || self.is_automatic() && !self.options.first_solution;
+        is_asked && self.shape.is_prepared
+    }
+
+    fn bidirectional(&self, bits: std::ops::RangeInclusive<u32>, needs_moves: bool) -> Option<u64> {
+        let fits = bits.contains(&self.shape.layout_bits?)
+            && (self.options.metric.moves_first() || !needs_moves);
+        (self.proves() && fits).then_some(0)
+    }
+
+    fn has_bidirectional(&self) -> bool {
+        MEMBERS.iter().any(|row| row.kind == Kind::Bidirectional && (row.delay)(self).is_some())
+    }
+
+    fn first_proof(&self) -> Option<u64> {
+        self.proves().then(|| if self.has_bidirectional() { head_start() / 2 } else { 0 })
+    }
+
+    fn later_proof(&self) -> Option<u64> {
+        self.proves().then(proof_head_start)
+    }
+
+    fn push_proof(&self) -> Option<u64> {
+        self.later_proof().filter(|_| !self.options.metric.moves_first())
+    }
+
+    fn portfolio(&self) -> Option<u64> {
+        (self.is_automatic() && self.shape.is_prepared)
+            .then(|| if self.proves() { 3 * head_start() } else { 0 })
+    }
+
+    fn is_sparse(&self) -> bool {
+        self.shape.cells >= 1000.max(100 * self.shape.boxes)
+    }
+
+    /// How long forward greedy search runs before the feature-space searches are set up.
+    fn greedy_lead(&self) -> u64 {
+        head_start() + if self.is_sparse() { 200 * self.shape.cells } else { 0 }
+    }
+
+    fn feature_space(&self, is_reversible: bool) -> Option<u64> {
+        let Shape { boxes, live_cells, .. } = self.shape;
+        let fits = self.shape.is_reversible == is_reversible
+            && boxes * live_cells <= parameters::max_macro_moves();
+        self.portfolio().filter(|_| fits).map(|delay| delay + self.greedy_lead())
+    }
+
+    fn bounded_cost(&self) -> Option<u64> {
+        self.feature_space(true).and(self.push_proof()).map(|_| 5 * head_start())
+    }
+
+    fn plain(&self, algorithm: Algorithm) -> Option<u64> {
+        let Self { shape, options, .. } = self;
+        let is_chosen = match (options.algorithm, algorithm) {
+            (Algorithm::Automatic | Algorithm::AStar, _) if shape.is_prepared => false,
+            (Algorithm::Automatic, Algorithm::Greedy) => shape.is_variant || options.first_solution,
+            (Algorithm::Automatic, Algorithm::AStar) => shape.is_variant || !options.first_solution,
+            (chosen, _) => chosen == algorithm,
+        };
+        is_chosen.then_some(0)
+    }
+
+    fn zero_space(&self, is_optimal: bool) -> Option<u64> {
+        let wants_optimum =
+            self.options.algorithm == Algorithm::AStar && !self.options.first_solution;
+        (self.is_zero_space && wants_optimum == is_optimal).then_some(0)
+    }
+
+    fn dead_groups(&self, size: usize) -> Option<u64> {
+        let Shape { is_prepared, boxes, live_cells, flood_ticks, .. } = self.shape;
+        let groups = group_count(live_cells as usize, size) as u64;
+        (is_prepared && boxes > size as u64)
+            .then(|| groups * flood_ticks * parameters::floods_per_group())
+    }
+
+    /// These wait for the first search that runs backwards.
+    fn backward_dead_groups(&self, size: usize) -> Option<u64> {
+        let start =
+            if self.has_bidirectional() { 0 } else { self.portfolio().or(self.later_proof())? };
+        Some(start + self.dead_groups(size).filter(|_| self.shape.is_reversible)?)
+    }
+}
+
+impl Row {
+    /// What this member minimises in a run with this metric, or `None` if it has no part in that.
+    pub fn metric(&self, metric: Metric, is_automatic_variant: bool) -> Option<Metric> {
+        let first_count = if metric.moves_first() { Metric::Moves } else { Metric::Pushes };
+        match (self.kind, self.phase) {
+            (_, Phase::TieBreak) => Some(metric).filter(|&metric| metric == Metric::PushesMoves),
+            (Kind::Bidirectional, _) => Some(metric),
+            (Kind::AStar(_) | Kind::Plain(_), Phase::Prove) if metric.moves_first() => Some(metric),
+            // Whatever the metric, a first solution comes soonest when walks are free.
+            (Kind::Plain(_) | Kind::Deepening, _) if !is_automatic_variant => Some(first_count),
+            _ => Some(Metric::Pushes),
+        }
+    }
+}
+
+/// The members of a run.
+pub(super) fn choose(
+    factory: &Arc<dyn Factory>,
+    options: &Options,
+    incumbent: &Incumbent,
+) -> Vec<Member> {
+    let shape = factory.shape();
+    let is_zero_space =
+        shape.is_prepared && incumbent.rules == Rules::Push && is_zero_space(&incumbent.level);
+    let situation = Situation { shape, options, is_zero_space };
+    let suits = |row: &'static Row| {
+        let metric = row.metric(options.metric, shape.is_variant && situation.is_automatic())?;
+        let share =
+            Some(parameters::member_share(row.name, row.share)).filter(|&share| share > 0)?;
+        Some((row, metric, share, (row.delay)(&situation)?))
+    };
+    let mut rows: Vec<_> = MEMBERS.iter().filter_map(suits).collect();
+    // With many threads, each strategy runs several times over, with other seeds.
+    let is_strategy = |(row, ..): &(&Row, _, _, _)| {
+        matches!(row.kind, Kind::FeatureSpace(_)) && row.phase == Phase::Seek
+    };
+    let strategies: Vec<_> = rows.iter().copied().filter(is_strategy).collect();
+    rows.extend(strategies.iter().cycle().take(options.threads.saturating_sub(strategies.len())));
+
+    let mut members = Vec::new();
+    for ((row, metric, share, delay), seed) in rows.into_iter().zip(0..) {
+        let (settings, memory, factory) =
+            (options.settings(), options.memory.clone(), factory.clone());
+        let spec = TaskSpec {
+            kind: row.kind,
+            metric,
+            seed,
+            depth_step: options.depth_step,
+            settings,
+            memory,
+            factory,
+        };
+        members.push(Member {
+            name: row.name,
+            phase: row.phase,
+            share,
+            delay,
+            task: Box::new(LazyTask::Pending(spec)),
+        });
+    }
+    let (name, phase) = ("the optimizer", Phase::Improve);
+    let share = parameters::member_share(name, OPTIMIZER_SHARE);
+    if situation.is_automatic() && share > 0 {
+        let tasks = optimize::tasks(&incumbent.level, &options.memory, options.threads);
+        let share = share.div_ceil(tasks.len() as u64);
+        // The first worker begins alone, so that threads add no work to a small level.
+        let delays = std::iter::once(0).chain(std::iter::repeat(head_start()));
+        members.extend(tasks.into_iter().zip(delays).map(|(task, delay)| Member {
+            name,
+            phase,
+            share,
+            delay,
+            task,
+        }));
+    }
+    members
+}

@@ -1,0 +1,3 @@
+mod alone;
+mod runs;
+mod signature;

@@ -1,0 +1,135 @@
+//! Families of small levels with the structures that pruning rules react to. Random levels seldom
+//! have them.
+
+use super::TILINGS;
+use super::levels::Random;
+use crate::level::{Level, Tile, Tiling};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    /// Any grid. Some have spare goals, some are circular, and many have boxes that start on goals.
+    Scattered,
+    /// A dead end with two goals, on any grid.
+    BlindAlley,
+    /// Symmetric walls with an alley on each side, a symmetric start, and goals that are not.
+    SymmetricStart,
+    /// The same walls and symmetric goals, and a start that is not.
+    SymmetricGoals,
+    /// A box on its goal bars a short cut, and must be put back by whoever takes it.
+    Gate,
+    /// Labels, several pushers or both.
+    Variant,
+}
+
+type Grid = Vec<Vec<u8>>;
+
+impl Family {
+    pub const ALL: [Self; 6] = [
+        Self::Scattered,
+        Self::BlindAlley,
+        Self::SymmetricStart,
+        Self::SymmetricGoals,
+        Self::Gate,
+        Self::Variant,
+    ];
+
+    pub fn draw(self, random: &mut Random) -> Level {
+        loop {
+            let tiling = TILINGS[random.below(7).saturating_sub(3)];
+            let boxes = 2 + usize::from(tiling == Tiling::Square && random.below(2) == 0);
+            let level = match self {
+                Self::Scattered => {
+                    let size = (4 + random.below(3), 4);
+                    Some(random.level(tiling, size, boxes))
+                }
+                Self::BlindAlley => Some(random.level_with_alley(tiling, (7, 3), boxes, 3)),
+                Self::SymmetricStart | Self::SymmetricGoals => {
+                    oriented(mirrored(random, self == Self::SymmetricStart), random)
+                }
+                Self::Gate => oriented(gate(random), random),
+                Self::Variant => {
+                    let (plain, pushers) = (random.level(tiling, (4, 3), 2), 1 + random.below(2));
+                    let labels = 1 + random.below(3);
+                    random.variant(&plain, pushers, labels)
+                }
+            };
+            if let Some(level) = level {
+                return level;
+            }
+        }
+    }
+}
+
+/// The level of a grid, in any of its eight orientations.
+fn oriented(grid: Grid, random: &mut Random) -> Option<Level> {
+    let level: Level = String::from_utf8(grid.join(&b'\n')).ok()?.parse().ok()?;
+    let board = level.board().rotated(random.below(4) as u32).ok()?;
+    Level::new(if random.below(2) == 0 { board } else { board.mirrored().ok()? }).ok()
+}
+
+/// Adds a piece to a cell, if the cell can take it.
+fn put(grid: &mut Grid, (x, y): (usize, usize), piece: u8) -> bool {
+    let tile = match (grid[y][x], piece) {
+        (b' ', _) => piece,
+        (b'.', b'$') | (b'$', b'.') => Tile::BoxOnGoal.to_char() as u8,
+        (b'.', b'@') | (b'@', b'.') => Tile::PlayerOnGoal.to_char() as u8,
+        _ => return false,
+    };
+    grid[y][x] = tile;
+    true
+}
+
+/// A room of five by three or four cells, with an alley to either side.
+fn mirrored(random: &mut Random, is_start_symmetric: bool) -> Grid {
+    let (alley, height) = (2 + random.below(2), 3 + random.below(2));
+    let (width, middle) = (2 * alley + 7, alley + 3);
+    let mut grid = vec![vec![b'#'; width]; height + 2];
+    (1..=height).for_each(|y| grid[y][middle - 2..=middle + 2].fill(b' '));
+    grid[2][1..width - 1].fill(b' ');
+    let mirror = |(x, y): (usize, usize)| (width - 1 - x, y);
+    let inner = |random: &mut Random| (middle - 2 + random.below(5), 2 + random.below(height - 2));
+    let (symmetric, other) = if is_start_symmetric { (b'$', b'.') } else { (b'.', b'$') };
+
+    let pair = if is_start_symmetric { inner(random) } else { (1 + random.below(middle - 1), 2) };
+    let cells = [pair, mirror(pair), (middle, inner(random).1)];
+    let count = cells.into_iter().filter(|&cell| put(&mut grid, cell, symmetric)).count();
+    // An alley with no goal at its end would be walled up, and the walls no longer symmetric.
+    let mut ends = vec![(2 + random.below(alley - 1), 2), (1, 2), mirror((1, 2))];
+    for _ in 0..count {
+        while !put(
+            &mut grid,
+            ends.pop().filter(|_| is_start_symmetric).unwrap_or_else(|| inner(random)),
+            other,
+        ) {}
+    }
+    let column = |random: &mut Random| if is_start_symmetric { middle } else { inner(random).0 };
+    while !put(&mut grid, (column(random), 1 + random.below(height)), b'@') {}
+    grid
+}
+
+/// The player starts beside the gate. Past it, or a long way round, lies a room with a box or two.
+fn gate(random: &mut Random) -> Grid {
+    let rows = [
+        "###########",
+        "######   ##",
+        "#    @*  ##",
+        "# ##### ###",
+        "#       ###",
+        "####### ###",
+        "#####     #",
+        "#####     #",
+        "#####     #",
+        "###########",
+    ];
+    let mut grid: Grid = rows.map(|row| row.as_bytes().to_vec()).into();
+    let shortening = random.below(4);
+    for row in &mut grid[2..5] {
+        row[1..=shortening].fill(b'#');
+        row[shortening + 1] = b' ';
+    }
+    for _ in 0..1 + random.below(2) {
+        while !put(&mut grid, (6 + random.below(3), 7), b'$') {}
+        while !put(&mut grid, (5 + random.below(5), 6 + random.below(3)), b'.') {}
+    }
+    grid
+}

@@ -1,0 +1,52 @@
+//! What the searches are held against: seeded random levels, brute force, and published solutions.
+
+mod brute_force;
+mod families;
+mod levels;
+
+use std::sync::Arc;
+
+pub(crate) use brute_force::brute_force;
+pub(crate) use families::Family;
+pub(crate) use levels::Random;
+
+use crate::board::CellGraph;
+use crate::budget::{MemoryLimit, Meter};
+use crate::format::{Collection, ReadOptions};
+use crate::level::{Level, Metric, Moves, Rules, Tiling};
+use crate::problem::Problem;
+
+pub(crate) const TILINGS: [Tiling; 4] = [Tiling::Square, Tiling::Hex, Tiling::Tri, Tiling::Octo];
+pub(crate) const METRICS: [Metric; 4] =
+    [Metric::PushesMoves, Metric::MovesPushes, Metric::Pushes, Metric::Moves];
+
+/// The prepared forward problem of a level.
+pub(crate) fn problem<const W: usize>(level: &Level) -> Arc<Problem<W>> {
+    let (graph, memory) = (CellGraph::new(level, Rules::Push), MemoryLimit::new(1 << 30));
+    Problem::of_level((level, graph), (Rules::Push, true), &memory, &mut Meter::unlimited())
+        .unwrap()
+}
+
+/// The solutions in `../shared`, each with its level and a name.
+pub(crate) fn stored_solutions() -> Vec<(Level, Moves, String)> {
+    let shared = |path: &str| format!("{}/../shared/{path}", env!("CARGO_MANIFEST_DIR"));
+    let table = std::fs::read_to_string(shared("expected/solutions.tsv")).unwrap();
+    let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    assert!(rows.len() > 900);
+    let mut solutions = Vec::new();
+    for rows in rows.chunk_by(|a, b| a[0] == b[0]) {
+        let path = shared(&format!("levels/suite/{}", rows[0][0]));
+        let collection = Collection::open(path, &ReadOptions::default()).unwrap();
+        for row in rows {
+            let level = collection.puzzles()[row[1].parse::<usize>().unwrap() - 1].level().unwrap();
+            let verdict = crate::verify(&level, &row[4].parse().unwrap(), Rules::Push);
+            assert!(verdict.solves());
+            solutions.push((
+                level,
+                verdict.moves().clone(),
+                format!("{} level {}", row[0], row[1]),
+            ));
+        }
+    }
+    solutions
+}
