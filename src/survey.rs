@@ -73,7 +73,7 @@ impl Survey {
         let positions =
             |cells: Cells<W>| cells.into_iter().map(|cell| maze.position(cell)).collect();
         self.frozen_boxes = positions(frozen(&analysis, boxes));
-        self.rooms = analysis.rooms().rooms.iter().copied().map(positions).collect();
+        self.rooms = analysis.rooms().rooms.iter().map(|&room| positions(room)).collect();
         let (others, mut pushes) = (maze.set_of(&level.players()[1..]), PushSet::NONE);
         let region = maze.reach(maze.cell(level.players()[0]), maze.floor - boxes - others);
         analysis.pushes(boxes, region, &mut pushes);

@@ -1,6 +1,6 @@
 //! Which side of a lone box the player is on.
 //!
-//! A box in a doorway log the floor in parts, and the player cannot change parts without moving
+//! A box in a doorway cuts the floor in parts, and the player cannot change parts without moving
 //! it. One depth-first pass finds all such cells (Hopcroft and Tarjan). Each part but one is a
 //! subtree, so it is known by a range of visiting times.
 
@@ -18,7 +18,7 @@ struct Entry {
     first: Stance,
     /// When the cell was visited, from 1. Cells that the player can never reach keep 0.
     time: u16,
-    log: u8,
+    cuts: u8,
 }
 
 pub(crate) struct Sides {
@@ -34,9 +34,9 @@ impl Sides {
             cell: Cell,
             tried: usize,
             low: u16,
-            log: [(u16, u16); MAX_CUTS],
+            cuts: [(u16, u16); MAX_CUTS],
         }
-        let visit = |cell, low| Visit { cell, tried: 0, low, log: Default::default() };
+        let visit = |cell, low| Visit { cell, tried: 0, low, cuts: Default::default() };
         let mut entries = floor.map(Entry::default());
         // Stance 0 stands for every cell that is not covered.
         let mut parts = vec![(0, 0)];
@@ -58,7 +58,7 @@ impl Sides {
             let (low, entry) = (top.low, &mut entries[top.cell]);
             entry.first = parts.len() as Stance;
             parts.push((0, 0));
-            parts.extend(&top.log[..entry.log.into()]);
+            parts.extend(&top.cuts[..entry.cuts.into()]);
             let time = entry.time;
             stack.pop();
             let is_first_subtree = time == 2;
@@ -66,8 +66,8 @@ impl Sides {
                 parent.low = parent.low.min(low);
                 let entry = &mut entries[parent.cell];
                 if low >= entry.time && !is_first_subtree {
-                    parent.log[usize::from(entry.log)] = (time, clock);
-                    entry.log += 1;
+                    parent.cuts[usize::from(entry.cuts)] = (time, clock);
+                    entry.cuts += 1;
                 }
             }
         }
@@ -78,7 +78,7 @@ impl Sides {
     pub fn ignored(floor: &CellGraph, open: &dyn Fn(Cell) -> bool) -> Self {
         let mut entries = floor.map(Entry::default());
         for &cell in floor.cells.iter().filter(|&&cell| open(cell)) {
-            entries[cell] = Entry { first: cell.0.into(), time: 1, log: 0 };
+            entries[cell] = Entry { first: cell.0.into(), time: 1, cuts: 0 };
         }
         Self { entries, parts: vec![(0, 0); floor.size()] }
     }
@@ -94,8 +94,8 @@ impl Sides {
 
     #[inline]
     pub fn stance(&self, cell: Cell, player: Cell) -> Stance {
-        let Entry { first, log, .. } = self.entries[cell];
-        if log == 0 {
+        let Entry { first, cuts, .. } = self.entries[cell];
+        if cuts == 0 {
             return first;
         }
         let time = self.entries[player].time;
@@ -103,11 +103,11 @@ impl Sides {
             let (from, to) = self.parts[stance as usize];
             (from..=to).contains(&time)
         };
-        (first + 1..=first + Stance::from(log)).find(holds).unwrap_or(first)
+        (first + 1..=first + Stance::from(cuts)).find(holds).unwrap_or(first)
     }
 
     pub fn stances(&self, cell: Cell) -> std::ops::RangeInclusive<Stance> {
-        let Entry { first, log, .. } = self.entries[cell];
-        first..=first + Stance::from(log)
+        let Entry { first, cuts, .. } = self.entries[cell];
+        first..=first + Stance::from(cuts)
     }
 }

@@ -1,6 +1,6 @@
 //! The bound on pushes for one search: an assignment in which frozen boxes are walls.
 //!
-//! A box that can never move again lengthens the other boxes' ways, or log them off from their
+//! A box that can never move again lengthens the other boxes' ways, or cuts them off from their
 //! targets. Distances are measured again for each such set of boxes and cached, as long as that
 //! takes a small share of the search's work. It preserves every optimum.
 

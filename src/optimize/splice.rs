@@ -1,6 +1,6 @@
 //! The cheapest way through solutions that cross themselves and each other.
 //!
-//! With one solution this log its loops. With two it takes the better of them between each two
+//! With one solution this cuts its loops. With two it takes the better of them between each two
 //! states that they share, so that gains made side by side add up.
 
 use std::cmp::Reverse;

@@ -2,7 +2,7 @@
 //! higher limit.
 //!
 //! A table remembers how cheaply each position was reached in this pass, so none is searched twice
-//! unless more of the limit is left. A pass that the limit never log short has seen everything.
+//! unless more of the limit is left. A pass that the limit never cuts short has seen everything.
 
 use super::incumbent::Incumbent;
 use super::task::{Flow, Statistics, Task};

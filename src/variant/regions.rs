@@ -3,7 +3,7 @@
 //! Pushers are interchangeable, so one that is in another's way can take over its walk. Within a
 //! region they can therefore be brought to any cells at all, however narrow it is. A push needs
 //! only a pusher in the region behind the box, and room for the rest off the cells that it uses.
-//! If the box then log a region in parts, each way to share its pushers among the parts is a
+//! If the box then cuts a region in parts, each way to share its pushers among the parts is a
 //! successor. This preserves solvability and the fewest pushes, on every tiling, both ways.
 
 use super::placement::Placement;
