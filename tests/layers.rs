@@ -1,7 +1,7 @@
-//! No module imports from a layer above its own.
+//! No module imports from a layer above its own, and the parts of `format` form no circle.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
@@ -15,7 +15,7 @@ const LAYERS: &[&str] = &[
     "survey", "explain", "render", "cli",
 ];
 
-/// The name at the crate's root that a path goes through, and the file that has the path.
+/// The name in a parent module that a path goes through, and the file that has the path.
 type Import = (String, String);
 
 /// The tokens of some source, without the items that are compiled only for tests.
@@ -52,17 +52,30 @@ fn first_names(token: &TokenTree) -> Vec<String> {
     words.split(|word| word == ",").filter_map(|path| path.first().cloned()).collect()
 }
 
-/// Reads the module at this path from the root, and the modules that it declares.
-fn read_module(src: &Path, module: &[String], imports: &mut BTreeSet<Import>) {
-    let name = module.join("/");
+/// A module that holds others: the crate's root, or one below it.
+#[derive(Clone, Copy)]
+struct Parent<'a> {
+    src: &'a Path,
+    path: &'a [&'a str],
+}
+
+impl Parent<'_> {
+    fn directory(self) -> PathBuf {
+        self.src.join(self.path.join("/"))
+    }
+}
+
+/// Reads the module at this path from a parent, and the modules that it declares.
+fn read_module(parent: Parent, module: &[String], imports: &mut BTreeSet<Import>) {
+    let (src, name) = (parent.directory(), module.join("/"));
     let files = [format!("{name}.rs"), format!("{name}/mod.rs")];
     let file = files.iter().find(|file| src.join(file).exists()).expect(&name);
     let source = std::fs::read_to_string(src.join(file)).unwrap();
-    read_tokens(src, file, module, source.parse().unwrap(), imports);
+    read_tokens(parent, file, module, source.parse().unwrap(), imports);
 }
 
 fn read_tokens(
-    src: &Path,
+    parent: Parent,
     file: &str,
     module: &[String],
     source: TokenStream,
@@ -71,10 +84,11 @@ fn read_tokens(
     let tokens = without_tests(source);
     let words = words(&tokens);
     let words = Vec::from_iter(words.iter().map(String::as_str));
-    let to_root = [vec!["crate", ":", ":"], ["super", ":", ":"].repeat(module.len())];
+    let from_root = ["crate"].iter().chain(parent.path).flat_map(|name| [*name, ":", ":"]);
+    let to_parent = [from_root.collect(), ["super", ":", ":"].repeat(module.len())];
     for (index, token) in tokens.iter().enumerate() {
         let before = &words[..index];
-        if to_root.iter().any(|path| before.ends_with(path)) {
+        if to_parent.iter().any(|path| before.ends_with(path)) {
             imports.extend(first_names(token).into_iter().map(|name| (name, file.to_owned())));
         }
         let inner = match before {
@@ -82,42 +96,73 @@ fn read_tokens(
             _ => module.to_vec(),
         };
         match token {
-            TokenTree::Group(group) => read_tokens(src, file, &inner, group.stream(), imports),
-            _ if inner != module => read_module(src, &inner, imports),
+            TokenTree::Group(group) => read_tokens(parent, file, &inner, group.stream(), imports),
+            _ if inner != module => read_module(parent, &inner, imports),
             _ => {}
         }
     }
 }
 
-/// Each import in a crate that goes against this order of its modules.
-fn upward_imports(src: &Path, layers: &[&str]) -> Vec<String> {
-    let root = without_tests(std::fs::read_to_string(src.join("lib.rs")).unwrap().parse().unwrap());
+/// For each module of a parent, the modules that it uses, each with the place where it does.
+fn dependencies(parent: Parent) -> BTreeMap<String, Vec<(String, String)>> {
+    let file = parent.directory().join(if parent.path.is_empty() { "lib.rs" } else { "mod.rs" });
+    let root = without_tests(std::fs::read_to_string(file).unwrap().parse().unwrap());
     let words = words(&root);
-    let modules = words.windows(2).filter(|pair| pair[0] == "mod").map(|pair| pair[1].as_str());
-    assert_eq!(BTreeSet::from_iter(modules), BTreeSet::from_iter(layers.iter().copied()));
+    let modules = words.windows(2).filter(|pair| pair[0] == "mod").map(|pair| &pair[1]);
+    let modules = Vec::from_iter(modules);
 
-    // A name that the root exports stands for the module that it comes from.
+    // A name that the parent exports stands for the module that it comes from.
     let mut origins = HashMap::new();
     for (index, _) in words.iter().enumerate().filter(|(_, word)| *word == "use") {
         let end = index + words[index..].iter().position(|word| word == ";").unwrap();
-        let module = words[index + 1..end].iter().find(|word| layers.contains(&word.as_str()));
+        let module = words[index + 1..end].iter().find(|word| modules.contains(word));
         for name in first_names(&root[end - 1]) {
             origins.extend(module.map(|module| (name, module)));
         }
     }
+    let uses = |module: &&String| {
+        let mut imports = BTreeSet::new();
+        read_module(parent, &[module.to_string()], &mut imports);
+        let origin = |(name, file): &Import| {
+            (origins.get(name).copied().unwrap_or(name).clone(), format!("{file} uses {name}"))
+        };
+        (module.to_string(), imports.iter().map(origin).collect())
+    };
+    modules.iter().map(uses).collect()
+}
 
+/// Each import in a crate that goes against this order of its modules.
+fn upward_imports(src: &Path, layers: &[&str]) -> Vec<String> {
+    let modules = dependencies(Parent { src, path: &[] });
+    assert!(modules.keys().eq(BTreeSet::from_iter(layers)), "{:?}", modules.keys());
     let mut faults = Vec::new();
     for (height, module) in layers.iter().enumerate() {
-        let mut imports = BTreeSet::new();
-        read_module(src, &[module.to_string()], &mut imports);
-        for (name, file) in &imports {
-            let origin = origins.get(name).copied().unwrap_or(name);
+        for (origin, place) in &modules[*module] {
             if origin == "*" || layers[height + 1..].contains(&origin.as_str()) {
-                faults.push(format!("{file} uses {name}"));
+                faults.push(place.clone());
             }
         }
     }
     faults
+}
+
+/// The modules of a parent that are in a circle of imports, or that use one that is.
+fn modules_in_circles(parent: Parent) -> Vec<String> {
+    let mut left = dependencies(parent);
+    while let Some((lowest, _)) = left.iter().find(|(module, uses)| {
+        uses.iter().all(|(origin, _)| origin == *module || !left.contains_key(origin))
+    }) {
+        left.remove(&lowest.clone());
+    }
+    left.into_keys().collect()
+}
+
+#[test]
+fn the_parts_of_format_form_no_circle() {
+    let src = &Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for path in [&["format"][..], &["format", "text"], &["format", "json"], &["format", "xml"]] {
+        assert_eq!(modules_in_circles(Parent { src, path }), [""; 0], "in {path:?}");
+    }
 }
 
 #[test]
@@ -147,4 +192,5 @@ fn an_upward_import_is_found_however_it_is_written() {
         upward_imports(src.path(), &["low", "high"]),
         ["low/d.rs uses *", "low/b.rs uses B", "low/a.rs uses high", "low/c.rs uses high"]
     );
+    assert_eq!(modules_in_circles(Parent { src: src.path(), path: &[] }), ["high", "low"]);
 }
