@@ -107,3 +107,9 @@ fn a_grid_named_in_the_notes_of_a_saved_game_does_not_change_the_level() {
     let answer = run(&["analyze", "--json"], &written).json().remove(0);
     assert_eq!((&answer["tiling"], &answer["status"]), (&"square".into(), &"valid".into()));
 }
+
+#[test]
+fn json_is_short_for_as_json() {
+    let level = "#####\n#@$.#\n#####\n";
+    assert_eq!(convert(&["--json"], level), convert(&["--as", "json"], level));
+}

@@ -27,7 +27,12 @@ pub(crate) struct Args {
 
     /// The format [default: the one that the file's extension names, otherwise sok]
     #[arg(long = "as", value_name = "FORMAT", ignore_case = true, help_heading = "Output")]
+    #[arg(default_value_if("json", "true", "json"))]
     format: Option<FormatName>,
+
+    /// The same as --as json
+    #[arg(long, conflicts_with = "format", help_heading = "Output")]
+    json: bool,
 
     /// Use run lengths: for moves, and in xsb and sok for boards too
     #[arg(long, alias = "run-length", help_heading = "Output")]
