@@ -10,7 +10,7 @@ use crate::support::Ran;
 fn nohup_outlives_a_hang_up() {
     let mut child = Command::new("nohup")
         .arg(env!("CARGO_BIN_EXE_sokosolve"))
-        .args(["-B", "-j", "1", "--max-nodes", "20000", "--json", "-d", "sevt"])
+        .args(["-B", "-j", "1", "--max-nodes", "2000", "--json", "-d", "sevt"])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

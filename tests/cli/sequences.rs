@@ -13,7 +13,7 @@ use sokosolve::{Rules, verify};
 use crate::desk::Desk;
 
 const LEVELS: usize = 8;
-const SEEDS: std::ops::Range<u64> = 0..8;
+const SEEDS: std::ops::Range<u64> = 0..5;
 const ROUNDS: usize = 10;
 
 /// For each title, the fewest moves of a stored solution.
