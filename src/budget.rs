@@ -84,6 +84,13 @@ impl Charge {
         Ok(())
     }
 
+    /// For bytes that are allocated already. Past the cap, every other charge fails while it lives.
+    #[cfg(feature = "cli")]
+    pub fn forced(limit: &MemoryLimit, bytes: usize) -> Self {
+        limit.0.used.fetch_add(bytes, Relaxed);
+        Self { limit: limit.clone(), bytes }
+    }
+
     /// Holds exactly this many bytes from now on.
     #[inline]
     pub fn resize(&mut self, bytes: usize) -> Result<(), Halt> {

@@ -1,10 +1,11 @@
 //! `render`: a level or a whole collection as SVG or PNG, or a solution as an animated GIF.
 
 use std::ffi::OsStr;
-use std::io::{self, Cursor};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use serde::Serialize;
 
 use super::args::SearchArgs;
 use super::exit::Exit;
@@ -44,6 +45,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=50))]
     speed: u8,
 
+    /// Print a JSON object that says what was written
+    #[arg(long)]
+    json: bool,
+
     #[command(flatten)]
     input: InputArgs,
 
@@ -58,8 +63,16 @@ enum Kind {
     Gif,
 }
 
-/// A file's bytes, if there is one to write, and how the run ends.
-type Drawing = (Option<io::Result<Vec<u8>>>, Exit);
+/// A file's bytes and how many levels it shows, if there is one to write, and how the run ends.
+type Drawing = (Option<(io::Result<Vec<u8>>, usize)>, Exit);
+
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Written<'a> {
+    output: &'a str,
+    levels: usize,
+    bytes: usize,
+}
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let extension = args.output.extension().unwrap_or_default().to_ascii_lowercase();
@@ -73,21 +86,25 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     interrupt::exit_on_signal();
     // A file that cannot be written is reported before the search and the drawing.
     OutputFile::new(&args.output)?;
-    let (bytes, exit) = draw(args, kind)?;
-    if let Some(bytes) = bytes {
-        let written = bytes.and_then(|bytes| save::replace(&args.output, Cursor::new(bytes)));
-        written.with_context(|| format!("cannot write {path}"))?;
+    let (drawn, exit) = draw(args, kind)?;
+    let Some((bytes, levels)) = drawn else { return Ok(exit) };
+    let write = |bytes: Vec<u8>| save::replace(&args.output, &bytes[..]).map(|()| bytes.len());
+    let bytes = bytes.and_then(write).with_context(|| format!("cannot write {path}"))?;
+    if args.json {
+        let written = Written { output: &args.output.to_string_lossy(), levels, bytes };
+        output::print(&(serde_json::to_string(&written)? + "\n"))?;
     }
     Ok(exit)
 }
 
 fn draw(args: &Args, kind: Kind) -> Result<Drawing> {
     let given = args.solution.as_deref().map(|moves| args.input.read_moves(moves)).transpose()?;
+    let input = args.input.within(&args.search.options());
     if given.is_some() || kind == Kind::Gif {
-        let item = args.input.open_one(if given.is_some() { "--solution" } else { "a GIF" })?;
+        let item = input.open_one(if given.is_some() { "--solution" } else { "a GIF" })?;
         return draw_level(args, kind, &item, given);
     }
-    let mut items = args.input.open().peekable();
+    let mut items = input.open().peekable();
     let first = items.next().context("no level found")?;
     match items.peek() {
         None => draw_level(args, kind, &first?, None),
@@ -127,7 +144,8 @@ fn draw_sheet(args: &Args, kind: Kind, items: impl Iterator<Item = Result<Item>>
     let sheet = Sheet::new(&panels, &sanitize(heading), args.cell_size, args.columns);
     let advise = |error| io::Error::other(format!("{error}; choose levels with -l, or write SVG"));
     let svg = || Ok(sheet.svg().into_bytes());
-    (Some(if kind == Kind::Svg { svg() } else { sheet.png().map_err(advise) }), exit)
+    let bytes = if kind == Kind::Svg { svg() } else { sheet.png().map_err(advise) };
+    (Some((bytes, panels.len())), exit)
 }
 
 fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Result<Drawing> {
@@ -163,7 +181,7 @@ fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Res
         Kind::Png => picture.png(),
         Kind::Gif => picture.gif(start, &moves, args.speed),
     };
-    Ok((Some(bytes), Exit::Success))
+    Ok((Some((bytes, 1)), Exit::Success))
 }
 
 /// A stored solution serves, unless the command line asks for a particular search.

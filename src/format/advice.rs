@@ -57,9 +57,9 @@ pub(super) fn for_fault(rows: &str, tiling: Tiling, error: &LevelError) -> Optio
         LevelError::TooFewGoals(_) => {
             let goals = unreachable_goals(&board(rows, tiling).ok()?);
             let mut places: Vec<_> = goals.iter().take(5).map(ToString::to_string).collect();
-            places.extend((goals.len() > 5).then(|| format!("{} more", goals.len() - 5)));
+            places.extend((goals.len() > 5).then(|| format!("and {} more", goals.len() - 5)));
             let noun = if goals.len() == 1 { "goal" } else { "goals" };
-            let text = format!("the player cannot reach the {noun} at {}", places.join(" and "));
+            let text = format!("the player cannot reach the {noun} at {}", places.join(" "));
             Some(Advice { text, position: Some(*goals.first()?) })
         }
         _ => None,

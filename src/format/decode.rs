@@ -2,10 +2,12 @@
 
 use std::io::{self, BufReader, Cursor, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::events::Event;
 
+use super::encoding::{self, ByteSource};
 use super::gzip::{GZIP_MAGIC, Gunzip};
-use super::lines::{ByteSource, Lines, NextLine};
+use super::lines::{Lines, NextLine};
 use super::paste::{is_fence, unquote};
 use super::{MAX_DOCUMENT, ReadError};
 
@@ -83,21 +85,18 @@ pub(super) fn read_whole(source: ByteSource<'_>) -> Result<Vec<u8>, ReadError> {
     if bytes.len() as u64 > MAX_DOCUMENT { Err(ReadError::too_large()) } else { Ok(bytes) }
 }
 
-/// Tells the format, and makes the source one that obeys its byte-order mark.
+/// Tells the format, and makes the source one that can be split into lines.
 fn identify(source: &mut ByteSource<'_>) -> Result<Syntax, ReadError> {
-    let marked = std::mem::replace(source, Box::new(io::empty()));
-    *source =
-        Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked));
-    let head = peek(source, |head| head.len() >= HEAD || sniff(head).is_some())?;
+    *source = encoding::narrowed(std::mem::replace(source, Box::new(io::empty())));
+    // The three bytes in which a mark was looked for come alone.
+    let head =
+        peek(source, |head| head.len() >= HEAD || (head.len() > 3 && sniff(head).is_some()))?;
     if head.starts_with(b"PK\x03\x04") {
         return Err(ReadError::no_level("this is a zip archive"));
     }
-    // Zeros at either end of a line are padding, or part one level from the next.
-    let mut lines = head[..head.len().min(BINARY_HEAD)].split(|byte| b"\r\n".contains(byte));
-    if lines.any(|line| line.split(|&byte| byte == 0).filter(|part| !part.is_empty()).count() > 1) {
-        return Err(ReadError::no_level(
-            "this is not a text file, or it is in UTF-32 or unmarked UTF-16; if so, save it as UTF-8",
-        ));
+    // Zeros at the very end are padding.
+    if head[..head.len().min(BINARY_HEAD)].windows(2).any(|pair| pair[0] == 0 && pair[1] != 0) {
+        return Err(ReadError::no_level("this is not a text file; if it is, save it as UTF-8"));
     }
     Ok(sniff(&head).unwrap_or(Syntax::Text))
 }
@@ -125,16 +124,20 @@ fn sniff(head: &[u8]) -> Option<Syntax> {
 }
 
 /// The whole text of XML or JSON, without mail quoting and fences, and with its lines in place.
-pub(super) fn read_document(source: ByteSource<'_>) -> Result<String, ReadError> {
-    let mut lines = Lines::new(source, MAX_DOCUMENT as usize);
+/// It takes at most `memory` bytes, for the text and for the line that is being read.
+pub(super) fn read_document(source: ByteSource<'_>, memory: usize) -> Result<String, ReadError> {
+    let limit = memory.min(MAX_DOCUMENT as usize);
+    let too_large = || if memory > limit { ReadError::too_large() } else { ReadError::no_memory() };
+    let mut lines = Lines::new(source, limit.min(memory / 2));
     let (mut text, mut is_pasted) = (String::new(), None);
     loop {
         let line = match lines.next()? {
-            NextLine::Line(line) if (text.len() + line.len()) as u64 <= MAX_DOCUMENT => line,
-            NextLine::Line(_) | NextLine::TooLong => return Err(ReadError::too_large()),
+            NextLine::Line(line) if text.len() + line.len() <= limit => line,
+            NextLine::Line(_) | NextLine::TooLong => return Err(too_large()),
             NextLine::Pause => continue,
             NextLine::End => return Ok(text),
         };
+        let is_first = is_pasted.is_none();
         is_pasted = is_pasted.or_else(|| Some(">`~".contains(line.trim_start().chars().next()?)));
         let line = match is_pasted {
             Some(true) if is_fence(unquote(&line)) => "",
@@ -143,5 +146,16 @@ pub(super) fn read_document(source: ByteSource<'_>) -> Result<String, ReadError>
         };
         text.try_reserve(line.len() + 1).map_err(io::Error::from)?;
         text.extend([line.trim_end_matches(['\0', '\x1a']), "\n"]);
+        if is_first {
+            lines.declared = declared_encoding(text.trim_start());
+        }
     }
+}
+
+/// The encoding other than Unicode's own that an XML declaration names.
+fn declared_encoding(xml: &str) -> Option<&'static Encoding> {
+    let mut reader = quick_xml::Reader::from_str(xml);
+    let Ok(Event::Decl(declaration)) = reader.read_event() else { return None };
+    let encoding = Encoding::for_label(declaration.encoding()?.ok()?.as_bytes());
+    encoding.filter(|encoding| encoding.output_encoding() != UTF_8)
 }

@@ -32,6 +32,10 @@ impl ReadError {
         Self(ReadFault::TooLarge)
     }
 
+    pub(super) fn no_memory() -> Self {
+        io::Error::from(io::ErrorKind::OutOfMemory).into()
+    }
+
     /// Whether the input simply is no level file, as opposed to a broken one.
     pub fn is_no_level(&self) -> bool {
         matches!(self.0, ReadFault::NoLevel(_))
@@ -47,9 +51,10 @@ impl From<io::Error> for ReadError {
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            ReadFault::Io(error) if error.kind() == io::ErrorKind::OutOfMemory => {
-                write!(f, "there is not enough memory to hold it; plain text of any size streams")
-            }
+            ReadFault::Io(error) if error.kind() == io::ErrorKind::OutOfMemory => f.write_str(
+                "there is not enough memory to hold it; allow more with --memory, or convert \
+                     it to plain text, which streams",
+            ),
             ReadFault::Io(error) => error.fmt(f),
             ReadFault::NoLevel(None) => write!(f, "no level found"),
             ReadFault::NoLevel(Some(reason)) => write!(f, "no level found: {reason}"),

@@ -1,46 +1,12 @@
 //! Splits a stream of bytes into lines of text.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
+use super::encoding::{self, ByteSource};
 use super::paste::plain_spaces;
-
-pub(super) type ByteSource<'a> = Box<dyn Read + Send + 'a>;
-
-/// How a text file is spelled, so that it can be rewritten in the same way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Spelling {
-    /// The encoding of the first line that is not UTF-8.
-    legacy: Option<&'static Encoding>,
-    pub(super) crlf: bool,
-}
-
-impl Spelling {
-    /// A line in the file's encoding, or in UTF-8 if that cannot hold it.
-    pub(super) fn encode(self, line: &str) -> Cow<'_, [u8]> {
-        match self.legacy.unwrap_or(UTF_8).encode(line) {
-            (bytes, _, false) => bytes,
-            _ => line.as_bytes().into(),
-        }
-    }
-}
-
-/// The text of a line, and its encoding. Each line is taken alone, because a stream cannot be seen
-/// to its end, and a file that several programs have added to may mix encodings.
-fn decode(line: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
-    // Most old collections are West European, and this domain tells the detector so.
-    const DOMAIN: &[u8] = b"fr";
-    let mut encoding = UTF_8;
-    if !line.is_ascii() {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(line, true);
-        encoding = detector.guess(Some(DOMAIN), Utf8Detection::Allow);
-    }
-    (encoding.decode_without_bom_handling(line).0, encoding)
-}
 
 /// What reading a line brought.
 pub(super) enum NextLine<'a> {
@@ -64,7 +30,11 @@ pub(super) struct Lines<'a> {
     /// How many bytes have been read, and how many of them stand before the last line.
     offset: usize,
     start: usize,
-    pub(super) spelling: Spelling,
+    /// What the file itself says of the lines that are not UTF-8.
+    pub(super) declared: Option<&'static Encoding>,
+    /// The encoding that the last line was read in.
+    pub(super) encoding: &'static Encoding,
+    pub(super) has_crlf: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -78,7 +48,9 @@ impl<'a> Lines<'a> {
             after_feed: false,
             offset: 0,
             start: 0,
-            spelling: Spelling::default(),
+            declared: None,
+            encoding: UTF_8,
+            has_crlf: false,
         }
     }
 
@@ -96,7 +68,7 @@ impl<'a> Lines<'a> {
             match (bytes[0], self.returns, std::mem::take(&mut self.after_feed)) {
                 (b'\r', 0, true) => {}
                 (b'\r', 1, _) => self.returns = 2,
-                (b'\n', 1.., _) => (self.returns, self.spelling.crlf) = (0, true),
+                (b'\n', 1.., _) => (self.returns, self.has_crlf) = (0, true),
                 (_, 2, _) => {
                     (self.returns, self.start) = (1, self.offset - 1);
                     break;
@@ -121,10 +93,9 @@ impl<'a> Lines<'a> {
             self.source.consume(1);
             self.offset += 1;
         }
-        let (line, encoding) = decode(&self.line);
-        self.spelling.legacy = self.spelling.legacy.or((encoding != UTF_8).then_some(encoding));
-        // After another high byte, 0xA0 may be half of a character, and must be written back.
-        Ok(NextLine::Line(plain_spaces(line, |before| encoding == UTF_8 || before.is_ascii())))
+        let guess = encoding::of_line(&self.line);
+        self.encoding = self.declared.filter(|_| guess != UTF_8).unwrap_or(guess);
+        Ok(NextLine::Line(plain_spaces(encoding::decode(&self.line, self.encoding))))
     }
 }
 

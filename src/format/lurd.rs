@@ -6,6 +6,9 @@ use std::str::FromStr;
 use super::rle::{self, RleError};
 use crate::level::{Direction, MAX_STEPS, Moves, Step};
 
+/// The slack is for the brackets and the mark, which are not steps.
+const MAX_EXPANDED: usize = 2 * MAX_STEPS;
+
 /// Why text is not a sequence of moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MovesError(Fault);
@@ -40,6 +43,7 @@ impl fmt::Display for MovesError {
 impl std::error::Error for MovesError {}
 
 /// Whether a character may stand in move text, on some grid.
+#[inline]
 pub(super) fn is_move_character(character: char) -> bool {
     Direction::from_letter(character).is_some()
         || matches!(character, '0'..='9' | '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | '*')
@@ -51,14 +55,22 @@ pub(super) fn is_separator(character: char) -> bool {
     character.is_whitespace() || character == ','
 }
 
+/// The most bytes that reading some move text expands it to.
+#[cfg(feature = "cli")]
+pub(super) fn expanded_length(text: &str) -> usize {
+    rle::decoded_length(text).min(MAX_EXPANDED)
+}
+
 /// Reads move text. The number is how many letters stand before the `*`, if there is one.
 pub(super) fn parse(text: &str) -> Result<(Moves, Option<usize>), MovesError> {
+    if let Some(moves) = Moves::from_letters(text).filter(|_| text.len() <= MAX_STEPS) {
+        return Ok((moves, None));
+    }
     let is_stray = |&(_, c): &(usize, char)| !is_move_character(c) && !is_separator(c);
     if let Some((index, stray)) = text.chars().enumerate().find(is_stray) {
         return Err(MovesError(Fault::Stray(stray, index + 1)));
     }
-    // The slack is for the brackets and the mark, which are not steps.
-    let plain = rle::decode(text.chars().filter(|&c| !is_separator(c)), 2 * MAX_STEPS);
+    let plain = rle::decode(text.chars().filter(|&c| !is_separator(c)), MAX_EXPANDED);
     let plain = plain.map_err(|error| match error {
         RleError::TooLong => MovesError(Fault::TooLong),
         error => MovesError(Fault::RunLength(error)),

@@ -8,6 +8,7 @@ mod advice;
 mod collection;
 mod decode;
 mod editor;
+mod encoding;
 mod error;
 mod fields;
 mod gzip;
@@ -31,6 +32,7 @@ mod row;
 mod saved_game;
 #[cfg(feature = "serde")]
 mod serde_form;
+mod spelling;
 mod text;
 mod writer;
 mod xml;
@@ -41,6 +43,8 @@ pub use error::{PuzzleError, ReadError};
 use incidental::Incidental;
 pub use legend::{Legend, LegendError};
 pub(crate) use limits::MAX_DOCUMENT;
+#[cfg(feature = "cli")]
+pub(crate) use limits::MemoryShare;
 pub use lurd::MovesError;
 pub use notes::Notes;
 pub use options::{Format, ReadOptions, WriteOptions};
@@ -49,4 +53,6 @@ pub use reader::Reader;
 #[cfg(feature = "cli")]
 pub(crate) use reader::solution_file;
 pub use saved_game::SavedGame;
+#[cfg(feature = "cli")]
+pub(crate) use spelling::Spelling;
 pub use writer::Writer;

@@ -116,7 +116,8 @@ fn key_line(key: &str, value: &str) -> String {
 
 /// Splits `Key: value`, `Key = value` or `; Key: value`.
 pub(super) fn split_key(line: &str) -> Option<(&str, &str)> {
-    let (key, value) = line.split_once([':', '='])?;
+    let end = line.bytes().position(|byte| byte == b':' || byte == b'=')?;
+    let (key, value) = (&line[..end], &line[end + 1..]);
     let key = key.trim_start_matches([';', ' ', '\t']).trim_end();
     let is_key = key.starts_with(char::is_alphabetic)
         && key.len() <= 40

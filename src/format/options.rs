@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::limits::MemoryShare;
 use super::{Legend, keys};
 use crate::level::Tiling;
 
@@ -17,6 +18,7 @@ pub struct ReadOptions {
     pub(crate) is_eager: bool,
     /// Moves alone are no level.
     pub(crate) needs_board: bool,
+    pub(crate) memory: MemoryShare,
 }
 
 impl ReadOptions {

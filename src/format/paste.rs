@@ -17,19 +17,17 @@ pub(super) fn is_fence(line: &str) -> bool {
     language.is_some_and(|word| word.trim_matches(['`', ' ']).chars().all(char::is_alphanumeric))
 }
 
-/// Replaces the spaces that editors and browsers put in, and drops invisible marks. A space is
-/// replaced only if `is_space_after` the character before it.
-pub(super) fn plain_spaces(
-    text: Cow<'_, str>,
-    is_space_after: impl Fn(char) -> bool,
-) -> Cow<'_, str> {
+/// Replaces the spaces that editors and browsers put in, and drops invisible marks. A space stays
+/// in text beyond ASCII, where it is meant, or is half of a character in another encoding.
+pub(super) fn plain_spaces(text: Cow<'_, str>) -> Cow<'_, str> {
     let is_mark = |c| matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}');
     let is_space = |c| matches!(c, '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}');
     if text.is_ascii() || !text.contains(|c| is_mark(c) || is_space(c)) {
         return text;
     }
     let plain = |previous: &mut char, character| {
-        *previous = if is_space(character) && is_space_after(*previous) { ' ' } else { character };
+        let may_be_row = previous.is_ascii() || *previous == '…';
+        *previous = if is_space(character) && may_be_row { ' ' } else { character };
         Some(*previous)
     };
     text.chars().filter(|&c| !is_mark(c)).scan(' ', plain).collect()

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::decode::{self, Opened, Syntax};
+use super::encoding::ByteSource;
 use super::error::ReadFault;
 use super::json::JsonReader;
 use super::limits::MAX_TEXT;
-use super::lines::{ByteSource, Lines, NextLine, Spelling};
+use super::lines::{Lines, NextLine};
 use super::rebuild::rebuild;
 use super::text::{self, Parser};
 use super::xml::XmlReader;
@@ -43,7 +44,8 @@ pub struct Reader<'a> {
     parser: Parser,
     options: ReadOptions,
     may_forget: bool,
-    pub(super) spelling: Spelling,
+    /// The length of the text, if it is held whole.
+    pub(crate) held_bytes: usize,
     pub(super) kind: Syntax,
     count: usize,
     /// Moves that came without a board.
@@ -94,9 +96,13 @@ impl<'a> Reader<'a> {
     ) -> Result<Self, ReadError> {
         let mut parser = Parser::new(options.clone());
         let Opened { source, kind, is_packed } = decode::open(source, size)?;
-        let (document, queue) = (decode::read_document, &mut parser.queue);
+        let (queue, mut held_bytes) = (&mut parser.queue, 0);
+        let mut document = |source| {
+            decode::read_document(source, options.memory.document)
+                .inspect(|it| held_bytes = it.len())
+        };
         let unread = match kind {
-            Syntax::Text => Unread::Text(Lines::new(source, MAX_TEXT)),
+            Syntax::Text => Unread::Text(Lines::new(source, options.memory.text)),
             Syntax::Xml => Unread::Xml(XmlReader::new(document(source)?, &options, queue).into()),
             Syntax::Json => Unread::Json(JsonReader::new(document(source)?, &options, queue)?),
         };
@@ -105,7 +111,7 @@ impl<'a> Reader<'a> {
             parser,
             may_forget: options.is_eager && !is_packed,
             options,
-            spelling: Spelling::default(),
+            held_bytes,
             kind,
             count: 0,
             loose_games: Vec::new(),
@@ -128,11 +134,6 @@ impl<'a> Reader<'a> {
         let (notes, unknown_fields) =
             (self.notes().clone(), self.parser.queue.unknown_fields.clone());
         Collection { notes, unknown_fields, puzzles: Vec::new() }
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn spelling(&self) -> Spelling {
-        self.spelling
     }
 
     /// Reads a file of solutions: its levels, and the moves that it holds if it has none.
@@ -198,13 +199,17 @@ impl<'a> Reader<'a> {
         let Some(Unread::Text(lines)) = &mut self.unread else { return false };
         let parser = &mut self.parser;
         let too_long = |parser: &Parser, what| {
-            let cause = format_args!("{what} past the limit of {} MiB", MAX_TEXT >> 20);
+            let cause = match self.options.memory.text {
+                MAX_TEXT => format!("{what} past the limit of {} MiB", MAX_TEXT >> 20),
+                _ => {
+                    "the text of this level needs more memory; allow more with --memory".to_owned()
+                }
+            };
             ReadError::at(parser.line() + 1, cause)
         };
         let fault = match lines.next() {
             Ok(NextLine::Line(line)) => {
                 parser.feed(&line);
-                self.spelling = lines.spelling;
                 if !parser.is_full() || (self.may_forget && parser.forget_notes()) {
                     return true;
                 }

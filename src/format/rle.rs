@@ -67,6 +67,26 @@ pub(super) fn decode(text: impl Iterator<Item = char>, limit: usize) -> Result<S
     }
 }
 
+/// How long valid text would be once it is expanded.
+#[cfg(feature = "cli")]
+pub(super) fn decoded_length(text: &str) -> usize {
+    // For each open group, how often a character in it appears.
+    let (mut groups, mut count, mut length) = (Vec::new(), 0_usize, 0_usize);
+    for byte in text.bytes() {
+        if byte.is_ascii_digit() {
+            count = count.saturating_mul(10).saturating_add(usize::from(byte - b'0'));
+            continue;
+        }
+        let times = std::mem::take(&mut count).max(1).saturating_mul(*groups.last().unwrap_or(&1));
+        match byte {
+            b'(' if groups.len() < MAX_DEPTH => groups.push(times),
+            b')' => drop(groups.pop()),
+            _ => length = length.saturating_add(times),
+        }
+    }
+    length
+}
+
 /// Replaces each run of three or more equal characters with a count. The text must be ASCII.
 pub(super) fn encode(plain: &str) -> String {
     let mut text = String::new();
@@ -94,6 +114,14 @@ mod tests {
         assert_eq!(expand("3(2rU)12l").unwrap(), "rrUrrUrrUllllllllllll");
         assert_eq!(expand("2(u2(lé))").unwrap(), "uléléulélé");
         assert_eq!(expand("999999999999999999999999()").unwrap(), "");
+    }
+
+    #[test]
+    #[cfg(feature = "cli")]
+    fn the_length_is_known_without_expanding() {
+        for text in ["", "rU", "12l", "3(2rU)12l", "2(u2(l3(r))d)R"] {
+            assert_eq!(decoded_length(text), expand(text).unwrap().len(), "{text}");
+        }
     }
 
     #[test]

@@ -66,6 +66,18 @@ impl SavedGame {
         self.text.parse()
     }
 
+    /// The bytes that its move text takes.
+    #[cfg(feature = "cli")]
+    pub(crate) fn text_length(&self) -> usize {
+        self.text.len()
+    }
+
+    /// The most bytes that [`SavedGame::moves`] expands that text to.
+    #[cfg(feature = "cli")]
+    pub(crate) fn expanded_length(&self) -> usize {
+        lurd::expanded_length(&self.text)
+    }
+
     /// How many move letters had been played when the game was saved, if the file marks that.
     /// The rest had been undone.
     pub fn position(&self) -> Option<usize> {
@@ -102,7 +114,7 @@ impl SavedGame {
 
     /// [`Rules::Pull`] for a game played in reverse, which a jump marks.
     pub fn rules(&self) -> Rules {
-        if self.text.contains(['[', '<']) { Rules::Pull } else { Rules::Push }
+        if self.text.contains('[') || self.text.contains('<') { Rules::Pull } else { Rules::Push }
     }
 }
 

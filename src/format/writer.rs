@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::lines::Spelling;
 use super::omission::{Omission, Omissions};
+use super::spelling::Spelling;
 use super::text::TextWriter;
 use super::{Collection, Format, Puzzle, WriteOptions, json, xml};
 
@@ -99,7 +99,7 @@ impl<W: Write> Writer<W> {
             text = text.replace('\0', "\u{fffd}");
             self.omissions.add(Omission::ControlCodes);
         }
-        if !matches!(self.backend, Backend::Text(_)) || self.spelling == Spelling::default() {
+        if !matches!(self.backend, Backend::Text(_)) || self.spelling.is_default() {
             return self.out.write_all(text.as_bytes());
         }
         if self.spelling.crlf {

@@ -45,16 +45,24 @@ impl Moves {
         Self::default()
     }
 
+    /// The steps of text that is nothing but move letters.
+    pub(crate) fn from_letters(text: &str) -> Option<Self> {
+        let is_letter = |letter: u8| Direction::from_letter(letter.into()).is_some();
+        text.bytes().all(is_letter).then(|| Self { text: text.to_owned() })
+    }
+
     /// Appends a step.
+    #[inline]
     pub fn push(&mut self, step: Step) {
-        let (open, path, close) = match step {
-            Step::Walk(direction) => return self.text.push(direction.letter()),
-            Step::Push(direction) => {
-                return self.text.push(direction.letter().to_ascii_uppercase());
-            }
-            Step::Jump(path) => ('[', path, ']'),
-            Step::Select(path) => ('{', path, '}'),
-        };
+        match step {
+            Step::Walk(direction) => self.text.push(direction.letter()),
+            Step::Push(direction) => self.text.push(direction.letter().to_ascii_uppercase()),
+            Step::Jump(path) => self.push_path('[', path, ']'),
+            Step::Select(path) => self.push_path('{', path, '}'),
+        }
+    }
+
+    fn push_path(&mut self, open: char, path: Vec<Direction>, close: char) {
         self.text.push(open);
         self.text.extend(path.into_iter().map(Direction::letter));
         self.text.push(close);
@@ -62,28 +70,16 @@ impl Moves {
 
     /// The steps, in order.
     pub fn steps(&self) -> impl Iterator<Item = Step> + '_ {
-        let mut letters = self.text.chars();
-        std::iter::from_fn(move || {
-            let letter = letters.next()?;
-            // The closing bracket is the first character that names no direction.
-            let mut path = || letters.by_ref().map_while(Direction::from_letter).collect();
-            Some(match letter {
-                '[' => Step::Jump(path()),
-                '{' => Step::Select(path()),
-                _ if letter.is_ascii_uppercase() => Step::Push(Direction::from_letter(letter)?),
-                _ => Step::Walk(Direction::from_letter(letter)?),
-            })
-        })
+        Steps(self.text.bytes())
     }
 
     /// The counts as written: capitals are pushes, and what stands in brackets is free.
     pub fn cost(&self) -> Cost {
-        let mut cost = Cost::default();
-        for step in self.steps() {
-            cost.moves += u32::from(matches!(step, Step::Walk(_) | Step::Push(_)));
-            cost.pushes += u32::from(matches!(step, Step::Push(_)));
-        }
-        cost
+        // Letters in brackets are small, and closing brackets part the text into runs of steps.
+        let pushes = self.text.bytes().map(|letter| u32::from(letter.is_ascii_uppercase())).sum();
+        let runs = self.text.split(']').flat_map(|text| text.split('}'));
+        let steps = |run: &str| run.rfind('[').or(run.rfind('{')).unwrap_or(run.len()) as u32;
+        Cost { moves: runs.map(steps).sum(), pushes }
     }
 
     /// Whether there are no steps.
@@ -94,6 +90,30 @@ impl Moves {
     /// The plain LURD text.
     pub fn as_str(&self) -> &str {
         &self.text
+    }
+}
+
+struct Steps<'a>(std::str::Bytes<'a>);
+
+impl Steps<'_> {
+    /// The closing bracket is the first character that names no direction.
+    fn path(&mut self) -> Vec<Direction> {
+        self.0.by_ref().map_while(|letter| Direction::from_letter(letter.into())).collect()
+    }
+}
+
+impl Iterator for Steps<'_> {
+    type Item = Step;
+
+    #[inline]
+    fn next(&mut self) -> Option<Step> {
+        let letter = self.0.next()?;
+        Some(match Direction::from_letter(letter.into()) {
+            Some(direction) if letter.is_ascii_uppercase() => Step::Push(direction),
+            Some(direction) => Step::Walk(direction),
+            None if letter == b'[' => Step::Jump(self.path()),
+            None => Step::Select(self.path()),
+        })
     }
 }
 
@@ -114,5 +134,32 @@ impl FromIterator<Step> for Moves {
 impl fmt::Display for Moves {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_come_back_as_they_were_pushed_and_are_counted() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut step = || {
+            let path = Vec::from_iter((0..3).map(|_| Direction::ALL[random.usize(..8)]));
+            match (random.usize(..4), random.usize(..3)) {
+                (0, at) => Step::Walk(path[at]),
+                (1, at) => Step::Push(path[at]),
+                (2, at) => Step::Jump(path[..at].to_vec()),
+                (_, at) => Step::Select(path[..at].to_vec()),
+            }
+        };
+        for length in 0..50 {
+            let steps = Vec::from_iter((0..length).map(|_| step()));
+            let moves = Moves::from_iter(steps.clone());
+            assert_eq!(Vec::from_iter(moves.steps()), steps);
+            let pushes = steps.iter().filter(|it| matches!(it, Step::Push(_))).count() as u32;
+            let walks = steps.iter().filter(|it| matches!(it, Step::Walk(_))).count() as u32;
+            assert_eq!(moves.cost(), Cost { moves: walks + pushes, pushes }, "{moves}");
+        }
     }
 }

@@ -95,8 +95,19 @@ impl Direction {
     }
 
     /// The direction that a move letter of either case names.
+    #[inline]
     pub fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|direction| direction.letter() == letter.to_ascii_lowercase())
+        const BY_LETTER: [Option<Direction>; 128] = {
+            let (mut table, mut index) = ([None; 128], 0);
+            while index < Direction::ALL.len() {
+                let direction = Direction::ALL[index];
+                table[direction.letter() as usize] = Some(direction);
+                table[direction.letter().to_ascii_uppercase() as usize] = Some(direction);
+                index += 1;
+            }
+            table
+        };
+        *BY_LETTER.get(letter as usize)?
     }
 }
 
@@ -127,6 +138,7 @@ impl Tiling {
 
     /// The change in `(x, y)` of a step from a cell whose `x + y` is `even` or not.
     /// `None` if such a cell has no neighbour that way.
+    #[inline]
     pub(crate) fn offset(self, even: bool, direction: Direction) -> Option<(i16, i16)> {
         const SQUARE: [(i16, i16); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
         const HEX: [(i16, i16); 6] = [(-2, 0), (2, 0), (-1, -1), (1, 1), (1, -1), (-1, 1)];
@@ -145,6 +157,7 @@ impl Tiling {
     }
 
     /// Where a step leads. `None` if the cell has no such side, or a coordinate would be negative.
+    #[inline]
     pub fn neighbour(self, from: Position, direction: Direction) -> Option<Position> {
         let (dx, dy) = self.offset(from.is_even(), direction)?;
         Some(Position::new(from.x.checked_add_signed(dx)?, from.y.checked_add_signed(dy)?))

@@ -16,4 +16,6 @@ mod verdict;
 pub use error::{IllegalStep, MoveError};
 pub use game::Game;
 pub use reverse::{ConversionError, to_forward, to_reverse};
+#[cfg(feature = "cli")]
+pub(crate) use verdict::verify_steps;
 pub use verdict::{Measures, Ruling, Verdict, verify};

@@ -21,6 +21,7 @@ pub(super) enum Change {
 
 impl Change {
     /// The step as move text has it.
+    #[inline]
     pub fn to_step(self, tiling: Tiling) -> Step {
         match self {
             Self::Walk(direction) => Step::Walk(direction),
@@ -110,6 +111,7 @@ impl State {
     }
 
     /// Off the board, every cell is empty and outside.
+    #[inline]
     pub fn cell(&self, at: Position) -> Cell {
         let (x, y) = (usize::from(at.x()), usize::from(at.y()));
         let cell = self.cells.get(y * self.width + x).filter(|_| x < self.width);
@@ -138,6 +140,7 @@ impl State {
         self.placed == self.boxes.len() && self.cost.pushes > 0
     }
 
+    #[inline]
     pub fn is_solved(&self) -> bool {
         // Pushers are interchangeable, so any of them may end on any starting square.
         let is_home = |&home: &Position| self.cell(home).player.is_some();
@@ -145,6 +148,7 @@ impl State {
     }
 
     /// Judges a step of move text. Forward play ignores the case of its letter.
+    #[inline(always)]
     pub fn judge(&self, step: &Step) -> Result<Change, MoveError> {
         match step {
             Step::Push(direction) if self.rules != Rules::Push => self.judge_pull(*direction),
@@ -158,6 +162,7 @@ impl State {
     }
 
     /// Judges a step that pushes if it has to, and never pulls.
+    #[inline(always)]
     pub fn judge_step(&self, direction: Direction) -> Result<Change, MoveError> {
         // A pusher under a box cannot have moved, so one look before the first move is enough.
         if self.cost.moves == 0
@@ -230,6 +235,7 @@ impl State {
     }
 
     /// Makes a change that was judged legal in this position.
+    #[inline(always)]
     pub fn make(&mut self, change: Change) {
         match change {
             Change::Walk(direction) => {
@@ -264,6 +270,7 @@ impl State {
     }
 
     /// Pushed or pulled, a box follows the same letter as the player, from its own cell.
+    #[inline(always)]
     fn advance(&mut self, direction: Direction, box_id: Option<u16>) {
         let tiling = self.tiling;
         let next = |from| tiling.neighbour(from, direction).expect("the step was judged legal");
@@ -277,6 +284,7 @@ impl State {
         }
     }
 
+    #[inline]
     fn put_player(&mut self, to: Position) {
         self.cell_mut(to).player = self.cell_mut(self.player()).player.take();
         self.players[self.active] = to;

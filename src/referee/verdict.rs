@@ -122,30 +122,39 @@ impl Verdict {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn verify(level: &Level, moves: &Moves, rules: Rules) -> Verdict {
+    verify_steps(level, moves.steps(), rules)
+}
+
+/// As [`verify`], for steps that their source may cut short.
+pub(crate) fn verify_steps(
+    level: &Level,
+    steps: impl Iterator<Item = Step>,
+    rules: Rules,
+) -> Verdict {
     let mut verdict = Verdict {
         ruling: Ruling::Incomplete,
         moves: Moves::new(),
         measures: Measures::default(),
         solved_after: None,
     };
-    verdict.ruling = replay(level, moves, rules, &mut verdict).unwrap_or_else(Ruling::Illegal);
+    verdict.ruling = replay(level, steps, rules, &mut verdict).unwrap_or_else(Ruling::Illegal);
     verdict
 }
 
 fn replay(
     level: &Level,
-    moves: &Moves,
+    mut steps: impl Iterator<Item = Step>,
     rules: Rules,
     verdict: &mut Verdict,
 ) -> Result<Ruling, IllegalStep> {
-    let first_step = || moves.steps().next().unwrap_or(Step::Jump(Vec::new()));
+    let mut first_step = || steps.next().unwrap_or(Step::Jump(Vec::new()));
     let mut state =
         State::new(level, rules).map_err(|error| IllegalStep::new(0, first_step(), error))?;
     let measures = &mut verdict.measures;
     // The direction of the step before, and whether it shifted a box.
     let mut previous = None;
     let mut last_box = None;
-    for (index, step) in moves.steps().enumerate() {
+    for (index, step) in steps.enumerate() {
         let change = match state.judge(&step) {
             Ok(change) => change,
             Err(error) => return Err(IllegalStep::new(index, step, error)),

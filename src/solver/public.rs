@@ -84,16 +84,22 @@ impl Solver {
             Ruling::Incomplete => return Err(SolutionError::Incomplete),
             Ruling::Solves => {}
         }
-        let mut solver = Self::new(
-            level,
-            &options.clone().algorithm(Algorithm::Automatic).first_solution(false),
-        );
-        match options.rules {
-            Rules::Pull => drop(solver.run.incumbent.offer(to_forward(level, solution).ok())),
-            _ => solver.run.incumbent.keep(verdict.moves().clone(), verdict.cost()),
-        }
+        let mut solver = Self::improving_replayed(level, verdict.moves(), options);
         solver.elapsed = start.elapsed();
         Ok(solver)
+    }
+
+    /// As [`Solver::improving`], for the moves of a verdict that they solve the level.
+    pub(crate) fn improving_replayed(level: &Level, solution: &Moves, options: &Options) -> Self {
+        let start = Instant::now();
+        let options = options.clone().algorithm(Algorithm::Automatic).first_solution(false);
+        let mut solver = Self::new(level, &options);
+        match options.rules {
+            Rules::Pull => drop(solver.run.incumbent.offer(to_forward(level, solution).ok())),
+            _ => solver.run.incumbent.keep(solution.clone(), solution.cost()),
+        }
+        solver.elapsed = start.elapsed();
+        solver
     }
 
     /// Runs to the end.

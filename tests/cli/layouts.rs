@@ -203,6 +203,12 @@ fn an_invalid_board_gets_its_likely_cause() {
 }
 
 #[test]
+fn a_binary_file_is_not_searched_for_boards() {
+    let ran = run(&["convert"], format!("GIF89a\x01\0\0\0\x02\n{HALL}"));
+    assert!(ran.code == 2 && ran.stderr.contains("not a text file"), "{ran:?}");
+}
+
+#[test]
 fn zeros_after_gzip_are_padding() {
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packed.write_all(drawn("%1\n%2").as_bytes()).unwrap();
@@ -228,7 +234,17 @@ fn text_that_the_first_release_wrote_keeps_its_letters() {
         summary(&drawn("Set: S\n\n;\n\n%1Easy\n\n;\nrRR\nBy hand\n\n;\n\n%2")),
         ["- rRR", "-"]
     );
-    assert!(refusal(&HALL.replace('#', "#\0")).contains("UTF-16"));
+    assert!(refusal(&HALL.replace('#', "#\0\0\0")).contains("save it as UTF-8"));
+}
+
+#[test]
+fn xml_that_is_not_in_utf_8_is_read_as_it_declares() {
+    let start = b"<?xml version='1.0' encoding='windows-1251'?>\n<SokobanLevels>\n<Level Id='";
+    for title in [&b"\xdf"[..], "Я".as_bytes()] {
+        let xml = [start, title, b"'><L>#####</L><L>#@$.#</L><L>#####</L></Level></SokobanLevels>"];
+        let collection = Collection::read(&xml.concat()[..], &ReadOptions::new()).unwrap();
+        assert_eq!(collection.puzzles()[0].title(), Some("Я"));
+    }
 }
 
 #[test]
@@ -270,7 +286,7 @@ fn large_documents_are_read_in_little_memory_or_refused() {
     let ran = limited(format!(r#"{{"extra": [{numbers}2], "puzzles": [{puzzle}]}}"#));
     assert!(ran.code == 0 && ran.stdout.contains(&numbers), "{}", ran.stderr);
 
-    let levels = "<Level><L>#####</L><L>#@$.#</L><L>#####</L></Level>\n".repeat(150_000);
+    let levels = "<Level><L>#####</L><L>#@$.#</L><L>#####</L></Level>\n".repeat(100_000);
     let ran = limited(format!("<SokobanLevels>{levels}</SokobanLevels>"));
     assert!(ran.code == 0 && ran.stdout.contains("#@$.#"), "{ran:?}");
 

@@ -10,6 +10,7 @@ mod convert;
 mod examples;
 mod journal;
 mod layouts;
+mod limits;
 mod merge;
 mod optimize;
 mod overnight;

@@ -57,6 +57,8 @@ fn saved_again(text: &str) -> Vec<Vec<u8>> {
     let mut files: Vec<Vec<u8>> = vec![
         wide(&marked, u16::to_le_bytes),
         wide(&marked, u16::to_be_bytes),
+        wide(text, u16::to_le_bytes),
+        wide(&text.replace('\n', "\r\n"), u16::to_be_bytes),
         text.chars().map(|c| c as u8).collect(),
         spaced.chars().map(|c| c as u8).collect(),
         gzip(text.as_bytes()),

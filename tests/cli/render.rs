@@ -153,3 +153,11 @@ fn bad_requests_write_nothing() {
         assert!(ran.code == 2 && ran.stderr.contains(cause) && picture.is_none(), "{ran:?}");
     }
 }
+
+#[test]
+fn json_says_what_was_written() {
+    let desk = crate::desk::Desk::new(&crate::levels::halls(1..4));
+    let printed = desk.succeed("render in.xsb -o a.svg --json").json();
+    let bytes = desk.read("a.svg").len();
+    assert_eq!(printed, [serde_json::json!({"output": "a.svg", "levels": 3, "bytes": bytes})]);
+}

@@ -236,6 +236,34 @@ fn writing_in_place_only_adds_the_lines_of_the_solution() {
 }
 
 #[test]
+fn a_file_in_an_old_encoding_keeps_its_bytes_whatever_is_guessed_of_each_line() {
+    // Windows-1251, Shift-JIS, GBK, Windows-1252 and UTF-8.
+    let titles: [&[u8]; 8] = [
+        b"\xcf\xf0\xe8\xe2\xe5\xf2",
+        b"\xdf",
+        b"\xca\xee\xf2",
+        b"\x82\xa0\x91\x71",
+        b"\xd0\xc7",
+        b"\xc3\xd4\xb9\xac",
+        b"Caf\xe9",
+        "Zoë".as_bytes(),
+    ];
+    let levels = titles.map(|title| [title, b"\n\n", HALL.as_bytes()].concat());
+    let (desk, before) = (Desk::new(HALL), levels.join(&b'\n'));
+    desk.write("a.sok", &before);
+    (0..2).for_each(|_| drop(desk.succeed("convert a.sok --mirror -o a.sok")));
+    assert_eq!(std::fs::read(desk.path("a.sok")).unwrap(), before);
+}
+
+#[test]
+fn utf_16_without_a_mark_is_written_anew_and_kept_as_a_backup() {
+    let desk = Desk::new(&HALL.chars().flat_map(|it| [it, '\0']).collect::<String>());
+    assert!(desk.succeed("in.xsb --in-place").stderr.contains("kept as in.xsb.~1~"));
+    assert_eq!(desk.games("in.xsb"), ["rRR"]);
+    assert!(!desk.read("in.xsb").contains('\0'));
+}
+
+#[test]
 fn packed_content_stays_packed_under_any_name() {
     let desk = Desk::new(HALL);
     desk.succeed("convert in.xsb -o a.sok.gz");
@@ -308,7 +336,7 @@ fn a_second_signal_keeps_what_was_found() {
             std::thread::sleep(std::time::Duration::from_millis(50));
             child.try_wait().unwrap().is_some()
         };
-        (0..100).any(has_ended);
+        (0..30).any(has_ended);
     }
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(desk.games("a.sok"), ["rRR", ""]);

@@ -7,14 +7,17 @@ use anyhow::Context;
 
 use super::display::LevelProgress;
 use super::{Shared, lock};
+use crate::budget::Charge;
 use crate::cli::output;
 use crate::cli::print::Prose;
 use crate::cli::record::Record;
-use crate::{Outcome, Progress, Solver};
+use crate::{MemoryLimit, Outcome, Progress, Solver};
 
 /// Most levels end within their first slice, and so never start a thread.
 const FIRST_SLICE: Duration = Duration::from_millis(5);
 const SLICE: Duration = Duration::from_millis(200);
+/// What each thread is allowed anyway.
+const NEGLIGIBLE_BYTES: usize = 64 << 10;
 
 /// A resumable run on one level.
 pub(crate) trait Run {
@@ -65,6 +68,13 @@ impl<'a> Slot<'a> {
         self.turn = Some(turn);
     }
 
+    fn join(&mut self) {
+        if self.turn.is_none() {
+            let _guard = self.shared.memory_turns.read().unwrap_or_else(PoisonError::into_inner);
+            self.enter(Turn::Beside { _guard });
+        }
+    }
+
     fn leave(&mut self) {
         if self.turn.is_some() {
             lock(&self.shared.state).running.remove(&self.row);
@@ -80,10 +90,7 @@ impl<'a> Slot<'a> {
         run: &mut R,
         mut watch: impl FnMut(&R, &Progress),
     ) -> Outcome {
-        if self.turn.is_none() {
-            let _guard = self.shared.memory_turns.read().unwrap_or_else(PoisonError::into_inner);
-            self.enter(Turn::Beside { _guard });
-        }
+        self.join();
         run.set_threads(1);
         let mut slice = FIRST_SLICE;
         loop {
@@ -102,6 +109,19 @@ impl<'a> Slot<'a> {
             let threads = self.shared.threads;
             run.set_threads(threads / levels + usize::from(older < threads % levels));
         }
+    }
+
+    /// Takes memory for work other than a search, if need be by waiting until the level is alone.
+    pub fn reserve(&mut self, memory: &MemoryLimit, bytes: usize) -> Option<Charge> {
+        let mut charge = Charge::new(memory);
+        if bytes > NEGLIGIBLE_BYTES {
+            self.join();
+            if charge.add(bytes).is_err() {
+                (bytes <= memory.bytes()).then(|| self.wait_until_alone())?;
+                charge.add(bytes).ok()?;
+            }
+        }
+        Some(charge)
     }
 
     /// Whether another level has shared the memory with this one.

@@ -9,7 +9,7 @@ use super::file::{FileLevel, LevelFile};
 use super::sources::{Opener, Source, Sources, shown};
 use super::{InputArgs, LevelList, sanitize};
 use crate::cli::output;
-use crate::{ReadError, ReadOptions};
+use crate::{MemoryLimit, ReadError, ReadOptions};
 
 /// The selected levels of every input. There is at least one entry or one error.
 pub(crate) struct Entries {
@@ -20,6 +20,7 @@ pub(crate) struct Entries {
     argument: Option<(String, Sources, bool)>,
     /// The file being read, and whether it was merely found.
     file: Option<(LevelFile, bool)>,
+    memory: Option<MemoryLimit>,
     pub(super) recorder: Option<Recorder>,
     has_given: bool,
     /// The first file that had fewer levels than `-l` asks for.
@@ -28,7 +29,8 @@ pub(crate) struct Entries {
 }
 
 impl Entries {
-    pub(super) fn new(args: &InputArgs, options: ReadOptions) -> Self {
+    pub(super) fn new(args: &InputArgs, mut options: ReadOptions) -> Self {
+        options.memory = args.memory.as_ref().map(|(_, share)| *share).unwrap_or_default();
         let arguments = if args.inputs.is_empty() { vec!["-".into()] } else { args.inputs.clone() };
         Self {
             opener: Opener::new(args, options),
@@ -36,6 +38,7 @@ impl Entries {
             arguments: arguments.into_iter(),
             argument: None,
             file: None,
+            memory: args.memory.as_ref().map(|(limit, _)| limit.clone()),
             recorder: None,
             has_given: false,
             shortfall: None,
@@ -58,7 +61,9 @@ impl Entries {
                         Some(recorder) => recorder.record(bytes?)?,
                         None => bytes?,
                     };
-                    anyhow::Ok(LevelFile::open(name.clone(), bytes)?)
+                    anyhow::Ok(
+                        LevelFile::open(name.clone(), bytes)?.charged_to(self.memory.as_ref()),
+                    )
                 };
                 match open() {
                     Ok(file) => self.file = Some((file, is_found)),

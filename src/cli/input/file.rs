@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::sources::Bytes;
+use crate::budget::Charge;
 use crate::cli::matching::{Donors, carry};
 use crate::cli::print::text::counted;
-use crate::{Collection, Puzzle, ReadError, ReadOptions, Reader};
+use crate::{Collection, MemoryLimit, Puzzle, ReadError, ReadOptions, Reader};
 
 /// A level as its file holds it.
 pub(crate) struct FileLevel {
@@ -27,6 +28,7 @@ pub(super) struct LevelFile {
     /// Its levels. The reader itself takes the games of those that are drawn exactly alike.
     donors: Donors<()>,
     warnings: Vec<String>,
+    _charge: Option<Charge>,
 }
 
 impl LevelFile {
@@ -36,7 +38,12 @@ impl LevelFile {
         solutions.iter().for_each(|solutions| reader.add_solutions(&solutions[..]));
         let solutions = solutions.map(|solutions| (solutions, options));
         let (header, donors, warnings) = Default::default();
-        Ok(Self { name, count: 0, reader, header, solutions, donors, warnings })
+        Ok(Self { name, count: 0, reader, header, solutions, donors, warnings, _charge: None })
+    }
+
+    /// Takes from the searches the memory of a file that is held whole.
+    pub fn charged_to(self, memory: Option<&MemoryLimit>) -> Self {
+        Self { _charge: memory.map(|it| Charge::forced(it, self.reader.held_bytes)), ..self }
     }
 
     pub fn take_warnings(&mut self) -> Vec<String> {

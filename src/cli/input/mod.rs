@@ -16,8 +16,10 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::batch::lock;
 use super::save::OutputFile;
+use crate::format::MemoryShare;
 use crate::{
-    Collection, Legend, Level, Position, Puzzle, PuzzleError, ReadOptions, SavedGame, Tiling,
+    Collection, Legend, Level, MemoryLimit, Options, Position, Puzzle, PuzzleError, ReadOptions,
+    SavedGame, Tiling,
 };
 pub(crate) use copies::Copies;
 pub(crate) use entries::Entries;
@@ -52,6 +54,10 @@ pub(crate) struct InputArgs {
     /// The file being written, which a directory is read without.
     #[arg(skip)]
     output: Option<OutputFile>,
+
+    /// The memory that reading shares with searches, and the share that it may take.
+    #[arg(skip)]
+    memory: Option<(MemoryLimit, MemoryShare)>,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -99,6 +105,12 @@ impl InputArgs {
     /// The same inputs, whose directories are read without this file.
     pub(crate) fn without(&self, output: &OutputFile) -> Self {
         Self { output: Some(output.clone()), ..self.clone() }
+    }
+
+    /// The same inputs, read within the memory of a run.
+    pub(crate) fn within(&self, Options { memory, threads, .. }: &Options) -> Self {
+        let share = MemoryShare::of(memory.bytes(), *threads);
+        Self { memory: Some((memory.clone(), share)), ..self.clone() }
     }
 
     /// Whether a regular file is itself one of the inputs, under any name.

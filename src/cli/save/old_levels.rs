@@ -16,17 +16,15 @@ pub(super) struct OldLevels {
     by_fingerprint: Option<HashMap<Fingerprint, VecDeque<usize>>>,
     /// Whether some of the file could not be read as levels.
     has_more: bool,
-    /// It knows the file's encoding and line ends.
-    pub reader: Option<Reader<'static>>,
 }
 
 impl OldLevels {
     pub fn read(source: File, options: &ReadOptions) -> Self {
-        let Ok(mut reader) = Reader::new(source, options) else {
+        let Ok(reader) = Reader::new(source, options) else {
             return Self { has_more: true, ..Self::default() };
         };
         let mut contents = Self::default();
-        for read in reader.by_ref() {
+        for read in reader {
             let Ok(puzzle) = read else {
                 contents.has_more = true;
                 continue;
@@ -35,7 +33,7 @@ impl OldLevels {
             copies.push_back(contents.levels.len());
             contents.levels.push(Some(puzzle));
         }
-        Self { reader: Some(reader), ..contents }
+        contents
     }
 
     pub fn has_levels(&self) -> bool {

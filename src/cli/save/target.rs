@@ -11,6 +11,7 @@ use super::old_levels::OldLevels;
 use crate::cli::input::{InputArgs, sanitize};
 use crate::cli::matching::carry;
 use crate::cli::output;
+use crate::format::Spelling;
 use crate::{Collection, Format, Notes, Puzzle, ReadOptions, Reader, WriteOptions, Writer};
 
 /// Where levels are written: a file, or standard output.
@@ -69,6 +70,11 @@ impl Draft {
             self.lock = Some(file);
         }
         Ok(self.old.get_or_insert_default())
+    }
+
+    fn spelling(&mut self) -> Result<Spelling> {
+        let file = self.take_lock()?;
+        Ok(self.lock.insert(file).old()?.map(Spelling::of).unwrap_or_default())
     }
 
     fn commit(mut self) -> Result<()> {
@@ -130,7 +136,12 @@ impl Target {
                 };
                 file.clone_into(&mut self.source);
                 self.notes = header.notes().clone();
-                self.writer.insert(Writer::new(BufWriter::new(out), header, &self.options)?)
+                let mut writer = Writer::new(BufWriter::new(out), header, &self.options)?;
+                // A file that is rewritten keeps its encoding and its line ends.
+                if let Some(draft) = self.draft.as_mut().filter(|draft| draft.is_input) {
+                    writer.spelling = draft.spelling()?;
+                }
+                self.writer.insert(writer)
             }
         };
         puzzle.keep_author(header.notes(), &self.notes);
@@ -138,11 +149,6 @@ impl Target {
             file.clone_into(&mut self.source);
             let remarks = header.notes().as_str().lines().map(|line| format!(":: {line}\n"));
             puzzle.notes_mut().append(&remarks.collect::<String>());
-        }
-        // A file that is rewritten keeps its encoding and its line ends.
-        if let Some(draft) = self.draft.as_mut().filter(|draft| draft.is_input) {
-            writer.spelling =
-                draft.old()?.reader.as_ref().map(Reader::spelling).unwrap_or_default();
         }
         let written = writer.write(&puzzle);
         written.with_context(|| self.failure())

@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::debug::Debugger;
 use super::start::Start;
+use crate::budget::Charge;
 use crate::cli::batch::{Slot, guarded, lock};
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::input::Item;
@@ -17,7 +18,9 @@ use crate::cli::print::FormatArgs;
 use crate::cli::record::{Record, Status};
 use crate::cli::save::Save;
 use crate::render::Style;
-use crate::{Algorithm, Game, Level, Moves, Options, Outcome, Progress, Proven, Rules, Solver};
+use crate::{
+    Algorithm, Game, Level, Moves, Options, Outcome, Progress, Proven, Rules, SavedGame, Solver,
+};
 
 /// What all levels of a run have in common.
 pub(super) struct Job {
@@ -28,6 +31,7 @@ pub(super) struct Job {
     /// The only level, after the moves of `--after`.
     pub played: Option<Game>,
     pub journal: Option<Journal>,
+    pub _journal_charge: Charge,
     pub save: Option<Save>,
     /// The best so far for each level in flight, by index, in case the run cannot wait for it.
     pub unfinished: Mutex<HashMap<u64, Entry>>,
@@ -46,6 +50,10 @@ struct Task<'a> {
     known: Record,
     /// The time that replaying that solution took, which counts against the limit.
     spent: Duration,
+    /// Whether there is the memory to replay the moves that it starts from.
+    has_room: bool,
+    /// Whether the known solution is the one that was replayed, and not a journal's.
+    is_replayed: bool,
 }
 
 /// What is known about a level.
@@ -70,8 +78,12 @@ impl Job {
     pub fn work(&self, index: u64, item: &Item, slot: &mut Slot<'_>) -> Result<()> {
         self.save.iter().for_each(Save::write_due);
         self.remark_on(item);
-        let began = Instant::now();
-        let start = self.start.solution(item, self.options.rules, self.options.metric);
+        let memory = &self.options.memory;
+        let _text =
+            Charge::forced(memory, item.saved_games.iter().map(SavedGame::text_length).sum());
+        let room = slot.reserve(memory, self.start.bytes(item));
+        let (began, has_room) = (Instant::now(), room.is_some());
+        let start = if has_room { self.start.solution(item, &self.options) } else { Ok(None) };
         let given = start.as_ref().ok().and_then(|moves| moves.as_ref().map(Moves::cost));
         let entry = self.keeps_results().then(|| self.entry(index, item, self.blank(item)));
         let recalled =
@@ -84,7 +96,8 @@ impl Job {
             Ok(solution) => {
                 let status = if solution.is_some() { Status::Solved } else { Status::default() };
                 let known = Record { status, solution, ..self.blank(item) };
-                let mut task = Task { index, item, known, spent: began.elapsed() };
+                let (spent, is_replayed) = (began.elapsed(), recalled.is_none());
+                let mut task = Task { index, item, known, spent, has_room, is_replayed };
                 match &recalled {
                     Some(Recalled { entry: old, is_final: true }) if !task.beats(&old.result) => {
                         limits = old.limits;
@@ -175,6 +188,10 @@ impl Job {
         {
             return Answer::failed(blank, Status::Invalid, cause);
         }
+        if !task.has_room {
+            let record = Record { status: Status::Memory, ..blank };
+            return Answer { record, ending: Ending::Memory, solver: None };
+        }
         if self.played.as_ref().is_some_and(Game::is_solved) {
             let record = Record {
                 status: Status::Solved,
@@ -225,11 +242,13 @@ impl Job {
         // Only the automatic engine can start from a solution.
         let can_improve = options.algorithm == Algorithm::Automatic && !options.first_solution;
         let known = task.known.solution.as_ref().filter(|_| can_improve);
-        if known.is_some() {
-            // The solver replays it twice more before its own clock starts.
-            options.time_limit = options.time_limit.map(|it| it.saturating_sub(3 * task.spent));
+        if !matches!(self.start, Start::Scratch) {
+            options.time_limit = options.time_limit.map(|it| it.saturating_sub(task.spent));
         }
-        let improving = known.and_then(|moves| Solver::improving(level, moves, &options).ok());
+        let improving = known.and_then(|moves| match task.is_replayed {
+            true => Some(Solver::improving_replayed(level, moves, &options)),
+            false => Solver::improving(level, moves, &options).ok(),
+        });
         let mut solver = improving.unwrap_or_else(|| Solver::new(level, &options));
         let mut best = None;
         let watch = |solver: &Solver, progress: &Progress| {

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::job::{Answer, Job};
-use super::start::{Start, has_pasted_moves};
+use super::start::{Start, has_pasted_moves, is_quick_to_replay};
 use crate::cli::batch::guarded;
 use crate::cli::input::Item;
 use crate::cli::output;
@@ -40,7 +40,13 @@ impl Job {
         if !matches!(record.status, Status::Timeout | Status::Memory) || self.played.is_some() {
             return None;
         }
-        let stored = Start::AnyStored.solution(item, self.options.rules, record.metric).ok()??;
+        if !matches!(self.start, Start::Scratch) {
+            return None;
+        }
+        if !is_quick_to_replay(item) {
+            return Some("holds long saved games; --use-stored replays them".to_owned());
+        }
+        let stored = Start::AnyStored.solution(item, &self.options).ok()??;
         Some(format!("holds a solution of {}; --use-stored starts from it", stored.cost()))
     }
 

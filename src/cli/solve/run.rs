@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use super::debug::{Debugger, Feature};
 use super::job::Job;
 use super::start::Start;
+use crate::budget::Charge;
 use crate::cli::args::LimitArgs;
 use crate::cli::batch::{Batch, Counter};
 use crate::cli::ending::Limits;
@@ -21,7 +22,7 @@ use crate::cli::print::{Format, FormatArgs};
 use crate::cli::save::{Save, SaveArgs};
 use crate::cli::{interrupt, memory, output};
 use crate::render::Style;
-use crate::{Game, MemoryLimit, Moves, Options};
+use crate::{Game, Moves, Options};
 
 // The options that solving and optimizing share.
 #[derive(clap::Args, Clone, Debug)]
@@ -47,7 +48,7 @@ pub(crate) struct RunArgs {
 
 /// What a command asks for.
 pub(crate) struct Request<'a> {
-    input: &'a InputArgs,
+    input: InputArgs,
     args: &'a RunArgs,
     limits: &'a LimitArgs,
     options: Options,
@@ -59,12 +60,13 @@ pub(crate) struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(
-        input: &'a InputArgs,
+        input: &InputArgs,
         args: &'a RunArgs,
         limits: &'a LimitArgs,
         options: Options,
         start: Start,
     ) -> Self {
+        let input = input.within(&options);
         Self { input, args, limits, options, start, after: None, debug: &[], dead_squares: false }
     }
 
@@ -79,7 +81,7 @@ impl<'a> Request<'a> {
         let is_eager = matches!(self.start, Start::Scratch) && self.after.is_none();
         let journal = self.args.journal.as_deref();
         let (items, save) =
-            self.args.save.open(self.input, is_eager, self.options.metric, journal)?;
+            self.args.save.open(&self.input, is_eager, self.options.metric, journal)?;
         let Some(option) = self.single() else { return Ok((items, None, save)) };
         let item = input::only(items, option)?;
         let play = |(level, moves)| {
@@ -99,13 +101,16 @@ impl<'a> Request<'a> {
     fn job(self, shard: Shard, played: Option<Game>, save: Option<Save>) -> Result<Job> {
         let Self { args, limits, options, start, debug, dead_squares, .. } = self;
         let journal = args.journal.as_deref().map(|path| Journal::open(path, shard)).transpose()?;
-        let (size, beside) = (limits.memory(), journal.as_ref().map_or(0, Journal::bytes) as u64);
+        let (size, beside) = (limits.memory(), journal.as_ref().map_or(0, Journal::bytes));
         memory::tune_allocator(size, options.threads);
-        let bytes = memory::for_searches(size.saturating_sub(beside), options.threads);
-        let options = options.memory(MemoryLimit::new(bytes)).cancel(interrupt::cancel());
+        let options = options.cancel(interrupt::cancel());
         let seconds = options.time_limit.map(|time| time.as_secs_f64());
         Ok(Job {
             limits: Limits { seconds, nodes: options.node_limit, memory: size },
+            _journal_charge: Charge::forced(
+                &options.memory,
+                beside.min(options.memory.bytes() / 4 * 3),
+            ),
             options,
             shard,
             start,

@@ -1,12 +1,22 @@
 //! The solution that work on a level starts from.
 
+use std::time::Instant;
+
 use anyhow::{Context, Result, bail};
 
+use crate::budget::Stop;
 use crate::cli::input::Item;
 use crate::cli::matching::{playable, without_empty_jump};
+use crate::referee::verify_steps;
 use crate::{
-    Level, Metric, Moves, Rules, Ruling, SavedGame, SolutionError, to_forward, to_reverse, verify,
+    Level, Metric, Moves, Options, Rules, Ruling, SavedGame, SolutionError, to_forward, to_reverse,
+    verify,
 };
+
+/// The copies of a solution between its replay and its printing, at a byte a step.
+const COPIES: usize = 7;
+/// So many steps replay within a moment, and in little memory.
+const QUICK_STEPS: usize = 1 << 19;
 
 pub(crate) enum Start {
     /// No solution.
@@ -24,52 +34,98 @@ impl Start {
         matches!(self, Self::Stored | Self::Given(_))
     }
 
-    /// A solution that replays under these rules, with a capital for each push.
-    pub fn solution(&self, item: &Item, rules: Rules, metric: Metric) -> Result<Option<Moves>> {
-        let Ok(level) = &item.level else { return Ok(None) };
-        let stored = || best_stored(&item.saved_games, level, rules, metric);
-        match self {
-            Self::Scratch => Ok(None),
-            Self::AnyStored => Ok(stored().ok()),
-            Self::Stored => stored().map(Some),
-            Self::Given(moves) => {
-                replayed(level, moves.clone(), SavedGame::new(moves).rules(), rules)
-                    .context("the solution does not replay")
-                    .map(Some)
+    /// The memory that working from [`Start::solution`] takes, beside that of the searches.
+    pub fn bytes(&self, item: &Item) -> usize {
+        let longest = || item.saved_games.iter().map(SavedGame::expanded_length).max();
+        COPIES
+            * match self {
+                Self::Scratch => 0,
+                Self::AnyStored | Self::Stored => longest().unwrap_or(0),
+                Self::Given(moves) => moves.as_str().len(),
             }
+    }
+
+    /// A solution that replays under the run's rules, with a capital for each push. If the moves are
+    /// long, the run may end before all are replayed, and perhaps with none.
+    pub fn solution(&self, item: &Item, options: &Options) -> Result<Option<Moves>> {
+        let Ok(level) = &item.level else { return Ok(None) };
+        let deadline = options.time_limit.map(|limit| Instant::now() + limit);
+        let stop = Stop { cancel: options.cancel.clone(), deadline };
+        let mut replayer =
+            Replayer { level, rules: options.rules, stop, steps: 0, is_stopped: false };
+        let solution = match self {
+            Self::Scratch => return Ok(None),
+            Self::AnyStored | Self::Stored => replayer.best(&item.saved_games, options.metric),
+            Self::Given(moves) => replayer
+                .replay(moves.clone(), SavedGame::new(moves).rules())
+                .context("the solution does not replay"),
+        };
+        if self.needs_solution() && !replayer.is_stopped {
+            solution.map(Some)
+        } else {
+            Ok(solution.ok())
         }
     }
 }
 
-/// The best solution among some games, or else what is wrong with the first.
-fn best_stored(games: &[SavedGame], level: &Level, rules: Rules, metric: Metric) -> Result<Moves> {
-    let solution = |(game, number): (_, usize)| {
-        let moves = playable(game)
-            .map_err(Into::into)
-            .and_then(|(moves, own)| replayed(level, moves, own, rules));
-        moves.with_context(|| format!("saved game {number} does not replay"))
-    };
-    let rank =
-        |moves: &Result<Moves>| moves.as_ref().map(|it| metric.rank(it.cost())).map_err(drop);
-    let best = games.iter().zip(1..).map(solution).min_by_key(rank);
-    best.context("no solution is stored with the level; give one with --solution")?
+/// Replays moves under the rules of a run, until that must stop.
+struct Replayer<'a> {
+    level: &'a Level,
+    rules: Rules,
+    stop: Stop,
+    /// The steps read or played since it last looked whether to stop.
+    steps: usize,
+    is_stopped: bool,
 }
 
-/// Moves that are `own` to some rules as a solution under those of the run, turned round if need be.
-fn replayed(level: &Level, moves: Moves, own: Rules, rules: Rules) -> Result<Moves> {
-    let moves = match (own, rules) {
-        (Rules::Pull, Rules::Push) => to_forward(level, &moves)?,
-        (Rules::Pull, Rules::Pull) => to_reverse(level, &to_forward(level, &moves)?)?,
-        (Rules::Push, Rules::Pull) => to_reverse(level, &moves).unwrap_or(moves),
-        (_, Rules::PullWithoutJump) => without_empty_jump(&moves),
-        _ => moves,
-    };
-    let verdict = verify(level, &moves, rules);
-    match verdict.ruling() {
-        Ruling::Solves => Ok(verdict.moves().clone()),
-        Ruling::Incomplete => bail!(SolutionError::Incomplete),
-        Ruling::Illegal(step) => bail!(SolutionError::Illegal(step.clone())),
+impl Replayer<'_> {
+    #[inline]
+    fn goes_on(&mut self, steps: usize) -> bool {
+        self.steps += steps;
+        if self.steps > QUICK_STEPS {
+            (self.steps, self.is_stopped) = (0, self.stop.is_due());
+        }
+        !self.is_stopped
     }
+
+    /// The best solution among some games, or else what is wrong with the first.
+    fn best(&mut self, games: &[SavedGame], metric: Metric) -> Result<Moves> {
+        let solution = |(game, number): (&SavedGame, usize)| {
+            self.goes_on(game.expanded_length()).then(|| {
+                let moves = playable(game).map_err(Into::into);
+                let moves = moves.and_then(|(moves, own)| self.replay(moves, own));
+                moves.with_context(|| format!("saved game {number} does not replay"))
+            })
+        };
+        let rank =
+            |moves: &Result<Moves>| moves.as_ref().map(|it| metric.rank(it.cost())).map_err(drop);
+        let best = games.iter().zip(1..).map_while(solution).min_by_key(rank);
+        best.context("no solution is stored with the level; give one with --solution")?
+    }
+
+    /// Moves that are `own` to some rules as a solution under those of the run, turned round if
+    /// need be.
+    fn replay(&mut self, moves: Moves, own: Rules) -> Result<Moves> {
+        let (level, rules) = (self.level, self.rules);
+        let moves = match (own, rules) {
+            (Rules::Pull, Rules::Push) => to_forward(level, &moves)?,
+            (Rules::Pull, Rules::Pull) => to_reverse(level, &to_forward(level, &moves)?)?,
+            (Rules::Push, Rules::Pull) => to_reverse(level, &moves).unwrap_or(moves),
+            (_, Rules::PullWithoutJump) => without_empty_jump(&moves),
+            _ => moves,
+        };
+        let verdict = verify_steps(level, moves.steps().take_while(|_| self.goes_on(1)), rules);
+        match verdict.ruling() {
+            Ruling::Illegal(step) => bail!(SolutionError::Illegal(step.clone())),
+            Ruling::Solves if !self.is_stopped => Ok(verdict.moves().clone()),
+            _ => bail!(SolutionError::Incomplete),
+        }
+    }
+}
+
+/// Whether the level's saved games are short enough to be replayed for a mere remark.
+pub(super) fn is_quick_to_replay(item: &Item) -> bool {
+    item.saved_games.iter().map(SavedGame::expanded_length).sum::<usize>() <= QUICK_STEPS
 }
 
 /// Whether the level's only game looks like moves that were pasted under its board: they are legal,
@@ -78,6 +134,7 @@ pub(super) fn has_pasted_moves(item: &Item) -> bool {
     let (Ok(level), [game]) = (&item.level, &item.saved_games[..]) else { return false };
     let stops_short =
         |moves| matches!(verify(level, &moves, Rules::Push).ruling(), Ruling::Incomplete);
-    !game.title().is_some_and(|title| title.to_lowercase().contains("solution"))
+    is_quick_to_replay(item)
+        && !game.title().is_some_and(|title| title.to_lowercase().contains("solution"))
         && game.moves().is_ok_and(stops_short)
 }

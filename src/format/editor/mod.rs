@@ -11,9 +11,10 @@ use rustc_hash::FxHashMap;
 use super::decode::{self, Syntax};
 use super::gzip::{GZIP_MAGIC, Gunzip};
 use super::keys::{self, BOX_ORDER, GOAL_ORDER, GRID_KEYS, TITLE};
-use super::lines::{self, Spelling};
+use super::lines;
 use super::omission::Omissions;
 use super::paste::unquote;
+use super::spelling::Spelling;
 use super::text::TextWriter;
 use super::{
     Collection, Format, Notes, Puzzle, ReadError, ReadOptions, Reader, SavedGame, WriteOptions, xml,
@@ -69,9 +70,10 @@ impl Editor {
         let options = ReadOptions { is_eager: false, needs_board: true, ..options.named(name) };
         let mut reader = Reader::new(&bytes[..], &options)?;
         let puzzles: Vec<_> = reader.by_ref().collect::<Result<_, _>>()?;
-        let (kind, spelling, count) = (reader.kind, reader.spelling, puzzles.len());
+        let (kind, spelling, count) = (reader.kind, Spelling::of(&bytes[..]), puzzles.len());
         let collection = Collection { puzzles, ..reader.header() };
-        let is_foreign = reader.is_foreign();
+        // Lines that were added would lack the zeros that widen these.
+        let is_foreign = reader.is_foreign() || bytes.windows(3).any(|it| it == b"#\0#");
         drop(reader);
         let stored = BTreeMap::new();
         Ok(Self {

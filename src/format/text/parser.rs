@@ -18,8 +18,8 @@ use crate::level::{MAX_SIDE, Tiling};
 const LONG_RUN: usize = 8 * MAX_SIDE;
 /// A comment block that is not closed within this many lines was never opened.
 const MAX_BLOCK: usize = 10_000;
-/// The most lines between two boards.
-const MAX_LINES: usize = 1 << 20;
+/// What a line between two boards takes beside its text.
+const BYTES_PER_LINE: usize = 32;
 
 /// The most text that is kept to be read again.
 const MAX_UNDECIDED: usize = 1 << 20;
@@ -358,7 +358,8 @@ impl Parser {
 
     /// Whether the text since the last board is more than may be held.
     pub(in crate::format) fn is_full(&self) -> bool {
-        self.text.len() > MAX_TEXT || self.line + 1 - self.first_line > MAX_LINES
+        let lines = self.line + 1 - self.first_line;
+        self.text.len().max(lines * BYTES_PER_LINE) > self.options.memory.text
     }
 
     /// Makes room by forgetting all but the start of the notes, unless a board is being read.
