@@ -46,6 +46,8 @@ mod problem;
 mod referee;
 #[cfg(feature = "cli")]
 mod render;
+#[cfg(feature = "cli")]
+mod review;
 mod route;
 mod search;
 mod solver;

@@ -19,7 +19,7 @@ use crate::level::{Direction, Level, Position};
 const MAX_TABLE_BYTES: usize = 8 << 20;
 
 pub(crate) struct Survey {
-    floor: CellGraph,
+    pub floor: CellGraph,
     distances: Arc<Distances>,
     /// The cells from which a lone box reaches no goal.
     pub dead_squares: Vec<Position>,
@@ -61,15 +61,21 @@ impl Survey {
         survey
     }
 
-    fn study_boxes<const W: usize>(&mut self, level: &Level, memory: &MemoryLimit) {
+    /// The analysis of the level that was surveyed, at the width of [`Survey::floor`].
+    pub fn analysis<const W: usize>(&self, level: &Level, memory: &MemoryLimit) -> Analysis<W> {
         let maze = Arc::new(Maze::<W>::new(self.floor.clone()));
-        let (boxes, goals) = (maze.set_of(level.boxes()), maze.set_of(level.goals()));
-        let analysis = Analysis::new(
-            (maze.clone(), Way::Push),
-            (boxes.len(), goals),
+        let goals = maze.set_of(level.goals());
+        Analysis::new(
+            (maze, Way::Push),
+            (level.boxes().len(), goals),
             self.distances.clone(),
             memory,
-        );
+        )
+    }
+
+    fn study_boxes<const W: usize>(&mut self, level: &Level, memory: &MemoryLimit) {
+        let analysis = self.analysis::<W>(level, memory);
+        let (maze, boxes) = (analysis.maze.clone(), analysis.maze.set_of(level.boxes()));
         let positions =
             |cells: Cells<W>| cells.into_iter().map(|cell| maze.position(cell)).collect();
         self.frozen_boxes = positions(frozen(&analysis, boxes));

@@ -26,6 +26,7 @@ mod analyze;
 mod optimize;
 mod play;
 mod render;
+mod review;
 mod route;
 mod stored;
 
@@ -87,7 +88,7 @@ enum Command {
     Solve(Box<solve::Args>),
     /// Check a solution, or every solution stored with the levels
     Verify(verify::Args),
-    /// Write levels in another format; select, rotate, mirror, trim, or drop duplicates
+    /// Write levels in another format; select, sort, rotate, mirror, trim, or drop duplicates
     Convert(convert::Args),
     /// Add to a collection the best solutions from other files or journals
     Merge(merge::Args),
@@ -95,6 +96,8 @@ enum Command {
     Optimize(optimize::Args),
     /// Describe levels without solving them
     Analyze(analyze::Args),
+    /// Find spare cells, other solutions and shortcuts, and rate the difficulty
+    Review(review::Args),
     /// Play levels, and watch solutions and searches, in a full-screen view
     Play(play::Args),
     /// Find the best way for one box, or for the player
@@ -124,6 +127,7 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
         Command::Convert(args) => convert::run(&args),
         Command::Optimize(args) => optimize::run(&args),
         Command::Analyze(args) => analyze::run(&args),
+        Command::Review(args) => review::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Route(args) => route::run(&args),
         Command::Render(args) => render::run(&args),

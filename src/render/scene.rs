@@ -18,6 +18,12 @@ pub(crate) enum Mark {
     Frozen,
     /// The cause of an error or a deadlock.
     Fault,
+    /// Floor that could be a wall, a wall that could be floor, and a box that could be a wall.
+    SpareFloor,
+    SpareWall,
+    IdleBox,
+    /// A limit ended the test of this cell.
+    Unsettled,
 }
 
 impl Mark {
@@ -30,6 +36,10 @@ impl Mark {
             Self::Reach => '%',
             Self::Frozen => 'F',
             Self::Fault => '!',
+            Self::SpareFloor => '~',
+            Self::SpareWall => '%',
+            Self::IdleBox => '=',
+            Self::Unsettled => '?',
         }
     }
 }

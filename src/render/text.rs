@@ -43,7 +43,7 @@ const WHITE: u8 = 231;
 impl Scene {
     /// The rows, each ending with a line feed.
     ///
-    /// A mark replaces the character of bare floor. [`Mark::Fault`] and [`Mark::Frozen`] also
+    /// A mark replaces the character of bare floor, and those of a review any character. [`Mark::Fault`] and [`Mark::Frozen`] also
     /// replace a piece's in plain text, where no colour can show them.
     pub fn text(&self, style: Style) -> String {
         self.text_within(style, 0..self.width, 0..self.height())
@@ -148,6 +148,7 @@ impl Scene {
 fn character(spot: Spot, plain: bool) -> char {
     match (spot.mark, spot.tile()) {
         (Some(mark), Tile::Floor) => mark.symbol(),
+        (Some(mark @ (Mark::SpareWall | Mark::IdleBox | Mark::Unsettled)), _) => mark.symbol(),
         (Some(mark @ (Mark::Fault | Mark::Frozen)), _) if plain => mark.symbol(),
         (Some(mark @ Mark::Reach), Tile::Goal | Tile::Player | Tile::PlayerOnGoal) if plain => {
             mark.symbol()
@@ -167,10 +168,11 @@ fn piece_colour(spot: Spot) -> Option<u8> {
 fn tint(mark: Mark) -> u8 {
     match mark {
         Mark::Dead => 52,
-        Mark::Tunnel => 240,
+        Mark::Tunnel | Mark::Unsettled => 240,
         Mark::Room(number) => [23, 53, 58, 17, 22, 94][number % 6],
-        Mark::Reach => 22,
-        Mark::Frozen => 25,
+        Mark::Reach | Mark::SpareFloor => 22,
+        Mark::Frozen | Mark::IdleBox => 25,
+        Mark::SpareWall => 94,
         Mark::Fault => 160,
     }
 }

@@ -49,4 +49,5 @@ fn the_readme_is_true() {
 fn the_command_line_pages_are_true() {
     check("docs/cli.md");
     check("docs/batches.md");
+    check("docs/review.md");
 }

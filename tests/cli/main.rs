@@ -32,4 +32,5 @@ mod hang_up;
 mod play;
 mod render;
 mod report;
+mod review;
 mod route;

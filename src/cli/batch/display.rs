@@ -20,6 +20,8 @@ pub(super) struct LevelProgress {
     pub file: String,
     pub level: usize,
     pub progress: Progress,
+    /// What the level's work is at, if it has several parts.
+    pub stage: String,
 }
 
 /// How far a batch has come.
@@ -95,13 +97,14 @@ impl Display {
             ),
         ];
         lines.extend(running.iter().take(MOST_LEVELS).map(
-            |LevelProgress { level, progress, .. }| {
+            |LevelProgress { level, progress, stage, .. }| {
                 format!(
-                    "  level {level} | {:.1} s | {} nodes | bound {} | best {}",
+                    "  level {level} | {:.1} s | {} nodes | bound {} | best {}{}",
                     progress.elapsed.as_secs_f64(),
                     HumanCount(progress.nodes),
                     progress.lower_bound.map_or("none yet".to_owned(), |bound| bound.to_string()),
                     progress.best.map_or("none yet".to_owned(), |cost| cost.to_string()),
+                    if stage.is_empty() { String::new() } else { format!(" | {stage}") },
                 )
             },
         ));

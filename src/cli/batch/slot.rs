@@ -68,7 +68,7 @@ impl<'a> Slot<'a> {
         self.turn = Some(turn);
     }
 
-    fn join(&mut self) {
+    pub fn join(&mut self) {
         if self.turn.is_none() {
             let _guard = self.shared.memory_turns.read().unwrap_or_else(PoisonError::into_inner);
             self.enter(Turn::Beside { _guard });
@@ -80,6 +80,13 @@ impl<'a> Slot<'a> {
             lock(&self.shared.state).running.remove(&self.row);
             self.turn = None;
         }
+    }
+
+    /// Feeds the progress display, once the level has joined.
+    pub fn show(&self, record: &Record, progress: Progress, stage: &str) {
+        let (file, level, stage) = (record.file.clone(), record.level, stage.to_owned());
+        let progress = LevelProgress { file, level, progress, stage };
+        lock(&self.shared.state).running.insert(self.row, Some(progress));
     }
 
     /// Runs a level to its end, in slices. Between them it takes over the threads that fall idle,
@@ -100,9 +107,8 @@ impl<'a> Slot<'a> {
             slice = (slice * 2).min(SLICE);
             let progress = run.progress();
             watch(run, &progress);
-            let (file, level) = (record.file.clone(), record.level);
-            let mut state = lock(&self.shared.state);
-            state.running.insert(self.row, Some(LevelProgress { file, level, progress }));
+            self.show(record, progress, "");
+            let state = lock(&self.shared.state);
             // The oldest levels get the threads that do not divide evenly.
             let (levels, older) = (state.running.len(), state.running.range(..self.row).count());
             drop(state);
@@ -139,10 +145,13 @@ impl<'a> Slot<'a> {
 
     /// Hands in the level's result, which is printed as soon as all earlier ones have been.
     pub fn deliver(&mut self, record: &Record, prose: &Prose) -> anyhow::Result<()> {
-        let format = &self.shared.format;
-        let mut text = format.render(self.row, record, prose);
+        self.deliver_text(record, self.shared.format.render(self.row, record, prose))
+    }
+
+    /// As [`Slot::deliver`], for a result that its command has put into words itself.
+    pub fn deliver_text(&mut self, record: &Record, mut text: String) -> anyhow::Result<()> {
         if self.row == 0 {
-            text.insert_str(0, &format.header());
+            text.insert_str(0, &self.shared.format.header());
         }
         let mut totals = lock(&self.shared.totals);
         totals.tally.add(record);

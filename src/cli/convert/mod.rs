@@ -2,13 +2,15 @@
 
 mod duplicates;
 mod edit;
+mod order;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
+use super::args::LimitArgs;
 use super::exit::Exit;
-use super::input::{FileLevel, InputArgs};
+use super::input::{FileLevel, InputArgs, LevelList};
 use super::print::text::place;
 use super::save::{self, OutputFile, Target};
 use super::{interrupt, output};
@@ -62,6 +64,18 @@ pub(crate) struct Args {
     /// Turn stored solutions into forward ones, or into reverse ones
     #[arg(long, value_name = "WAY", help_heading = "Edits")]
     solutions: Option<Way>,
+
+    /// Put the levels in rising order of this key
+    #[arg(long, value_name = "KEY", help_heading = "Order")]
+    sort: Option<order::Key>,
+
+    /// Take these levels, in this order: `9,3,5`, or `9,1-` for level 9 and then the rest
+    #[arg(long, value_name = "LIST", conflicts_with_all = ["sort", "levels"], help_heading = "Order")]
+    order: Option<LevelList>,
+
+    // For `--sort difficulty`.
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -143,9 +157,12 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let input = file.as_ref().map_or_else(|| args.input.clone(), |file| args.input.without(file));
     let mut target = Target::new(file, options, &input)?;
     let (mut exit, mut unique) = (Exit::Success, Unique::default());
+    let mut listed = Vec::new();
     for entry in input.entries() {
         match (entry, target.replaced_input()) {
+            (Ok(level), _) if args.order.is_some() => listed.push(level),
             (Ok(level), _) if args.dedup => unique.add(level, &input),
+            (Ok(level), _) if args.sort.is_some() => unique.levels.push(level),
             (Ok(level), _) => exit = exit.max(args.write(level, &mut target)?),
             (Err(error), Some(path)) => bail!(error.context(save::kept(path))),
             (Err(error), None) => {
@@ -153,6 +170,16 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                 exit = Exit::Failure;
             }
         }
+    }
+    if let Some(list) = &args.order {
+        // Without a file's levels, the numbers of those after it would be wrong.
+        ensure!(exit == Exit::Success, "--order needs all of its input");
+        for level in order::take(listed, list)? {
+            if args.dedup { unique.add(level, &input) } else { unique.levels.push(level) }
+        }
+    }
+    if let Some(key) = args.sort {
+        unique.levels = order::sort(unique.levels, key, &input, &args.limits);
     }
     for level in unique.levels {
         exit = exit.max(args.write(level, &mut target)?);

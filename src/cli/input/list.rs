@@ -5,9 +5,14 @@ use std::str::FromStr;
 
 /// Numbers of levels, from 1.
 #[derive(Clone, Debug)]
-pub(super) struct LevelList(Vec<RangeInclusive<usize>>);
+pub(crate) struct LevelList(Vec<RangeInclusive<usize>>);
 
 impl LevelList {
+    /// As they were written. One that is open ends at the highest number there is.
+    pub fn ranges(&self) -> &[RangeInclusive<usize>] {
+        &self.0
+    }
+
     pub fn contains(&self, number: usize) -> bool {
         self.0.iter().any(|range| range.contains(&number))
     }

@@ -10,6 +10,7 @@ mod sources;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -24,7 +25,7 @@ use crate::{
 pub(crate) use copies::Copies;
 pub(crate) use entries::Entries;
 pub(crate) use file::FileLevel;
-use list::LevelList;
+pub(crate) use list::LevelList;
 
 const CLIPBOARD: &str = "clipboard:";
 
@@ -237,6 +238,22 @@ pub(crate) fn only(mut items: Items, purpose: &str) -> Result<Item> {
         bail!("{purpose} needs exactly one level: choose it with -l");
     }
     Ok(item)
+}
+
+/// The levels that can be read. Each fault is reported as it is met, and raises the flag.
+pub(crate) fn readable(
+    items: Items,
+    unreadable: &Arc<AtomicBool>,
+) -> impl Iterator<Item = Item> + use<> {
+    let unreadable = Arc::clone(unreadable);
+    let report = move |error: &anyhow::Error| {
+        // A signal cuts a stream short, which is no fault of the stream's.
+        if !super::interrupt::is_raised() {
+            super::output::error(format_args!("{error:#}"));
+        }
+        unreadable.store(true, Relaxed);
+    };
+    items.filter_map(move |item| item.inspect_err(&report).ok())
 }
 
 fn is_stdin(path: &Path) -> bool {

@@ -69,8 +69,17 @@ pub(super) fn lurd(record: &Record, actions: Option<Numbering>) -> String {
     line.unwrap_or_default() + "\n"
 }
 
-pub(super) fn json(record: &Record, actions: Option<Numbering>) -> String {
-    serde_json::to_string(&Fields::new(record, actions)).expect("plain fields serialise") + "\n"
+pub(super) fn json(record: &Record, actions: Option<Numbering>, more: impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Line<'a, T> {
+        #[serde(flatten)]
+        usual: Fields<'a>,
+        #[serde(flatten)]
+        more: T,
+    }
+    serde_json::to_string(&Line { usual: Fields::new(record, actions), more })
+        .expect("plain fields serialise")
+        + "\n"
 }
 
 pub(super) fn csv_header(actions: Option<Numbering>) -> String {

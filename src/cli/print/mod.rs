@@ -86,10 +86,15 @@ impl FormatArgs {
             Format::Text => text::render(self, row, record, prose),
             Format::Brief => brief::row(record),
             Format::Lurd => data::lurd(record, self.actions),
-            Format::Json => data::json(record, self.actions),
+            Format::Json => self.json_with(record, ()),
             Format::Csv => data::csv(record, self.actions),
             Format::Stats => stats::row(row, record),
         }
+    }
+
+    /// A result as a line of JSON, with a command's own fields after the usual ones.
+    pub fn json_with(&self, record: &Record, more: impl serde::Serialize) -> String {
+        data::json(record, self.actions, more)
     }
 
     /// What comes after the last result.

@@ -1,5 +1,6 @@
 //! A collection that is written level by level, and then takes the place of a file.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::Path;
@@ -19,8 +20,8 @@ pub(crate) struct Target {
     /// `None` for standard output.
     draft: Option<Draft>,
     options: WriteOptions,
-    /// The name of the file that the last level came from.
-    source: String,
+    /// The names of the files that levels have come from.
+    sources: HashSet<String>,
     /// The notes that open the output.
     notes: Notes,
     writer: Option<Writer<BufWriter<Box<dyn Write + Send>>>>,
@@ -106,7 +107,7 @@ impl Target {
         if let Some(draft) = &draft {
             options = options.named(&draft.file.name().to_string_lossy());
         }
-        Self { draft, options, source: String::new(), notes: Notes::default(), writer: None }
+        Self { draft, options, sources: HashSet::new(), notes: Notes::default(), writer: None }
     }
 
     /// The file's name, if writing replaces something that is being read.
@@ -134,7 +135,7 @@ impl Target {
                     Some(draft) => Box::new(draft.text.try_clone()?),
                     None => Box::new(Stdout { is_terminal: io::stdout().is_terminal() }),
                 };
-                file.clone_into(&mut self.source);
+                self.sources.insert(file.to_owned());
                 self.notes = header.notes().clone();
                 let mut writer = Writer::new(BufWriter::new(out), header, &self.options)?;
                 // A file that is rewritten keeps its encoding and its line ends.
@@ -145,8 +146,7 @@ impl Target {
             }
         };
         puzzle.keep_author(header.notes(), &self.notes);
-        if self.source != file {
-            file.clone_into(&mut self.source);
+        if self.sources.insert(file.to_owned()) {
             let remarks = header.notes().as_str().lines().map(|line| format!(":: {line}\n"));
             puzzle.notes_mut().append(&remarks.collect::<String>());
         }

@@ -6,7 +6,7 @@ mod prose;
 mod run;
 mod start;
 mod tables;
-mod why;
+pub(super) mod why;
 
 use std::io::IsTerminal;
 

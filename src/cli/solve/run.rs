@@ -137,17 +137,8 @@ impl<'a> Request<'a> {
         }
 
         let unreadable = Arc::new(AtomicBool::new(false));
-        let (noted, reader, worker) = (Arc::clone(&unreadable), Arc::clone(&job), Arc::clone(&job));
-        let levels = items.filter_map(move |item| {
-            item.inspect_err(|error| {
-                // A signal cuts a stream short, which is no fault of the stream's.
-                if !interrupt::is_raised() {
-                    output::error(format_args!("{error:#}"));
-                }
-                noted.store(true, Relaxed);
-            })
-            .ok()
-        });
+        let (reader, worker) = (Arc::clone(&job), Arc::clone(&job));
+        let levels = input::readable(items, &unreadable);
         let tasks = (0..).zip(levels).filter(move |&(index, _)| shard.holds(index));
         let tasks = tasks.inspect(move |(_, item)| {
             let save = reader.save.as_ref().filter(|_| !reader.options.cancel.is_cancelled());

@@ -45,25 +45,33 @@ impl Start {
             }
     }
 
-    /// A solution that replays under the run's rules, with a capital for each push. If the moves are
-    /// long, the run may end before all are replayed, and perhaps with none.
+    /// The best of [`Start::solutions`].
     pub fn solution(&self, item: &Item, options: &Options) -> Result<Option<Moves>> {
-        let Ok(level) = &item.level else { return Ok(None) };
+        let solutions = self.solutions(item, options)?;
+        Ok(solutions.into_iter().min_by_key(|moves| options.metric.rank(moves.cost())))
+    }
+
+    /// The solutions that replay under the run's rules, in the file's order, with a capital for each
+    /// push. If they are long, only the best is kept, and the run may end before all are replayed,
+    /// perhaps with none.
+    pub fn solutions(&self, item: &Item, options: &Options) -> Result<Vec<Moves>> {
+        let Ok(level) = &item.level else { return Ok(Vec::new()) };
         let deadline = options.time_limit.map(|limit| Instant::now() + limit);
         let stop = Stop { cancel: options.cancel.clone(), deadline };
         let mut replayer =
             Replayer { level, rules: options.rules, stop, steps: 0, is_stopped: false };
-        let solution = match self {
-            Self::Scratch => return Ok(None),
-            Self::AnyStored | Self::Stored => replayer.best(&item.saved_games, options.metric),
+        let solutions = match self {
+            Self::Scratch => return Ok(Vec::new()),
+            Self::AnyStored | Self::Stored => replayer.all(&item.saved_games, options.metric),
             Self::Given(moves) => replayer
                 .replay(moves.clone(), SavedGame::new(moves).rules())
-                .context("the solution does not replay"),
+                .context("the solution does not replay")
+                .map(|moves| vec![moves]),
         };
         if self.needs_solution() && !replayer.is_stopped {
-            solution.map(Some)
+            solutions
         } else {
-            Ok(solution.ok())
+            Ok(solutions.unwrap_or_default())
         }
     }
 }
@@ -88,8 +96,8 @@ impl Replayer<'_> {
         !self.is_stopped
     }
 
-    /// The best solution among some games, or else what is wrong with the first.
-    fn best(&mut self, games: &[SavedGame], metric: Metric) -> Result<Moves> {
+    /// The solutions among some games, or else what is wrong with the first.
+    fn all(&mut self, games: &[SavedGame], metric: Metric) -> Result<Vec<Moves>> {
         let solution = |(game, number): (&SavedGame, usize)| {
             self.goes_on(game.expanded_length()).then(|| {
                 let moves = playable(game).map_err(Into::into);
@@ -97,10 +105,24 @@ impl Replayer<'_> {
                 moves.with_context(|| format!("saved game {number} does not replay"))
             })
         };
-        let rank =
-            |moves: &Result<Moves>| moves.as_ref().map(|it| metric.rank(it.cost())).map_err(drop);
-        let best = games.iter().zip(1..).map_while(solution).min_by_key(rank);
-        best.context("no solution is stored with the level; give one with --solution")?
+        let (mut solutions, mut steps, mut fault) = (Vec::new(), 0, None);
+        for result in games.iter().zip(1..).map_while(solution) {
+            let Ok(moves) = result.map_err(|error| _ = fault.get_or_insert(error)) else {
+                continue;
+            };
+            steps += moves.as_str().len();
+            solutions.push(moves);
+            if steps > QUICK_STEPS && solutions.len() > 1 {
+                solutions =
+                    Vec::from_iter(solutions.into_iter().min_by_key(|it| metric.rank(it.cost())));
+            }
+        }
+        if solutions.is_empty() {
+            return Err(
+                fault.context("no solution is stored with the level; give one with --solution")?
+            );
+        }
+        Ok(solutions)
     }
 
     /// Moves that are `own` to some rules as a solution under those of the run, turned round if

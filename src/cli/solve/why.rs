@@ -9,7 +9,7 @@ use crate::{Game, Level, Options};
 
 /// The reason, drawn if there is a style, and the losing move if some were `played` to reach the level.
 /// The work stays within what the search has left of the limits.
-pub(super) fn lines(
+pub(crate) fn lines(
     level: &Level,
     played: Option<&Game>,
     record: &Record,

@@ -143,9 +143,9 @@ impl<const W: usize> Restarts<W> {
         let path = self.tree.take().map(|tree| forward.codec.decode_all(&tree.best_path()));
         if path.is_some() && !self.is_preparing {
             self.round += 1;
-            self.round_ticks = self
-                .round_ticks
-                .saturating_add(self.round_ticks * parameters::round_growth_percent() / 100);
+            self.round_ticks = self.round_ticks.saturating_add(
+                self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100,
+            );
         }
         let alternates = self.strategy == Strategy::Alternating
             && !self.round.is_multiple_of(parameters::alternations());

@@ -1,0 +1,138 @@
+//! What a designer asks about a level: which cells do nothing, whether there is another way or a
+//! shortcut, and how hard it is.
+//!
+//! Once the level's optimum is proven, each question is whether some other level has that optimum
+//! too: the level with one cell changed, or what is left after another push. A [`Solver`] answers it.
+
+mod cells;
+mod difficulty;
+mod effort;
+#[cfg(test)]
+mod fit;
+mod forks;
+mod plan;
+mod random_play;
+#[cfg(test)]
+mod tests;
+
+use crate::{Level, Moves, Options, Outcome, Position, Proven, Solver, Status};
+use cells::CellTests;
+pub(crate) use cells::Cells;
+pub(crate) use difficulty::{Difficulty, difficulties};
+pub(crate) use effort::Watcher;
+use effort::{Answer, Effort, in_parallel};
+use forks::{Fork, Forks};
+pub(crate) use plan::{Parting, Push};
+
+/// The work that each question gets at first. One that needs more waits for the others.
+const FIRST_WORK: u64 = 20_000_000;
+/// The work for all questions together, if the options set no limit: about a minute.
+const DEFAULT_WORK: u64 = 60_000_000_000;
+
+#[derive(Debug)]
+pub(crate) struct Review {
+    /// For the level as it stands.
+    pub outcome: Outcome,
+    pub difficulty: Option<Difficulty>,
+    pub cells: Cells,
+    pub alternative: Alternative,
+    /// Where the best solution leaves the intended one, if it is better.
+    pub shortcut: Option<Parting>,
+}
+
+/// Whether there is an optimal solution that makes other pushes than the outcome's.
+#[derive(Debug)]
+pub(crate) enum Alternative {
+    Found(Parting),
+    /// Every optimal solution makes the same pushes, in some order.
+    None,
+    /// A limit came first, the level has no solution, or it has several pushers.
+    Unknown,
+}
+
+enum Question {
+    Cell(Position),
+    Fork(Fork),
+}
+
+/// Reviews a level. The options' limits hold for all of the work together.
+pub(crate) fn review(
+    level: &Level,
+    intended: Option<&Moves>,
+    options: &Options,
+    watcher: Watcher<'_>,
+) -> Review {
+    let mut effort = Effort::new(options, watcher);
+    let (first, difficulty) = difficulty::rate(level, &effort, 2);
+    let outcome = if first.status() == Status::Unsolvable {
+        first
+    } else {
+        let known = intended.into_iter().chain(first.solution());
+        let best = known.min_by_key(|moves| options.metric.rank(moves.cost()));
+        effort.run(solver(level, best, &effort.options()), |_| false)
+    };
+    let is_better = |(best, plan): &(&Moves, &Moves)| {
+        options.metric.aim(best.cost()) < options.metric.aim(plan.cost())
+    };
+    let shortcut = outcome.solution().zip(intended).filter(is_better);
+    let shortcut = shortcut.map(|(best, plan)| Parting::new(level, plan, best));
+    let (cells, alternative) = match outcome.solution() {
+        Some(optimum) if effort.is_proven(&outcome) => {
+            effort.begin_questions(&outcome, DEFAULT_WORK);
+            investigate(level, optimum, &effort)
+        }
+        _ if outcome.status() == Status::Unsolvable => (Cells::default(), Alternative::Unknown),
+        _ => (Cells::untested(level), Alternative::Unknown),
+    };
+    Review { outcome, difficulty, cells, alternative, shortcut }
+}
+
+/// A run that starts from these moves if they solve the level.
+fn solver(level: &Level, start: Option<&Moves>, options: &Options) -> Solver {
+    let improving = start.and_then(|moves| Solver::improving(level, moves, options).ok());
+    improving.unwrap_or_else(|| Solver::new(level, options))
+}
+
+impl Effort<'_> {
+    /// Whether a solution is proven optimal in every count of the metric.
+    fn is_proven(&self, outcome: &Outcome) -> bool {
+        outcome.proven()
+            >= if self.metric().has_tie_break() { Proven::Both } else { Proven::Primary }
+    }
+}
+
+/// Asks all questions side by side, in rounds. Those that are left open get more work in the next.
+fn investigate(level: &Level, optimum: &Moves, effort: &Effort<'_>) -> (Cells, Alternative) {
+    let (cells, forks) = (CellTests::new(level, optimum), Forks::new(level, optimum, effort));
+    let questions = cells.open().into_iter().map(Question::Cell);
+    let questions = questions.chain(forks.take_new().map(Question::Fork));
+    let mut round = Vec::from_iter(questions.map(|question| (question, FIRST_WORK)));
+    // Those that ran out of memory in company are asked again at the end, one at a time.
+    let (mut cramped, mut width) = (Vec::new(), effort.threads());
+    while !round.is_empty() && !effort.is_spent() {
+        let threads = effort.threads() / width.min(round.len());
+        let ask = |(question, work): &(Question, u64)| {
+            if effort.is_spent() {
+                return Answer::Open;
+            }
+            effort.report(format!("{}, {}", cells.stage(), forks.stage()));
+            match question {
+                Question::Cell(at) => cells.test(*at, effort, (*work, threads)),
+                Question::Fork(fork) => forks.explore(fork, effort, (*work, threads)),
+            }
+        };
+        let answers = in_parallel(&round, width, ask);
+        for ((question, work), answer) in std::mem::take(&mut round).into_iter().zip(answers) {
+            match answer {
+                Answer::Settled(()) => {}
+                Answer::Open => round.push((question, work.saturating_mul(4))),
+                Answer::OutOfMemory => cramped.push((question, work)),
+            }
+        }
+        round.extend(forks.take_new().map(|fork| (Question::Fork(fork), FIRST_WORK)));
+        if round.is_empty() && std::mem::replace(&mut width, 1) > 1 {
+            round = std::mem::take(&mut cramped);
+        }
+    }
+    (cells.finish(), forks.finish())
+}
