@@ -22,6 +22,7 @@
 //! | Solve it, or shorten a solution | [`Solver`], with [`Options`]; [`StopReason`] and [`ProgressEvent`] say how it went |
 //! | Check a solution | [`verify`] |
 //! | Play step by step | [`Game`] |
+//! | Ask whether a position is dead and why, for a hint, or for distances | [`Oracle`] |
 //! | Find a way for the player or one box | [`route()`], [`reachable`] |
 //!
 //! The default `cli` feature builds the program. The `serde` feature gives the file types their JSON form.
@@ -36,11 +37,11 @@ mod bound;
 mod budget;
 mod deadlock;
 mod expand;
-#[cfg(feature = "cli")]
 mod explain;
 mod format;
 mod level;
 mod optimize;
+mod oracle;
 mod parameters;
 mod problem;
 mod referee;
@@ -52,7 +53,6 @@ mod route;
 mod search;
 mod solver;
 mod store;
-#[cfg(feature = "cli")]
 mod survey;
 #[cfg(test)]
 mod testing;
@@ -71,6 +71,7 @@ pub use format::{
 pub use level::{
     Board, Cost, Direction, Level, LevelError, Metric, Moves, Position, Rules, Step, Tile, Tiling,
 };
+pub use oracle::{Distance, Loss, Oracle, Reason, StepDistances, Viability};
 pub use referee::{
     ConversionError, Game, IllegalStep, Measures, MoveError, Ruling, Verdict, to_forward,
     to_reverse, verify,

@@ -116,6 +116,18 @@ parameters! {
     optimizer_warm_up_ticks = 500_000;
     /// It is never slowed down for want of gains before this much work.
     optimizer_grace_ticks = 5_000_000;
+
+    /// Up to so many ways to place the boxes and the player, an oracle's table of distances costs
+    /// about as much as a few searches.
+    small_table_positions = 1 << 24;
+    /// Such a table gets this many times the work of the search beside it.
+    small_table_share = 8;
+    /// Beyond so many, a table would hold only positions that are easy anyway.
+    max_table_positions = 1 << 30;
+    /// The most that a table takes, which is enough for about a third of a million layouts.
+    table_bytes = 64 << 20;
+    /// The most that an oracle's solutions and bounds take: hundreds of full-size solutions.
+    memo_bytes = 32 << 20;
 }
 
 /// The share of a member, which is 0 if it is not to run.

@@ -70,6 +70,14 @@ impl RulesArgs {
     }
 }
 
+// `--allow-solved`.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct AllowSolvedArgs {
+    /// A level that starts solved has the empty solution, and needs no push
+    #[arg(long, help_heading = "Rules")]
+    pub allow_solved: bool,
+}
+
 // `-T`, `--memory`, `--max-nodes` and `-j`.
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Limits")]
@@ -179,7 +187,7 @@ impl SearchArgs {
     }
 }
 
-fn parse_time(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn parse_time(text: &str) -> Result<Duration, &'static str> {
     let time = match text.parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(text).ok(),

@@ -1,9 +1,12 @@
 //! The command-line program: the table of commands, and how a run ends.
 
+mod answer;
 mod args;
 mod batch;
 mod ending;
 mod exit;
+mod finding;
+mod hint;
 mod interrupt;
 mod journal;
 mod manual;
@@ -12,10 +15,12 @@ mod memory;
 mod merge;
 mod output;
 mod print;
+mod query;
 mod record;
 mod report;
 mod solve;
 mod temporary;
+mod why;
 
 mod convert;
 mod input;
@@ -88,6 +93,10 @@ enum Command {
     Solve(Box<solve::Args>),
     /// Check a solution, or every solution stored with the levels
     Verify(verify::Args),
+    /// Show the next push from a position, or the move with which the game was lost
+    Hint(hint::Args),
+    /// Answer requests about positions, a line of JSON for each, for other programs
+    Query(query::Args),
     /// Write levels in another format; select, sort, rotate, mirror, trim, or drop duplicates
     Convert(convert::Args),
     /// Add to a collection the best solutions from other files or journals
@@ -124,6 +133,8 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
         Command::Solve(args) => solve::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Verify(args) => verify::run(&args),
+        Command::Hint(args) => hint::run(&args),
+        Command::Query(args) => query::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Optimize(args) => optimize::run(&args),
         Command::Analyze(args) => analyze::run(&args),

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::exit::Exit;
+use super::input::Item;
 use crate::{Cost, Metric, Moves, Outcome, Proven};
 
 /// What became of a level, best first.
@@ -83,6 +84,11 @@ impl Record {
             error: None,
             given: None,
         }
+    }
+
+    /// As [`Record::new`], for a level of the input.
+    pub fn of(item: &Item, metric: Metric) -> Self {
+        Self::new(&item.file, item.number, item.title.as_deref(), metric)
     }
 
     /// With what a run found.

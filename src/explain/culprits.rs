@@ -25,7 +25,7 @@ pub(super) fn find(level: &Level, trials: &mut Trials) -> Explanation {
         return Explanation::NoWayBack;
     }
     let all = level.boxes().len();
-    let share = trials.nodes_left() / (2 * all as u64) + 1;
+    let share = trials.allowance.nodes_left() / (2 * all as u64) + 1;
     let mut hunt = Hunt { level, trials, share, solvable: Vec::new() };
     let (mut set, mut extent) = hunt.drop_needless_boxes();
     if let Some((smaller, is_smallest)) = hunt.try_smaller_sets(set.len()) {
@@ -69,7 +69,7 @@ impl Hunt<'_> {
                         continue;
                     }
                     Some(true) => self.solvable.push(rest),
-                    None if self.trials.nodes_left() == 0 => return (set, Extent::Sufficient),
+                    None if self.trials.allowance.is_spent() => return (set, Extent::Sufficient),
                     None => extent = Extent::Sufficient,
                 }
                 start += run;
@@ -88,8 +88,8 @@ impl Hunt<'_> {
             let smaller_are_solvable = all_solvable;
             let mut set = Vec::from_iter(0..size);
             loop {
-                self.trials.spend(1);
-                if self.trials.nodes_left() == 0 {
+                self.trials.allowance.spend(1, 0);
+                if self.trials.allowance.is_spent() {
                     return None;
                 }
                 match self.is_solvable(&set) {

@@ -1,10 +1,9 @@
-//! Says why a level cannot be solved, and after which move a game was lost.
+//! Says why a level cannot be solved.
 //!
 //! Every reason given is a proof. The plain ones are read off the [`Survey`]; the others come from
 //! solving parts of the level.
 
 mod culprits;
-mod lost;
 #[cfg(test)]
 mod tests;
 mod trials;
@@ -13,7 +12,6 @@ use std::fmt;
 use std::time::Duration;
 
 pub(crate) use culprits::Extent;
-pub(crate) use lost::losing_move;
 use trials::Trials;
 
 use crate::level::{Level, Position, Rules};
@@ -111,14 +109,6 @@ pub(crate) fn explain(level: &Level, options: &Options) -> Explanation {
     }
     at_a_glance(level, &Survey::new(level))
         .unwrap_or_else(|| culprits::find(level, &mut Trials::new(options, NODES, TIME)))
-}
-
-/// Why a level is unsolvable, if a moment's work proves that it is.
-pub(crate) fn quick_proof(level: &Level, options: &Options) -> Option<Explanation> {
-    at_a_glance(level, &Survey::new(level)).or_else(|| {
-        let mut trials = Trials::new(options, NODES / 10, TIME / 3);
-        (!trials.is_solvable(level, NODES / 20)?).then(|| culprits::find(level, &mut trials))
-    })
 }
 
 /// A reason that takes no search.

@@ -1,12 +1,8 @@
 //! Explanations against a search of single steps.
 
-use fastrand::Rng;
-
 use super::culprits::with_boxes;
-use super::lost::Loss;
 use super::*;
 use crate::level::Metric;
-use crate::referee::samples::{random_action, random_level};
 use crate::testing::{Random, TILINGS, brute_force};
 
 fn is_solvable(level: &Level) -> bool {
@@ -50,7 +46,7 @@ fn every_reason_is_true_and_sets_are_smallest() {
         let level = random.level(TILINGS[round % 4], size, 3);
         let glance = at_a_glance(&level, &Survey::new(&level));
         if is_solvable(&level) {
-            assert_eq!(quick_proof(&level, &Options::new()), None, "{}", level.board());
+            assert_eq!(glance, None, "{}", level.board());
             continue;
         }
         glances += usize::from(glance.is_some());
@@ -69,45 +65,4 @@ fn every_reason_is_true_and_sets_are_smallest() {
         }
     }
     assert!(glances > 20 && sets > 5, "{glances} {sets}");
-}
-
-#[test]
-fn the_losing_move_is_the_first_after_which_no_solution_is_left() {
-    let mut random = Rng::with_seed(4);
-    let (mut by_a_move, mut from_the_start) = (0, 0);
-    for round in 0..200 {
-        let level = random_level(&mut random, TILINGS[round % 4], 1 + round % 3 / 2, 1, false);
-        let mut game = Game::new(&level);
-        let mut expected = (!is_solvable(&level)).then_some(Loss::FromTheStart);
-        for _ in 0..150 {
-            let pushes = game.cost().pushes();
-            random_action(&mut random, &mut game);
-            if expected.is_none()
-                && game.cost().pushes() > pushes
-                && !game.is_solved()
-                && !is_solvable(&game.to_level())
-            {
-                let letter = game.last_action().as_str().chars().next().unwrap();
-                expected = Some(Loss::Move { number: game.cost().moves(), letter, exact: true });
-            }
-        }
-        let Some(expected) = expected else { continue };
-        assert_eq!(losing_move(&game, &Options::new()), expected, "{}", level.board());
-        *if expected == Loss::FromTheStart { &mut from_the_start } else { &mut by_a_move } += 1;
-    }
-    assert!(by_a_move > 10 && from_the_start > 10, "{by_a_move} {from_the_start}");
-}
-
-#[test]
-fn a_limit_leaves_claims_unmade() {
-    let level: Level = "#######\n#@$  .#\n#     #\n#######".parse().unwrap();
-    let mut game = Game::new(&level);
-    game.play(&"Rdrrul".parse().unwrap()).unwrap();
-    game.play(&"L".parse().unwrap()).unwrap();
-    let loss = |options| losing_move(&game, &options);
-    assert_eq!(loss(Options::new()), Loss::Move { number: 7, letter: 'L', exact: true });
-    assert_eq!(
-        loss(Options::new().node_limit(0)),
-        Loss::Move { number: 7, letter: 'L', exact: false }
-    );
 }

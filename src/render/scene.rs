@@ -24,6 +24,8 @@ pub(crate) enum Mark {
     IdleBox,
     /// A limit ended the test of this cell.
     Unsettled,
+    /// The box here is to be pushed, as this character shows.
+    Push(char),
 }
 
 impl Mark {
@@ -40,6 +42,7 @@ impl Mark {
             Self::SpareWall => '%',
             Self::IdleBox => '=',
             Self::Unsettled => '?',
+            Self::Push(arrow) => arrow,
         }
     }
 }

@@ -148,7 +148,9 @@ impl Scene {
 fn character(spot: Spot, plain: bool) -> char {
     match (spot.mark, spot.tile()) {
         (Some(mark), Tile::Floor) => mark.symbol(),
-        (Some(mark @ (Mark::SpareWall | Mark::IdleBox | Mark::Unsettled)), _) => mark.symbol(),
+        (Some(mark @ (Mark::SpareWall | Mark::IdleBox | Mark::Unsettled | Mark::Push(_))), _) => {
+            mark.symbol()
+        }
         (Some(mark @ (Mark::Fault | Mark::Frozen)), _) if plain => mark.symbol(),
         (Some(mark @ Mark::Reach), Tile::Goal | Tile::Player | Tile::PlayerOnGoal) if plain => {
             mark.symbol()
@@ -170,7 +172,7 @@ fn tint(mark: Mark) -> u8 {
         Mark::Dead => 52,
         Mark::Tunnel | Mark::Unsettled => 240,
         Mark::Room(number) => [23, 53, 58, 17, 22, 94][number % 6],
-        Mark::Reach | Mark::SpareFloor => 22,
+        Mark::Reach | Mark::SpareFloor | Mark::Push(_) => 22,
         Mark::Frozen | Mark::IdleBox => 25,
         Mark::SpareWall => 94,
         Mark::Fault => 160,

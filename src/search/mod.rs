@@ -11,6 +11,6 @@ mod task;
 
 pub(crate) use best_first::{BestFirst, Order};
 pub(crate) use deepening::Deepening;
-pub(crate) use incumbent::Incumbent;
+pub(crate) use incumbent::{Incumbent, Rank};
 pub(crate) use perimeter::{Perimeter, PerimeterHandle};
 pub(crate) use task::{Flow, Statistics, Task};

@@ -50,6 +50,11 @@ pub(super) type Built = Result<Option<Box<dyn Task>>, Halt>;
 pub(super) trait Factory: Send + Sync {
     fn shape(&self) -> Shape;
 
+    /// The problem of pushing from another position, if that can share this one's analysis.
+    fn restart(&self, _: &Level) -> Option<Arc<dyn Factory>> {
+        None
+    }
+
     fn expander(
         &self,
         _: Generator,
@@ -88,7 +93,16 @@ pub(super) fn analyse(
         let problem = VariantProblem::new(level, rules, prepare, memory, meter)?;
         return Ok(Arc::new(Arc::new(problem)));
     }
-    let graph = CellGraph::new(level, rules);
+    analyse_plain((level, CellGraph::new(level, rules)), (rules, prepare), memory, meter)
+}
+
+/// As [`analyse`], for a level with one pusher and no labels.
+pub(super) fn analyse_plain(
+    (level, graph): (&Level, CellGraph),
+    (rules, prepare): (Rules, bool),
+    memory: &MemoryLimit,
+    meter: &mut Meter,
+) -> Result<Arc<dyn Factory>, Halt> {
     with_width!(graph, W => {
         let problem = Problem::<W>::of_level((level, graph), (rules, prepare), memory, meter)?;
         Ok(Arc::new(Plain { problem, is_prepared: prepare, perimeter: OnceLock::new() }))
@@ -129,6 +143,13 @@ impl<const W: usize> Plain<W> {
 }
 
 impl<const W: usize> Factory for Plain<W> {
+    fn restart(&self, position: &Level) -> Option<Arc<dyn Factory>> {
+        let (analysis, maze) = (self.problem.analysis.clone(), &self.problem.maze);
+        let player = maze.cell(position.players()[0]);
+        let problem = Problem::new(analysis, maze.set_of(position.boxes()), Some(player));
+        Some(Arc::new(Self { problem, is_prepared: self.is_prepared, perimeter: OnceLock::new() }))
+    }
+
     fn shape(&self) -> Shape {
         let problem = &*self.problem;
         Shape {
@@ -199,6 +220,12 @@ impl<const W: usize> Factory for Plain<W> {
 
     fn dead_groups(&self, heading: Heading, size: usize, meter: &mut Meter) -> Built {
         let Some(problem) = self.problem(heading, meter).cloned() else { return Ok(None) };
+        let tables = &problem.dead_groups;
+        // An earlier run on the same analysis may have built it.
+        let table = if size == 2 { &tables.pairs } else { &tables.triples };
+        if table.get().is_some() {
+            return Ok(None);
+        }
         let builder = GroupBuilder::new(&problem, size)?;
         Ok(Some(Box::new(GroupTask { problem, builder })))
     }

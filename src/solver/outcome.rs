@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::level::{Cost, Moves};
+use crate::level::{Cost, Metric, Moves};
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,6 +63,18 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The result for a position that is won already.
+    pub(crate) fn won(metric: Metric) -> Self {
+        let (lower_bound, best) = (Some(0), Some(Cost::default()));
+        Self {
+            status: Status::Solved,
+            stop_reason: Some(StopReason::Finished),
+            solution: Some(Moves::new()),
+            proven: if metric.has_tie_break() { Proven::Both } else { Proven::Primary },
+            progress: Progress { lower_bound, best, ..Progress::default() },
+        }
+    }
+
     /// How the run ended.
     pub fn status(&self) -> Status {
         self.status

@@ -44,7 +44,7 @@ impl std::error::Error for SolutionError {}
 /// # Ok::<(), sokosolve::LevelError>(())
 /// ```
 pub struct Solver {
-    run: Run,
+    pub(super) run: Run,
     elapsed: Duration,
 }
 

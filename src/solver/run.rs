@@ -1,8 +1,11 @@
 //! One level's searches, from its analysis to the end of its schedule.
 
+use std::sync::Arc;
+
+use super::factory::{self, Factory};
+use super::members;
 use super::options::Options;
 use super::schedule::{Pause, Schedule};
-use super::{factory, members};
 use crate::budget::Meter;
 use crate::level::{Level, Rules};
 use crate::search::Incumbent;
@@ -11,6 +14,8 @@ pub(super) struct Run {
     pub options: Options,
     pub incumbent: Incumbent,
     pub schedule: Schedule,
+    /// The level's problem, if it comes with an analysis that other runs share.
+    pub factory: Option<Arc<dyn Factory>>,
     is_prepared: bool,
 }
 
@@ -26,7 +31,13 @@ impl Run {
         {
             incumbent.prove_unsolvable();
         }
-        Self { options, incumbent, schedule: Schedule::default(), is_prepared: false }
+        Self {
+            options,
+            incumbent,
+            schedule: Schedule::default(),
+            factory: None,
+            is_prepared: false,
+        }
     }
 
     /// Works until the end or a pause.
@@ -35,12 +46,15 @@ impl Run {
         if !self.is_prepared && !incumbent.is_settled() && !pause.stop.is_due() {
             self.is_prepared = true;
             let mut meter = Meter::new(u64::MAX, u64::MAX, pause.stop.clone());
-            let factory = factory::analyse(
-                &incumbent.level,
-                (incumbent.rules, options.prepare),
-                &options.memory,
-                &mut meter,
-            );
+            let analyse = || {
+                factory::analyse(
+                    &incumbent.level,
+                    (incumbent.rules, options.prepare),
+                    &options.memory,
+                    &mut meter,
+                )
+            };
+            let factory = self.factory.take().map_or_else(analyse, Ok);
             self.schedule.fill(
                 factory.map(|factory| members::choose(&factory, options, incumbent)),
                 meter.ticks,

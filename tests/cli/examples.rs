@@ -50,4 +50,5 @@ fn the_command_line_pages_are_true() {
     check("docs/cli.md");
     check("docs/batches.md");
     check("docs/review.md");
+    check("docs/positions.md");
 }

@@ -262,7 +262,12 @@ fn is_stdin(path: &Path) -> bool {
 
 /// The levels in some text, as if it were a file of this name.
 pub(crate) fn from_text(name: &str, text: &str) -> Result<Vec<Item>> {
-    let mut collection: Collection = text.parse().with_context(|| name.to_owned())?;
+    from_text_with(name, text, &ReadOptions::new()).with_context(|| name.to_owned())
+}
+
+/// As [`from_text`], with options. An error does not have the name.
+pub(crate) fn from_text_with(name: &str, text: &str, options: &ReadOptions) -> Result<Vec<Item>> {
+    let mut collection = Collection::read(text.as_bytes(), options)?;
     let (args, file) = (InputArgs::default(), Arc::from(name));
     let item = |(puzzle, number)| {
         args.item(FileLevel { file: Arc::clone(&file), number, puzzle, header: Arc::default() })

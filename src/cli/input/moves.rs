@@ -4,17 +4,44 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{CLIPBOARD, InputArgs, clipboard_text, is_stdin, sanitize};
+use crate::cli::answer::{self, Answer, AnswerArgs};
 use crate::{Moves, ReadOptions, Reader, Tiling};
 
 /// Room for ten million steps, however they are wrapped or encoded.
 const MAX_BYTES: u64 = 64 << 20;
 
 impl InputArgs {
-    /// Reads a `MOVES` argument: LURD text, a file, `-` or `clipboard:`.
+    /// Reads a `MOVES` argument: LURD text or words, a file, `-` or `clipboard:`.
     pub(crate) fn read_moves(&self, argument: &str) -> Result<Moves> {
+        self.read_with(argument, answer::spelled(argument).is_some_and(|it| it.is_ok()), parse)
+    }
+
+    /// As [`InputArgs::read_moves`], for an answer that gets a verdict whatever it says.
+    pub(crate) fn read_answer(&self, argument: &str, args: AnswerArgs) -> Result<Answer> {
+        let is_prose = argument.contains(char::is_whitespace)
+            || answer::spelled(argument).is_some_and(|it| it.is_ok());
+        self.read_with(argument, is_prose, |bytes| {
+            Ok(Answer::read(&String::from_utf8_lossy(bytes), args))
+        })
+    }
+
+    /// Unless it `is_prose`, an argument with a dot or a slash is taken for the name of a file.
+    fn read_with<T>(
+        &self,
+        argument: &str,
+        is_prose: bool,
+        parse: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
+        let read = |source: &mut dyn Read| {
+            let mut bytes = Vec::new();
+            source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+            let fits = bytes.len() as u64 <= MAX_BYTES;
+            ensure!(fits, "the moves are past the limit of ten million steps");
+            parse(&bytes)
+        };
         let path = Path::new(argument);
         let is_lurd = argument.chars().all(|c| "lurdLURD".contains(c));
         if is_stdin(path) {
@@ -22,32 +49,34 @@ impl InputArgs {
                 !self.reads_stdin(),
                 "only one of level and moves can come from standard input"
             );
-            read(io::stdin()).context("standard input")
+            read(&mut io::stdin()).context("standard input")
         } else if argument == CLIPBOARD {
-            read(clipboard_text()?.as_bytes()).context(CLIPBOARD)
+            read(&mut clipboard_text()?.as_bytes()).context(CLIPBOARD)
         } else if !is_lurd && path.exists() {
-            let moves = File::open(path).map_err(Into::into).and_then(read);
+            let moves = File::open(path).map_err(Into::into).and_then(|mut file| read(&mut file));
             moves.with_context(|| sanitize(argument).into_owned())
-        } else if argument.contains(['.', '/', '\\']) && !argument.contains(':') {
+        } else if argument.contains(['.', '/', '\\']) && !argument.contains(':') && !is_prose {
             bail!("{:.200} is neither a file nor moves", sanitize(argument));
         } else {
-            read(argument.as_bytes())
+            read(&mut argument.as_bytes())
         }
     }
 }
 
 /// Reads bare moves, or the first saved game of text that has more in it, such as a title or a board.
-fn read(source: impl Read) -> Result<Moves> {
-    let mut bytes = Vec::new();
-    source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_BYTES, "the moves are past the limit of ten million steps");
-    let bare = match String::from_utf8_lossy(&bytes).parse() {
+fn parse(bytes: &[u8]) -> Result<Moves> {
+    let text = String::from_utf8_lossy(bytes);
+    let bare = match text.parse::<Moves>() {
         Ok(moves) => return Ok(moves),
-        Err(error) => error,
+        Err(error) => match answer::spelled(&text) {
+            Some(Ok(moves)) => return Ok(moves),
+            Some(Err(cause)) => anyhow!(cause),
+            None => anyhow!(error),
+        },
     };
     // Octagons have every letter.
     let (puzzles, loose) =
-        Reader::solutions(&bytes[..], &ReadOptions::new().tiling(Tiling::Octo)).unwrap_or_default();
+        Reader::solutions(bytes, &ReadOptions::new().tiling(Tiling::Octo)).unwrap_or_default();
     ensure!(puzzles.len() <= 1, "it holds the solutions of {} levels, not of one", puzzles.len());
     let games = puzzles.first().map_or(&loose[..], |puzzle| puzzle.saved_games());
     Ok(games.first().ok_or(bare)?.moves()?)

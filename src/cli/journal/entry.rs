@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::cli::answer::is_solved_without_push;
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::record::{Record, Status};
 use crate::{Algorithm, Board, Cost, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
@@ -87,6 +88,9 @@ pub(crate) struct Problem {
     /// The moves of `--after`.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "move_text")]
     pub after: Option<Moves>,
+    /// Whether the level starts solved, and `--allow-solved` was given.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub needs_no_push: bool,
 }
 
 impl Problem {
@@ -98,6 +102,7 @@ impl Problem {
             goal_labels: board.goal_labels().to_vec(),
             rules,
             after: after.cloned(),
+            needs_no_push: false,
         }
     }
 
@@ -121,7 +126,9 @@ impl Problem {
         let game = self.level().and_then(|level| Game::with_rules(&level, self.rules).ok());
         let whole = whole(self.after.as_ref(), answer);
         game.is_some_and(|mut game| {
-            game.play(&whole).is_ok() && game.is_solved() && game.cost() == whole.cost()
+            game.play(&whole).is_ok()
+                && (game.is_solved() || self.needs_no_push && is_solved_without_push(&game))
+                && game.cost() == whole.cost()
         })
     }
 }

@@ -7,10 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::job::Job;
 use super::tape::Tape;
+use crate::cli::batch::lock;
 use crate::trace::{Event, Observer, Snapshot};
 use crate::{
-    Algorithm, Game, Level, Metric, Moves, Options, Outcome, Progress, Proven, Rules, Solver,
-    Status, Step, route, to_reverse,
+    Algorithm, Game, Level, Metric, Moves, Options, Oracle, Outcome, Progress, Proven, Rules,
+    Solver, Status, Step, route, to_reverse,
 };
 
 /// The newest that the search has told.
@@ -31,8 +32,9 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub fn start(game: &Game, options: &Options, is_hint: bool) -> Self {
-        let level = game.to_level();
+    /// A hint comes with the level's oracle, and starts from what that knows.
+    pub fn start(game: &Game, options: &Options, oracle: Option<Arc<Mutex<Oracle>>>) -> Self {
+        let (level, is_hint) = (game.to_level(), oracle.is_some());
         let live = Arc::new(Mutex::new(Live::default()));
         let (listener, reporter) = (live.clone(), live.clone());
         // Another position follows at once, so the search need never wait for the screen.
@@ -51,9 +53,14 @@ impl Search {
         };
         let (metric, copy) = (options.metric, level.clone());
         let job = Job::start(move |cancel| {
-            let mut solver = Solver::new(&copy, &options.cancel(cancel));
+            let options = options.cancel(cancel);
+            let mut solver = match &oracle {
+                Some(oracle) => lock(oracle).solver_for(&Game::new(&copy), &options),
+                None => Solver::new(&copy, &options),
+            };
             loop {
                 if let Some(outcome) = solver.run_for(Duration::from_millis(100)) {
+                    oracle.inspect(|oracle| lock(oracle).learn(&copy, &solver));
                     return outcome;
                 }
                 reporter.lock().unwrap_or_else(PoisonError::into_inner).progress =

@@ -1,5 +1,6 @@
 //! The state of the full-screen view, and what each action does to it.
 
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,10 +13,9 @@ use super::watch::Watch;
 use crate::cli::input::{self, InputArgs, Item};
 use crate::cli::print::text::counted;
 use crate::cli::stored;
-use crate::survey::Survey;
 use crate::{
-    Algorithm, Direction, Metric, MoveError, Moves, Options, Position, Rules, SavedGame, Tiling,
-    reachable, route,
+    Algorithm, Direction, Metric, MoveError, Moves, Options, Oracle, Position, Rules, SavedGame,
+    Tiling, reachable, route,
 };
 
 pub(super) const ALGORITHMS: [(Algorithm, &str); 6] = [
@@ -57,6 +57,8 @@ pub(super) struct Session {
     /// `None` on an invalid level.
     pub tape: Option<Tape>,
     pub options: Options,
+    /// What the checks and hints have learned about the level. An invalid one has none.
+    oracle: Option<Arc<Mutex<Oracle>>>,
     pub search: Option<Search>,
     pub watch: Option<Watch>,
     pub page: Page,
@@ -89,6 +91,7 @@ impl Session {
             current: 0,
             tape: None,
             options,
+            oracle: None,
             search: None,
             watch: None,
             page: Page::Game,
@@ -138,6 +141,8 @@ impl Session {
     /// Starts a level with its best solution ahead, or else with its first saved game.
     fn start(&mut self, index: usize) {
         (self.current, self.next_saved_game) = (index, 0);
+        let oracle = |level| Oracle::new(level, &self.options).requiring_push(true);
+        self.oracle = self.item().level.as_ref().ok().map(oracle).map(Mutex::new).map(Arc::new);
         let level = self.item().level.as_ref().ok();
         self.insert(level.and_then(|level| Tape::blank(level, Rules::Push).ok()));
         let is_forward = |game: &SavedGame| game.rules() == Rules::Push;
@@ -222,7 +227,7 @@ impl Session {
 
     /// Catches up with the clock and the background jobs.
     pub fn tick(&mut self) {
-        let Some(tape) = &mut self.tape else { return };
+        let (Some(tape), Some(oracle)) = (&mut self.tape, &self.oracle) else { return };
         if let Some(Motion { forwards, since, from }) = self.motion {
             let steps = (since.elapsed().as_secs_f64() * self.speed) as usize + 1;
             tape.wind_to(if forwards { from + steps } else { from.saturating_sub(steps) });
@@ -238,7 +243,9 @@ impl Session {
         // No position on the way to a solution is dead.
         self.watch.take_if(|watch| tape.solves() || !watch.is_about(tape.game()));
         if !tape.solves() && self.motion.is_none() {
-            self.watch.get_or_insert_with(|| Watch::start(tape.game(), &self.options)).poll();
+            self.watch
+                .get_or_insert_with(|| Watch::start(tape.game(), oracle, &self.options))
+                .poll();
         }
     }
 
@@ -297,7 +304,8 @@ impl Session {
             Action::DeadSquares => {
                 let game = self.tape()?.game();
                 ensure!(game.rules() == Rules::Push, "dead squares are shown in forward play");
-                self.dead_squares = Some(Survey::new(game.level()).dead_squares);
+                // The level's own oracle may be busy.
+                self.dead_squares = Some(Oracle::new(game.level(), &Options::new()).dead_squares());
             }
             Action::Hint | Action::Solve => self.ask(action == Action::Hint)?,
             Action::Algorithm => {
@@ -390,7 +398,7 @@ impl Session {
     }
 
     fn ask(&mut self, is_hint: bool) -> Result<()> {
-        let options = self.options.clone();
+        let (options, oracle) = (self.options.clone(), self.oracle.clone().filter(|_| is_hint));
         let tape = self.take_over()?;
         let game = tape.game();
         if game.is_solved() {
@@ -404,7 +412,7 @@ impl Session {
             tape.queue(&walk.context("the boxes are home, but the way to the start is blocked")?)?;
             self.message = "Only the walk to the start is left. Space plays it.".to_owned();
         } else {
-            self.search = Some(Search::start(game, &options, is_hint));
+            self.search = Some(Search::start(game, &options, oracle));
         }
         Ok(())
     }

@@ -152,7 +152,7 @@ fn scene(session: &Session, tape: &Tape) -> Scene {
     Scene::of_game(tape.game())
         .marked(session.dead_squares.iter().flatten().copied(), Mark::Dead)
         .marked(session.picked.iter().flat_map(|(_, reach)| reach).copied(), Mark::Reach)
-        .marked(proof.iter().flat_map(|proof| proof.cells()).copied(), Mark::Fault)
+        .marked(proof.iter().flat_map(|proof| proof.culprits()).copied(), Mark::Fault)
 }
 
 fn verdict(session: &Session, tape: &Tape) -> (String, &'static str) {

@@ -1,28 +1,46 @@
 //! Checks in the background whether the position is dead.
 
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
 use super::job::Job;
-use crate::explain::{Explanation, quick_proof};
-use crate::{Game, Options, Position, Rules};
+use crate::cli::batch::lock;
+use crate::explain::Explanation;
+use crate::solver::Allowance;
+use crate::{Game, Options, Oracle, Position, Reason, Rules};
+
+/// What a check may take, unless the options allow less. The search gets half of the nodes.
+const NODES: u64 = 100_000;
+const TIME: Duration = Duration::from_secs(1);
 
 /// The check of one arrangement of the boxes. Walking never changes its answer.
 pub(super) struct Watch {
     boxes: Vec<Position>,
     pushes: u32,
-    job: Job<Option<Explanation>>,
+    job: Job<Option<Reason>>,
     /// Why the position is dead, if that is proven.
-    pub proof: Option<Explanation>,
+    pub proof: Option<Reason>,
 }
 
 impl Watch {
-    pub fn start(game: &Game, options: &Options) -> Self {
-        let (level, options) = (game.to_level(), options.clone());
+    pub fn start(game: &Game, oracle: &Arc<Mutex<Oracle>>, options: &Options) -> Self {
+        let (rest, oracle) = (Game::new(&game.to_level()), oracle.clone());
         // With every box home there is nothing to prove, unless the level demands a first push.
-        let is_over = level.is_circular() && game.cost().pushes() > 0;
-        let pushing = game.rules() == Rules::Push;
+        let is_over = rest.level().is_circular() && game.cost().pushes() > 0;
+        let (pushing, options) = (game.rules() == Rules::Push, options.clone().threads(1));
         let job = Job::start(move |cancel| {
-            let proof = (!is_over).then(|| quick_proof(&level, &options.cancel(cancel))).flatten();
+            let (mut oracle, options) = (lock(&oracle), options.cancel(cancel));
+            oracle.set_options(&options);
+            let mut allowance = Allowance::new(&options).at_most(Some(NODES), Some(TIME));
+            if is_over || allowance.trial(NODES / 2, |part| oracle.is_solvable(&rest, part))? {
+                return None;
+            }
             // The reasons speak of pushing, and would point at the wrong cells in reverse play.
-            proof.map(|proof| if pushing { proof } else { Explanation::Unknown })
+            Some(if pushing {
+                oracle.blame(&rest, &allowance)
+            } else {
+                Reason(Explanation::Unknown)
+            })
         });
         Self { boxes: game.boxes().to_vec(), pushes: game.cost().pushes(), job, proof: None }
     }

@@ -69,7 +69,7 @@ pub(super) fn lurd(record: &Record, actions: Option<Numbering>) -> String {
     line.unwrap_or_default() + "\n"
 }
 
-pub(super) fn json(record: &Record, actions: Option<Numbering>, more: impl Serialize) -> String {
+pub(crate) fn json(record: &Record, actions: Option<Numbering>, more: impl Serialize) -> String {
     #[derive(Serialize)]
     struct Line<'a, T> {
         #[serde(flatten)]

@@ -6,9 +6,16 @@ mod data;
 mod stats;
 pub(crate) mod text;
 
+use std::collections::BTreeMap;
+
 use super::output;
 use super::record::{Record, Tally};
-use actions::Numbering;
+use crate::Moves;
+pub(crate) use actions::Numbering;
+pub(crate) use data::json;
+
+/// Fields that follow the usual ones in JSON.
+pub(crate) type Extras = BTreeMap<&'static str, serde_json::Value>;
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -55,7 +62,7 @@ pub(crate) struct FormatArgs {
     pub time: bool,
 }
 
-/// What only the text format shows. Each part is empty, or whole lines.
+/// What only one format shows. Each part for the text format is empty, or whole lines.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Prose {
     /// Stands under the heading, unless `-q` hides it.
@@ -64,6 +71,7 @@ pub(crate) struct Prose {
     pub advice: String,
     /// Stands under the result.
     pub details: String,
+    pub extras: Extras,
 }
 
 impl FormatArgs {
@@ -86,7 +94,7 @@ impl FormatArgs {
             Format::Text => text::render(self, row, record, prose),
             Format::Brief => brief::row(record),
             Format::Lurd => data::lurd(record, self.actions),
-            Format::Json => self.json_with(record, ()),
+            Format::Json => self.json_with(record, &prose.extras),
             Format::Csv => data::csv(record, self.actions),
             Format::Stats => stats::row(row, record),
         }
@@ -95,6 +103,11 @@ impl FormatArgs {
     /// A result as a line of JSON, with a command's own fields after the usual ones.
     pub fn json_with(&self, record: &Record, more: impl serde::Serialize) -> String {
         data::json(record, self.actions, more)
+    }
+
+    /// The lines of `--actions` and `-t`, for these moves of a record.
+    pub fn closing_lines(&self, moves: Option<&Moves>, record: &Record) -> String {
+        text::actions(self, moves) + &text::time(self, record)
     }
 
     /// What comes after the last result.

@@ -1,6 +1,7 @@
 //! Results in words.
 
 use super::{FormatArgs, Prose, printable};
+use crate::cli::output;
 use crate::cli::record::{Record, Status, Tally};
 use crate::{Cost, Level, Metric, Moves, Proven, Rules, verify};
 
@@ -62,15 +63,28 @@ pub(super) fn render(args: &FormatArgs, row: u64, record: &Record, prose: &Prose
         text += prose.advice.trim_end();
     }
     text += "\n";
-    if let Some(digits) = args.actions.and_then(|actions| actions.digits(record.solution.as_ref()?))
-    {
-        text += &format!("Actions: {digits}\n");
-    }
-    text += &prose.details;
+    text + &actions(args, record.solution.as_ref()) + &prose.details + &time(args, record)
+}
+
+pub(super) fn actions(args: &FormatArgs, moves: Option<&Moves>) -> String {
+    let digits = args.actions.and_then(|actions| actions.digits(moves?));
+    digits.map(|digits| format!("Actions: {digits}\n")).unwrap_or_default()
+}
+
+pub(super) fn time(args: &FormatArgs, record: &Record) -> String {
     if args.time || args.verbose {
-        text += &format!("Time: {:.3} s\n", record.seconds);
+        format!("Time: {:.3} s\n", record.seconds)
+    } else {
+        String::new()
     }
-    text
+}
+
+/// Says on standard error why a level that starts solved does not get the empty solution.
+pub(crate) fn note_required_push(file: &str, level: usize) {
+    output::note(format_args!(
+        "note: {} starts solved, so a push was required; --allow-solved accepts it as it is",
+        place(file, level)
+    ));
 }
 
 /// What is proven about a solution.

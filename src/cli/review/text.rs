@@ -5,7 +5,7 @@ use crate::cli::ending::Ending;
 use crate::cli::print::Prose;
 use crate::cli::print::text::{counted, gain, measures};
 use crate::cli::record::Status;
-use crate::cli::solve::why;
+use crate::cli::why::Why;
 use crate::render::{Mark, Scene};
 use crate::review::{Alternative, Cells, Difficulty, Parting, Push, Review};
 use crate::{Cost, Level, Moves, Position, Proven, Rules};
@@ -18,7 +18,8 @@ impl Job {
         let (record, mut details) = (&report.record, String::new());
         if record.status == Status::Unsolvable {
             let style = (!self.format.quiet).then_some(self.style);
-            details += &why::lines(level, None, record, &self.options, style);
+            details +=
+                &Why::of_level(level, None, record, (&self.options, true)).lines(level, style);
         }
         if let Some(solution) = &record.solution {
             if self.format.verbose {
@@ -44,7 +45,12 @@ impl Job {
         }
         let ending = Ending::of(&review.outcome);
         let advice = ending.advice(record.solution.is_some(), record.is_optimal(), &self.options);
-        Prose { board: Scene::of_level(level).text(self.style), advice, details }
+        Prose {
+            board: Scene::of_level(level).text(self.style),
+            advice,
+            details,
+            ..Prose::default()
+        }
     }
 
     fn cells(&self, level: &Level, cells: &Cells) -> String {

@@ -18,9 +18,7 @@ use crate::cli::print::FormatArgs;
 use crate::cli::record::{Record, Status};
 use crate::cli::save::Save;
 use crate::render::Style;
-use crate::{
-    Algorithm, Game, Level, Moves, Options, Outcome, Progress, Proven, Rules, SavedGame, Solver,
-};
+use crate::{Algorithm, Game, Level, Moves, Options, Outcome, Progress, Rules, SavedGame, Solver};
 
 /// What all levels of a run have in common.
 pub(super) struct Job {
@@ -40,6 +38,8 @@ pub(super) struct Job {
     pub format: FormatArgs,
     pub style: Style,
     pub dead_squares: bool,
+    pub allow_solved: bool,
+    pub explain: bool,
 }
 
 /// One level's work.
@@ -105,7 +105,7 @@ impl Job {
                         let record = Record { file, level, title, ..old.result.clone() };
                         Answer { record, ending: old.ending, solver: None }
                     }
-                    _ if given.is_some() && self.is_hasty() => {
+                    _ if given.is_some() && self.is_hasty() && !self.needs_no_push(item) => {
                         Answer { record: task.known, ending: Ending::Finished, solver: None }
                     }
                     old => {
@@ -149,7 +149,17 @@ impl Job {
     }
 
     fn blank(&self, item: &Item) -> Record {
-        Record::new(&item.file, item.number, item.title.as_deref(), self.options.metric)
+        Record::of(item, self.options.metric)
+    }
+
+    /// Whether a level starts solved, and `--after` has moved no box.
+    pub fn starts_solved(&self, item: &Item) -> bool {
+        item.level.as_ref().is_ok_and(Level::is_circular)
+            && self.played.as_ref().is_none_or(|game| game.cost().pushes() == 0)
+    }
+
+    fn needs_no_push(&self, item: &Item) -> bool {
+        self.allow_solved && self.starts_solved(item)
     }
 
     /// Whether any solution will do.
@@ -167,7 +177,7 @@ impl Job {
         };
         Entry {
             result,
-            puzzle,
+            puzzle: Problem { needs_no_push: self.needs_no_push(item), ..puzzle },
             search: Search::new(&self.options, !matches!(self.start, Start::Scratch)),
             limits: self.limits,
             ending: Ending::Interrupted,
@@ -192,14 +202,8 @@ impl Job {
             let record = Record { status: Status::Memory, ..blank };
             return Answer { record, ending: Ending::Memory, solver: None };
         }
-        if self.played.as_ref().is_some_and(Game::is_solved) {
-            let record = Record {
-                status: Status::Solved,
-                solution: Some(Moves::new()),
-                proven: if blank.metric.has_tie_break() { Proven::Both } else { Proven::Primary },
-                lower_bound: Some(0),
-                ..blank
-            };
+        if self.played.as_ref().is_some_and(Game::is_solved) || self.needs_no_push(task.item) {
+            let record = blank.with_outcome(&Outcome::won(self.options.metric));
             return Answer { record, ending: Ending::Finished, solver: None };
         }
         let rest = self.played.as_ref().map(Game::to_level);

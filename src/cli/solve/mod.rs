@@ -6,13 +6,12 @@ mod prose;
 mod run;
 mod start;
 mod tables;
-pub(super) mod why;
 
 use std::io::IsTerminal;
 
 use anyhow::{Context, Result};
 
-use super::args::{RulesArgs, SearchArgs};
+use super::args::{AllowSolvedArgs, RulesArgs, SearchArgs};
 use super::exit::Exit;
 use super::input::InputArgs;
 use crate::Options;
@@ -36,6 +35,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MOVES", conflicts_with = "reverse", help_heading = "Rules")]
     after: Option<String>,
 
+    #[command(flatten)]
+    solved: AllowSolvedArgs,
+
     /// Start each level from its best stored solution, if it has one
     #[arg(long, conflicts_with = "after", help_heading = "Batches")]
     use_stored: bool,
@@ -46,6 +48,10 @@ pub(crate) struct Args {
     /// Describe each level without solving it
     #[arg(short = 'N', long, conflicts_with_all = ["journal", "output", "in_place"], help_heading = "Output")]
     no_solve: bool,
+
+    /// In JSON too, say why a level is unsolvable, and with which move
+    #[arg(long, help_heading = "Output")]
+    explain: bool,
 
     /// Mark dead squares, from which no box reaches a goal, with x
     #[arg(short = 'x', long, help_heading = "Output")]
@@ -90,5 +96,6 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let mut request = Request::new(&args.input, &args.run, limits, options, start);
     request.after = after.transpose().context("--after")?;
     (request.debug, request.dead_squares) = (&args.debug, args.dead_squares);
+    (request.allow_solved, request.explain) = (args.solved.allow_solved, args.explain);
     request.run()
 }

@@ -9,6 +9,7 @@ use crate::cli::input::Item;
 use crate::cli::output;
 use crate::cli::print::{Format, Prose, text};
 use crate::cli::record::{Record, Status};
+use crate::cli::why::Why;
 use crate::render::{Mark, Scene};
 use crate::survey::Survey;
 use crate::{Game, Level, Progress, Rules, Solver};
@@ -16,6 +17,9 @@ use crate::{Game, Level, Progress, Rules, Solver};
 impl Job {
     /// Says on standard error what a user may not expect of a level that is to be solved.
     pub fn remark_on(&self, item: &Item) {
+        if !self.start.needs_solution() && !self.allow_solved && self.starts_solved(item) {
+            text::note_required_push(&item.file, item.number);
+        }
         if self.start.needs_solution() || self.options.rules != Rules::Push {
             return;
         }
@@ -55,7 +59,9 @@ impl Job {
         if self.format.format() != Format::Text {
             let place = || text::place(&item.file, item.number);
             unused.inspect(|unused| output::note(format_args!("note: {} {unused}", place())));
-            return Prose::default();
+            let explains = self.explain && self.format.format() == Format::Json;
+            let extras = explains.then(|| Why::fields(self.why(item, record).as_ref()));
+            return Prose { extras: extras.unwrap_or_default(), ..Prose::default() };
         }
         let Ok(level) = &item.level else {
             return Prose { board: item.board.clone(), ..Prose::default() };
@@ -69,12 +75,9 @@ impl Job {
             (Some(_), None) => details += "The given solution was not improved.\n",
             (None, _) => {}
         }
-        if record.status == Status::Unsolvable {
-            let (level, style) =
-                (rest.as_ref().unwrap_or(level), (!self.format.quiet).then_some(self.style));
-            let why =
-                || super::why::lines(level, self.played.as_ref(), record, &self.options, style);
-            details += &guarded(why).unwrap_or_default();
+        if let Some(why) = self.why(item, record) {
+            let style = (!self.format.quiet).then_some(self.style);
+            details += &why.lines(rest.as_ref().unwrap_or(level), style);
         }
         if self.format.verbose {
             if let Some(moves) = &record.solution {
@@ -87,7 +90,14 @@ impl Job {
             board: self.board(rest.as_ref().unwrap_or(level)),
             advice: ending.advice(record.solution.is_some(), record.is_optimal(), &self.options),
             details,
+            ..Prose::default()
         }
+    }
+
+    fn why(&self, item: &Item, record: &Record) -> Option<Why> {
+        let level = item.level.as_ref().ok().filter(|_| record.status == Status::Unsolvable)?;
+        let rules = (&self.options, !self.allow_solved);
+        guarded(|| Why::of_level(level, self.played.as_ref(), record, rules)).ok()
     }
 
     fn board(&self, level: &Level) -> String {

@@ -56,6 +56,8 @@ pub(crate) struct Request<'a> {
     pub(super) after: Option<Moves>,
     pub(super) debug: &'a [Feature],
     pub(super) dead_squares: bool,
+    pub(super) allow_solved: bool,
+    pub(super) explain: bool,
 }
 
 impl<'a> Request<'a> {
@@ -67,7 +69,18 @@ impl<'a> Request<'a> {
         start: Start,
     ) -> Self {
         let input = input.within(&options);
-        Self { input, args, limits, options, start, after: None, debug: &[], dead_squares: false }
+        Self {
+            input,
+            args,
+            limits,
+            options,
+            start,
+            after: None,
+            debug: &[],
+            dead_squares: false,
+            allow_solved: false,
+            explain: false,
+        }
     }
 
     /// The option that needs exactly one level, if there is one.
@@ -99,7 +112,9 @@ impl<'a> Request<'a> {
     }
 
     fn job(self, shard: Shard, played: Option<Game>, save: Option<Save>) -> Result<Job> {
-        let Self { args, limits, options, start, debug, dead_squares, .. } = self;
+        let Self {
+            args, limits, options, start, debug, dead_squares, allow_solved, explain, ..
+        } = self;
         let journal = args.journal.as_deref().map(|path| Journal::open(path, shard)).transpose()?;
         let (size, beside) = (limits.memory(), journal.as_ref().map_or(0, Journal::bytes));
         memory::tune_allocator(size, options.threads);
@@ -123,6 +138,8 @@ impl<'a> Request<'a> {
             format: args.format.clone(),
             style: Style::for_stream(std::io::stdout().is_terminal()),
             dead_squares,
+            allow_solved,
+            explain,
         })
     }
 
