@@ -35,6 +35,8 @@ mod analysis;
 mod board;
 mod bound;
 mod budget;
+#[cfg(feature = "cli")]
+mod certify;
 mod deadlock;
 mod expand;
 mod explain;

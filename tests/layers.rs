@@ -12,7 +12,7 @@ const LAYERS: &[&str] = &[
     "parameters", "budget", "trace", "store", "board",
     "analysis", "deadlock", "bound", "problem", "expand", "variant",
     "search", "optimize", "solver",
-    "survey", "explain", "oracle", "review", "render", "cli",
+    "survey", "explain", "oracle", "certify", "review", "render", "cli",
 ];
 
 /// The name in a parent module that a path goes through, and the file that has the path.

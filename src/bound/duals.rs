@@ -41,18 +41,26 @@ impl<const W: usize> Duals<W> {
         solve(root);
         let prices = assignment.prices();
         let highest = *prices.iter().max()?;
+        let surcharges = Vec::from_iter(prices.iter().map(|price| (highest - price) as u32));
+        let parity = (maze.tiling == Tiling::Square).then_some(bound % 2);
+        Some(Self { parity, ..Self::with_surcharges(analysis, &surcharges) })
+    }
+
+    /// The values under any surcharges, one for each target in reading order.
+    pub fn with_surcharges(analysis: &Analysis<W>, surcharges: &[u32]) -> Self {
+        let (maze, distances) = (&*analysis.maze, analysis.distances.clone());
         let mut duals = Self {
-            values: distances.priced(|column| highest - prices[column]),
-            surplus: prices.iter().map(|price| (highest - price) as u32).sum(),
+            values: distances.priced(|column| surcharges[column] as i32),
+            surplus: surcharges.iter().sum(),
             tight: PushSet::NONE,
-            parity: (maze.tiling == Tiling::Square).then_some(bound % 2),
+            parity: None,
             distances,
         };
         let is_tight = |push: Push| {
             analysis.live_pushes[push.direction].contains(push.from) && duals.excess(push) == 0
         };
         duals.tight = PushSet::filtered(maze, analysis.way, analysis.live, &is_tight);
-        Some(duals)
+        duals
     }
 
     #[inline]

@@ -1,12 +1,14 @@
 //! Lower bounds on what is left to do.
 
 mod assignment;
+mod clusters;
 mod duals;
 mod penalties;
 mod pushes;
 mod return_trips;
 
 pub(crate) use assignment::Assignment;
+pub(crate) use clusters::Clusters;
 pub(crate) use duals::Duals;
 pub(crate) use penalties::{PenaltySearch, PenaltyTable};
 pub(crate) use pushes::PushBound;

@@ -7,6 +7,7 @@
 //! so their bounds add up (see [`Duals`]). It holds on every tiling, for pushing and pulling, and
 //! preserves every optimum. The idea is from Junghanns and Schaeffer (2001). Answers are cached under their full keys.
 
+use super::clusters::Clusters;
 use super::duals::Duals;
 use crate::analysis::Analysis;
 use crate::board::{Cells, MacroSearch, PushSet, State};
@@ -60,28 +61,10 @@ impl<const W: usize> PenaltySearch<W> {
         meter: &mut Meter,
     ) -> Option<u32> {
         let maze = &*analysis.maze;
-        let mut left = boxes - analysis.targets;
-        let corrals = maze.floor - left - maze.flood(region, maze.floor - left);
-        let mut total = 0;
-        while let Some(seed) = left.first().filter(|_| meter.poll().is_ok()) {
-            let mut area = Cells::of(seed);
-            loop {
-                let grown = maze.surround(area) & left | area | maze.spread(area) & corrals;
-                meter.spend(maze.flood_ticks() / 2);
-                if grown == area || meter.poll().is_err() {
-                    break;
-                }
-                area = grown;
-            }
-            let cluster = area & left;
-            left -= cluster;
-            if !cluster.without(seed).is_empty() {
-                let player = maze.flood(region, maze.floor - cluster).lowest();
-                meter.spend(2 * maze.flood_ticks());
-                let penalty =
-                    self.penalty((analysis, table), State { boxes: cluster, player }, meter);
-                total += u32::from(Some(penalty).filter(|&excess| excess != DEAD)?);
-            }
+        let (mut clusters, mut total) = (Clusters::new(maze, boxes - analysis.targets, region), 0);
+        while let Some(cluster) = clusters.next(meter) {
+            let penalty = self.penalty((analysis, table), cluster, meter);
+            total += u32::from(Some(penalty).filter(|&excess| excess != DEAD)?);
         }
         Some(total)
     }

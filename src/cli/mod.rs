@@ -3,6 +3,7 @@
 mod answer;
 mod args;
 mod batch;
+mod certificate;
 mod ending;
 mod exit;
 mod finding;

@@ -21,6 +21,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MOVES", help_heading = "Solution")]
     solution: Option<String>,
 
+    /// Check this certificate of a bound on pushes, or of an unsolvable level, instead
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["solution", "reverse"], help_heading = "Proofs")]
+    certificate: Option<std::path::PathBuf>,
+
     #[command(flatten)]
     answers: AnswerArgs,
 
@@ -117,6 +121,12 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     interrupt::exit_on_signal();
     // The exit code is the verdict on every game, whether or not anyone reads on.
     output::outlive_reader();
+    if let Some(path) = &args.certificate {
+        let is_json = args.json || args.format.as_deref() == Some("json");
+        let (allow_solved, is_quiet) = (args.solved.allow_solved, args.quiet);
+        return super::certificate::Check { path, allow_solved, is_json, is_quiet }
+            .run(&args.input);
+    }
     let given = args.solution.as_ref().map(|argument| args.read_solution(argument));
     let given = given.transpose().context("--solution")?;
     let items = match given {

@@ -2,6 +2,8 @@
 //!
 //! Nothing here is shared with the search, so that a fault in one cannot hide a fault in the other.
 
+#[cfg(feature = "cli")]
+pub(crate) mod certificate;
 mod error;
 mod game;
 mod history;

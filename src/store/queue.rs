@@ -60,6 +60,13 @@ impl BucketQueue {
         Ok(())
     }
 
+    pub fn clear(&mut self) {
+        self.links.truncate(0);
+        (self.spare, self.following) = (END, END);
+        self.buckets.clear();
+        self.priorities.clear();
+    }
+
     /// The priority of the next item.
     #[inline]
     pub fn lowest(&self) -> Option<u64> {

@@ -51,4 +51,5 @@ fn the_command_line_pages_are_true() {
     check("docs/batches.md");
     check("docs/review.md");
     check("docs/positions.md");
+    check("docs/certificates.md");
 }

@@ -6,6 +6,7 @@ mod support;
 
 mod answers;
 mod batch;
+mod certificate;
 mod clipboard;
 mod convert;
 mod examples;

@@ -6,6 +6,7 @@
 mod support;
 
 mod answers;
+mod certificates;
 mod formats;
 mod variants;
 

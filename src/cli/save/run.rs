@@ -24,7 +24,7 @@ use crate::{Format, Metric};
 pub(crate) struct SaveArgs {
     /// Also write the collection with its solutions, in the format that the extension names
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
 
     /// Write each input file back with its own solutions
     #[arg(long, conflicts_with = "output")]

@@ -11,6 +11,7 @@ use super::debug::Debugger;
 use super::start::Start;
 use crate::budget::Charge;
 use crate::cli::batch::{Slot, guarded, lock};
+use crate::cli::certificate::Certifier;
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::input::Item;
 use crate::cli::journal::{Entry, Journal, PROOF_REVISION, Problem, Recalled, Search, Shard};
@@ -31,6 +32,7 @@ pub(super) struct Job {
     pub journal: Option<Journal>,
     pub _journal_charge: Charge,
     pub save: Option<Save>,
+    pub certifier: Option<Certifier>,
     /// The best so far for each level in flight, by index, in case the run cannot wait for it.
     pub unfinished: Mutex<HashMap<u64, Entry>>,
     pub has_pointed_to_after: AtomicBool,
@@ -128,6 +130,7 @@ impl Job {
             self.keep(&Entry { result, ending, limits, ..entry }, is_known)
         });
         answer.record.given = given.filter(|_| answer.record.solution.is_some());
+        self.certifier.iter().for_each(|it| it.note(item, &answer.record, began));
         let delivered = slot.deliver(&answer.record, &self.prose(item, &answer));
         self.save.iter().for_each(Save::write_due);
         kept.and(delivered)

@@ -45,6 +45,10 @@ pub(crate) struct Args {
     #[command(flatten)]
     run: RunArgs,
 
+    /// Also write a proof of the bound on pushes, or that the level is unsolvable, for `verify`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["after", "no_solve"], help_heading = "Output")]
+    certificate: Option<std::path::PathBuf>,
+
     /// Describe each level without solving it
     #[arg(short = 'N', long, conflicts_with_all = ["journal", "output", "in_place"], help_heading = "Output")]
     no_solve: bool,
@@ -97,5 +101,6 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     request.after = after.transpose().context("--after")?;
     (request.debug, request.dead_squares) = (&args.debug, args.dead_squares);
     (request.allow_solved, request.explain) = (args.solved.allow_solved, args.explain);
+    request.certificate = args.certificate.as_deref();
     request.run()
 }

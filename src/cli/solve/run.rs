@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -14,6 +14,7 @@ use super::start::Start;
 use crate::budget::Charge;
 use crate::cli::args::LimitArgs;
 use crate::cli::batch::{Batch, Counter};
+use crate::cli::certificate::Certifier;
 use crate::cli::ending::Limits;
 use crate::cli::exit::Exit;
 use crate::cli::input::{self, InputArgs, Items};
@@ -58,6 +59,7 @@ pub(crate) struct Request<'a> {
     pub(super) dead_squares: bool,
     pub(super) allow_solved: bool,
     pub(super) explain: bool,
+    pub(super) certificate: Option<&'a Path>,
 }
 
 impl<'a> Request<'a> {
@@ -80,13 +82,15 @@ impl<'a> Request<'a> {
             dead_squares: false,
             allow_solved: false,
             explain: false,
+            certificate: None,
         }
     }
 
     /// The option that needs exactly one level, if there is one.
     fn single(&self) -> Option<&'static str> {
         let is_given = matches!(self.start, Start::Given(_));
-        self.after.as_ref().map(|_| "--after").or(is_given.then_some("--solution"))
+        let certificate = self.certificate.map(|_| "--certificate");
+        self.after.as_ref().map(|_| "--after").or(is_given.then_some("--solution")).or(certificate)
     }
 
     /// The levels, the game that `--after` leaves, and where solutions go.
@@ -111,7 +115,10 @@ impl<'a> Request<'a> {
         (self.input.is_on_disk() && self.single().is_none()).then(|| Box::new(count) as Counter)
     }
 
-    fn job(self, shard: Shard, played: Option<Game>, save: Option<Save>) -> Result<Job> {
+    fn job(mut self, shard: Shard, played: Option<Game>, save: Option<Save>) -> Result<Job> {
+        let others = [self.args.journal.as_deref(), self.args.save.output.as_deref()];
+        let certifier = |path| Certifier::new(path, &self.input, &others, &mut self.options);
+        let certifier = self.certificate.map(certifier).transpose()?;
         let Self {
             args, limits, options, start, debug, dead_squares, allow_solved, explain, ..
         } = self;
@@ -132,6 +139,7 @@ impl<'a> Request<'a> {
             played,
             journal,
             save,
+            certifier,
             unfinished: Mutex::new(HashMap::new()),
             has_pointed_to_after: AtomicBool::new(false),
             debugger: Debugger::new(debug, args.format.format() == Format::Text),
@@ -148,7 +156,7 @@ impl<'a> Request<'a> {
         let (items, played, save) = self.open()?;
         let counter = self.counter(shard);
         let job = Arc::new(self.job(shard, played, save)?);
-        if job.keeps_results() {
+        if job.keeps_results() || job.certifier.is_some() {
             output::outlive_reader();
             interrupt::outlive_second_signal();
         }
@@ -184,6 +192,7 @@ impl<'a> Request<'a> {
         });
         let exit =
             tally?.exit().max(saved).max(if unreadable { Exit::Failure } else { Exit::Success });
-        kept.and(closed).map(|()| exit)
+        let certified = job.certifier.as_ref().map_or(Ok(()), |it| it.write(&job.options));
+        kept.and(closed).and(certified).map(|()| exit)
     }
 }
