@@ -32,6 +32,17 @@ fn every_way_of_matching_fits_the_moves() {
 }
 
 #[test]
+fn equal_moves_under_two_titles_both_follow_their_level() {
+    for line in ["convert in.xsb a.sok --dedup -o out.sok", "convert in.xsb -o out.sok"] {
+        let desk = Desk::new(HALL);
+        let games = format!("{GUISE}\nSolution\nDD\n\nSolution by Tomo\nDD\n");
+        ["a.sok", "out.sok"].iter().for_each(|name| desk.write(name, &games));
+        (0..2).for_each(|_| drop(desk.succeed(line)));
+        assert_eq!(desk.games("out.sok"), ["rRR rRR"], "{line}");
+    }
+}
+
+#[test]
 fn every_grid_rule_and_number_of_pushers_follows() {
     // Each level with its start, the same with another start, and its step of rotation.
     let levels = [

@@ -111,8 +111,9 @@ pub(crate) fn carry(from: &Puzzle, to: &mut Puzzle) -> usize {
         let moves = |game: &SavedGame| game.moves().map(|it| it.cost().moves()).ok();
         match if is_copy { Some(game.clone()) } else { guises.into_iter().min_by_key(moves) } {
             Some(best) => {
-                let key = identity(&best);
-                added.extend((!had.contains_key(&key) && seen.insert(key)).then_some(best));
+                // The same moves under another title or other notes credit someone else.
+                let key = (identity(&best), game.title(), game.notes().as_str());
+                added.extend((!had.contains_key(&key.0) && seen.insert(key)).then_some(best));
             }
             None => unfitted += 1,
         }
