@@ -4,8 +4,8 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Code, stacks, buffers and waiting results, none of which the searches' ledger sees.
 const BASE_FOOTPRINT: u64 = 9 << 20;
-/// A thread's stack, and the small blocks that the allocator keeps for it.
-const THREAD_FOOTPRINT: u64 = 512 << 10;
+/// A thread's stack, its level on the largest board, and the blocks that the allocator keeps for it.
+const THREAD_FOOTPRINT: u64 = 1 << 20;
 /// The default where the system does not tell its size.
 const FALLBACK: u64 = 2 << 30;
 
