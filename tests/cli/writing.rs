@@ -329,14 +329,15 @@ fn a_second_signal_keeps_what_was_found() {
     let mut child = desk.spawn("in.xsb -j 1 --journal j -o a.sok");
     let mut stdout = BufReader::new(child.stdout.take().unwrap());
     stdout.fill_buf().unwrap();
-    // Signals within a second of each other count as one.
+    // Signals within a second of each other count as one. A third must not cut the writing short.
+    let mut pauses = 30;
     while child.try_wait().unwrap().is_none() {
         crate::desk::signal(&child, libc::SIGINT);
         let has_ended = |_| {
             std::thread::sleep(std::time::Duration::from_millis(50));
             child.try_wait().unwrap().is_some()
         };
-        (0..30).any(has_ended);
+        (0..std::mem::replace(&mut pauses, 600)).any(has_ended);
     }
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(desk.games("a.sok"), ["rRR", ""]);
