@@ -2,6 +2,8 @@
 //!
 //! These work on the referee's own game, so they hold under every rule that it knows.
 
+use std::collections::VecDeque;
+
 use super::splice::{BYTES_PER_SEGMENT, Segment, cheapest};
 use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 use crate::level::{Cost, Moves, Position, Step};
@@ -26,8 +28,8 @@ impl Tidy {
 
 struct Round {
     game: Game,
-    /// The steps to come, the next one last.
-    ahead: Vec<Step>,
+    /// The steps to come.
+    ahead: VecDeque<Step>,
     /// The steps played, and the same as segments.
     played: Vec<Step>,
     segments: Vec<Segment>,
@@ -37,12 +39,12 @@ impl Round {
     /// Plays a walk by a shortest way, or any other step as it is.
     fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Option<()> {
         let (level, mut end, mut walk) = (&incumbent.level, self.game.player(), Vec::new());
-        while let Some(&Step::Walk(direction)) = self.ahead.last() {
+        while let Some(&Step::Walk(direction)) = self.ahead.front() {
             end = level.neighbour(end, direction)?;
-            walk.extend(self.ahead.pop());
+            walk.extend(self.ahead.pop_front());
         }
         if walk.is_empty() {
-            walk.extend(self.ahead.pop());
+            walk.extend(self.ahead.pop_front());
         } else if walk.len() > 1 {
             let shortest = route(&self.game, None, end, incumbent.metric).ok()??;
             walk = shortest.steps().collect();
@@ -89,8 +91,12 @@ impl Task for Tidy {
                     };
                     let each = BYTES_PER_SEGMENT + 3 * size_of::<Step>();
                     self.charge.resize(each * moves.as_str().len())?;
-                    let mut ahead: Vec<_> = moves.steps().collect();
-                    ahead.reverse();
+                    let mut ahead = VecDeque::with_capacity(moves.as_str().len());
+                    for step in moves.steps() {
+                        ahead.push_back(step);
+                        meter.spend(15);
+                        meter.poll()?;
+                    }
                     self.last_read = Some(cost);
                     self.round =
                         Some(Round { game, ahead, played: Vec::new(), segments: Vec::new() });
@@ -98,5 +104,23 @@ impl Task for Tidy {
             }
         }
         Ok(Flow::Running)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Stop;
+    use crate::level::{Metric, Rules};
+
+    #[test]
+    fn reading_a_long_solution_stops_with_the_run() {
+        let level = "########\n#@ $ .@#\n########".parse().unwrap();
+        let incumbent = Incumbent::new(level, Rules::Push, Metric::Moves);
+        incumbent.offer("20000(rl)rRR".parse().ok());
+        let (mut tidy, stop) = (Tidy::new(&MemoryLimit::new(1 << 30)), Stop::default());
+        stop.cancel.cancel();
+        let flow = tidy.step(&mut Meter::new(u64::MAX, u64::MAX, stop), &incumbent);
+        assert!(flow == Err(Halt::Stopped) && tidy.round.is_none());
     }
 }
