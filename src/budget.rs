@@ -1,13 +1,21 @@
 //! What a run may spend: a memory ledger, meters of work, and the flag that ends it early.
 
 use std::cmp::Ordering;
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 /// A flag that interrupts every run that holds a clone of it.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+#[derive(Clone, Default)]
+pub struct Cancel(Arc<Flag>);
+
+#[derive(Default)]
+struct Flag {
+    is_raised: AtomicBool,
+    probe: Option<Box<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>>,
+}
 
 impl Cancel {
     /// A flag that is not raised.
@@ -17,12 +25,30 @@ impl Cancel {
 
     /// Raises the flag. Runs stop soon after, and keep what they know.
     pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
+        self.0.is_raised.store(true, Relaxed);
     }
 
     /// Whether the flag is raised.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
+        let Flag { is_raised, probe } = &*self.0;
+        if !is_raised.load(Relaxed) && probe.as_ref().is_some_and(|probe| probe()) {
+            self.cancel();
+        }
+        is_raised.load(Relaxed)
+    }
+
+    /// A flag that raises itself once a function says so. Whoever looks at the flag calls that.
+    #[cfg(feature = "python")]
+    pub(crate) fn with_probe(
+        probe: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        Self(Arc::new(Flag { probe: Some(Box::new(probe)), ..Flag::default() }))
+    }
+}
+
+impl fmt::Debug for Cancel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Cancel").field(&self.0.is_raised).finish()
     }
 }
 

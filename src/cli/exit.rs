@@ -1,7 +1,5 @@
 //! Exit codes.
 
-use std::process::ExitCode;
-
 /// How a command ended. Of two ends, the greater is the one to report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
@@ -18,14 +16,14 @@ pub(crate) enum Exit {
     Interrupted,
 }
 
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(match exit {
-            Exit::Success => 0,
-            Exit::Unsolvable => 1,
-            Exit::Failure => 2,
-            Exit::Limit => 3,
-            Exit::Interrupted => 130,
-        })
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Success => 0,
+            Self::Unsolvable => 1,
+            Self::Failure => 2,
+            Self::Limit => 3,
+            Self::Interrupted => 130,
+        }
     }
 }

@@ -16,6 +16,8 @@ mod memory;
 mod merge;
 mod output;
 mod print;
+#[cfg(feature = "python")]
+mod python;
 mod query;
 mod record;
 mod report;
@@ -36,6 +38,7 @@ mod review;
 mod route;
 mod stored;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -151,18 +154,22 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
+    // Windows' shells leave wildcards to the program.
+    run_with(wild::args_os().collect()).code().into()
+}
+
+fn run_with(arguments: Vec<OsString>) -> Exit {
     // Asking switches escape codes on.
     #[cfg(windows)]
     crossterm::ansi_support::supports_ansi();
-    // Windows' shells leave wildcards to the program.
-    let exit = run(Cli::parse_from(wild::args_os())).unwrap_or_else(|error| {
+    let exit = run(Cli::parse_from(arguments)).unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {
             return Exit::Success;
         }
         output::error(format_args!("{error:#}"));
         Exit::Failure
     });
-    if interrupt::is_raised() { Exit::Interrupted } else { exit }.into()
+    if interrupt::is_raised() { Exit::Interrupted } else { exit }
 }
 
 #[cfg(test)]

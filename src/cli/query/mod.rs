@@ -11,7 +11,7 @@ use super::answer::AnswerArgs;
 use super::args::SearchArgs;
 use super::exit::Exit;
 use super::{interrupt, memory, output};
-use crate::{Legend, ReadOptions};
+use crate::{Cancel, Legend, ReadOptions};
 pub(crate) use request::Settings;
 pub(crate) use server::Server;
 
@@ -73,7 +73,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (server, mut input) = (Server::new(defaults, reading), io::stdin().lock());
     while let Some(line) = read_line(&mut input).context("cannot read standard input")? {
         output::print(&match line {
-            Ok(line) => server.answer(line.trim_start_matches('\u{feff}')),
+            Ok(line) => server.answer(line.trim_start_matches('\u{feff}'), Cancel::new()),
             Err(cause) => Server::refuse(&cause),
         })?;
     }

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use crate::cli::answer::{Answer, AnswerArgs};
 use crate::cli::args::{METRICS, metric_name, parse_time};
 use crate::cli::print::Numbering;
-use crate::{Metric, Options};
+use crate::{Cancel, Metric, Options};
 
 /// Far more than the rows of the largest board take.
 const MAX_ROWS_BYTES: usize = 1 << 18;
@@ -130,7 +130,7 @@ impl<'a> Fields<'a> {
         numbering.map(|it| it.with_context(|| format!("`actions` must be {EXPECTED}"))).transpose()
     }
 
-    pub fn request(&self, defaults: &Settings) -> Result<Request> {
+    pub fn request(&self, defaults: &Settings, cancel: Cancel) -> Result<Request> {
         if let Some(name) = self.0.keys().find(|name| !FIELDS.contains(&name.as_str())) {
             let name = String::from_iter(name.chars().take(40));
             bail!("there is no field {name:?}; the fields are {}", FIELDS.join(", "));
@@ -143,6 +143,7 @@ impl<'a> Fields<'a> {
             metric: self.metric()?.unwrap_or(defaults.options.metric),
             time_limit: self.time()?.or(defaults.options.time_limit),
             first_solution: self.flag("first", defaults.options.first_solution)?,
+            cancel,
             ..defaults.options.clone()
         };
         Ok(Request {

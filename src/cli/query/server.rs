@@ -19,7 +19,7 @@ use crate::cli::print::{self, Extras};
 use crate::cli::record::{Record, Status};
 use crate::cli::why::{Why, pairs};
 use crate::solver::Allowance;
-use crate::{Distance, Game, Level, Options, Oracle, Outcome, ReadOptions, Solver};
+use crate::{Cancel, Distance, Game, Level, Options, Oracle, Outcome, ReadOptions, Solver};
 
 /// Enough for a batch of environments that are stepped in turn.
 const KEPT_LEVELS: usize = 512;
@@ -49,10 +49,10 @@ impl Server {
     }
 
     /// The line that answers a line.
-    pub fn answer(&self, line: &str) -> String {
+    pub fn answer(&self, line: &str, cancel: Cancel) -> String {
         let fields = Fields::parse(line);
         let id = fields.as_ref().ok().and_then(Fields::id);
-        let object = match guarded(|| self.serve(&fields?.request(&self.defaults)?)) {
+        let object = match guarded(|| self.serve(&fields?.request(&self.defaults, cancel)?)) {
             Ok(Ok(object)) => object,
             Ok(Err(cause)) => failure(Status::Invalid, &cause),
             Err(panic) => failure(Status::Error, &panic),
