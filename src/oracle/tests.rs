@@ -7,7 +7,7 @@ use crate::budget::MemoryLimit;
 use crate::level::{Direction, Metric, Tile};
 use crate::referee::samples::{random_action, random_level};
 use crate::solver::{Proven, Status};
-use crate::testing::{METRICS, Random, TILINGS, brute_force};
+use crate::testing::{METRICS, Random, TILINGS, brute_force, stored_solutions};
 
 fn level(rows: &str) -> Level {
     rows.replace('|', "\n").parse().unwrap()
@@ -99,7 +99,10 @@ fn agrees_with_brute_force(seed: u64, rounds: usize, largest: (usize, usize)) {
     for round in 0..rounds {
         let size = [largest, (4, 3), (5, 3), (4, 3)][round % 4];
         let boxes = 2 + round / 4 % 2;
-        let plain = levels.level(TILINGS[round % 4], size, boxes);
+        let plain = match round % 8 {
+            4 => levels.level_with_alley(TILINGS[0], (size.0 + 3, 3), 3, 3),
+            _ => levels.level(TILINGS[round % 4], size, boxes),
+        };
         let variant = (round % 7 == 6).then(|| levels.variant(&plain, 1 + round % 2, 2)).flatten();
         let level = variant.unwrap_or(plain);
         let mut oracle = Oracle::new(&level, &Options::new());
@@ -121,9 +124,21 @@ fn answers_agree_with_brute_force_in_any_order() {
 }
 
 #[test]
-#[ignore = "takes minutes unoptimized"]
+#[ignore = "takes minutes"]
 fn soak_answers_agree_with_brute_force() {
     agrees_with_brute_force(2, 3000, (6, 5));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn no_position_along_a_published_solution_is_plainly_dead() {
+    for (level, moves, name) in stored_solutions().into_iter().step_by(10) {
+        let (mut oracle, mut game) = (Oracle::new(&level, &Options::new()), Game::new(&level));
+        for step in moves.steps() {
+            game.apply(&step).unwrap();
+            assert!(matches!(step, Step::Walk(_)) || !oracle.is_plainly_dead(&game), "{name}");
+        }
+    }
 }
 
 const ROOM: &str = "########|#  #   #|# $  $ #|# @#.. #|#    $.#|########";

@@ -222,3 +222,33 @@ fn check(oracle: &mut Oracle, question: &Question<'_>) -> String {
     }
     line(&fields)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::MemoryLimit;
+    use crate::cli::answer::AnswerArgs;
+
+    /// The levels kept and the bytes held, after a question about each of so many levels.
+    fn held_after(levels: usize, ask: &str, bytes: usize) -> (usize, usize) {
+        let memory = MemoryLimit::new(bytes);
+        let options = Options::new().memory(memory.clone());
+        let defaults = Settings { options, answers: AnswerArgs::default(), explain: false };
+        let server = Server::new(defaults, ReadOptions::new());
+        for number in 0..levels {
+            // The same hall, further to the right or further down.
+            let mut rows = vec!["#".to_owned(); number / 30];
+            rows.extend(["######", "#@$ .#", "######"].map(|row| "#".repeat(number % 30) + row));
+            let request = json!({ "level": rows, "ask": ask, "quick": true }).to_string();
+            assert!(!server.answer(&request, Cancel::new()).contains("invalid"));
+        }
+        (lock(&server.oracles).len(), memory.used())
+    }
+
+    #[test]
+    fn what_is_kept_is_bounded_in_levels_and_in_bytes() {
+        assert_eq!(held_after(KEPT_LEVELS + 9, "check", 1 << 30).0, KEPT_LEVELS);
+        let (levels, bytes) = held_after(90, "distances", 1 << 20);
+        assert!((2..90).contains(&levels) && bytes <= 1 << 18, "{levels} {bytes}");
+    }
+}
