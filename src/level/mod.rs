@@ -3,7 +3,6 @@
 mod board;
 mod cost;
 mod error;
-#[cfg(feature = "cli")]
 mod groups;
 mod moves;
 mod tiling;

@@ -3,7 +3,6 @@
 use crate::level::{Cost, Level, Metric, Rules, Tiling};
 use crate::referee::verify;
 use crate::solver::{Algorithm, Options, Proven, Solver, Status};
-#[cfg(feature = "cli")]
 use crate::survey::Survey;
 use crate::testing::{Random, TILINGS, brute_force};
 
@@ -13,7 +12,6 @@ fn check(level: &Level, options: &Options) -> bool {
     let pulls = options.rules == Rules::PullWithoutJump;
     let by_pushes = brute_force(level, options.rules, Metric::PushesMoves);
     let by_moves = by_pushes.and_then(|_| brute_force(level, options.rules, Metric::MovesPushes));
-    #[cfg(feature = "cli")]
     if let Some(cost) = by_pushes.filter(|_| !pulls) {
         assert!(Survey::new(level).lower_bound.is_some_and(|bound| bound <= cost.pushes));
     }
@@ -109,7 +107,6 @@ fn a_pusher_with_nowhere_to_go_blocks_a_box() {
 }
 
 #[test]
-#[cfg(feature = "cli")]
 fn a_survey_lists_no_push_that_another_pusher_blocks() {
     for (row, pushes) in [("#@ $.@#", 1), ("#@ $+ #", 0), ("#@@ $.#", 0)] {
         let level = format!("#######\n{row}\n#######").parse().unwrap();
