@@ -124,9 +124,9 @@ fn answers_agree_with_brute_force_in_any_order() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "too slow unoptimized"]
 fn soak_answers_agree_with_brute_force() {
-    agrees_with_brute_force(2, 3000, (6, 5));
+    agrees_with_brute_force(2, 20_000, (6, 5));
 }
 
 #[test]
