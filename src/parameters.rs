@@ -44,6 +44,9 @@ parameters! {
     proof_head_start = 10_000_000;
     /// With no limit given, the automatic engine improves and proves for about ten seconds.
     refinement_ticks = 10_000_000_000;
+    /// The worst of the other given solutions is improved until all have had this much work for each push,
+    /// and each better one until they have had twice as much.
+    rival_ticks_per_push = 1_000_000;
     /// A first solution is polished with one part in this many of the work that found it.
     polish_parts = 12;
     /// A shorter polish would be overrun by a single slice.

@@ -1,4 +1,4 @@
-//! `optimize`: shorten a given solution, or the best one stored with each level.
+//! `optimize`: shorten a given solution, or those stored with each level.
 
 use anyhow::{Context, Result};
 
@@ -6,18 +6,28 @@ use super::args::{LimitArgs, MetricArgs, RulesArgs};
 use super::exit::Exit;
 use super::input::InputArgs;
 use super::solve::{Request, RunArgs, Start};
+use crate::Options;
+use crate::referee::{Count, Ranking};
 
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// LURD text, a file, `-` or `clipboard:` [default: the best solution stored with each level]
+    /// LURD text, a file, `-` or `clipboard:` [default: all solutions stored with each level]
     #[arg(long, value_name = "MOVES", help_heading = "Solution")]
     solution: Option<String>,
 
     #[command(flatten)]
     metric: MetricArgs,
+
+    /// Break the remaining ties by these counts, in this order
+    #[arg(long, value_name = "COUNTS", value_delimiter = ',', help_heading = "What to minimise")]
+    then: Vec<TieBreak>,
+
+    /// Fewest box lines, and among those the best in the metric; nothing is proven
+    #[arg(long, help_heading = "What to minimise")]
+    box_lines_first: bool,
 
     #[command(flatten)]
     limits: LimitArgs,
@@ -29,9 +39,34 @@ pub(crate) struct Args {
     run: RunArgs,
 }
 
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum TieBreak {
+    /// Runs of pushes in one direction
+    BoxLines,
+    /// Pushes of another box than the last
+    BoxChanges,
+    /// Runs of pushes
+    PushingSessions,
+}
+
+impl Args {
+    /// The ranking, if it goes beyond the metric.
+    fn ranking(&self) -> Option<Ranking> {
+        let first = self.box_lines_first.then_some(Count::BoxLines);
+        let then = Vec::from_iter(self.then.iter().map(|tie_break| match tie_break {
+            TieBreak::BoxLines => Count::BoxLines,
+            TieBreak::BoxChanges => Count::BoxChanges,
+            TieBreak::PushingSessions => Count::PushingSessions,
+        }));
+        Some(Ranking::new(first.as_slice(), self.metric.metric(), &then))
+            .filter(|it| !it.is_plain())
+    }
+}
+
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let given = args.solution.as_ref().map(|argument| args.input.read_moves(argument));
     let start = given.transpose().context("--solution")?.map_or(Start::Stored, Start::Given);
     let options = args.limits.options().metric(args.metric.metric()).rules(args.rules.rules());
+    let options = Options { ranking: args.ranking(), ..options };
     Request::new(&args.input, &args.run, &args.limits, options, start).run()
 }

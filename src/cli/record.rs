@@ -1,11 +1,12 @@
 //! One level's result, and the totals over many.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use serde::{Deserialize, Serialize};
 
 use super::exit::Exit;
 use super::input::Item;
+use crate::referee::Count;
 use crate::{Cost, Metric, Moves, Outcome, Proven};
 
 /// What became of a level, best first.
@@ -65,6 +66,10 @@ pub(crate) struct Record {
     pub error: Option<String>,
     /// What the solution costs that the run was given to improve.
     pub given: Option<Cost>,
+    /// If the run ranks by more than its metric: the counts that it compares, in order, for the
+    /// solution and for the given one.
+    pub counts: Vec<(Count, u32)>,
+    pub given_counts: Vec<(Count, u32)>,
 }
 
 impl Record {
@@ -83,6 +88,8 @@ impl Record {
             nodes: 0,
             error: None,
             given: None,
+            counts: Vec::new(),
+            given_counts: Vec::new(),
         }
     }
 
@@ -121,7 +128,9 @@ impl Record {
 
     /// The moves and the pushes saved, if the given solution was improved. One may be negative.
     pub fn gain(&self) -> Option<[i64; 2]> {
-        let (given, cost) = self.given.zip(self.cost()).filter(|(given, cost)| given != cost)?;
+        let differs =
+            |(given, cost): &(Cost, Cost)| given != cost || self.given_counts != self.counts;
+        let (given, cost) = self.given.zip(self.cost()).filter(differs)?;
         Some(
             [Cost::moves, Cost::pushes]
                 .map(|count| i64::from(count(given)) - i64::from(count(cost))),
@@ -133,11 +142,20 @@ impl Record {
         (self.status, self.cost().map(|cost| metric.rank(cost)), Reverse(self.proven))
     }
 
+    /// Orders two solutions by their further counts, if they are ranked alike.
+    pub fn compare_counts(&self, other: &Self) -> Ordering {
+        let [own, others] = [self, other].map(|it| it.counts.iter().map(|&(count, _)| count));
+        if own.eq(others) { self.counts.cmp(&other.counts) } else { Ordering::Equal }
+    }
+
     /// Keeps the better solution, and the higher bound, of two runs on one puzzle and metric.
     pub fn absorb(&mut self, other: &Self) {
         let has_answer = other.status <= Status::Unsolvable;
-        if has_answer && other.rank(self.metric) < self.rank(self.metric) {
-            (self.status, self.proven, self.error) = (other.status, other.proven, None);
+        let by_metric = other.rank(self.metric).cmp(&self.rank(self.metric));
+        if has_answer && other.compare_counts(self).then(by_metric).is_lt() {
+            let kept = if self.cost() == other.cost() { self.proven } else { Proven::None };
+            (self.status, self.proven, self.error) = (other.status, other.proven.max(kept), None);
+            self.counts.clone_from(&other.counts);
             self.solution.clone_from(&other.solution);
         }
         if self.status == Status::Unsolvable {

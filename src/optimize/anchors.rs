@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::beam::HORIZON;
 use super::push_list::PushList;
+use super::tally::Tally;
 use crate::board::Walker;
 use crate::board::{Cell, CellGraph, CellMap};
-use crate::level::{Cost, Direction};
+use crate::level::Direction;
 
 /// A layout of the plan, and the run of pushes on one box that leads to the next.
 #[derive(Clone, Copy)]
@@ -34,7 +35,7 @@ pub(super) struct Anchors {
     /// The number of pushes after which the plan last has a layout.
     pub visits: FxHashMap<u64, usize>,
     /// What the plan has spent after each number of pushes.
-    pub costs: Vec<Cost>,
+    pub costs: Vec<Tally>,
 }
 
 /// The anchors from which a layout differs least, as bits from the current one on.
@@ -49,9 +50,9 @@ impl Anchors {
     /// The anchors from the layout after `start` pushes on, which is in `layout`.
     pub fn new(floor: &CellGraph, plan: &PushList, start: usize, layout: &Walker) -> Self {
         let (mut all, mut visits, mut hash) = (Vec::<Anchor>::new(), FxHashMap::default(), 0);
-        let mut costs = vec![Cost::default()];
+        let mut costs = vec![Tally::default()];
         for (pushes, push) in plan.pushes.iter().enumerate() {
-            costs.push(push.after(costs[pushes]));
+            costs.push(costs[pushes] + push.tally(plan.last_push(floor, pushes)));
             if pushes >= start {
                 let (from, to) = (push.from, push.to(floor));
                 match all.last_mut() {

@@ -7,10 +7,12 @@
 use std::sync::Arc;
 
 use super::push_list::{PushList, box_hash};
+use super::tally::Tally;
 use crate::board::{Cell, CellGraph, CellMap, DistanceQuery, Distances, Push, UNREACHABLE, Way};
 use crate::bound::Assignment;
 use crate::budget::{MemoryLimit, Meter};
-use crate::level::{Cost, Direction};
+use crate::level::Direction;
+use crate::referee::Count;
 use crate::store::hash_key;
 
 /// Targets get no prices if that would take more than about a slice.
@@ -38,6 +40,7 @@ pub(super) struct LiveStep {
 pub(super) struct Weights {
     pub per_push: i32,
     pub per_move: i32,
+    pub per_box_line: i32,
     /// For each push that the boxes still need.
     pub per_push_ahead: i32,
     /// For each step between a box and the reference cell, since the player must go and fetch it.
@@ -141,7 +144,9 @@ impl Heuristic {
 
     /// Scores wrap round, so only their differences mean anything.
     #[inline]
-    pub fn score(&self, cost: Cost, h: i32, player: Cell) -> i32 {
+    pub fn score(&self, tally: Tally, h: i32, player: Cell) -> i32 {
+        let (cost, lines) = (tally.cost(), tally.get(Count::BoxLines));
+        let h = h.wrapping_add(self.weights.per_box_line.wrapping_mul(lines as i32));
         let pushes = self.weights.per_push.wrapping_mul(cost.pushes as i32);
         let moves = self.weights.per_move.wrapping_mul(cost.moves as i32);
         pushes.wrapping_add(moves).wrapping_add(h).wrapping_sub(self.head_starts[player])

@@ -1,13 +1,19 @@
 //! Sweeps the best solution with passes, and offers what they find.
 
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
 use super::heuristic::Heuristic;
-use super::push_list::{PushList, Replay, state_hash};
+use super::push_list::{PushList, Replay};
 use super::restarts::{RestartSchedule, SweepParameters};
+use super::rivals::Plans;
 use super::splice::{BYTES_PER_SEGMENT, Segment, cheapest};
+use super::tally::{Scale, Tally};
 use super::vicinity::Pass;
 use crate::board::{Cell, CellGraph, Way};
 use crate::budget::{Charge, Halt, MemoryLimit, Meter};
-use crate::level::{Cost, Metric, Rules};
+use crate::level::{Metric, Moves, Rules};
 use crate::search::{Incumbent, Statistics};
 
 /// A pass that runs long offers its gains this often.
@@ -23,7 +29,7 @@ struct Sweep {
     /// The push at which the next pass starts.
     start: usize,
     /// What the plan cost when the sweep began.
-    before: Cost,
+    before: Tally,
     hit_quota: bool,
 }
 
@@ -32,13 +38,19 @@ pub(super) struct Improver {
     way: Way,
     goals: Vec<Cell>,
     metric: Metric,
+    scale: Scale,
     memory: MemoryLimit,
     /// For the plans and the heuristics.
     charge: Charge,
     schedule: RestartSchedule,
-    /// The best plan that has been played out, and what the run's best cost when last read.
+    /// The best plan that has been played out, and the rank of the run's best when last read.
     plan: Option<PushList>,
-    last_read: Option<Cost>,
+    last_read: Option<[u32; 5]>,
+    /// The plans of the other given solutions, and how often they had changed when last spliced.
+    rivals: Arc<Mutex<Plans>>,
+    changes_seen: u64,
+    /// Its own place among those, unless it works on the best solution.
+    place: Option<usize>,
     /// Forwards and backwards.
     heuristics: [Option<Heuristic>; 2],
     replay: Option<Replay>,
@@ -50,18 +62,27 @@ pub(super) struct Improver {
 }
 
 impl Improver {
-    pub fn new(incumbent: &Incumbent, memory: &MemoryLimit, seed: u64) -> Self {
+    pub fn new(
+        incumbent: &Incumbent,
+        memory: &MemoryLimit,
+        seed: u64,
+        rivals: &Arc<Mutex<Plans>>,
+    ) -> Self {
         let floor = CellGraph::new(&incumbent.level, incumbent.rules);
         Self {
             way: if incumbent.rules == Rules::Push { Way::Push } else { Way::Pull },
             goals: floor.cells_at(incumbent.level.goals()),
             floor,
             metric: incumbent.metric,
+            scale: Scale::new(incumbent.ranking),
             memory: memory.clone(),
-            schedule: RestartSchedule::new(incumbent.metric, seed),
+            schedule: RestartSchedule::new(incumbent.ranking, seed),
             charge: Charge::new(memory),
             plan: None,
             last_read: None,
+            rivals: rivals.clone(),
+            changes_seen: 0,
+            place: None,
             heuristics: [None, None],
             replay: None,
             sweep: None,
@@ -71,6 +92,39 @@ impl Improver {
         }
     }
 
+    /// Makes it a rival, which works on this solution alone. `false` if that cannot be read.
+    pub fn adopt(
+        &mut self,
+        moves: &Moves,
+        incumbent: &Incumbent,
+        meter: &mut Meter,
+    ) -> Result<bool, Halt> {
+        meter.spend(100 * self.floor.size() as u64);
+        let Some(plan) = PushList::read(&incumbent.level, &self.floor, self.way, moves, meter)?
+        else {
+            return Ok(false);
+        };
+        let mut rivals = self.rivals.lock();
+        self.place = Some(rivals.all.len());
+        rivals.all.push(Arc::new(plan.clone()));
+        self.replay = Some(Replay::new(&self.floor, plan));
+        Ok(true)
+    }
+
+    /// The weight of the plan in hand. Lower is better.
+    pub fn weight(&self) -> Option<i64> {
+        self.plan.as_ref().map(|plan| self.scale.weigh(plan.tally(&self.floor)))
+    }
+
+    /// The counts whose fall is a gain.
+    fn aim(&self, tally: Tally) -> [u32; 5] {
+        let mut rank = self.scale.ranking.rank(tally.0);
+        if self.scale.ranking.is_plain() && !self.metric.has_tie_break() {
+            rank[1] = 0;
+        }
+        rank
+    }
+
     /// Charges for splicing plans of so many pushes in all, and for what is held besides.
     fn reserve(&mut self, pushes: usize) -> Result<(), Halt> {
         let heuristics: usize = self.heuristics.iter().flatten().map(Heuristic::bytes).sum();
@@ -78,29 +132,31 @@ impl Improver {
         self.charge.resize(BYTES_PER_SEGMENT * (pushes + own) + heuristics + 96 * self.floor.size())
     }
 
-    /// Splices a plan with the one in hand, and starts to play the result out.
+    /// Splices a plan with the one in hand and any rivals, and starts to play the result out.
     fn absorb(&mut self, new: PushList, meter: &mut Meter) -> Result<(), Halt> {
-        self.reserve(new.pushes.len())?;
+        let mut rivals = Vec::new();
+        if self.place.is_none() {
+            let plans = self.rivals.lock();
+            (rivals, self.changes_seen) = (plans.all.clone(), plans.changes);
+        }
+        self.reserve(
+            new.pushes.len() + rivals.iter().map(|plan| plan.pushes.len()).sum::<usize>(),
+        )?;
         let (floor, mut segments, mut pushes) = (&self.floor, Vec::new(), Vec::new());
-        for plan in [&new].into_iter().chain(&self.plan) {
+        for plan in [&new].into_iter().chain(&self.plan).chain(rivals.iter().map(Arc::as_ref)) {
             let mut layout = 0;
-            for (at, &push) in plan.pushes.iter().enumerate() {
+            for (at, (&push, tally)) in plan.pushes.iter().zip(plan.tallies(floor)).enumerate() {
                 layout ^= push.hash(floor);
-                let state = state_hash(layout, plan.player_after(floor, at + 1));
+                let state =
+                    self.scale.state_hash(layout, plan.player_after(floor, at + 1), push.direction);
                 let end = (at + 1 < plan.pushes.len()).then_some(state);
-                segments.push(Segment {
-                    is_first: at == 0,
-                    cost: push.after(Cost::default()),
-                    end,
-                });
+                segments.push(Segment { is_first: at == 0, weight: self.scale.weigh(tally), end });
                 pushes.push(push);
                 meter.spend(20);
                 meter.poll()?;
             }
         }
-        let pushes = Vec::from_iter(
-            cheapest(&segments, self.metric, meter)?.into_iter().map(|at| pushes[at]),
-        );
+        let pushes = Vec::from_iter(cheapest(&segments, meter)?.into_iter().map(|at| pushes[at]));
         self.replay = (!pushes.is_empty()).then(|| Replay::new(floor, PushList { pushes, ..new }));
         Ok(())
     }
@@ -109,14 +165,20 @@ impl Improver {
         match replay.advance(&self.floor, meter) {
             Some(false) => self.replay = Some(replay),
             Some(true) => {
-                let (cost, rank) = (replay.plan.cost(), |cost| self.metric.rank(cost));
-                if incumbent.best_cost().is_some_and(|best| rank(cost) < rank(best)) {
+                let tally = replay.plan.tally(&self.floor);
+                let rank = Some(self.scale.ranking.rank(tally.0));
+                if rank < incumbent.best_rank() {
                     let offered = incumbent.try_offer(replay.writer.moves);
-                    debug_assert_eq!(offered, Some(cost), "an improvement did not replay");
+                    debug_assert_eq!(offered, Some(tally.cost()), "an improvement did not replay");
                     if offered.is_none() {
                         return;
                     }
-                    self.last_read = offered;
+                    self.last_read = rank;
+                }
+                if let Some(place) = self.place {
+                    let mut rivals = self.rivals.lock();
+                    rivals.all[place] = Arc::new(replay.plan.clone());
+                    rivals.changes += 1;
                 }
                 self.plan = Some(replay.plan);
             }
@@ -134,7 +196,7 @@ impl Improver {
         let sweep = self.sweep.get_or_insert_with(|| Sweep {
             parameters: self.schedule.next(&self.goals),
             start: 0,
-            before: plan.cost(),
+            before: plan.tally(&self.floor),
             hit_quota: false,
         });
         let (floor, SweepParameters { is_backward, quotas, weights }) =
@@ -151,7 +213,7 @@ impl Improver {
         meter.spend(5_000 + 40 * (plan.pushes.len() + floor.cells.len()) as u64);
         let start = sweep.start.min(plan.pushes.len());
         self.pass =
-            Some(Pass::new((floor, heuristic), plan, start, self.metric, quotas, &self.memory)?);
+            Some(Pass::new((floor, heuristic), plan, start, self.scale, quotas, &self.memory)?);
         self.offered = (0, 0);
         Ok(())
     }
@@ -175,9 +237,9 @@ impl Improver {
             self.pass = Some(pass);
             Ok(true)
         } else if state.is_ok() && pass.has_reached_the_end() {
-            let after = found.as_ref().map_or(sweep.before, PushList::cost);
-            let has_gained = self.metric.aim(after) < self.metric.aim(sweep.before);
-            let hit_quota = sweep.hit_quota;
+            let Sweep { before, hit_quota, .. } = *sweep;
+            let after = found.as_ref().map_or(before, |plan| plan.tally(&self.floor));
+            let has_gained = self.aim(after) < self.aim(before);
             (self.sweep, self.waited) = (None, 0);
             Ok(self.schedule.review(has_gained, hit_quota))
         } else if passed >= FEWEST_ANCHORS {
@@ -192,22 +254,30 @@ impl Improver {
         outcome
     }
 
+    /// Whether the best solution has changed, or a rival that it is spliced with.
+    fn has_news(&self, incumbent: &Incumbent) -> bool {
+        self.place.is_none()
+            && (incumbent.best_rank() != self.last_read
+                || self.rivals.lock().changes != self.changes_seen)
+    }
+
     /// Does the next thing. `false` if there is nothing more to try.
     fn work(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
         if let Some(replay) = self.replay.take() {
             self.replay(replay, meter, incumbent);
         } else if let Some(pass) = self.pass.take() {
             return self.search(pass, meter);
-        } else if incumbent.best_cost() != self.last_read {
+        } else if self.has_news(incumbent) {
+            let rank = incumbent.best_rank();
             self.reserve(incumbent.best_cost().unwrap_or_default().pushes as usize)?;
-            let Some((moves, cost)) = incumbent.best() else { return Ok(false) };
+            let Some((moves, _)) = incumbent.best() else { return Ok(false) };
             let Some(plan) =
                 PushList::read(&incumbent.level, &self.floor, self.way, &moves, meter)?
             else {
                 return Ok(false);
             };
             self.absorb(plan, meter)?;
-            self.last_read = Some(cost);
+            self.last_read = rank;
         } else {
             let Some(plan) = self.plan.clone() else { return Ok(false) };
             self.prepare(&plan, meter, incumbent)?;
@@ -217,7 +287,7 @@ impl Improver {
 
     /// Works until the meter is spent. `false` if there is nothing more to try.
     pub fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
-        while meter.is_running() && !incumbent.is_settled() {
+        while meter.is_running() && !incumbent.is_final() {
             match self.work(meter, incumbent) {
                 Ok(true) => {}
                 Ok(false) => return Ok(false),

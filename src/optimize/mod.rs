@@ -9,7 +9,9 @@ mod heuristic;
 mod improver;
 mod push_list;
 mod restarts;
+mod rivals;
 mod splice;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod tidy;

@@ -1,5 +1,8 @@
 //! A solution as a list of pushes, with the walks between them reduced to their lengths.
 
+use std::ops::Add;
+
+use super::tally::{LastPush, NO_PUSH, Tally};
 use crate::board::Walker;
 use crate::board::{Cell, CellGraph, PathWriter, Way};
 use crate::budget::{Halt, Meter};
@@ -19,9 +22,9 @@ impl ListedPush {
         floor.next(self.from, self.direction)
     }
 
-    /// What has been spent once this push is made.
-    pub fn after(self, before: Cost) -> Cost {
-        Cost { moves: before.moves + self.walk + 1, pushes: before.pushes + 1 }
+    /// What it adds to a plan.
+    pub fn tally(self, last: LastPush) -> Tally {
+        Tally::of_push(last, self.walk, self.from, self.direction)
     }
 
     /// What the push does to a layout's hash.
@@ -35,12 +38,6 @@ impl ListedPush {
 #[inline]
 pub(super) fn box_hash(cell: Cell) -> u64 {
     hash_key(&[cell.0.into()])
-}
-
-/// The hash of a layout together with the player's cell.
-#[inline]
-pub(super) fn state_hash(layout: u64, player: Cell) -> u64 {
-    layout ^ u64::from(player.0).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 #[derive(Clone, Debug)]
@@ -82,9 +79,19 @@ impl PushList {
         Ok(Some(Self { way, boxes, player, pushes, finish: None }))
     }
 
-    pub fn cost(&self) -> Cost {
-        let start = Cost { moves: self.finish.map_or(0, |(_, walk)| walk), pushes: 0 };
-        self.pushes.iter().fold(start, |cost, push| push.after(cost))
+    /// The last of the first so many pushes.
+    pub fn last_push(&self, floor: &CellGraph, pushes: usize) -> LastPush {
+        self.pushes[..pushes].last().map_or(NO_PUSH, |push| (push.to(floor), push.direction))
+    }
+
+    /// What each push adds.
+    pub fn tallies(&self, floor: &CellGraph) -> impl Iterator<Item = Tally> {
+        self.pushes.iter().enumerate().map(|(at, push)| push.tally(self.last_push(floor, at)))
+    }
+
+    pub fn tally(&self, floor: &CellGraph) -> Tally {
+        let walk = Cost { moves: self.finish.map_or(0, |(_, walk)| walk), pushes: 0 };
+        self.tallies(floor).fold(walk.into(), Tally::add)
     }
 
     /// Where the player stands after so many pushes.

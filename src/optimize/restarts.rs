@@ -9,7 +9,7 @@ use fastrand::Rng;
 use super::beam::{MAX_STRAYS, Quotas};
 use super::heuristic::Weights;
 use crate::board::Cell;
-use crate::level::Metric;
+use crate::referee::{Count, Ranking};
 
 /// The positions to expand at each anchor.
 const NARROWEST: u32 = 64;
@@ -24,7 +24,7 @@ pub(super) struct SweepParameters {
 }
 
 pub(super) struct RestartSchedule {
-    metric: Metric,
+    ranking: Ranking,
     random: Rng,
     sweeps: u64,
     width: u32,
@@ -34,9 +34,9 @@ pub(super) struct RestartSchedule {
 }
 
 impl RestartSchedule {
-    pub fn new(metric: Metric, seed: u64) -> Self {
+    pub fn new(ranking: Ranking, seed: u64) -> Self {
         Self {
-            metric,
+            ranking,
             random: Rng::with_seed(seed),
             sweeps: 0,
             width: NARROWEST,
@@ -52,12 +52,17 @@ impl RestartSchedule {
     pub fn next(&mut self, goals: &[Cell]) -> SweepParameters {
         self.sweeps += 1;
         let is_backward = self.sweeps.is_multiple_of(3);
-        let per_push =
-            self.pick(if self.metric.moves_first() { &[0, 0, 4, 12] } else { &[4, 8, 24, 100] });
+        let pushes_first = self.ranking.starts_with(Count::Pushes);
+        let per_push = self.pick(if pushes_first { &[4, 8, 24, 100] } else { &[0, 0, 4, 12] });
+        let per_box_line = match self.ranking.order().position(|count| count == Count::BoxLines) {
+            Some(0 | 1) => self.pick(&[8, 24, 64]),
+            _ => 0,
+        };
         let fetch = self.pick(&[0, 0, 2, 4]);
         let weights = Weights {
             per_push,
             per_move: 4,
+            per_box_line,
             per_push_ahead: per_push + self.pick(&[4, 6, 8, 12]),
             per_fetch: if is_backward { -fetch } else { fetch },
             reference: self.pick(goals),

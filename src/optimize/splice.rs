@@ -9,12 +9,11 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Halt, Meter};
-use crate::level::{Cost, Metric};
 
 /// One part of a solution. It starts where the segment before it ends, or else at the level's start.
 pub(super) struct Segment {
     pub is_first: bool,
-    pub cost: Cost,
+    pub weight: i64,
     /// The hash of the state in which it ends, or `None` if that is solved.
     pub end: Option<u64>,
 }
@@ -23,11 +22,7 @@ pub(super) struct Segment {
 pub(super) const BYTES_PER_SEGMENT: usize = 160;
 
 /// The places in `segments` of those that make the cheapest solution. None if there is none.
-pub(super) fn cheapest(
-    segments: &[Segment],
-    metric: Metric,
-    meter: &mut Meter,
-) -> Result<Vec<usize>, Halt> {
+pub(super) fn cheapest(segments: &[Segment], meter: &mut Meter) -> Result<Vec<usize>, Halt> {
     // For each state, the segments that end in it, chained from the last.
     let (mut arrivals, mut same_state) = (FxHashMap::default(), Vec::new());
     arrivals.reserve(segments.len());
@@ -36,14 +31,13 @@ pub(super) fn cheapest(
         meter.spend(60);
         meter.poll()?;
     }
-    let entry = |at: usize, (first, second): (u32, u32), before: Option<usize>| {
-        let own = metric.rank(segments[at].cost);
-        Reverse(((first + own.0, second + own.1), at, before))
+    let entry = |at: usize, weight: i64, before: Option<usize>| {
+        Reverse((weight + segments[at].weight, at, before))
     };
     let firsts = (0..segments.len()).filter(|&at| segments[at].is_first);
-    let mut queue: BinaryHeap<_> = firsts.map(|at| entry(at, (0, 0), None)).collect();
+    let mut queue: BinaryHeap<_> = firsts.map(|at| entry(at, 0, None)).collect();
     let mut came_from = vec![None; segments.len()];
-    while let Some(Reverse((rank, at, before))) = queue.pop() {
+    while let Some(Reverse((weight, at, before))) = queue.pop() {
         meter.spend(60);
         meter.poll()?;
         came_from[at] = before;
@@ -53,7 +47,7 @@ pub(super) fn cheapest(
             return Ok(path);
         };
         let onward = std::iter::successors(arrivals.remove(&state), |&at| same_state[at]);
-        queue.extend(onward.map(|other| entry(other + 1, rank, Some(at))));
+        queue.extend(onward.map(|other| entry(other + 1, weight, Some(at))));
     }
     Ok(Vec::new())
 }

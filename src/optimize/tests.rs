@@ -1,8 +1,11 @@
 //! The optimizer on random levels of every tiling, from wasteful solutions.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap, HashSet};
+
 use crate::budget::{MemoryLimit, Meter, Stop};
 use crate::level::{Cost, Level, Metric, Moves, Rules, Step};
-use crate::referee::{Game, verify};
+use crate::referee::{Count, Game, Ranking, verify};
 use crate::search::{Flow, Incumbent};
 use crate::solver::{Algorithm, Options, Proven, SolutionError, Solver};
 use crate::testing::{METRICS, Random, TILINGS, brute_force};
@@ -129,4 +132,111 @@ fn moves_that_do_not_solve_are_refused() {
     let refusal = |text: &str| Solver::improving(&level, &text.parse().unwrap(), &Options::new());
     assert_eq!(refusal("rR").unwrap_err(), SolutionError::Incomplete);
     assert!(matches!(refusal("rRu"), Err(SolutionError::Illegal(step)) if step.number() == 3));
+}
+
+/// The best rank, by Dijkstra's search over the referee's steps and with its measures.
+fn best_rank(level: &Level, rules: Rules, ranking: Ranking) -> [u32; 5] {
+    let (mut queue, mut seen) =
+        (BinaryHeap::from([Reverse(([0; 5], String::new()))]), HashSet::new());
+    while let Some(Reverse((rank, text))) = queue.pop() {
+        let (mut game, mut last_box) = (Game::with_rules(level, rules).unwrap(), None);
+        for step in text.parse::<Moves>().unwrap_or_default().steps() {
+            let before = game.boxes().to_vec();
+            game.apply(&step).unwrap();
+            last_box = game.boxes().iter().copied().find(|at| !before.contains(at)).or(last_box);
+        }
+        if game.is_solved() {
+            return rank;
+        }
+        let last_push = text.chars().last().filter(char::is_ascii_uppercase);
+        if !seen.insert((
+            BTreeSet::from_iter(game.boxes().to_vec()),
+            game.player(),
+            last_box,
+            last_push,
+        )) {
+            continue;
+        }
+        let steps =
+            level.tiling().directions().iter().flat_map(|&way| [Step::Walk(way), Step::Push(way)]);
+        for step in steps {
+            if game.apply(&step).is_ok() && game.undo() {
+                let moves: Moves = format!("{text}{}", Moves::from_iter([step])).parse().unwrap();
+                let verdict = verify(level, &moves, rules);
+                if *verdict.moves() == moves {
+                    queue.push(Reverse((
+                        ranking.rank(verdict.measures().into()),
+                        moves.to_string(),
+                    )));
+                }
+            }
+        }
+    }
+    unreachable!("the level has a solution")
+}
+
+fn check_rankings(seed: u64, count: usize) {
+    use Count::{BoxChanges, BoxLines, PushingSessions};
+    let (mut random, mut changed) = (Random::new(seed), 0);
+    for (level, rules, metric, moves) in cases(seed, count) {
+        let mut counts = [BoxLines, BoxChanges, PushingSessions];
+        counts.rotate_left(random.below(3));
+        let first = (random.below(3) == 0).then_some(BoxLines);
+        let ranking = Ranking::new(first.as_slice(), metric, &counts[..1 + random.below(3)]);
+        let plain = Options::new().rules(rules).metric(metric);
+        let rank = |options: &Options| {
+            let outcome = Solver::improving(&level, &moves, options).unwrap().run();
+            let verdict = verify(&level, outcome.solution().unwrap(), rules);
+            assert!(verdict.solves() && (outcome.proven() > Proven::None || first.is_some()));
+            ranking.rank(verdict.measures().into())
+        };
+        let best = best_rank(&level, rules, ranking);
+        let ranked = Options { ranking: Some(ranking), ..plain.clone() };
+        assert_eq!(rank(&ranked), best, "{ranking:?} {rules:?} {moves}\n{}", level.board());
+        changed += usize::from(rank(&plain) != best);
+    }
+    println!("the ranking mattered in {changed} of {count} cases");
+    assert!(changed > 3, "the ranking mattered only {changed} times");
+}
+
+#[test]
+fn further_counts_reach_their_optimum_on_small_levels() {
+    check_rankings(5, 48);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn soak() {
+    check_rankings(6, 400);
+}
+
+#[test]
+fn the_better_parts_of_all_given_solutions_are_joined() {
+    // Each wastes two pushes, on another box. With a second pusher, only splicing can mend that.
+    for room in ["##########", "#######@##"] {
+        let rows = [
+            "##########",
+            "#        #",
+            "#@$ . $ .#",
+            "#        #",
+            "#        #",
+            "##########",
+            room,
+            "##########",
+        ];
+        let level: Level = rows.join("\n").parse().unwrap();
+        let [best, other] =
+            ["RRurrdRurDldRdrU", "urDldRRdrUruRR"].map(|it| it.parse::<Moves>().unwrap());
+        let first_pushes = |others: Vec<Moves>| {
+            let mut incumbent = given(&level, Rules::Push, Metric::PushesMoves, &best);
+            incumbent.others = others;
+            let mut task = super::tasks(&level, &MemoryLimit::new(1 << 26), 1).remove(0);
+            // The first position that is expanded ends the slice, unless the level has several pushers.
+            let nodes = if level.players().len() == 1 { 1 } else { u64::MAX };
+            task.step(&mut Meter::new(u64::MAX, nodes, Stop::default()), &incumbent).unwrap();
+            incumbent.best_cost().unwrap().pushes()
+        };
+        assert!(verify(&level, &other, Rules::Push).solves());
+        assert!(first_pushes(vec![other]) == 4 && first_pushes(Vec::new()) == 6, "{room}");
+    }
 }

@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 
 use super::splice::{BYTES_PER_SEGMENT, Segment, cheapest};
+use super::tally::Scale;
 use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 use crate::level::{Cost, Moves, Position, Step};
 use crate::referee::Game;
@@ -12,7 +13,7 @@ use crate::route::route;
 use crate::search::{Flow, Incumbent, Task};
 use crate::store::hash_key;
 
-/// Goes over the best solution until that gains nothing.
+/// Goes over the best solution, together with any others that were given, until that gains nothing.
 pub(super) struct Tidy {
     charge: Charge,
     round: Option<Round>,
@@ -28,14 +29,31 @@ impl Tidy {
 
 struct Round {
     game: Game,
-    /// The steps to come.
+    /// The solutions to come, and the steps to come in this one.
+    solutions: Vec<Moves>,
     ahead: VecDeque<Step>,
     /// The steps played, and the same as segments.
     played: Vec<Step>,
     segments: Vec<Segment>,
+    is_at_start: bool,
+    scale: Scale,
 }
 
 impl Round {
+    /// Goes back to the start, for the next solution.
+    fn take_up(&mut self, meter: &mut Meter) -> Result<(), Halt> {
+        let moves = self.solutions.pop().unwrap_or_default();
+        self.ahead.reserve_exact(moves.as_str().len());
+        for step in moves.steps() {
+            self.ahead.push_back(step);
+            meter.spend(15);
+            meter.poll()?;
+        }
+        while self.game.undo() {}
+        self.is_at_start = true;
+        Ok(())
+    }
+
     /// Plays a walk by a shortest way, or any other step as it is.
     fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Option<()> {
         let (level, mut end, mut walk) = (&incumbent.level, self.game.player(), Vec::new());
@@ -51,10 +69,11 @@ impl Round {
             meter.spend(40 * (level.board().width() * level.board().height()) as u64);
         }
         for step in walk {
+            let is_first = std::mem::take(&mut self.is_at_start);
             self.game.apply(&step).ok()?;
-            let cost = Moves::from_iter([step.clone()]).cost();
+            let weight = self.scale.weigh(Moves::from_iter([step.clone()]).cost().into());
             let end = (!self.game.is_solved()).then(|| state_hash(&self.game));
-            self.segments.push(Segment { is_first: self.segments.is_empty(), cost, end });
+            self.segments.push(Segment { is_first, weight, end });
             self.played.push(step);
             meter.spend(100 + 8 * level.boxes().len() as u64);
         }
@@ -77,10 +96,14 @@ impl Task for Tidy {
     fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
         while meter.is_running() {
             match self.round.take() {
-                Some(round) if round.ahead.is_empty() => {
-                    let path = cheapest(&round.segments, incumbent.metric, meter)?;
+                Some(round) if round.ahead.is_empty() && round.solutions.is_empty() => {
+                    let path = cheapest(&round.segments, meter)?;
                     incumbent
                         .try_offer(path.into_iter().map(|at| round.played[at].clone()).collect());
+                }
+                Some(mut round) if round.ahead.is_empty() => {
+                    round.take_up(meter)?;
+                    self.round = Some(round);
                 }
                 Some(mut round) => self.round = round.advance(meter, incumbent).map(|()| round),
                 None => {
@@ -90,16 +113,21 @@ impl Task for Tidy {
                         return Ok(Flow::Done);
                     };
                     let each = BYTES_PER_SEGMENT + 3 * size_of::<Step>();
-                    self.charge.resize(each * moves.as_str().len())?;
-                    let mut ahead = VecDeque::with_capacity(moves.as_str().len());
-                    for step in moves.steps() {
-                        ahead.push_back(step);
-                        meter.spend(15);
-                        meter.poll()?;
-                    }
+                    let solutions = Vec::from_iter(incumbent.others.iter().cloned().chain([moves]));
+                    self.charge
+                        .resize(solutions.iter().map(|it| each * it.as_str().len()).sum())?;
                     self.last_read = Some(cost);
-                    self.round =
-                        Some(Round { game, ahead, played: Vec::new(), segments: Vec::new() });
+                    let (ahead, played, segments, is_at_start) = Default::default();
+                    let scale = Scale::new(incumbent.metric.into());
+                    self.round = Some(Round {
+                        game,
+                        solutions,
+                        ahead,
+                        played,
+                        segments,
+                        is_at_start,
+                        scale,
+                    });
                 }
             }
         }

@@ -17,11 +17,13 @@ use super::anchors::Anchors;
 use super::beam::{Beam, Candidate, MAX_STRAYS, Quotas};
 use super::freeze::is_deadlocked;
 use super::heuristic::Heuristic;
-use super::push_list::{ListedPush, PushList, state_hash};
+use super::push_list::{ListedPush, PushList};
+use super::tally::{LastPush, Scale, Tally};
 use crate::board::Walker;
 use crate::board::{Cell, CellGraph};
 use crate::budget::{Charge, Halt, MemoryLimit, Meter};
-use crate::level::{Cost, Metric};
+use crate::level::Cost;
+use crate::referee::Count;
 use crate::store::Arena;
 
 /// A pass ends at the first anchor after so many positions, and another takes over.
@@ -36,7 +38,8 @@ struct Node {
     /// The cells in which it differs from its anchor, and then walls.
     changes: [Cell; 2 * (MAX_STRAYS + 1)],
     hash: u64,
-    cost: Cost,
+    cost: Tally,
+    last: LastPush,
     anchor: u32,
     /// [`ROOT`] for an anchor itself.
     parent: u32,
@@ -54,14 +57,14 @@ struct Join {
     /// The plan goes on with the push of this number, after a walk of this length.
     pushes: usize,
     walk: u32,
-    /// What the plan has spent by then, and what is spent this way.
-    planned: Cost,
-    cost: Cost,
+    /// What the plan has spent with that push, and what is spent this way.
+    planned: Tally,
+    cost: Tally,
 }
 
 pub(super) struct Pass {
     plan: PushList,
-    metric: Metric,
+    scale: Scale,
     anchors: Anchors,
     layout: Walker,
     beam: Beam,
@@ -86,12 +89,12 @@ impl Pass {
         (floor, heuristic): (&CellGraph, &Heuristic),
         plan: PushList,
         start: usize,
-        metric: Metric,
+        scale: Scale,
         quotas: Quotas,
         memory: &MemoryLimit,
     ) -> Result<Self, Halt> {
         let mut charge = Charge::new(memory);
-        charge.add(SEEN_BYTES * quotas.iter().sum::<u32>() as usize + 96 * plan.pushes.len())?;
+        charge.add(SEEN_BYTES * quotas.iter().sum::<u32>() as usize + 108 * plan.pushes.len())?;
         let layout = plan.layout_after(floor, start);
         let anchors = Anchors::new(floor, &plan, start, &layout);
         let pushes = plan.pushes.len();
@@ -100,13 +103,17 @@ impl Pass {
         let player = plan.player_after(floor, start);
         let (_, h) = heuristic.evaluate(&anchors.boxes, player);
         Ok(Self {
-            push_limit: if metric.moves_first() { i64::MAX } else { pushes as i64 + ahead as i64 },
+            push_limit: if scale.ranking.starts_with(Count::Pushes) {
+                pushes as i64 + ahead as i64
+            } else {
+                i64::MAX
+            },
             origin: heuristic.score(anchors.costs[start], h, player),
             joins: vec![None; anchors.all.len()],
             inherited: vec![None],
             best: None,
             plan,
-            metric,
+            scale,
             anchors,
             layout,
             beam: Beam::new(quotas, memory),
@@ -141,15 +148,8 @@ impl Pass {
         self.beam.has_dropped
     }
 
-    /// A cost as one number, in which the first count outweighs the second.
-    #[inline]
-    fn weigh(&self, cost: Cost) -> i64 {
-        let (first, second) = self.metric.rank(cost);
-        i64::from(first) << 32 | i64::from(second)
-    }
-
     fn saving(&self, join: Option<Join>) -> i64 {
-        join.map_or(0, |join| self.weigh(join.planned) - self.weigh(join.cost))
+        join.map_or(0, |join| self.scale.weigh(join.planned) - self.scale.weigh(join.cost))
     }
 
     /// How much better than the plan [`Pass::result`] is. Only its order means anything.
@@ -198,13 +198,13 @@ impl Pass {
         let (ahead, h) = heuristic.evaluate(boxes, player);
         let mut cost = self.anchors.costs[anchor.pushes];
         if let Some(join) = self.inherited[self.anchors.current] {
-            cost.moves = cost.moves - join.planned.moves + join.cost.moves;
-            cost.pushes = cost.pushes - join.planned.pushes + join.cost.pushes;
+            cost = cost + join.cost - join.planned;
         }
         let node = Node {
             changes: Default::default(),
             hash: anchor.hash,
             cost,
+            last: self.plan.last_push(floor, anchor.pushes),
             anchor: self.anchors.current as u32,
             parent: ROOT,
             step: 0,
@@ -226,11 +226,13 @@ impl Pass {
     ) -> Result<bool, Halt> {
         let (parent, step) =
             (&self.nodes[candidate.parent as usize], &heuristic.steps[candidate.step as usize]);
-        let moves = parent.cost.moves + u32::from(candidate.walk) + 1;
-        let (hash, cost) =
-            (parent.hash ^ step.hash, Cost { moves, pushes: parent.cost.pushes + 1 });
-        let weight = self.weigh(cost);
-        let known = self.seen.entry(state_hash(hash, step.end)).or_insert(i64::MAX);
+        let push = Tally::of_push(parent.last, candidate.walk.into(), step.from, step.direction);
+        let (hash, cost) = (parent.hash ^ step.hash, parent.cost + push);
+        let weight = self.scale.weigh(cost);
+        let known = self
+            .seen
+            .entry(self.scale.state_hash(hash, step.end, step.direction))
+            .or_insert(i64::MAX);
         if *known <= weight {
             return Ok(false);
         }
@@ -252,6 +254,7 @@ impl Pass {
             changes: Default::default(),
             hash,
             cost,
+            last: (step.to, step.direction),
             anchor: self.anchors.current as u32,
             parent: candidate.parent,
             step: candidate.step,
@@ -290,7 +293,8 @@ impl Pass {
 
         let Self { anchors, layout, beam, .. } = self;
         let nearest_anchors = anchors.nearest_anchors(layout, self.changes.len() / 2);
-        let spare_pushes = self.push_limit.saturating_sub(i64::from(node.cost.pushes) + 1);
+        let spare_pushes =
+            self.push_limit.saturating_sub(i64::from(node.cost.get(Count::Pushes)) + 1);
         let own_score = heuristic.score(node.cost, node.h, player).wrapping_sub(self.origin);
         let is_at_rest =
             moved == Cell::WALL || anchors.is_stop[moved] || heuristic.is_target[moved];
@@ -310,8 +314,7 @@ impl Pass {
                 {
                     continue;
                 }
-                let moves = node.cost.moves + u32::from(walk) + 1;
-                let cost = Cost { moves, pushes: node.cost.pushes + 1 };
+                let cost = node.cost + Tally::of_push(node.last, walk.into(), cell, step.direction);
                 let h = node.h.wrapping_add(step.h + i32::from(penalty));
                 let mut score = heuristic.score(cost, h, step.end).wrapping_sub(self.origin);
                 if heuristic.weights.follows_runs && anchors.is_planned(ahead, cell, step.direction)
@@ -338,18 +341,27 @@ impl Pass {
     #[inline]
     fn try_to_join(&mut self, floor: &CellGraph, id: u32) {
         let (node, plan) = (&self.nodes[id as usize], &self.plan);
-        let (pushes, stand, planned_walk) = if node.off_targets == 0 && node.cost.pushes > 0 {
-            (plan.pushes.len(), plan.finish.map(|it| it.0), plan.finish.map_or(0, |it| it.1))
+        let (pushes, stand) = if node.off_targets == 0 && node.cost.get(Count::Pushes) > 0 {
+            (plan.pushes.len(), plan.finish.map(|it| it.0))
         } else if let Some(&pushes) = self.anchors.visits.get(&node.hash) {
             let push = plan.pushes[pushes];
-            (pushes, Some(floor.push(plan.way, push.from, push.direction).stand), push.walk)
+            (pushes, Some(floor.push(plan.way, push.from, push.direction).stand))
         } else {
             return;
         };
         let Some(walk) = stand.map_or(Some(0), |stand| self.layout.distance(stand)) else { return };
-        let (mut planned, mut cost) = (self.anchors.costs[pushes], node.cost);
-        planned.moves += planned_walk;
-        cost.moves += u32::from(walk);
+        let walked = |moves| Tally::from(Cost { moves, pushes: 0 });
+        let (planned, own) = match plan.pushes.get(pushes) {
+            Some(&push) => (
+                self.anchors.costs[pushes + 1],
+                ListedPush { walk: walk.into(), ..push }.tally(node.last),
+            ),
+            None => (
+                self.anchors.costs[pushes] + walked(plan.finish.map_or(0, |it| it.1)),
+                walked(walk.into()),
+            ),
+        };
+        let cost = node.cost + own;
         let join = Some(Join { node: id, pushes, walk: walk.into(), planned, cost });
         let run = self.anchors.all.partition_point(|anchor| anchor.pushes <= pushes) - 1;
         let run = run.max(self.anchors.current);
@@ -375,7 +387,7 @@ impl Pass {
             while node.parent != ROOT {
                 let (parent, step) =
                     (&self.nodes[node.parent as usize], &heuristic.steps[node.step as usize]);
-                let walk = node.cost.moves - parent.cost.moves - 1;
+                let walk = (node.cost - parent.cost).get(Count::Moves) - 1;
                 plan.pushes.push(ListedPush { from: step.from, direction: step.direction, walk });
                 node = parent;
             }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::improver::Improver;
+use super::rivals::Rivals;
 use super::tidy::Tidy;
 use crate::budget::{BackOff, Halt, MemoryLimit, Meter};
 use crate::level::Level;
@@ -23,6 +24,8 @@ struct Pool {
     idle: BTreeMap<u64, Improver>,
     started: u64,
     back_off: BackOff,
+    /// Read at the first slice.
+    rivals: Option<Rivals>,
     is_done: bool,
 }
 
@@ -49,8 +52,13 @@ pub(crate) fn tasks(level: &Level, memory: &MemoryLimit, threads: usize) -> Vec<
         return vec![Box::new(Tidy::new(memory))];
     }
     let back_off = BackOff::new(parameters::optimizer_grace_ticks());
-    let pool =
-        Arc::new(Mutex::new(Pool { idle: BTreeMap::new(), started: 0, back_off, is_done: false }));
+    let pool = Arc::new(Mutex::new(Pool {
+        idle: BTreeMap::new(),
+        started: 0,
+        back_off,
+        rivals: None,
+        is_done: false,
+    }));
     let worker = Worker { pool, memory: memory.clone(), statistics: Statistics::default() };
     (0..threads.min(MAX_WORKERS)).map(|_| Box::new(worker.clone()) as Box<dyn Task>).collect()
 }
@@ -61,12 +69,26 @@ impl Task for Worker {
         if pool.is_done {
             return Ok(Flow::Done);
         }
+        let ticks_on_best = pool.back_off.ticks;
+        let rivals = match &mut pool.rivals {
+            Some(rivals) => rivals,
+            none => none.insert(Rivals::new(incumbent, &self.memory, meter)?),
+        };
+        if let Some(mut rival) = rivals.take(ticks_on_best) {
+            drop(pool);
+            let goes_on = rival.1.advance(meter, incumbent) == Ok(true);
+            let mut pool = self.pool.lock();
+            pool.rivals.as_mut().expect("they were read").give_back(rival, meter.ticks, goes_on);
+            meter.slowdown = pool.slowdown();
+            return Ok(Flow::Running);
+        }
+        let plans = rivals.plans.clone();
         let idle = pool.idle.pop_first();
         pool.started += u64::from(idle.is_none());
         let number = pool.started;
         drop(pool);
-        let (number, mut improver) =
-            idle.unwrap_or_else(|| (number, Improver::new(incumbent, &self.memory, number)));
+        let (number, mut improver) = idle
+            .unwrap_or_else(|| (number, Improver::new(incumbent, &self.memory, number, &plans)));
 
         let aim = || incumbent.best_cost().map(|cost| incumbent.metric.aim(cost));
         let before = aim();

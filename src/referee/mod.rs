@@ -7,6 +7,7 @@ pub(crate) mod certificate;
 mod error;
 mod game;
 mod history;
+mod ranking;
 mod reverse;
 #[cfg(test)]
 pub(crate) mod samples;
@@ -17,6 +18,7 @@ mod verdict;
 
 pub use error::{IllegalStep, MoveError};
 pub use game::Game;
+pub(crate) use ranking::{Count, Counts, Ranking};
 pub use reverse::{ConversionError, to_forward, to_reverse};
 #[cfg(feature = "cli")]
 pub(crate) use verdict::verify_steps;

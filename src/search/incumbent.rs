@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use parking_lot::Mutex;
 
 use crate::level::{Cost, Level, Metric, Moves, Rules};
-use crate::referee::verify;
+use crate::referee::{Ranking, verify};
 use crate::trace::{Event, Observer, ProgressEvent, ProgressListener};
 
 /// A metric's first count and its tie-break, which is 0 if it has none. Lower is better.
@@ -17,6 +17,7 @@ pub(super) const NO_SOLUTION: Rank = (u32::MAX, 0);
 #[derive(Default)]
 struct Known {
     best: Option<(Moves, Cost)>,
+    best_rank: Option<[u32; 5]>,
     /// No solution ranks below this.
     bound: Rank,
     is_unsolvable: bool,
@@ -26,6 +27,10 @@ pub(crate) struct Incumbent {
     pub level: Level,
     pub rules: Rules,
     pub metric: Metric,
+    /// The order of solutions. Only the optimizer looks beyond the metric's part of it.
+    pub ranking: Ranking,
+    /// Solutions that the run was given beside its first, the best first.
+    pub others: Vec<Moves>,
     pub observer: Option<Observer>,
     pub listener: Option<ProgressListener>,
     solutions_found: AtomicU32,
@@ -44,7 +49,8 @@ impl Metric {
 impl Incumbent {
     pub fn new(level: Level, rules: Rules, metric: Metric) -> Self {
         let (observer, listener, solutions_found, known) = Default::default();
-        Self { level, rules, metric, observer, listener, solutions_found, known }
+        let (ranking, others) = (metric.into(), Vec::new());
+        Self { level, rules, metric, ranking, others, observer, listener, solutions_found, known }
     }
 
     /// Has the referee replay some moves, and keeps them if they are the best solution yet.
@@ -60,13 +66,13 @@ impl Incumbent {
 
     /// Keeps a solution that the referee has replayed, if it is the best yet.
     pub fn keep(&self, moves: Moves, cost: Cost) {
+        let rank = self.ranking.rank(match self.ranking.is_plain() {
+            true => [cost.moves, cost.pushes, 0, 0, 0],
+            false => verify(&self.level, &moves, self.rules).measures().into(),
+        });
         let mut known = self.known.lock();
-        if known
-            .best
-            .as_ref()
-            .is_none_or(|(_, best)| self.metric.rank(cost) < self.metric.rank(*best))
-        {
-            known.best = Some((moves, cost));
+        if known.best_rank.is_none_or(|best| rank < best) {
+            (known.best, known.best_rank) = (Some((moves, cost)), Some(rank));
             self.solutions_found.fetch_add(1, Relaxed);
             drop(known);
             self.report(ProgressEvent::Solution(cost));
@@ -121,6 +127,11 @@ impl Incumbent {
         self.known.lock().best.as_ref().map(|(_, cost)| *cost)
     }
 
+    /// The best solution's place in the ranking.
+    pub fn best_rank(&self) -> Option<[u32; 5]> {
+        self.known.lock().best_rank
+    }
+
     /// No solution ranks below this in the run's metric.
     pub fn bound(&self) -> Rank {
         self.known.lock().bound
@@ -130,7 +141,12 @@ impl Incumbent {
         self.known.lock().is_unsolvable
     }
 
-    /// Whether there is nothing left to find or prove.
+    /// Whether it is settled, and the ranking has no further ties to break.
+    pub fn is_final(&self) -> bool {
+        self.ranking.is_plain() && self.is_settled()
+    }
+
+    /// Whether there is nothing left to find or prove in the metric.
     pub fn is_settled(&self) -> bool {
         let known = self.known.lock();
         known

@@ -16,6 +16,7 @@ use crate::expand::is_zero_space;
 use crate::level::{Metric, Rules};
 use crate::optimize;
 use crate::parameters::{self, head_start, proof_head_start};
+use crate::referee::Count;
 use crate::search::fess::Strategy;
 use crate::search::{Incumbent, Order};
 
@@ -230,6 +231,10 @@ pub(super) fn choose(
         Some((row, metric, share, (row.delay)(&situation)?))
     };
     let mut rows: Vec<_> = MEMBERS.iter().filter_map(suits).collect();
+    // None of them knows about box lines.
+    if options.ranking().starts_with(Count::BoxLines) {
+        rows.clear();
+    }
     // With many threads, each strategy runs several times over, with other seeds.
     let is_strategy = |(row, ..): &(&Row, _, _, _)| {
         matches!(row.kind, Kind::FeatureSpace(_)) && row.phase == Phase::Seek

@@ -8,6 +8,7 @@ use crate::deadlock::RuleSet;
 use crate::expand::Settings;
 use crate::level::{Metric, Rules};
 use crate::parameters;
+use crate::referee::Ranking;
 use crate::trace::{Observer, ProgressEvent, ProgressListener};
 
 /// How to search.
@@ -34,6 +35,8 @@ pub enum Algorithm {
 pub struct Options {
     pub(crate) algorithm: Algorithm,
     pub(crate) metric: Metric,
+    /// An order that goes beyond the metric, for a run that improves a solution.
+    pub(crate) ranking: Option<Ranking>,
     pub(crate) rules: Rules,
     pub(crate) first_solution: bool,
     pub(crate) time_limit: Option<Duration>,
@@ -60,6 +63,7 @@ impl Default for Options {
         Self {
             algorithm: Algorithm::default(),
             metric: Metric::default(),
+            ranking: None,
             rules: Rules::default(),
             first_solution: false,
             time_limit: None,
@@ -156,6 +160,10 @@ impl Options {
     #[must_use]
     pub fn on_progress(self, listener: impl Fn(ProgressEvent) + Send + Sync + 'static) -> Self {
         Self { listener: Some(ProgressListener(Arc::new(listener))), ..self }
+    }
+
+    pub(crate) fn ranking(&self) -> Ranking {
+        self.ranking.unwrap_or(self.metric.into())
     }
 
     pub(crate) fn stops_at_first_solution(&self) -> bool {

@@ -102,6 +102,17 @@ impl Solver {
         solver
     }
 
+    /// Gives a run that has not started further solutions to draw on, the best first. Like its first,
+    /// they are the moves of verdicts that they solve the level.
+    pub(crate) fn draw_on(&mut self, others: &[Moves]) {
+        let Run { options, incumbent, .. } = &mut self.run;
+        let played = |moves: &Moves| match options.rules {
+            Rules::Pull => to_forward(&incumbent.level, moves).ok(),
+            _ => Some(moves.clone()),
+        };
+        incumbent.others = others.iter().filter_map(played).collect();
+    }
+
     /// Runs to the end.
     pub fn run(&mut self) -> Outcome {
         self.advance(None, u64::MAX).unwrap_or_else(|| self.outcome())

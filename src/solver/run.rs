@@ -24,6 +24,7 @@ impl Run {
         // Pulling with a jump solves what pushing solves, at the same cost.
         let rules = if options.rules == Rules::Pull { Rules::Push } else { options.rules };
         let mut incumbent = Incumbent::new(level, rules, options.metric);
+        incumbent.ranking = options.ranking();
         (incumbent.observer, incumbent.listener) =
             (options.observer.clone(), options.listener.clone());
         if options.rules != Rules::Push

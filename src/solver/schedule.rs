@@ -70,6 +70,8 @@ pub(super) struct RunQueue {
     /// The ticks at which there was a first solution.
     solved_at: Option<u64>,
     is_first_count_proven: bool,
+    /// Whether only ties beyond the metric are left to break.
+    is_settled: bool,
     has_lacked_memory: bool,
     has_panicked: bool,
     pub end: Option<StopReason>,
@@ -98,6 +100,7 @@ impl RunQueue {
         !slot.is_over
             && match slot.phase {
                 Phase::Improve => is_solved,
+                _ if self.is_settled => false,
                 _ if is_solved && options.stops_at_first_solution() => false,
                 Phase::Seek => !is_solved,
                 Phase::TieBreak => self.is_first_count_proven,
@@ -125,13 +128,14 @@ impl RunQueue {
                 self.open(Phase::TieBreak);
             }
         }
+        self.is_settled = incumbent.is_settled();
         let has_work = self
             .slots
             .iter()
             .any(|slot| slot.phase != Phase::Support && self.is_due(slot, options));
         let is_spent =
             self.solved_at.is_some_and(|at| self.ticks - at >= options.ticks_after_solving(at));
-        let end = if incumbent.is_settled() {
+        let end = if incumbent.is_final() || self.is_settled && !has_work {
             StopReason::Finished
         } else if options.node_limit.is_some_and(|limit| self.nodes >= limit) {
             StopReason::NodeLimit

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::cli::answer::is_solved_without_push;
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::record::{Record, Status};
+use crate::referee::{Count, Ranking};
 use crate::{Algorithm, Board, Cost, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
 
 pub(super) const VERSION: u32 = 1;
@@ -153,6 +154,8 @@ pub(crate) struct Search {
     /// Whether the run starts from a solution that it is given.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     improving: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ranking: Option<Ranking>,
 }
 
 impl Search {
@@ -167,6 +170,7 @@ impl Search {
             metric: options.metric,
             first: options.first_solution,
             improving,
+            ranking: options.ranking,
             depth_step: (options.algorithm == Algorithm::Deepening).then_some(options.depth_step),
             disabled: rules.iter().filter(|(_, on)| !on).map(|&(name, _)| name.into()).collect(),
         }
@@ -290,6 +294,10 @@ struct RecordFields {
     error: Option<String>,
     #[serde(skip)]
     given: Option<Cost>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    counts: Vec<(Count, u32)>,
+    #[serde(skip)]
+    given_counts: Vec<(Count, u32)>,
 }
 
 pub(crate) mod move_text {

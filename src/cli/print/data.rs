@@ -7,6 +7,7 @@ use super::actions::Numbering;
 use super::printable;
 use crate::cli::args::metric_name;
 use crate::cli::record::Record;
+use crate::referee::Count;
 use crate::{Cost, Moves, Proven};
 
 /// The fields of JSON and the columns of CSV.
@@ -31,6 +32,12 @@ struct Fields<'a> {
     given_moves: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     given_pushes: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ranking: Vec<Count>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    counts: Vec<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    given_counts: Vec<u32>,
 }
 
 impl<'a> Fields<'a> {
@@ -57,6 +64,9 @@ impl<'a> Fields<'a> {
             actions: actions.map(|numbering| numbering.digits(record.solution.as_ref()?)),
             given_moves: record.given.map(Cost::moves),
             given_pushes: record.given.map(Cost::pushes),
+            ranking: record.counts.iter().map(|&(count, _)| count).collect(),
+            counts: record.counts.iter().map(|&(_, value)| value).collect(),
+            given_counts: record.given_counts.iter().map(|&(_, value)| value).collect(),
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::{FormatArgs, Prose, printable};
 use crate::cli::output;
 use crate::cli::record::{Record, Status, Tally};
+use crate::referee::Count;
 use crate::{Cost, Level, Metric, Moves, Proven, Rules, verify};
 
 /// `3 pushes`, `1 push`.
@@ -37,6 +38,18 @@ pub(crate) fn measures(level: &Level, solution: &Moves, rules: Rules) -> String 
         measures.pushing_sessions(),
         measures.player_lines()
     )
+}
+
+/// `8 pushes, 33 moves, 7 box lines`.
+pub(crate) fn counts(counts: &[(Count, u32)]) -> String {
+    let named = |&(count, value): &(Count, u32)| match count {
+        Count::Moves => counted(value, "move", "moves"),
+        Count::Pushes => counted(value, "push", "pushes"),
+        Count::BoxLines => counted(value, "box line", "box lines"),
+        Count::BoxChanges => counted(value, "box change", "box changes"),
+        Count::PushingSessions => counted(value, "pushing session", "pushing sessions"),
+    };
+    Vec::from_iter(counts.iter().map(named)).join(", ")
 }
 
 /// The line that opens a level's block.
@@ -142,7 +155,7 @@ pub(crate) fn summary(tally: &Tally) -> String {
     if tally.given > 0 {
         text += &format!(", {} improved", tally.improved);
     }
-    if tally.improved > 0 {
+    if tally.gain != [0, 0] {
         text += &format!(" ({})", gain(tally.gain));
     }
     text

@@ -89,7 +89,14 @@ impl Merge {
                 let fitted = transfers.iter().filter_map(|it| Some((it.moves(moves, rules)?, it)));
                 let (moves, transfer) = fitted.min_by_key(|(moves, _)| moves.cost().moves())?;
                 let claim = result.claim.as_deref().filter(|_| transfer.keeps_start());
-                with_solution(puzzles[at].saved_games(), &to, &moves, rules, claim, self.metric)
+                with_solution(
+                    puzzles[at].saved_games(),
+                    &to,
+                    &moves,
+                    rules,
+                    claim,
+                    result.ranking(self.metric),
+                )
             };
             (at, fitted())
         } else {

@@ -6,7 +6,8 @@ use crate::cli::journal::{self, Problem};
 use crate::cli::matching::{playable, saved_game};
 use crate::cli::print::text::first_count;
 use crate::cli::record::Record;
-use crate::{Cost, Level, Metric, Moves, Proven, Puzzle, Rules, SavedGame, verify};
+use crate::referee::Ranking;
+use crate::{Cost, Level, Measures, Metric, Moves, Proven, Puzzle, Rules, SavedGame, verify};
 
 /// The key under which a saved game notes what is proven about it.
 pub(crate) const OPTIMALITY: &str = "Optimality";
@@ -24,6 +25,8 @@ pub(super) struct LevelResult {
     pub solution: Option<Moves>,
     /// What is proven about the solution.
     pub claim: Option<String>,
+    /// The order in which it must beat the stored ones, if that goes beyond the metric.
+    ranking: Option<Ranking>,
 }
 
 impl LevelResult {
@@ -37,7 +40,12 @@ impl LevelResult {
             problem: puzzle.clone(),
             solution: result.solution.as_ref().map(|it| journal::whole(puzzle.after.as_ref(), it)),
             claim: claim(result).filter(|_| is_proven),
+            ranking: entry.search.ranking,
         }
+    }
+
+    pub fn ranking(&self, metric: Metric) -> Ranking {
+        self.ranking.unwrap_or(metric.into())
     }
 
     /// The level alone, without its solution.
@@ -58,15 +66,26 @@ impl LevelResult {
         let (moves, level) = (self.solution.as_ref()?, self.problem.level()?);
         let has_same_labels = puzzle.level().is_ok_and(|it| it.has_labels() == level.has_labels());
         let claim = self.claim.as_deref().filter(|_| has_same_labels);
-        with_solution(puzzle.saved_games(), &level, moves, self.problem.rules, claim, metric)
+        with_solution(
+            puzzle.saved_games(),
+            &level,
+            moves,
+            self.problem.rules,
+            claim,
+            self.ranking(metric),
+        )
     }
 }
 
 /// What a saved game costs, if it solves the level under these rules.
 pub(crate) fn solving_cost(game: &SavedGame, level: &Level, rules: Rules) -> Option<Cost> {
+    solving_measures(game, level, rules).map(Measures::cost)
+}
+
+fn solving_measures(game: &SavedGame, level: &Level, rules: Rules) -> Option<Measures> {
     let (moves, _) = playable(game).ok().filter(|(_, own)| *own == rules)?;
     let verdict = verify(level, &moves, rules);
-    verdict.solves().then(|| verdict.cost())
+    verdict.solves().then(|| verdict.measures())
 }
 
 /// The title of a stored solution.
@@ -91,22 +110,27 @@ pub(super) fn with_solution(
     moves: &Moves,
     rules: Rules,
     claim: Option<&str>,
-    metric: Metric,
+    ranking: Ranking,
 ) -> Option<Vec<SavedGame>> {
     let mut game = saved_game(moves, rules);
-    let cost = solving_cost(&game, level, rules)?;
-    let costs: Vec<_> = games.iter().map(|game| solving_cost(game, level, rules)).collect();
+    let measures = solving_measures(&game, level, rules)?;
+    let olds: Vec<_> = games.iter().map(|game| solving_measures(game, level, rules)).collect();
+    let (cost, rank) = (measures.cost(), |measures: Measures| ranking.rank(measures.into()));
     let mut changed = games.to_vec();
-    if costs.iter().flatten().all(|&old| metric.rank(cost) < metric.rank(old)) {
+    if olds.iter().flatten().all(|&old| rank(measures) < rank(old)) {
         game.set_title(Some(&solution_title(cost, rules)));
         game.notes_mut().set(SOLVER.0, SOLVER.1);
+        if !ranking.is_plain() {
+            game.notes_mut().set("Measures", &measures.to_string());
+        }
         claim.inspect(|claim| note(&mut game, claim));
         changed.push(game);
         return Some(changed);
     }
     let is_own =
         |game: &SavedGame| game.notes().get(SOLVER.0).is_some_and(|it| it.starts_with("sokosolve"));
-    let mut equals = changed.iter_mut().zip(costs).filter(|(_, old)| *old == Some(cost));
+    let mut equals =
+        changed.iter_mut().zip(olds).filter(|(_, old)| old.map(Measures::cost) == Some(cost));
     note(equals.find(|(game, _)| is_own(game))?.0, claim?);
     (changed != games).then_some(changed)
 }

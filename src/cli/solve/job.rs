@@ -1,6 +1,6 @@
 //! The work on one level: recall it or search, and record the result.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -18,8 +18,11 @@ use crate::cli::journal::{Entry, Journal, PROOF_REVISION, Problem, Recalled, Sea
 use crate::cli::print::FormatArgs;
 use crate::cli::record::{Record, Status};
 use crate::cli::save::Save;
+use crate::referee::Count;
 use crate::render::Style;
-use crate::{Algorithm, Game, Level, Moves, Options, Outcome, Progress, Rules, SavedGame, Solver};
+use crate::{
+    Algorithm, Game, Level, Moves, Options, Outcome, Progress, Rules, SavedGame, Solver, verify,
+};
 
 /// What all levels of a run have in common.
 pub(super) struct Job {
@@ -50,6 +53,8 @@ struct Task<'a> {
     item: &'a Item,
     /// What is known beforehand: at most a solution, and what the journal has proven.
     known: Record,
+    /// The level's other solutions, the best first.
+    others: Vec<Moves>,
     /// The time that replaying that solution took, which counts against the limit.
     spent: Duration,
     /// Whether there is the memory to replay the moves that it starts from.
@@ -85,8 +90,9 @@ impl Job {
             Charge::forced(memory, item.saved_games.iter().map(SavedGame::text_length).sum());
         let room = slot.reserve(memory, self.start.bytes(item));
         let (began, has_room) = (Instant::now(), room.is_some());
-        let start = if has_room { self.start.solution(item, &self.options) } else { Ok(None) };
-        let given = start.as_ref().ok().and_then(|moves| moves.as_ref().map(Moves::cost));
+        let start = if has_room { self.solutions(item) } else { Ok(Vec::new()) };
+        let best = start.as_ref().ok().and_then(|solutions| solutions.first());
+        let (given, given_counts) = (best.map(Moves::cost), self.counts(item, best));
         let entry = self.keeps_results().then(|| self.entry(index, item, self.blank(item)));
         let recalled =
             self.journal.as_ref().zip(entry.as_ref()).map(|(it, entry)| it.recall(entry));
@@ -95,11 +101,13 @@ impl Job {
         let mut limits = self.limits;
         let mut answer = match start {
             Err(cause) => Answer::failed(self.blank(item), Status::Invalid, format!("{cause:#}")),
-            Ok(solution) => {
+            Ok(mut others) => {
+                let solution = (!others.is_empty()).then(|| others.remove(0));
                 let status = if solution.is_some() { Status::Solved } else { Status::default() };
-                let known = Record { status, solution, ..self.blank(item) };
+                let known =
+                    Record { status, solution, counts: given_counts.clone(), ..self.blank(item) };
                 let (spent, is_replayed) = (began.elapsed(), recalled.is_none());
-                let mut task = Task { index, item, known, spent, has_room, is_replayed };
+                let mut task = Task { index, item, known, others, spent, has_room, is_replayed };
                 match &recalled {
                     Some(Recalled { entry: old, is_final: true }) if !task.beats(&old.result) => {
                         limits = old.limits;
@@ -131,9 +139,33 @@ impl Job {
         });
         answer.record.given = given.filter(|_| answer.record.solution.is_some());
         self.certifier.iter().for_each(|it| it.note(item, &answer.record, began));
+        answer.record.given_counts = given_counts;
         let delivered = slot.deliver(&answer.record, &self.prose(item, &answer));
         self.save.iter().for_each(Save::write_due);
         kept.and(delivered)
+    }
+
+    /// The distinct solutions that a level starts from, the best first.
+    fn solutions(&self, item: &Item) -> Result<Vec<Moves>> {
+        let mut solutions = self.start.solutions(item, &self.options)?;
+        let mut seen = HashSet::new();
+        if solutions.len() > 1 {
+            solutions.retain(|moves| seen.insert(moves.clone()));
+        }
+        solutions.sort_by_cached_key(|it| {
+            (self.counts(item, Some(it)), self.options.metric.rank(it.cost()))
+        });
+        Ok(solutions)
+    }
+
+    /// A solution's [`Record::counts`].
+    fn counts(&self, item: &Item, solution: Option<&Moves>) -> Vec<(Count, u32)> {
+        let (Some(ranking), Ok(level), Some(moves)) = (self.options.ranking, &item.level, solution)
+        else {
+            return Vec::new();
+        };
+        let rank = ranking.rank(verify(level, moves, self.options.rules).measures().into());
+        ranking.order().zip(rank).collect()
     }
 
     /// Gives a result to the journal, unless that has it, and to the collection.
@@ -217,6 +249,7 @@ impl Job {
     /// What a search has found, with moves that go on from those of `--after`.
     fn record(&self, item: &Item, outcome: &Outcome) -> Record {
         let mut record = self.blank(item).with_outcome(outcome);
+        record.counts = self.counts(item, outcome.solution());
         if let Some((game, moves)) = self.played.as_ref().zip(record.solution.as_mut()) {
             *moves = game.continuation(moves);
             let mut game = game.clone();
@@ -257,10 +290,14 @@ impl Job {
             false => Solver::improving(level, moves, &options).ok(),
         });
         let mut solver = improving.unwrap_or_else(|| Solver::new(level, &options));
+        solver.draw_on(if known.is_some() { &task.others } else { &[] });
         let mut best = None;
         let watch = |solver: &Solver, progress: &Progress| {
             session.iter_mut().for_each(|it| it.watch(progress));
-            if self.keeps_results() && std::mem::replace(&mut best, progress.best()) != best {
+            // Ties are broken at the same cost.
+            let is_new =
+                std::mem::replace(&mut best, progress.best()) != best || options.ranking.is_some();
+            if self.keeps_results() && is_new {
                 self.note_unfinished(task, self.record(task.item, &solver.outcome()));
             }
         };
@@ -287,6 +324,8 @@ impl Task<'_> {
     /// Whether the solution known beforehand is better than a result's.
     fn beats(&self, other: &Record) -> bool {
         let rank = |record: &Record| record.cost().map(|cost| self.known.metric.rank(cost));
-        rank(&self.known).is_some_and(|own| rank(other).is_none_or(|other| own < other))
+        let is_better =
+            |own, old| self.known.compare_counts(other).then(Ord::cmp(&own, &old)).is_lt();
+        rank(&self.known).is_some_and(|own| rank(other).is_none_or(|old| is_better(own, old)))
     }
 }

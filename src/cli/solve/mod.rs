@@ -38,7 +38,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     solved: AllowSolvedArgs,
 
-    /// Start each level from its best stored solution, if it has one
+    /// Start each level from its stored solutions, if it has any
     #[arg(long, conflicts_with = "after", help_heading = "Batches")]
     use_stored: bool,
 

@@ -68,7 +68,13 @@ impl Job {
         };
         let rest = self.played.as_ref().map(Game::to_level);
         let mut details = unused.map(|unused| format!("The file {unused}.\n")).unwrap_or_default();
+        if !record.counts.is_empty() {
+            details += &format!("Ranked by: {}.\n", text::counts(&record.counts));
+        }
         match (record.given, record.gain()) {
+            (Some(_), Some(_)) if !record.counts.is_empty() => {
+                details += &format!("Improved from {}.\n", text::counts(&record.given_counts));
+            }
             (Some(given), Some(gain)) => {
                 details += &format!("Improved from {given}. That is {}.\n", text::gain(gain));
             }

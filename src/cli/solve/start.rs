@@ -21,9 +21,9 @@ const QUICK_STEPS: usize = 1 << 19;
 pub(crate) enum Start {
     /// No solution.
     Scratch,
-    /// The level's best stored solution, if it has one.
+    /// The level's stored solutions, if it has any.
     AnyStored,
-    /// The level's best stored solution. Without one, the level is invalid.
+    /// The level's stored solutions. Without one, the level is invalid.
     Stored,
     Given(Moves),
 }
