@@ -83,9 +83,11 @@ parameters! {
     /// Where the prices are further than this behind the assignment, no penalty makes that up.
     penalty_reach = 2;
 
-    /// The search for a certificate may spend this many times its own work on its estimates.
-    certificate_estimate_share = 2;
-    /// With no limit given, it follows the automatic engine for about a minute.
+    /// A search over excess may spend this many times its own work on its estimates.
+    relaxed_estimate_share = 6;
+    /// A relaxed proof gives its first search this many times the work of the one from the other end.
+    first_relaxed_parts = 4;
+    /// With no limit given, the search for a certificate follows the automatic engine for about a minute.
     certificate_ticks = 40_000_000_000;
     /// Return trips take a dozen tables of cells times goals. Beyond this size they are left out.
     max_return_trip_size = 50_000;

@@ -3,7 +3,8 @@
 //! Other boxes can only get in the way, so these are lower bounds, and a box with no distance is
 //! dead. They preserve every optimum.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
 
 use super::cells::{Cell, CellMap};
 use super::graph::{CellGraph, Push, Way};
@@ -110,6 +111,26 @@ impl Distances {
             queue.push_back(stance);
         }
         self.relax(&mut costs, &mut queue);
+        costs
+    }
+
+    /// For each stance, the least cost of reaching a target by these pushes.
+    pub fn weighted(&self, pushes: &[Push], cost: &dyn Fn(Push) -> u32) -> Vec<i32> {
+        let mut sources = vec![Vec::new(); self.sides.len()];
+        for &push in pushes {
+            let (before, after) =
+                (self.stance(push.from, push.stand), self.stance(push.to, push.end));
+            sources[after as usize].push((cost(push) as i32, before));
+        }
+        let mut costs = vec![UNREACHABLE; self.sides.len()];
+        let mut queue = BinaryHeap::from_iter(self.ends.iter().map(|end| Reverse((0, end.1))));
+        while let Some(Reverse((cost, stance))) = queue.pop() {
+            if cost < costs[stance as usize] {
+                costs[stance as usize] = cost;
+                queue
+                    .extend(sources[stance as usize].iter().map(|it| Reverse((cost + it.0, it.1))));
+            }
+        }
         costs
     }
 

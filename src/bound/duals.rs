@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::assignment::Assignment;
 use crate::analysis::Analysis;
-use crate::board::{Cell, Cells, Distances, MacroSearch, Push, PushSet, State};
+use crate::board::{Cell, CellMap, Cells, Distances, MacroSearch, Push, PushSet, State};
 use crate::budget::Meter;
 use crate::level::Tiling;
 
@@ -25,6 +25,8 @@ pub(crate) struct Duals<const W: usize> {
     pub tight: PushSet<W>,
     /// On squares, each push changes the colour of a box's cell, so all solutions have one parity.
     pub parity: Option<u32>,
+    /// What each push costs, by the box's cell and the direction, unless all cost 1.
+    costs: Option<CellMap<[u32; 8]>>,
 }
 
 impl<const W: usize> Duals<W> {
@@ -48,14 +50,25 @@ impl<const W: usize> Duals<W> {
 
     /// The values under any surcharges, one for each target in reading order.
     pub fn with_surcharges(analysis: &Analysis<W>, surcharges: &[u32]) -> Self {
+        let values = analysis.distances.priced(|column| surcharges[column] as i32);
+        Self { surplus: surcharges.iter().sum(), ..Self::with_values(analysis, values, None) }
+    }
+
+    /// The values with no surcharges, where pushes have costs of their own.
+    pub fn with_costs(analysis: &Analysis<W>, costs: CellMap<[u32; 8]>) -> Self {
+        let pushes = Vec::from_iter(analysis.live_pushes.iter(&analysis.maze, analysis.way));
+        let cost = |push: Push| costs[push.from][push.direction as usize];
+        Self::with_values(analysis, analysis.distances.weighted(&pushes, &cost), Some(costs))
+    }
+
+    fn with_values(
+        analysis: &Analysis<W>,
+        values: Vec<i32>,
+        costs: Option<CellMap<[u32; 8]>>,
+    ) -> Self {
         let (maze, distances) = (&*analysis.maze, analysis.distances.clone());
-        let mut duals = Self {
-            values: distances.priced(|column| surcharges[column] as i32),
-            surplus: surcharges.iter().sum(),
-            tight: PushSet::NONE,
-            parity: None,
-            distances,
-        };
+        let mut duals =
+            Self { distances, values, surplus: 0, tight: PushSet::NONE, parity: None, costs };
         let is_tight = |push: Push| {
             analysis.live_pushes[push.direction].contains(push.from) && duals.excess(push) == 0
         };
@@ -71,7 +84,8 @@ impl<const W: usize> Duals<W> {
     /// What a live push costs beyond the value that it takes off.
     #[inline]
     pub fn excess(&self, push: Push) -> u32 {
-        1 + self.value(push.to, push.end) - self.value(push.from, push.stand)
+        let cost = self.costs.as_ref().map_or(1, |it| it[push.from][push.direction as usize]);
+        cost + self.value(push.to, push.end) - self.value(push.from, push.stand)
     }
 
     /// The sum of the values of a state's boxes.

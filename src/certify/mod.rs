@@ -1,26 +1,21 @@
 //! Finds a certificate for what a run has proven, by a second search that uses only the rules which
 //! the checker knows: prices, subsets of the boxes, and PI-corrals. See `docs/certificates.md`.
 
-mod game;
-mod prices;
-mod search;
-mod table;
+mod crowded;
 #[cfg(test)]
 mod tests;
 mod write;
 
 use std::time::Instant;
 
-use game::{Game, PricedGame};
-use search::{Search, Tier};
-use table::{DEAD, Table};
-
 use crate::board::{CellGraph, with_width};
 use crate::budget::{Halt, MemoryLimit, Meter, Stop};
+use crate::expand::{Relaxed, RelaxedGame};
 use crate::level::{Level, Rules};
 use crate::parameters;
 use crate::problem::Problem;
 use crate::referee::certificate::{Claim, check, header};
+use crate::search::relaxed::{DEAD, ExcessSearch, Table, Tier};
 use crate::solver::{Algorithm, Options};
 use crate::store::Arena;
 
@@ -54,19 +49,16 @@ pub(crate) fn certify(
     wanted: Claim,
     options: &Options,
 ) -> Result<Certificate, Failure> {
-    let (began, memory) = (Instant::now(), &options.memory);
-    let stop_after = |parts| Stop {
-        cancel: options.cancel.clone(),
-        deadline: options.time_limit.map(|time| began + time / parts),
-    };
-    let scribe = Scribe { level, memory, stop: stop_after(1) };
-    let game = new_game(level, memory, &mut scribe.meter())?;
+    let (memory, deadline) =
+        (&options.memory, options.time_limit.map(|time| Instant::now() + time));
+    let scribe = Scribe { level, memory, stop: Stop { cancel: options.cancel.clone(), deadline } };
+    let game = new_game(level, memory, &mut scribe.meter(1))?;
     let wanted = match wanted {
         Claim::Pushes(pushes) => pushes,
         Claim::Unsolvable => DEAD,
     };
     if wanted == DEAD
-        && let Some(goals) = prices::crowded_goals(level, game.graph(), game.distances())
+        && let Some(goals) = crowded::crowded_goals(level, game.graph(), game.distances())
     {
         let body = write::crowded_body(game.graph(), level.goals().len(), &goals);
         return scribe.checked(scribe.text(|text| text.extend(body.as_bytes()))?);
@@ -74,10 +66,9 @@ pub(crate) fn certify(
 
     // The prices alone give a certificate, which is there to fall back on.
     let mut table = Table::new(game, memory)?;
-    let mut steps = game::Steps::default();
-    table.game.openings(&mut steps);
-    let least = steps.steps.iter().map(|step| step.excess).min().unwrap_or(DEAD).min(wanted);
-    let plain = scribe.checked(scribe.write(&mut table, least)?)?;
+    let least =
+        ExcessSearch::of_level(Tier::Relaxed, &mut table, wanted, memory)?.bound().min(wanted);
+    let plain = scribe.checked(scribe.write(&mut table, least, 1)?)?;
     if least == wanted {
         return Ok(plain);
     }
@@ -86,34 +77,21 @@ pub(crate) fn certify(
     let is_open_ended = has_limit || options.algorithm != Algorithm::Automatic;
     let ticks = if is_open_ended { u64::MAX } else { parameters::certificate_ticks() };
     // Writing and checking can take twice as long as the search.
-    let mut meter = Meter::new(ticks, options.node_limit.unwrap_or(u64::MAX), stop_after(3));
+    let mut meter = Meter::new(ticks, options.node_limit.unwrap_or(u64::MAX), scribe.stop(3));
     let mut bound = least;
-    let mut limit = prove(&mut table, wanted, &mut bound, (memory, &mut meter)).err();
-    while bound > least {
-        match scribe.write(&mut table, bound) {
-            Ok(text) => {
-                drop(table);
-                return match scribe.checked(text) {
-                    Err(Failure::Limit(halt)) => Ok(Certificate { limit: Some(halt), ..plain }),
-                    checked => Ok(Certificate { limit, ..checked? }),
-                };
-            }
-            // A lower bound needs far fewer lemmas.
-            Err(halt @ (Halt::Memory | Halt::Overflow)) if bound != DEAD => {
-                (bound, limit) = (bound - (bound - least).div_ceil(4), Some(halt));
-            }
-            Err(halt) => (bound, limit) = (least, Some(halt)),
-        }
-    }
-    Ok(Certificate { limit, ..plain })
+    let limit = prove(&mut table, wanted, &mut bound, (memory, &mut meter)).err();
+    scribe.strongest(table, (bound, limit), (least, plain))
 }
 
-fn new_game(level: &Level, memory: &MemoryLimit, meter: &mut Meter) -> Result<Box<dyn Game>, Halt> {
+fn new_game(
+    level: &Level,
+    memory: &MemoryLimit,
+    meter: &mut Meter,
+) -> Result<Box<dyn RelaxedGame>, Halt> {
     let graph = CellGraph::new(level, Rules::Push);
     with_width!(graph, W => {
         let problem = Problem::<W>::of_level((level, graph), (Rules::Push, true), memory, meter)?;
-        let prices = prices::prices(level, &problem.maze, &problem.distances, meter);
-        Ok(Box::new(PricedGame::new(problem, prices)))
+        Ok(Box::new(Relaxed::new([&problem; 2], meter)))
     })
 }
 
@@ -126,8 +104,7 @@ fn prove(
     (memory, meter): (&MemoryLimit, &mut Meter),
 ) -> Result<(), Halt> {
     for tier in [Tier::Relaxed, Tier::Exact] {
-        let mut search = Search::new(tier, memory);
-        search.open_level(table, wanted)?;
+        let mut search = ExcessSearch::of_level(tier, table, wanted, memory)?;
         while *bound < wanted {
             if search.bound() > *bound {
                 search.record(table, meter);
@@ -152,8 +129,16 @@ struct Scribe<'a> {
 }
 
 impl Scribe<'_> {
-    fn meter(&self) -> Meter {
-        Meter::new(u64::MAX, u64::MAX, self.stop.clone())
+    /// Ends after one in so many parts of the time left.
+    fn stop(&self, parts: u32) -> Stop {
+        let now = Instant::now();
+        let deadline =
+            self.stop.deadline.map(|end| now + end.saturating_duration_since(now) / parts);
+        Stop { deadline, cancel: self.stop.cancel.clone() }
+    }
+
+    fn meter(&self, parts: u32) -> Meter {
+        Meter::new(u64::MAX, u64::MAX, self.stop(parts))
     }
 
     fn header(&self) -> String {
@@ -169,8 +154,35 @@ impl Scribe<'_> {
         body(&mut text).map(|()| text)
     }
 
-    fn write(&self, table: &mut Table, bound: u32) -> Result<Arena<u8>, Halt> {
-        let limits = (self.memory, &mut self.meter());
+    /// The certificate of the highest bound, up to one that the table bears out, for which there is
+    /// time and room. It falls back on the `plain` one.
+    fn strongest(
+        &self,
+        mut table: Table,
+        (mut bound, mut limit): (u32, Option<Halt>),
+        (least, plain): (u32, Certificate),
+    ) -> Result<Certificate, Failure> {
+        while bound > least && !self.stop.is_due() {
+            // Checking takes about four times as long as writing.
+            match self.write(&mut table, bound, if bound == DEAD { 1 } else { 6 }) {
+                Ok(text) => {
+                    drop(table);
+                    return match self.checked(text) {
+                        Err(Failure::Limit(halt)) => Ok(Certificate { limit: Some(halt), ..plain }),
+                        checked => Ok(Certificate { limit, ..checked? }),
+                    };
+                }
+                Err(halt) if bound == DEAD => (bound, limit) = (least, Some(halt)),
+                // A lower bound needs far fewer lemmas.
+                Err(halt) => (bound, limit) = (bound - (bound - least).div_ceil(4), Some(halt)),
+            }
+        }
+        Ok(Certificate { limit: limit.or((bound > least).then_some(Halt::Stopped)), ..plain })
+    }
+
+    /// The text for a bound, if that takes no more than one in so many parts of the time left.
+    fn write(&self, table: &mut Table, bound: u32, parts: u32) -> Result<Arena<u8>, Halt> {
+        let limits = (self.memory, &mut self.meter(parts));
         let text = self.text(|text| write::write_body(table, bound, text, limits))?;
         // The checker runs once the table is gone, and knows nothing of the ledger.
         let index = CHECKER_BYTES_PER_LINE * text.split(|&byte| byte == b'\n').count();

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::game::{Step, Steps};
-use super::table::{DEAD, Reason, Table, less};
 use crate::board::{Cell, CellGraph};
 use crate::budget::{Halt, MemoryLimit, Meter};
+use crate::expand::{Step, Steps};
 use crate::referee::certificate::MAX_BYTES;
+use crate::search::relaxed::{DEAD, Reason, Table, less};
 use crate::store::{Arena, BucketQueue, KeyId};
 
 /// What a certificate asks of a position.
@@ -41,9 +41,9 @@ pub(super) fn write_body(
     let (demands, pending) = (Arena::new(memory), BucketQueue::new(memory));
     let line = preamble(bound, table.game.prices()) + "start";
     let mut writer = Writer { table, meter, demands, lemmas: 0, pending, line };
-    let mut steps = Steps::default();
-    writer.table.game.openings(&mut steps);
-    writer.cite_steps(&steps, bound)?;
+    let mut steps = Steps::new(memory);
+    writer.table.game.openings(&mut steps)?;
+    writer.cite_steps(&steps, bound.saturating_add(writer.table.game.surplus()))?;
     writer.end_line(text)?;
     while let Some(id) = writer.pending.pop() {
         if !std::mem::replace(&mut writer.demands[id as usize].is_written, true) {

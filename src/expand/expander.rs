@@ -73,29 +73,14 @@ pub(crate) struct Path {
     pub players: Vec<Cell>,
 }
 
-/// What a search over an expander's positions may claim. The default is nothing.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Guarantee {
-    pub preserves: Preserves,
-    /// If given, the positions are not the level's: they give bounds, and no solutions.
-    pub relaxation: Option<Relaxation>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Relaxation {
-    /// Its pushes are at most the level's plus this.
-    pub surplus: u32,
-    /// The parity of the pushes of all the level's solutions, if they have one.
-    pub parity: Option<u32>,
-}
-
 /// Generates positions. For each one that it expands, a search calls `enter`, `inspect` and
 /// `expand` in that order, and then `bound` for the successors that are new to it.
 pub(crate) trait Expander: Send {
     fn key_words(&self) -> usize;
 
-    fn guarantee(&self) -> Guarantee {
-        Guarantee::default()
+    /// What a search over these positions may claim.
+    fn preserves(&self) -> Preserves {
+        Preserves::Nothing
     }
 
     /// The positions in which play can begin. None of them counts as solved.

@@ -14,9 +14,9 @@ mod symmetry;
 mod tests;
 mod zero_space;
 
-pub(crate) use expander::{Expander, Guarantee, Path, Relaxation, Successor, Successors};
+pub(crate) use expander::{Expander, Path, Successor, Successors};
 pub(crate) use macro_successors::{Child, MacroSuccessors, Slack};
 pub(crate) use pruner::{Pruner, Settings};
-pub(crate) use relaxed::Relaxed;
+pub(crate) use relaxed::{Relaxed, RelaxedGame, Step, Steps};
 pub(crate) use single_pushes::SinglePushes;
 pub(crate) use zero_space::is_zero_space;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::expander::{Expander, Guarantee, Path, Successor, Successors};
+use super::expander::{Expander, Path, Successor, Successors};
 use super::goal_macros::GoalMacros;
 use super::pruner::{Pruner, Settings};
 use super::symmetry::Symmetry;
@@ -10,7 +10,7 @@ use super::zero_space;
 use crate::board::{Cell, CellMap, Cells, PushSet, State};
 use crate::bound::{PenaltySearch, PenaltyTable};
 use crate::budget::{Halt, Meter};
-use crate::deadlock::{PruningCounts, Rule, RuleSet};
+use crate::deadlock::{Preserves, PruningCounts, Rule, RuleSet};
 use crate::level::Moves;
 use crate::parameters;
 use crate::problem::Problem;
@@ -100,8 +100,8 @@ impl<const W: usize> Expander for SinglePushes<W> {
         self.problem.codec.words()
     }
 
-    fn guarantee(&self) -> Guarantee {
-        Guarantee { preserves: self.pruner.preserves(), relaxation: None }
+    fn preserves(&self) -> Preserves {
+        self.pruner.preserves()
     }
 
     fn roots(&mut self, roots: &mut Successors, meter: &mut Meter) -> Result<(), Halt> {

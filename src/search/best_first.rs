@@ -11,7 +11,7 @@ use super::perimeter::PerimeterHandle;
 use super::task::{Flow, Statistics, Task};
 use crate::budget::{Halt, MemoryLimit, Meter};
 use crate::deadlock::Preserves;
-use crate::expand::{Expander, Guarantee, Relaxation, Successor, Successors};
+use crate::expand::{Expander, Successor, Successors};
 use crate::level::{Cost, Metric};
 use crate::parameters;
 use crate::store::{BucketQueue, KeyId, hash_key, prefetch};
@@ -30,7 +30,7 @@ pub(crate) struct BestFirst {
     order: Order,
     /// The expander must count walks unless this is [`Metric::Pushes`].
     metric: Metric,
-    guarantee: Guarantee,
+    preserves: Preserves,
     perimeter: Option<PerimeterHandle>,
     space: SearchSpace,
     queue: BucketQueue,
@@ -55,7 +55,7 @@ impl BestFirst {
         Ok(Self {
             space: SearchSpace::new(memory, expander.key_words())?,
             queue: BucketQueue::new(memory),
-            guarantee: expander.guarantee(),
+            preserves: expander.preserves(),
             expander,
             order,
             metric,
@@ -71,18 +71,10 @@ impl BestFirst {
 
     /// Reports that no solution of the expander's ranks below `bound`, as far as that holds for the level.
     fn prove(&self, metric: Metric, bound: Rank, incumbent: &Incumbent) {
-        let Guarantee { preserves, relaxation } = self.guarantee;
-        match relaxation {
-            _ if bound == NO_SOLUTION && preserves > Preserves::Nothing => {
-                incumbent.prove_unsolvable()
-            }
-            _ if preserves < Preserves::needed_for(metric) => {}
-            None => incumbent.prove(metric, bound),
-            Some(Relaxation { surplus, parity }) => {
-                let pushes = bound.0.saturating_sub(surplus);
-                incumbent
-                    .prove(metric, (pushes + parity.map_or(0, |parity| (pushes + parity) % 2), 0));
-            }
+        if bound == NO_SOLUTION && self.preserves > Preserves::Nothing {
+            incumbent.prove_unsolvable();
+        } else if self.preserves >= Preserves::needed_for(metric) {
+            incumbent.prove(metric, bound);
         }
     }
 
@@ -272,12 +264,8 @@ impl BestFirst {
                     .metric
                     .aim(Cost { moves: cost.moves + u32::from(step.final_walk), ..cost });
                 if rank < self.upper_bound {
-                    if self.guarantee.relaxation.is_none() {
-                        incumbent.offer(
-                            self.expander
-                                .moves_along(&self.space.path(id, key, step.player), meter)?,
-                        );
-                    }
+                    let path = self.space.path(id, key, step.player);
+                    incumbent.offer(self.expander.moves_along(&path, meter)?);
                     self.upper_bound = rank;
                 }
                 // Moving a box aside and back again may be shorter than the final walk.
@@ -339,13 +327,11 @@ impl BestFirst {
 
 impl Task for BestFirst {
     fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
-        let surplus = self.guarantee.relaxation.unwrap_or_default().surplus;
         if let Some(best) = incumbent.best_cost() {
-            let (first, second) = self.metric.aim(best);
-            self.upper_bound = self.upper_bound.min((first + surplus, second));
+            self.upper_bound = self.upper_bound.min(self.metric.aim(best));
         }
         if incumbent.metric.moves_first() == self.metric.moves_first() {
-            self.floor = incumbent.bound().0 + surplus;
+            self.floor = incumbent.bound().0;
         }
         let result = self.advance(meter, incumbent);
         let is_exhausted = result == Ok(true) || result.is_ok() && self.queue.lowest().is_none();
@@ -357,9 +343,7 @@ impl Task for BestFirst {
             if is_proof { self.upper_bound } else { self.bound_at(self.frontier) },
             incumbent,
         );
-        let is_complete =
-            self.guarantee.relaxation.is_none() && self.guarantee.preserves > Preserves::Nothing;
-        if is_complete
+        if self.preserves > Preserves::Nothing
             && self.order == Order::AStar
             && self.bound_at(self.frontier) < incumbent.bound()
         {

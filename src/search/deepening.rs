@@ -142,8 +142,7 @@ impl Task for Deepening {
             meter.spend(20);
             self.successors.clear();
             let Some(top) = self.stack.last_mut() else {
-                let is_proof =
-                    self.expander.guarantee().preserves >= Preserves::needed_for(self.metric);
+                let is_proof = self.expander.preserves() >= Preserves::needed_for(self.metric);
                 let Some(least) = self.cut_off.take() else {
                     if is_proof {
                         incumbent.prove_unsolvable();

@@ -7,6 +7,7 @@ pub(crate) mod fess;
 mod incumbent;
 mod nodes;
 mod perimeter;
+pub(crate) mod relaxed;
 mod task;
 
 pub(crate) use best_first::{BestFirst, Order};

@@ -9,6 +9,7 @@ use crate::expand::{Expander, Relaxed, Settings, SinglePushes};
 use crate::level::{Level, Metric, Rules};
 use crate::problem::Problem;
 use crate::search::fess::{Restarts, Strategy};
+use crate::search::relaxed::RelaxedProof;
 use crate::search::{Flow, Incumbent, Perimeter, Task, bidirectional};
 use crate::variant::{VariantProblem, VariantPushes};
 
@@ -33,7 +34,6 @@ pub(super) enum Generator {
     SinglePushes,
     GoalMacros,
     ZeroSpace,
-    Relaxed,
 }
 
 /// Forwards is the way that the rules say, and backwards the opposite.
@@ -73,6 +73,10 @@ pub(super) trait Factory: Send + Sync {
     }
 
     fn bidirectional(&self, _: Metric, _: &Settings, _: &mut Meter) -> Built {
+        Ok(None)
+    }
+
+    fn relaxed_proof(&self, _: Heading, _: &mut Meter) -> Built {
         Ok(None)
     }
 
@@ -172,9 +176,6 @@ impl<const W: usize> Factory for Plain<W> {
         meter: &mut Meter,
     ) -> Option<Box<dyn Expander>> {
         let problem = self.problem(heading, meter)?;
-        if generator == Generator::Relaxed {
-            return Some(Box::new(Relaxed::new(problem, settings, meter)?));
-        }
         let mut expander = Box::new(SinglePushes::new(problem, settings, meter));
         match generator {
             Generator::GoalMacros => expander.use_goal_macros(meter)?,
@@ -182,6 +183,13 @@ impl<const W: usize> Factory for Plain<W> {
             _ => {}
         }
         Some(expander)
+    }
+
+    fn relaxed_proof(&self, heading: Heading, meter: &mut Meter) -> Built {
+        let problem = self.problem(heading, meter).filter(|it| it.distances.columns() > 0);
+        let Some(problem) = problem else { return Ok(None) };
+        let game = Box::new(Relaxed::new([problem, &self.problem], meter));
+        Ok(Some(Box::new(RelaxedProof::new(game, &problem.memory)?)))
     }
 
     fn perimeter(&self) -> Result<Option<Arc<Perimeter>>, Halt> {

@@ -59,13 +59,13 @@ impl TaskSpec {
                 return factory.feature_space(strategy, self.seed, settings, meter);
             }
             Kind::Bidirectional => return factory.bidirectional(*metric, settings, meter),
+            Kind::Relaxed(heading) => return factory.relaxed_proof(heading, meter),
             Kind::DeadGroups(heading, size) => return factory.dead_groups(heading, size, meter),
             Kind::Plain(order) => (Generator::SinglePushes, Heading::Forward, Some(order)),
             Kind::Deepening => (Generator::SinglePushes, Heading::Forward, None),
             Kind::Greedy(heading) => (Generator::SinglePushes, heading, Some(Order::Greedy)),
             Kind::ZeroSpace(order) => (Generator::ZeroSpace, Heading::Forward, Some(order)),
             Kind::AStar(heading) => (Generator::SinglePushes, heading, Some(Order::AStar)),
-            Kind::Relaxed(heading) => (Generator::Relaxed, heading, Some(Order::AStar)),
             Kind::GoalMacros => (Generator::GoalMacros, Heading::Forward, Some(Order::AStar)),
         };
         let Some(expander) = factory.expander(generator, heading, settings, meter) else {

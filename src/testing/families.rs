@@ -17,6 +17,8 @@ pub(crate) enum Family {
     SymmetricGoals,
     /// A box on its goal bars a short cut, and must be put back by whoever takes it.
     Gate,
+    /// The boxes are tangled in one room, and hard to pack in another.
+    TwoRooms,
     /// Labels, several pushers or both.
     Variant,
 }
@@ -24,12 +26,13 @@ pub(crate) enum Family {
 type Grid = Vec<Vec<u8>>;
 
 impl Family {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Scattered,
         Self::BlindAlley,
         Self::SymmetricStart,
         Self::SymmetricGoals,
         Self::Gate,
+        Self::TwoRooms,
         Self::Variant,
     ];
 
@@ -47,6 +50,7 @@ impl Family {
                     oriented(mirrored(random, self == Self::SymmetricStart), random)
                 }
                 Self::Gate => oriented(gate(random), random),
+                Self::TwoRooms => oriented(two_rooms(random), random),
                 Self::Variant => {
                     let (plain, pushers) = (random.level(tiling, (4, 3), 2), 1 + random.below(2));
                     let labels = 1 + random.below(3);
@@ -130,6 +134,22 @@ fn gate(random: &mut Random) -> Grid {
     for _ in 0..1 + random.below(2) {
         while !put(&mut grid, (6 + random.below(3), 7), b'$') {}
         while !put(&mut grid, (5 + random.below(5), 6 + random.below(3)), b'.') {}
+    }
+    grid
+}
+
+/// One of a few levels that waste pushes at both ends, with up to three pairs of cells swapped.
+fn two_rooms(random: &mut Random) -> Grid {
+    let levels = [
+        ["#    # .# #", "#@ $$     #", "#    #.   #", "#    #  # #"],
+        ["#    ##   #", "#   $# .  #", "#  $@     #", "#  # # .  #"],
+        ["# @  ##.  #", "#  $$  .  #", "# $  # .  #", "#    ##  ##"],
+    ];
+    let rows = [&["###########"][..], &levels[random.below(5) / 2], &["###########"]].concat();
+    let mut grid: Grid = rows.iter().map(|row| row.as_bytes().to_vec()).collect();
+    for _ in 0..random.below(4) {
+        let [(x, y), (u, v)] = [(); 2].map(|()| (1 + random.below(9), 1 + random.below(4)));
+        (grid[y][x], grid[v][u]) = (grid[v][u], grid[y][x]);
     }
     grid
 }

@@ -11,8 +11,8 @@ use super::walks::{Approach, MAX_CROSSING};
 use super::{corral, path};
 use crate::board::{Cell, CellMap, Push};
 use crate::budget::{Charge, Halt, Meter};
-use crate::deadlock::{PruningCounts, PruningLog, Rule, RuleSet};
-use crate::expand::{Expander, Guarantee, Path, Settings, Successor, Successors};
+use crate::deadlock::{Preserves, PruningCounts, PruningLog, Rule, RuleSet};
+use crate::expand::{Expander, Path, Settings, Successor, Successors};
 use crate::level::{Cost, Moves};
 use crate::trace::Snapshot;
 
@@ -164,8 +164,8 @@ impl Expander for VariantPushes {
         self.placement.key_words()
     }
 
-    fn guarantee(&self) -> Guarantee {
-        Guarantee { preserves: self.rules.preserves(self.problem.way), relaxation: None }
+    fn preserves(&self) -> Preserves {
+        self.rules.preserves(self.problem.way)
     }
 
     fn roots(&mut self, roots: &mut Successors, _meter: &mut Meter) -> Result<(), Halt> {

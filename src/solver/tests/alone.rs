@@ -268,6 +268,12 @@ fn on_gates() {
 }
 
 #[test]
+fn on_two_rooms() {
+    let reached = check_members(8, &[Family::TwoRooms], 200);
+    assert!(reached["Relaxed(Forward)"] >= 2 && reached["Relaxed(Backward)"] >= 2, "{reached:?}");
+}
+
+#[test]
 fn on_variants() {
     assert!(check_members(6, &[Family::Variant], 300)["Plain(AStar)"] >= 3);
 }

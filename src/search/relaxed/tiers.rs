@@ -5,15 +5,15 @@
 //!
 //! Searches come in three tiers, and each takes its estimates from short searches of the next.
 
-use super::game::Steps;
 use super::table::{DEAD, Reason, Table, less};
 use crate::budget::{Halt, MemoryLimit, Meter};
 use crate::deadlock::budget_for_retry;
+use crate::expand::Steps;
 use crate::parameters;
 use crate::store::{Arena, BucketQueue, KeyId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Tier {
+pub(crate) enum Tier {
     /// The real game. A position's estimate is the bound of its core.
     Exact,
     /// The relaxed game, in which a position gives way to its core. Its estimate is the sum of the
@@ -41,12 +41,15 @@ struct Visit {
 
 const UNVISITED: Visit = Visit { g: DEAD, parent: NO_PARENT, stage: Stage::New };
 
-pub(super) struct Search {
+pub(crate) struct ExcessSearch {
     tier: Tier,
-    next_tier: Option<Box<Search>>,
+    next_tier: Option<Box<ExcessSearch>>,
     /// The ticks that the next tier may still spend.
     credit: i64,
-    /// The bound that is wanted. Nothing at or above it is opened.
+    /// What `f` counts beyond pushes, in a search from the start.
+    surplus: u32,
+    expanded: u64,
+    /// The `f` that is wanted. Nothing at or above it is opened.
     limit: u32,
     /// The least `f` of what has been dropped: for the limit, or as the end of a solution.
     dropped: u32,
@@ -57,8 +60,8 @@ pub(super) struct Search {
     steps: Steps,
 }
 
-impl Search {
-    pub fn new(tier: Tier, memory: &MemoryLimit) -> Self {
+impl ExcessSearch {
+    fn new(tier: Tier, memory: &MemoryLimit) -> Self {
         let next_tier = match tier {
             Tier::Exact => Some(Tier::Relaxed),
             Tier::Relaxed => Some(Tier::Cluster),
@@ -68,30 +71,58 @@ impl Search {
             tier,
             next_tier: next_tier.map(|tier| Box::new(Self::new(tier, memory))),
             credit: 0,
+            surplus: 0,
+            expanded: 0,
             limit: DEAD,
             dropped: DEAD,
             visits: Arena::new(memory),
             visited: Arena::new(memory),
             open: BucketQueue::new(memory),
-            steps: Steps::default(),
+            steps: Steps::new(memory),
         }
     }
 
-    /// Begins a search for this bound on pushes from the game's openings.
-    pub fn open_level(&mut self, table: &mut Table, limit: u32) -> Result<(), Halt> {
-        self.limit = limit;
-        table.game.openings(&mut self.steps);
-        self.take_steps(table, NO_PARENT, 0)
+    /// Begins a search from the start for this bound on pushes.
+    pub fn of_level(
+        tier: Tier,
+        table: &mut Table,
+        wanted: u32,
+        memory: &MemoryLimit,
+    ) -> Result<Self, Halt> {
+        let mut search = Self { surplus: table.game.surplus(), ..Self::new(tier, memory) };
+        search.want_at_most(wanted);
+        table.game.openings(&mut search.steps)?;
+        search.take_steps(table, NO_PARENT, 0).map(|()| search)
     }
 
-    /// What has been proven so far.
+    pub fn want_at_most(&mut self, pushes: u32) {
+        self.limit = self.limit.min(pushes.saturating_add(self.surplus));
+    }
+
+    /// The pushes that every solution needs. It may fall again while a layer is being searched.
     pub fn bound(&self) -> u32 {
+        less(self.lowest(), self.surplus)
+    }
+
+    fn lowest(&self) -> u32 {
         self.open.lowest().map_or(DEAD, |priority| (priority >> 32) as u32).min(self.dropped)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let own = self.visits.bytes() + self.visited.bytes() + self.open.bytes();
+        own + self.next_tier.as_ref().map_or(0, |search| search.bytes())
     }
 
     /// Takes the next open position, unless the search is over. After an error it is of no use.
     pub fn step(&mut self, table: &mut Table, meter: &mut Meter) -> Result<bool, Halt> {
-        let f = self.bound();
+        let expanded = self.expanded;
+        let has_taken = self.take_next(table, meter);
+        meter.nodes += self.expanded - expanded;
+        has_taken
+    }
+
+    fn take_next(&mut self, table: &mut Table, meter: &mut Meter) -> Result<bool, Halt> {
+        let f = self.lowest();
         let Some(id) = (f < self.limit).then(|| self.open.pop()).flatten() else {
             return Ok(false);
         };
@@ -140,30 +171,38 @@ impl Search {
         g: u32,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        if let Some(excess) = table.game.final_excess(table.keys.key(id)) {
+        if self.tier == Tier::Exact
+            && let Some(excess) = table.game.final_excess(table.keys.key(id))
+        {
             self.end_at(g + excess);
         }
-        meter.nodes += 1;
+        self.expanded += 1;
         self.visits[id as usize].stage = Stage::Closed;
         let ticks = meter.ticks;
         table.game.successors(table.keys.key(id), &mut self.steps, meter)?;
-        meter.spend(40 * self.steps.steps.len() as u64);
-        self.credit += ((meter.ticks - ticks) * parameters::certificate_estimate_share()) as i64;
+        meter.spend(80 * self.steps.steps.len() as u64);
+        self.credit += ((meter.ticks - ticks) * parameters::relaxed_estimate_share()) as i64;
         self.take_steps(table, id, g)
     }
 
     fn take_steps(&mut self, table: &mut Table, parent: KeyId, g: u32) -> Result<(), Halt> {
-        let steps = std::mem::take(&mut self.steps);
-        for (key, step) in steps.iter().filter(|(_, step)| !step.is_fatal) {
+        let words = table.game.codec().words();
+        for at in 0..self.steps.steps.len() {
+            let step = self.steps.steps[at];
+            if step.is_fatal {
+                continue;
+            }
+            if let Some(push) = step.push {
+                table.pushes_made[push.from] |= 1 << push.direction as u8;
+            }
             let g = g + step.excess;
             if g >= self.limit {
                 self.dropped = self.dropped.min(g);
             } else {
-                let id = table.insert(key)?;
+                let id = table.insert(&self.steps.keys[at * words..][..words])?;
                 self.reach(table, id, parent, g)?;
             }
         }
-        self.steps = steps;
         Ok(())
     }
 
@@ -257,8 +296,8 @@ impl Search {
         let Some(nodes) = retry.or(is_first.then_some(first)) else { return Ok(()) };
         (self.limit, self.dropped) = (limit, DEAD);
         self.reach(table, id, NO_PARENT, 0)?;
-        let end = meter.nodes + nodes;
-        while meter.nodes < end && self.step(table, meter)? {}
+        let end = self.expanded + nodes;
+        while self.expanded < end && self.take_next(table, meter)? {}
         self.record(table, meter);
         self.visited.iter().for_each(|&id| self.visits[id as usize] = UNVISITED);
         self.visited.truncate(0);
@@ -269,7 +308,7 @@ impl Search {
     /// Puts the bounds of the closed positions in the table. They rest on each other, so this is
     /// never stopped halfway.
     pub fn record(&self, table: &mut Table, meter: &mut Meter) {
-        let f = self.bound();
+        let f = self.lowest();
         for &id in self.visited.iter() {
             let Visit { g, stage, .. } = self.visits[id as usize];
             if stage == Stage::Closed {

@@ -2,15 +2,16 @@
 //!
 //! Bounds only rise, so a reason that once held holds for good.
 
-use super::game::Game;
+use crate::board::CellMap;
 use crate::budget::{Halt, MemoryLimit, Meter};
+use crate::expand::RelaxedGame;
 use crate::store::{Arena, KeyId, KeyStore, hash_key};
 
 /// The excess of a position that cannot be solved. Sums saturate at it.
-pub(super) const DEAD: u32 = u32::MAX;
+pub(crate) const DEAD: u32 = u32::MAX;
 
 /// What is left of a bound after some of it is spent.
-pub(super) fn less(bound: u32, spent: u32) -> u32 {
+pub(crate) fn less(bound: u32, spent: u32) -> u32 {
     if bound == DEAD { DEAD } else { bound.saturating_sub(spent) }
 }
 
@@ -19,7 +20,7 @@ const UNKNOWN: KeyId = KeyId::MAX;
 const EMPTY: KeyId = KeyId::MAX - 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reason {
+pub(crate) enum Reason {
     /// Each push, with the bound of the position that it leads to, comes to as much.
     Pushes,
     /// The core has that bound.
@@ -29,7 +30,7 @@ pub(super) enum Reason {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub bound: u32,
     pub reason: Reason,
     /// Whether the relaxed game cannot raise the bound.
@@ -39,16 +40,22 @@ pub(super) struct Entry {
     core: KeyId,
 }
 
-pub(super) struct Table {
-    pub game: Box<dyn Game>,
+pub(crate) struct Table {
+    pub game: Box<dyn RelaxedGame>,
     pub keys: KeyStore,
     entries: Arena<Entry>,
+    /// The pushes that any bound here may rest on: a bit for each direction, by the box's cell.
+    pub pushes_made: CellMap<u8>,
 }
 
 impl Table {
-    pub fn new(game: Box<dyn Game>, memory: &MemoryLimit) -> Result<Self, Halt> {
+    pub fn new(game: Box<dyn RelaxedGame>, memory: &MemoryLimit) -> Result<Self, Halt> {
         let keys = KeyStore::new(memory, game.codec().words())?;
-        Ok(Self { game, keys, entries: Arena::new(memory) })
+        Ok(Self { pushes_made: game.graph().map(0), game, keys, entries: Arena::new(memory) })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.keys.bytes() + self.entries.bytes()
     }
 
     pub fn entry(&mut self, id: KeyId) -> &mut Entry {
@@ -75,7 +82,7 @@ impl Table {
         }
     }
 
-    /// See [`Game::core`].
+    /// See [`RelaxedGame::core`].
     pub fn core(&mut self, id: KeyId, meter: &mut Meter) -> Result<Option<KeyId>, Halt> {
         if self.entry(id).core == UNKNOWN {
             let core = match self.game.core(self.keys.key(id), meter) {

@@ -1,0 +1,154 @@
+//! The relaxed proof: a bound on pushes from the tangles at both ends of a level, added up.
+//!
+//! A search of the [relaxed game](crate::expand::RelaxedGame) from one end sees how the boxes get
+//! away from it, and nothing of how they arrive at the other. A search from the other end sees just
+//! that. Their bounds add up if no excess is counted twice, which is *cost partitioning*:
+//!
+//! 1. A solution's pushes are at least the bound of the prices plus the excess of each push.
+//! 2. The first search notes every push that it makes, of some cell in some direction, on any of its
+//!    tiers. Its proof reads the excess of no other push, so its bound holds for the prices and the
+//!    noted pushes alone.
+//! 3. The second search plays the other way. Undoing a push costs that push's excess if it is not
+//!    noted, and nothing if it is. Every solution, played backwards, costs at least its bound.
+//!
+//! Each push of a solution is thus charged to one search at most. The relaxed game is sound for any
+//! costs that depend only on the push and are not negative, as a PI-corral only reorders pushes.
+
+mod table;
+#[cfg(test)]
+mod tests;
+mod tiers;
+
+pub(crate) use table::{DEAD, Reason, Table, less};
+pub(crate) use tiers::{ExcessSearch, Tier};
+
+use super::incumbent::Incumbent;
+use super::task::{Flow, Statistics, Task};
+use crate::board::CellMap;
+use crate::budget::{Halt, MemoryLimit, Meter};
+use crate::expand::RelaxedGame;
+use crate::level::Metric;
+use crate::parameters;
+
+/// The search from one end.
+struct Side {
+    table: Table,
+    search: ExcessSearch,
+    /// The highest bound that it has had.
+    bound: u32,
+    is_over: bool,
+}
+
+impl Side {
+    fn new(game: Box<dyn RelaxedGame>, memory: &MemoryLimit) -> Result<Self, Halt> {
+        let mut table = Table::new(game, memory)?;
+        let search = ExcessSearch::of_level(Tier::Relaxed, &mut table, DEAD, memory)?;
+        Ok(Self { bound: search.bound(), table, search, is_over: false })
+    }
+
+    /// Takes one position, in a search for no more than this bound.
+    fn step(&mut self, wanted: u32, meter: &mut Meter) -> Result<(), Halt> {
+        self.search.want_at_most(wanted);
+        self.is_over = !self.search.step(&mut self.table, meter)?;
+        self.bound = self.bound.max(self.search.bound());
+        Ok(())
+    }
+}
+
+pub(crate) struct RelaxedProof {
+    first: Side,
+    /// The pushes that the first search had made when its bound last rose, until a second search
+    /// begins from them.
+    charged: Option<CellMap<u8>>,
+    /// The search from the other end, and the first's bound that it adds to.
+    second: Option<(Side, u32)>,
+    /// The first's work so far, and when the second began. The second's work, over all its runs.
+    first_ticks: u64,
+    ticks_at_restart: u64,
+    second_ticks: u64,
+    memory: MemoryLimit,
+}
+
+impl RelaxedProof {
+    pub fn new(game: Box<dyn RelaxedGame>, memory: &MemoryLimit) -> Result<Self, Halt> {
+        Ok(Self {
+            first: Side::new(game, memory)?,
+            charged: None,
+            second: None,
+            first_ticks: 0,
+            ticks_at_restart: 0,
+            second_ticks: 0,
+            memory: memory.clone(),
+        })
+    }
+
+    fn bound(&self) -> u32 {
+        let sum = |(second, base): &(Side, u32)| base.saturating_add(second.bound);
+        self.second.as_ref().map_or(0, sum).max(self.first.bound)
+    }
+
+    /// Does a little work on one side or the other. `false` if none is left.
+    fn advance(&mut self, wanted: u32, meter: &mut Meter) -> Result<bool, Halt> {
+        let ticks = meter.ticks;
+        let is_seconds_turn = self.first.is_over
+            || self.second_ticks * parameters::first_relaxed_parts() < self.first_ticks;
+        if is_seconds_turn && self.advance_second(wanted, meter)? {
+            self.second_ticks += meter.ticks - ticks;
+            return Ok(true);
+        }
+        if self.first.is_over {
+            return Ok(false);
+        }
+        let before = self.first.bound;
+        self.first.step(wanted, meter)?;
+        self.first_ticks += meter.ticks - ticks;
+        if self.first.bound > before {
+            self.charged = Some(self.first.table.pushes_made.clone());
+        }
+        Ok(true)
+    }
+
+    /// A rise of the first's bound restarts the second, but not before the first's work has doubled.
+    fn advance_second(&mut self, wanted: u32, meter: &mut Meter) -> Result<bool, Halt> {
+        let is_due = self.first.is_over || self.first_ticks >= 2 * self.ticks_at_restart;
+        let running = self.second.as_mut().filter(|(second, _)| !second.is_over);
+        if let Some(charged) = self.charged.take_if(|_| is_due || running.is_none()) {
+            (self.second, self.ticks_at_restart) = (None, self.first_ticks);
+            if let Some(game) = self.first.table.game.remainder(&charged, meter) {
+                self.second = Some((Side::new(game, &self.memory)?, self.first.bound));
+            }
+            return meter.poll().map(|()| true);
+        }
+        let Some((second, base)) = running else { return Ok(false) };
+        second.step(less(wanted, *base), meter).map(|()| true)
+    }
+}
+
+impl Task for RelaxedProof {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
+        let wanted = incumbent.best_cost().map_or(DEAD, |cost| cost.pushes);
+        let (mut bound, mut has_work) = (self.bound(), Ok(true));
+        while has_work == Ok(true) && bound < wanted && meter.is_running() {
+            has_work = self.advance(wanted, meter);
+            bound = bound.max(self.bound());
+        }
+        match bound {
+            DEAD => incumbent.prove_unsolvable(),
+            _ => incumbent.prove(Metric::Pushes, (bound, 0)),
+        }
+        // The member from the other end has mostly got there first.
+        if self.first.is_over && bound < incumbent.bound().0 {
+            meter.slowdown = parameters::overtaken_slowdown();
+        }
+        Ok(if has_work? && bound < wanted { Flow::Running } else { Flow::Done })
+    }
+
+    fn statistics(&self) -> Statistics {
+        let sides = std::iter::once(&self.first).chain(self.second.as_ref().map(|it| &it.0));
+        sides.fold(Statistics::default(), |sum, Side { table, search, .. }| Statistics {
+            stored: sum.stored + table.keys.len() as u64,
+            bytes: sum.bytes + (table.bytes() + search.bytes()) as u64,
+            ..sum
+        })
+    }
+}

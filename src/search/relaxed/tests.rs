@@ -1,0 +1,56 @@
+//! Cost partitioning against brute force.
+
+use super::*;
+use crate::expand::Relaxed;
+use crate::level::{Level, Rules};
+use crate::testing::{Family, Random, brute_force, problem};
+
+fn optimum(level: &Level) -> u32 {
+    brute_force(level, Rules::Push, Metric::Pushes).map_or(DEAD, |cost| cost.pushes)
+}
+
+/// The finished forward proofs of seeded levels, where the first search has gained on the prices.
+fn proofs(seed: u64, levels: usize) -> impl Iterator<Item = (Level, RelaxedProof)> {
+    let mut random = Random::new(seed);
+    (0..levels).filter_map(move |round| {
+        let level = [Family::TwoRooms, Family::Scattered][round % 2].draw(&mut random);
+        let (forward, meter) = (problem::<4>(&level), &mut Meter::unlimited());
+        let game = Box::new(Relaxed::new([&forward; 2], meter));
+        let mut proof = RelaxedProof::new(game, &forward.memory).unwrap();
+        while proof.advance(DEAD, meter).unwrap() {}
+        (proof.second.is_some() && proof.bound() != DEAD).then_some((level, proof))
+    })
+}
+
+#[test]
+fn the_other_end_adds_to_the_bound() {
+    let mut added = 0;
+    for (level, proof) in proofs(1, 40) {
+        assert!(proof.bound() <= optimum(&level), "{:?}\n{}", level.tiling(), level.board());
+        added += usize::from(proof.bound() > proof.first.bound);
+    }
+    assert!(added >= 5, "{added}");
+}
+
+/// The two ends of a small level seldom see the same tangle. So the game is turned round twice,
+/// and the second search meets the very tangle that the first has counted.
+#[test]
+fn no_excess_is_counted_twice() {
+    let mut overlaps = 0;
+    for (level, RelaxedProof { first, memory, .. }) in proofs(2, 60) {
+        let (game, meter) = (&first.table.game, &mut Meter::unlimited());
+        let nothing = game.graph().map(0);
+        let mut sum = |charged| {
+            let turned = game.remainder(charged, meter).unwrap().remainder(&nothing, meter);
+            let mut again = Side::new(turned.unwrap(), &memory).unwrap();
+            while !again.is_over {
+                again.step(DEAD, meter).unwrap();
+            }
+            first.bound.saturating_add(again.bound)
+        };
+        let optimum = optimum(&level);
+        assert!(sum(&first.table.pushes_made) <= optimum, "\n{}", level.board());
+        overlaps += usize::from(sum(&nothing) > optimum);
+    }
+    assert!(overlaps >= 5, "{overlaps}");
+}
