@@ -166,7 +166,7 @@ impl<const W: usize> Maze<W> {
         (wide | wide.raised(stride) | wide.lowered(stride)) & self.floor
     }
 
-    /// The cells where one more obstacle might be a cut vertex, and split the free cells around it. A box on any other
+    /// The cells where one more obstacle might split the free cells around it. A box on any other
     /// cell leaves its free neighbours joined, which spares a flood.
     #[inline]
     pub fn possible_cuts(&self, free: Cells<W>) -> Cells<W> {

@@ -12,7 +12,7 @@ use crate::budget::Meter;
 
 const FREE: Stance = Stance::MAX;
 const DUMMY: Stance = Stance::MAX - 1;
-/// Duals only fall. Start afresh long before they could be mistaken for [`UNREACHABLE`].
+/// Prices only fall. Start afresh long before they could be mistaken for [`UNREACHABLE`].
 const LOWEST_PRICE: i32 = -(1 << 24);
 const DONE: i32 = i32::MAX;
 

@@ -47,7 +47,7 @@ pub(super) struct NearestAnchors {
 }
 
 impl Anchors {
-    /// The anchors from the layout after `start` pushes on, which is in `layout`.
+    /// The anchors that follow the first `start` pushes, which have been made in `layout`.
     pub fn new(floor: &CellGraph, plan: &PushList, start: usize, layout: &Walker) -> Self {
         let (mut all, mut visits, mut hash) = (Vec::<Anchor>::new(), FxHashMap::default(), 0);
         let mut costs = vec![Tally::default()];

@@ -275,8 +275,8 @@ impl Pass {
         Ok(is_alive)
     }
 
-    /// Files every push from the position that is in the layout. The box on `moved` has just arrived,
-    /// by a candidate with this `priority`.
+    /// Files every push from the position that `layout` holds. The box on `moved` has just
+    /// arrived, by a candidate with this `priority`.
     fn expand(
         &mut self,
         floor: &CellGraph,

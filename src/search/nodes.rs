@@ -1,8 +1,8 @@
 //! The positions and nodes of a best-first search.
 //!
 //! A *position* is a key: the boxes and the player's region. It holds what is computed once for
-//! them all. A *node* is a way to add_node there. When walks count, a position has a node for each
-//! cell on which the player can add_node; otherwise it has one.
+//! them all. A *node* is a way to arrive there. When walks count, a position has a node for each
+//! cell on which the player can arrive; otherwise it has one.
 
 use crate::board::Cell;
 use crate::budget::{Halt, MemoryLimit};
