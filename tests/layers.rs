@@ -1,4 +1,4 @@
-//! No module imports from a layer above its own, and the parts of `format` form no circle.
+//! No module imports from a layer above its own, and the parts of `format` and `solver` form no circle.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -158,9 +158,11 @@ fn modules_in_circles(parent: Parent) -> Vec<String> {
 }
 
 #[test]
-fn the_parts_of_format_form_no_circle() {
+fn the_parts_of_format_and_solver_form_no_circle() {
     let src = &Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for path in [&["format"][..], &["format", "text"], &["format", "json"], &["format", "xml"]] {
+    for path in
+        [&["format"][..], &["format", "text"], &["format", "json"], &["format", "xml"], &["solver"]]
+    {
         assert_eq!(modules_in_circles(Parent { src, path }), [""; 0], "in {path:?}");
     }
 }

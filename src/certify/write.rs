@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use crate::board::{Cell, CellGraph};
 use crate::budget::{Halt, MemoryLimit, Meter};
-use crate::expand::{Step, Steps};
+use crate::expand::{Edge, Edges};
 use crate::referee::certificate::MAX_BYTES;
-use crate::search::relaxed::{DEAD, Reason, Table, less};
+use crate::search::relaxed::{Argument, DEAD, Table, less};
 use crate::store::{Arena, BucketQueue, KeyId};
 
 /// What a certificate asks of a position.
@@ -19,7 +19,7 @@ struct Demand {
     is_written: bool,
 }
 
-struct Writer<'a> {
+struct LemmaWriter<'a> {
     table: &'a mut Table,
     meter: &'a mut Meter,
     /// By the table's numbers.
@@ -40,8 +40,8 @@ pub(super) fn write_body(
 ) -> Result<(), Halt> {
     let (demands, pending) = (Arena::new(memory), BucketQueue::new(memory));
     let line = preamble(bound, table.game.prices()) + "start";
-    let mut writer = Writer { table, meter, demands, lemmas: 0, pending, line };
-    let mut steps = Steps::new(memory);
+    let mut writer = LemmaWriter { table, meter, demands, lemmas: 0, pending, line };
+    let mut steps = Edges::new(memory);
     writer.table.game.openings(&mut steps)?;
     writer.cite_steps(&steps, bound.saturating_add(writer.table.game.surplus()))?;
     writer.end_line(text)?;
@@ -76,7 +76,7 @@ fn write_cells(line: &mut String, graph: &CellGraph, label: &str, cells: &[Cell]
     }
 }
 
-impl Writer<'_> {
+impl LemmaWriter<'_> {
     fn end_line(&mut self, text: &mut Arena<u8>) -> Result<(), Halt> {
         self.line.push('\n');
         if text.len() + self.line.len() > MAX_BYTES {
@@ -88,7 +88,7 @@ impl Writer<'_> {
         self.meter.poll()
     }
 
-    fn lemma(&mut self, id: KeyId, steps: &mut Steps) -> Result<(), Halt> {
+    fn lemma(&mut self, id: KeyId, steps: &mut Edges) -> Result<(), Halt> {
         let Demand { number, excess, .. } = self.demands[id as usize];
         let (game, key, line) = (&mut self.table.game, self.table.keys.key(id), &mut self.line);
         let _ = match excess {
@@ -106,7 +106,7 @@ impl Writer<'_> {
     }
 
     /// Cites what each step needs to come to this excess.
-    fn cite_steps(&mut self, steps: &Steps, excess: u32) -> Result<(), Halt> {
+    fn cite_steps(&mut self, steps: &Edges, excess: u32) -> Result<(), Halt> {
         for (key, step) in steps.iter().filter(|(_, step)| step.excess < excess) {
             self.line.push(' ');
             if let Some(push) = step.push {
@@ -121,21 +121,21 @@ impl Writer<'_> {
     }
 
     /// The position whose bound holds after a step.
-    fn position_after(&mut self, key: &[u64], step: Step) -> Result<KeyId, Halt> {
+    fn position_after(&mut self, key: &[u64], step: Edge) -> Result<KeyId, Halt> {
         let Some(push) = step.push.filter(|_| step.is_fatal) else { return self.table.insert(key) };
         // Frozen boxes have no push, and each push of a dead group makes another.
         let culprits = self.table.game.culprits(key, push, self.meter).to_vec();
         let id = self.table.insert(&culprits)?;
-        self.table.raise(id, DEAD, Reason::Pushes);
+        self.table.raise(id, DEAD, Argument::Pushes);
         Ok(id)
     }
 
     /// Writes the numbers of the lemmas that give a position this excess, each before a `+`.
     fn cite(&mut self, id: KeyId, mut excess: u32) -> Result<(), Halt> {
         let mut parts = match self.table.entry(id).reason {
-            Reason::Pushes => return self.demand(id, excess),
-            Reason::Core => Vec::from_iter(self.table.core(id, self.meter)?),
-            Reason::Clusters => self.table.clusters(id, self.meter)?,
+            Argument::Pushes => return self.demand(id, excess),
+            Argument::Core => Vec::from_iter(self.table.core(id, self.meter)?),
+            Argument::Clusters => self.table.clusters(id, self.meter)?,
         };
         parts.sort_by_key(|&part| self.table.entry(part).bound);
         while let Some(part) = parts.pop().filter(|_| excess > 0) {

@@ -7,8 +7,8 @@ use super::args::{AllowSolvedArgs, SearchArgs};
 use super::ending::Ending;
 use super::exit::Exit;
 use super::input::{InputArgs, Item};
-use super::print::{Extras, Format, FormatArgs, Prose, text};
-use super::record::{Record, Status};
+use super::print::{Extras, FormatArgs, OutputFormat, Prose, text};
+use super::record::{LevelStatus, Record};
 use super::why::Why;
 use super::{answer, interrupt, memory, output};
 use crate::oracle::up_to_first_push;
@@ -50,7 +50,7 @@ impl Hint {
     pub fn find(oracle: &mut Oracle, item: &Item, game: (&Game, bool), options: &Options) -> Self {
         let outcome = oracle.solve(game.0);
         let record = Record::of(item, options.metric).with_outcome(&outcome);
-        let why = (record.status == Status::Unsolvable)
+        let why = (record.status == LevelStatus::Unsolvable)
             .then(|| Why::after_search(oracle, game, &record, options));
         Self { record, ending: Ending::of(&outcome), why }
     }
@@ -125,7 +125,7 @@ impl Args {
         let is_terminal = std::io::IsTerminal::is_terminal(&std::io::stdout());
         let style = (!self.format.quiet).then(|| Style::for_stream(is_terminal));
         match (self.format.format(), hint.steps()) {
-            (Format::Text, Some(steps)) => {
+            (OutputFormat::Text, Some(steps)) => {
                 let (board, words) = shown(game, &steps, style);
                 let claim = match record.is_optimal() {
                     _ if steps.is_empty() => "",
@@ -136,7 +136,7 @@ impl Args {
                 let ending = self.format.closing_lines(Some(&steps), record);
                 output::print(&format!("{heading}{board}{words}\n{claim}{ending}"))
             }
-            (Format::Lurd, solution) => {
+            (OutputFormat::Lurd, solution) => {
                 self.format.print_one(&Record { solution, ..record.clone() }, &Prose::default())
             }
             _ => {
@@ -153,7 +153,8 @@ impl Args {
     }
 
     fn invalid(&self, item: &Item, cause: &str) -> Result<Exit> {
-        let record = Record::of(item, self.search.metric.metric()).failed(Status::Invalid, cause);
+        let record =
+            Record::of(item, self.search.metric.metric()).failed(LevelStatus::Invalid, cause);
         let hint = Hint { record, ending: Ending::Failed, why: None };
         let prose = Prose { board: item.board.clone(), extras: hint.fields(), ..Prose::default() };
         self.format.print_one(&hint.record, &prose).map(|()| Exit::Failure)

@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 
 use super::answer::AnswerArgs;
 use super::batch::lock;
-use super::query::{Server, Settings};
+use super::query::{RequestOptions, Server};
 use crate::{
     Cancel, Collection, Format, MemoryLimit, Options, Puzzle, ReadError, ReadOptions, Reader,
     Rules, SavedGame, Tiling, WriteOptions, Writer,
@@ -57,7 +57,7 @@ impl Session {
     fn new(threads: usize, memory: usize, max_nodes: Option<u64>) -> Self {
         let options = Options::new().threads(threads).memory(MemoryLimit::new(memory));
         let options = Options { node_limit: max_nodes, ..options };
-        let defaults = Settings { options, answers: AnswerArgs::default(), explain: false };
+        let defaults = RequestOptions { options, answers: AnswerArgs::default(), explain: false };
         Self { server: Server::new(defaults, ReadOptions::new()), stop: Cancel::new() }
     }
 

@@ -12,7 +12,7 @@ use crate::{Cost, Metric, Moves, Outcome, Proven};
 /// What became of a level, best first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Status {
+pub(crate) enum LevelStatus {
     Solved,
     Unsolvable,
     Timeout,
@@ -23,7 +23,7 @@ pub(crate) enum Status {
     Error,
 }
 
-impl Status {
+impl LevelStatus {
     pub const ALL: [Self; 7] = [
         Self::Solved,
         Self::Unsolvable,
@@ -56,7 +56,7 @@ pub(crate) struct Record {
     pub file: String,
     pub level: usize,
     pub title: Option<String>,
-    pub status: Status,
+    pub status: LevelStatus,
     pub solution: Option<Moves>,
     pub metric: Metric,
     pub proven: Proven,
@@ -79,7 +79,7 @@ impl Record {
             file: file.to_owned(),
             level,
             title: title.map(str::to_owned),
-            status: Status::default(),
+            status: LevelStatus::default(),
             solution: None,
             metric,
             proven: Proven::None,
@@ -102,11 +102,11 @@ impl Record {
     pub fn with_outcome(self, outcome: &Outcome) -> Self {
         Self {
             status: match outcome.status() {
-                crate::Status::Solved => Status::Solved,
-                crate::Status::Unsolvable => Status::Unsolvable,
-                crate::Status::Timeout => Status::Timeout,
-                crate::Status::Memory => Status::Memory,
-                crate::Status::Interrupted => Status::Interrupted,
+                crate::Status::Solved => LevelStatus::Solved,
+                crate::Status::Unsolvable => LevelStatus::Unsolvable,
+                crate::Status::Timeout => LevelStatus::Timeout,
+                crate::Status::Memory => LevelStatus::Memory,
+                crate::Status::Interrupted => LevelStatus::Interrupted,
             },
             solution: outcome.solution().cloned(),
             proven: outcome.proven(),
@@ -117,8 +117,8 @@ impl Record {
         }
     }
 
-    /// As [`Status::Invalid`] or [`Status::Error`], with the cause.
-    pub fn failed(self, status: Status, cause: impl ToString) -> Self {
+    /// As [`LevelStatus::Invalid`] or [`LevelStatus::Error`], with the cause.
+    pub fn failed(self, status: LevelStatus, cause: impl ToString) -> Self {
         Self { status, error: Some(cause.to_string()), ..self }
     }
 
@@ -150,7 +150,7 @@ impl Record {
 
     /// Keeps the better solution, and the higher bound, of two runs on one puzzle and metric.
     pub fn absorb(&mut self, other: &Self) {
-        let has_answer = other.status <= Status::Unsolvable;
+        let has_answer = other.status <= LevelStatus::Unsolvable;
         let by_metric = other.rank(self.metric).cmp(&self.rank(self.metric));
         if has_answer && other.compare_counts(self).then(by_metric).is_lt() {
             let kept = if self.cost() == other.cost() { self.proven } else { Proven::None };
@@ -158,7 +158,7 @@ impl Record {
             self.counts.clone_from(&other.counts);
             self.solution.clone_from(&other.solution);
         }
-        if self.status == Status::Unsolvable {
+        if self.status == LevelStatus::Unsolvable {
             return;
         }
         self.lower_bound = self.lower_bound.max(other.lower_bound);
@@ -176,7 +176,7 @@ impl Record {
 /// Totals over results.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
-    by_status: [u64; Status::ALL.len()],
+    by_status: [u64; LevelStatus::ALL.len()],
     pub optimal: u64,
     pub moves: u64,
     pub pushes: u64,
@@ -205,7 +205,7 @@ impl Tally {
         }
     }
 
-    pub fn count(&self, status: Status) -> u64 {
+    pub fn count(&self, status: LevelStatus) -> u64 {
         self.by_status[status as usize]
     }
 
@@ -214,7 +214,7 @@ impl Tally {
     }
 
     pub fn exit(&self) -> Exit {
-        let met = Status::ALL.into_iter().filter(|&status| self.count(status) > 0);
-        met.map(Status::exit).max().unwrap_or_default()
+        let met = LevelStatus::ALL.into_iter().filter(|&status| self.count(status) > 0);
+        met.map(LevelStatus::exit).max().unwrap_or_default()
     }
 }

@@ -11,7 +11,7 @@ use super::args::SearchArgs;
 use super::exit::Exit;
 use super::input::{InputArgs, Item, sanitize};
 use super::print::text::{counted, place};
-use super::record::{Record, Status};
+use super::record::{LevelStatus, Record};
 use super::save::{self, OutputFile};
 use super::{interrupt, output, stored};
 use crate::render::{Panel, Picture, Scene, Sheet};
@@ -156,7 +156,7 @@ fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Res
             Ok(moves) => moves,
             Err(status) => {
                 let why = match status {
-                    Status::Unsolvable => "the level is proven unsolvable".to_owned(),
+                    LevelStatus::Unsolvable => "the level is proven unsolvable".to_owned(),
                     _ => format!("the search ended without an answer ({})", status.name()),
                 };
                 output::error(format_args!("{why}, so there is no solution to film"));
@@ -185,7 +185,7 @@ fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Res
 }
 
 /// A stored solution serves, unless the command line asks for a particular search.
-fn solve(args: &Args, item: &Item, level: &Level) -> Result<Moves, Status> {
+fn solve(args: &Args, item: &Item, level: &Level) -> Result<Moves, LevelStatus> {
     let options = args.search.options();
     let is_default =
         options.algorithm == Algorithm::Automatic && args.search.metric.chosen().is_none();

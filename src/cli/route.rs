@@ -11,8 +11,8 @@ use super::exit::Exit;
 use super::input::InputArgs;
 use super::output;
 use super::print::text::{counted, heading};
-use super::print::{Format, FormatArgs, Prose};
-use super::record::{Record, Status};
+use super::print::{FormatArgs, OutputFormat, Prose};
+use super::record::{LevelStatus, Record};
 use crate::render::{Mark, Scene, Style};
 use crate::{Game, Moves, Position, Proven, reachable, route};
 
@@ -52,7 +52,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let record = Record::new(&item.file, item.number, item.title.as_deref(), args.metric.metric());
     let mut prose = Prose { board: item.board, ..Prose::default() };
     let record = match &item.level {
-        Err(cause) => record.failed(Status::Invalid, cause),
+        Err(cause) => record.failed(LevelStatus::Invalid, cause),
         Ok(level) => {
             let mut game = Game::new(level);
             game.play(&after.unwrap_or_default()).context("--after is illegal")?;
@@ -66,7 +66,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                     Err(error) => Err(error.into()),
                 },
             };
-            found.unwrap_or_else(|error| record.failed(Status::Error, error))
+            found.unwrap_or_else(|error| record.failed(LevelStatus::Error, error))
         }
     };
     args.format.print_one(&record, &prose)?;
@@ -90,14 +90,14 @@ fn find(
     let Some(moves) = found else {
         let subject = subject(args);
         prose.advice = format!("No route brings {subject} to {to} while the rest stays put.");
-        return Ok(Record { status: Status::Unsolvable, ..record });
+        return Ok(Record { status: LevelStatus::Unsolvable, ..record });
     };
     let mut replay = game.clone();
     replay.play(&moves).context("the referee refuses the route")?;
     let id = args.cargo.and_then(|at| game.box_at(at));
     ensure!(id.map_or(replay.player(), |id| replay.boxes()[id]) == to, "the route ends elsewhere");
     Ok(Record {
-        status: Status::Solved,
+        status: LevelStatus::Solved,
         proven: Proven::Both,
         lower_bound: Some(record.metric.rank(moves.cost()).0),
         solution: Some(moves),
@@ -121,7 +121,7 @@ fn show_reach(
     cells: &[Position],
 ) -> Result<Exit> {
     let text = match args.format.format() {
-        Format::Text => {
+        OutputFormat::Text => {
             let mut text = heading(&record.file, record.level, record.title.as_deref());
             if !args.format.quiet {
                 text += &scene.marked(cells.iter().copied(), Mark::Reach).text(style);
@@ -131,11 +131,11 @@ fn show_reach(
             let (symbol, subject) = (Mark::Reach.symbol(), subject(args));
             text + &format!("Within reach ({symbol}) of {subject}, {count}: {}\n", list.join(" "))
         }
-        Format::Json => {
+        OutputFormat::Json => {
             // The route to the cell where it already stands, with one field more.
             let solution = Some(Moves::new());
             let record =
-                Record { status: Status::Solved, proven: Proven::Both, solution, ..record };
+                Record { status: LevelStatus::Solved, proven: Proven::Both, solution, ..record };
             let result = serde_json::from_str(&args.format.render(0, &record, &Prose::default()))?;
             let reachable = cells.iter().map(|at| [at.x(), at.y()]).collect();
             serde_json::to_string(&Reach { result, reachable })? + "\n"

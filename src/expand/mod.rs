@@ -17,6 +17,6 @@ mod zero_space;
 pub(crate) use expander::{Expander, Path, Successor, Successors};
 pub(crate) use macro_successors::{Child, MacroSuccessors, Slack};
 pub(crate) use pruner::{Pruner, Settings};
-pub(crate) use relaxed::{Relaxed, RelaxedGame, Step, Steps};
+pub(crate) use relaxed::{Edge, Edges, Relaxed, RelaxedGame};
 pub(crate) use single_pushes::SinglePushes;
 pub(crate) use zero_space::is_zero_space;

@@ -25,7 +25,7 @@ const IMPOSSIBLE_COST: u32 = 1 << 10;
 
 /// A step to a position, which is kept beside it.
 #[derive(Clone, Copy)]
-pub(crate) struct Step {
+pub(crate) struct Edge {
     pub push: Option<Push>,
     pub excess: u32,
     /// Whether it freezes a box off the targets, or makes a dead pair or triple.
@@ -33,25 +33,25 @@ pub(crate) struct Step {
 }
 
 /// Positions, as keys that lie end to end, and the steps that lead to them.
-pub(crate) struct Steps {
+pub(crate) struct Edges {
     pub keys: Vec<u64>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<Edge>,
     charge: Charge,
 }
 
-impl Steps {
+impl Edges {
     pub fn new(memory: &MemoryLimit) -> Self {
         Self { keys: Vec::new(), steps: Vec::new(), charge: Charge::new(memory) }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&[u64], Step)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&[u64], Edge)> {
         let words = self.keys.len().checked_div(self.steps.len()).unwrap_or(1);
         self.keys.chunks_exact(words).zip(self.steps.iter().copied())
     }
 
-    fn add(&mut self, step: Step) -> Result<(), Halt> {
+    fn add(&mut self, step: Edge) -> Result<(), Halt> {
         self.steps.push(step);
-        self.charge.resize(8 * self.keys.capacity() + size_of::<Step>() * self.steps.capacity())
+        self.charge.resize(8 * self.keys.capacity() + size_of::<Edge>() * self.steps.capacity())
     }
 
     fn clear(&mut self) {
@@ -77,7 +77,7 @@ pub(crate) trait RelaxedGame: Send {
 
     /// The positions that every solution passes one of. Each step's excess includes the values at
     /// the start.
-    fn openings(&mut self, steps: &mut Steps) -> Result<(), Halt>;
+    fn openings(&mut self, steps: &mut Edges) -> Result<(), Halt>;
 
     /// The sum of the boxes' values, which falls as a solution comes near.
     fn value(&self, key: &[u64]) -> u32;
@@ -86,7 +86,7 @@ pub(crate) trait RelaxedGame: Send {
     fn final_excess(&self, key: &[u64]) -> Option<u32>;
 
     /// The pushes that need trying.
-    fn successors(&mut self, key: &[u64], steps: &mut Steps, meter: &mut Meter)
+    fn successors(&mut self, key: &[u64], steps: &mut Edges, meter: &mut Meter)
     -> Result<(), Halt>;
 
     /// The boxes of the PI-corral to which [`RelaxedGame::successors`] keeps, if it keeps to one.
@@ -176,11 +176,11 @@ impl<const W: usize> Relaxed<W> {
     }
 
     /// Adds the step of a push, after `excess` has been spent.
-    fn add(&self, boxes: Cells<W>, push: Push, excess: u32, steps: &mut Steps) -> Result<(), Halt> {
+    fn add(&self, boxes: Cells<W>, push: Push, excess: u32, steps: &mut Edges) -> Result<(), Halt> {
         let (problem, boxes) = (&*self.problem, boxes.without(push.from).with(push.to));
         Self::encode(problem, State { boxes, player: push.end }, &mut steps.keys);
         let (excess, is_fatal) = (excess + self.duals.excess(push), is_fatal(problem, boxes, push));
-        steps.add(Step { push: Some(push), excess, is_fatal })
+        steps.add(Edge { push: Some(push), excess, is_fatal })
     }
 }
 
@@ -205,7 +205,7 @@ impl<const W: usize> RelaxedGame for Relaxed<W> {
         self.surplus
     }
 
-    fn openings(&mut self, steps: &mut Steps) -> Result<(), Halt> {
+    fn openings(&mut self, steps: &mut Edges) -> Result<(), Halt> {
         steps.clear();
         let problem = self.problem.clone();
         for root in problem.roots() {
@@ -221,7 +221,7 @@ impl<const W: usize> RelaxedGame for Relaxed<W> {
                 }
             } else {
                 Self::encode(&problem, root, &mut steps.keys);
-                steps.add(Step { push: None, excess: value, is_fatal: false })?;
+                steps.add(Edge { push: None, excess: value, is_fatal: false })?;
             }
         }
         Ok(())
@@ -247,7 +247,7 @@ impl<const W: usize> RelaxedGame for Relaxed<W> {
     fn successors(
         &mut self,
         key: &[u64],
-        steps: &mut Steps,
+        steps: &mut Edges,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         steps.clear();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::expander::{Expander, Path, Successor, Successors};
 use super::goal_macros::GoalMacros;
 use super::pruner::{Pruner, Settings};
-use super::symmetry::Symmetry;
+use super::symmetry::SymmetryReduction;
 use super::zero_space;
 use crate::board::{Cell, CellMap, Cells, PushSet, State};
 use crate::bound::{PenaltySearch, PenaltyTable};
@@ -20,7 +20,7 @@ pub(crate) struct SinglePushes<const W: usize> {
     problem: Arc<Problem<W>>,
     pruner: Pruner<W>,
     count_walks: bool,
-    symmetry: Option<Symmetry<W>>,
+    symmetry: Option<SymmetryReduction<W>>,
     penalties: Option<(Arc<PenaltyTable<W>>, PenaltySearch<W>)>,
     goal_macros: Option<GoalMacros<W>>,
     /// The positions to expand before the bound on moves is worth building.
@@ -47,7 +47,11 @@ impl<const W: usize> SinglePushes<W> {
         };
         Self {
             count_walks: settings.count_walks,
-            symmetry: pruner.rules.has(Rule::Symmetry).then(|| Symmetry::new(problem)).flatten(),
+            symmetry: pruner
+                .rules
+                .has(Rule::Symmetry)
+                .then(|| SymmetryReduction::new(problem))
+                .flatten(),
             penalties: table.map(|table| (table.clone(), PenaltySearch::new(problem))),
             goal_macros: None,
             nodes_until_trips,

@@ -9,7 +9,7 @@ use crate::board::{Cell, CellMap, Cells, Push, State, Walker, symmetries};
 use crate::budget::{Halt, Meter};
 use crate::store::hash_key;
 
-pub(super) struct Symmetry<const W: usize> {
+pub(super) struct SymmetryReduction<const W: usize> {
     /// Every symmetry, the identity first.
     maps: Vec<CellMap<Cell>>,
     /// For each cell, a random weight of its image under each map. The lightest image is the lowest.
@@ -24,7 +24,7 @@ fn image<const W: usize>(map: &CellMap<Cell>, cells: Cells<W>) -> Cells<W> {
     cells.into_iter().map(|cell| map[cell]).collect()
 }
 
-impl<const W: usize> Symmetry<W> {
+impl<const W: usize> SymmetryReduction<W> {
     /// `None` if the level has no symmetry.
     pub fn new(analysis: &Analysis<W>) -> Option<Self> {
         let maze = &*analysis.maze;

@@ -12,14 +12,14 @@ use crate::level::{Board, LevelError, MAX_SIDE, Moves, Position, Step, Tile, Til
 const START: Position = Position::new(4 * MAX_SIDE as u16, 4 * MAX_SIDE as u16);
 
 #[derive(Clone, Copy, Default)]
-struct Cell {
+struct Visit {
     starts_with_box: bool,
     has_box: bool,
 }
 
 /// The error says why no level has this solution.
 pub(super) fn rebuild(moves: &Moves, tiling: Tiling) -> Result<Board, String> {
-    let mut cells = FxHashMap::from_iter([(START, Cell::default())]);
+    let mut cells = FxHashMap::from_iter([(START, Visit::default())]);
     let mut player = START;
     for (step, number) in moves.steps().zip(1..) {
         let fault = |cause| format!("step {number} {cause}");
@@ -34,7 +34,8 @@ pub(super) fn rebuild(moves: &Moves, tiling: Tiling) -> Result<Board, String> {
             return Err(LevelError::TooLarge.to_string());
         }
         let pushes = matches!(step, Step::Push(_));
-        let cell = cells.entry(player).or_insert(Cell { starts_with_box: pushes, has_box: pushes });
+        let cell =
+            cells.entry(player).or_insert(Visit { starts_with_box: pushes, has_box: pushes });
         match (std::mem::take(&mut cell.has_box), pushes) {
             (false, false) => {}
             (true, false) => return Err(fault("walks into a box")),

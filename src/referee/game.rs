@@ -1,7 +1,7 @@
 //! A game in progress, with its history.
 
 use super::history::History;
-use super::state::{Change, State, jump_path};
+use super::state::{Arrangement, Change, jump_path};
 use super::{IllegalStep, MoveError};
 use crate::level::{Cost, Direction, Level, Moves, Position, Rules, Step, Tile};
 
@@ -27,14 +27,18 @@ use crate::level::{Cost, Direction, Level, Moves, Position, Rules, Step, Tile};
 #[derive(Clone, Debug)]
 pub struct Game {
     level: Level,
-    state: State,
+    state: Arrangement,
     history: History,
 }
 
 impl Game {
     /// Starts forward play.
     pub fn new(level: &Level) -> Self {
-        Self { level: level.clone(), state: State::forward(level), history: History::default() }
+        Self {
+            level: level.clone(),
+            state: Arrangement::forward(level),
+            history: History::default(),
+        }
     }
 
     /// Starts play under any rules. In reverse play the boxes start on the level's goals, with those
@@ -43,7 +47,7 @@ impl Game {
     /// # Errors
     /// [`MoveError::SpareGoals`] in reverse play, since nothing says which goals start empty.
     pub fn with_rules(level: &Level, rules: Rules) -> Result<Self, MoveError> {
-        let state = State::new(level, rules)?;
+        let state = Arrangement::new(level, rules)?;
         Ok(Self { level: level.clone(), state, history: History::default() })
     }
 
@@ -238,7 +242,7 @@ impl Game {
     /// it is the original level with its goals where the boxes now stand.
     pub fn to_level(&self) -> Level {
         let reverse = self.rules() != Rules::Push;
-        let start = reverse.then(|| State::forward(&self.level));
+        let start = reverse.then(|| Arrangement::forward(&self.level));
         let pieces = start.as_ref().unwrap_or(&self.state);
         let label = |id: Option<u16>, labels: &[u16]| id.map(|id| labels[usize::from(id)]);
         let mut board = self.level.board().clone();

@@ -10,7 +10,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::history::History;
-use super::state::{Change, State, jump_path};
+use super::state::{Arrangement, Change, jump_path};
 use super::{IllegalStep, MoveError};
 use crate::level::{Direction, Level, Moves, Position, Rules, Step};
 
@@ -57,8 +57,8 @@ impl std::error::Error for ConversionError {}
 /// # Errors
 /// If the moves do not solve the level, or it has spare goals.
 pub fn to_reverse(level: &Level, solution: &Moves) -> Result<Moves, ConversionError> {
-    State::new(level, Rules::Pull).map_err(|_| ConversionError::SpareGoals)?;
-    let (end, history) = follow(State::forward(level), solution)?;
+    Arrangement::new(level, Rules::Pull).map_err(|_| ConversionError::SpareGoals)?;
+    let (end, history) = follow(Arrangement::forward(level), solution)?;
     let (tiling, starts) = (level.tiling(), level.players());
 
     // A pusher stays where one ends. The others jump to the remaining ends, which are free.
@@ -88,7 +88,8 @@ pub fn to_reverse(level: &Level, solution: &Moves) -> Result<Moves, ConversionEr
 /// # Errors
 /// If the moves do not bring the boxes home, or one of those walks does not exist.
 pub fn to_forward(level: &Level, reverse: &Moves) -> Result<Moves, ConversionError> {
-    let mut start = State::new(level, Rules::Pull).map_err(|_| ConversionError::SpareGoals)?;
+    let mut start =
+        Arrangement::new(level, Rules::Pull).map_err(|_| ConversionError::SpareGoals)?;
     start.late_jumps = true;
     let (mut state, mut history) = follow(start, reverse)?;
     let homes = level.players();
@@ -103,7 +104,10 @@ pub fn to_forward(level: &Level, reverse: &Moves) -> Result<Moves, ConversionErr
 }
 
 /// Plays moves that must place every box, and returns where they end and the steps walked.
-fn follow(mut state: State, moves: &Moves) -> Result<(State, History), ConversionError> {
+fn follow(
+    mut state: Arrangement,
+    moves: &Moves,
+) -> Result<(Arrangement, History), ConversionError> {
     let mut history = History::default();
     for (index, step) in moves.steps().enumerate() {
         let illegal =
@@ -120,7 +124,7 @@ fn follow(mut state: State, moves: &Moves) -> Result<(State, History), Conversio
     if state.boxes_are_placed() { Ok((state, history)) } else { Err(ConversionError::Incomplete) }
 }
 
-fn make(state: &mut State, change: Change, history: &mut History) {
+fn make(state: &mut Arrangement, change: Change, history: &mut History) {
     state.make(change);
     match change {
         // Forwards, a walk before an opening jump would come after the level is solved.
@@ -132,7 +136,7 @@ fn make(state: &mut State, change: Change, history: &mut History) {
 /// Walks pushers so that `target` gains one, and the nearest occupied cell that `can_spare` its
 /// pusher loses it. Pushers that stand on the way each take the place of the one ahead.
 fn fetch_player(
-    state: &mut State,
+    state: &mut Arrangement,
     target: Position,
     can_spare: impl Fn(Position) -> bool,
     history: &mut History,
@@ -173,7 +177,7 @@ fn fetch_player(
 }
 
 /// Writes backwards the steps that led to a position, starting with the pusher at `active`.
-fn retrace(mut state: State, mut history: History, mut active: Position, moves: &mut Moves) {
+fn retrace(mut state: Arrangement, mut history: History, mut active: Position, moves: &mut Moves) {
     while let Some(change) = history.back() {
         let mover = state.player();
         state.unmake(change);

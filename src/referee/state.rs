@@ -34,7 +34,7 @@ impl Change {
 
 /// What is on one cell, by id. A box and a pusher share a cell only as reverse play starts.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cell {
+pub(super) struct Occupants {
     pub inside: bool,
     pub box_id: Option<u16>,
     pub player: Option<u16>,
@@ -43,12 +43,12 @@ pub(super) struct Cell {
 
 /// A position. In reverse play the level's boxes and goals have changed places.
 #[derive(Clone, Debug)]
-pub(super) struct State {
+pub(super) struct Arrangement {
     pub tiling: Tiling,
     pub rules: Rules,
     pub late_jumps: bool,
     width: usize,
-    cells: Vec<Cell>,
+    cells: Vec<Occupants>,
     pub players: Vec<Position>,
     pub active: usize,
     homes: Vec<Position>,
@@ -61,7 +61,7 @@ pub(super) struct State {
     pub cost: Cost,
 }
 
-impl State {
+impl Arrangement {
     /// The start of forward play.
     pub fn forward(level: &Level) -> Self {
         Self::start(level, Rules::Push)
@@ -80,7 +80,7 @@ impl State {
         if rules != Rules::Push {
             std::mem::swap(&mut boxes, &mut goals);
         }
-        let cell = |(at, _)| Cell { inside: level.is_inside(at), ..Cell::default() };
+        let cell = |(at, _)| Occupants { inside: level.is_inside(at), ..Occupants::default() };
         let mut state = Self {
             tiling: level.tiling(),
             rules,
@@ -112,13 +112,13 @@ impl State {
 
     /// Off the board, every cell is empty and outside.
     #[inline]
-    pub fn cell(&self, at: Position) -> Cell {
+    pub fn cell(&self, at: Position) -> Occupants {
         let (x, y) = (usize::from(at.x()), usize::from(at.y()));
         let cell = self.cells.get(y * self.width + x).filter(|_| x < self.width);
         cell.copied().unwrap_or_default()
     }
 
-    fn cell_mut(&mut self, at: Position) -> &mut Cell {
+    fn cell_mut(&mut self, at: Position) -> &mut Occupants {
         &mut self.cells[usize::from(at.y()) * self.width + usize::from(at.x())]
     }
 
@@ -127,7 +127,7 @@ impl State {
     }
 
     pub fn is_free(&self, at: Position) -> bool {
-        matches!(self.cell(at), Cell { inside: true, box_id: None, player: None, .. })
+        matches!(self.cell(at), Occupants { inside: true, box_id: None, player: None, .. })
     }
 
     pub fn is_placed(&self, id: usize) -> bool {
@@ -173,9 +173,9 @@ impl State {
         let to = self.tiling.neighbour(self.player(), direction);
         let to = to.ok_or(MoveError::NoSuchDirection(direction))?;
         match self.cell(to) {
-            Cell { inside: false, .. } => Err(MoveError::Wall(to)),
-            Cell { player: Some(_), .. } => Err(MoveError::PlayerInTheWay(to)),
-            Cell { box_id: None, .. } => Ok(Change::Walk(direction)),
+            Occupants { inside: false, .. } => Err(MoveError::Wall(to)),
+            Occupants { player: Some(_), .. } => Err(MoveError::PlayerInTheWay(to)),
+            Occupants { box_id: None, .. } => Ok(Change::Walk(direction)),
             _ if self.rules != Rules::Push => Err(MoveError::CannotPush(to)),
             _ => match self.tiling.neighbour(to, direction) {
                 Some(beyond) if self.is_free(beyond) => Ok(Change::Shift(direction)),

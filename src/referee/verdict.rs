@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::IllegalStep;
-use super::state::{Change, State};
+use super::state::{Arrangement, Change};
 use crate::level::{Cost, Level, Moves, Rules, Step};
 
 /// Whether a sequence of steps solves a level.
@@ -149,7 +149,7 @@ fn replay(
 ) -> Result<Ruling, IllegalStep> {
     let mut first_step = || steps.next().unwrap_or(Step::Jump(Vec::new()));
     let mut state =
-        State::new(level, rules).map_err(|error| IllegalStep::new(0, first_step(), error))?;
+        Arrangement::new(level, rules).map_err(|error| IllegalStep::new(0, first_step(), error))?;
     let measures = &mut verdict.measures;
     // The direction of the step before, and whether it shifted a box.
     let mut previous = None;

@@ -10,8 +10,8 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use rustc_hash::FxHashMap;
 use tiny_skia::{IntRect, Pixmap, PremultipliedColorU8};
 
-use super::geometry::Point;
-use super::picture::{Colour, Picture, Piece, piece_colours};
+use super::geometry::Coordinates;
+use super::picture::{Colour, Figure, Picture, piece_colours};
 use super::raster::{self, paint};
 use crate::level::{Moves, Position};
 use crate::referee::Game;
@@ -70,9 +70,9 @@ impl Picture<'_> {
 /// A piece on the page.
 #[derive(Clone, Copy, PartialEq)]
 struct Sprite {
-    piece: Piece,
+    piece: Figure,
     cell: Position,
-    point: Point,
+    point: Coordinates,
 }
 
 impl Sprite {
@@ -91,10 +91,10 @@ fn sprites(picture: &Picture, game: &Game) -> Vec<Sprite> {
         .boxes()
         .iter()
         .zip(game.box_labels())
-        .map(|(&at, &label)| (at, Piece::Box { label, goal: goal(at) }));
+        .map(|(&at, &label)| (at, Figure::Box { label, goal: goal(at) }));
     let players = game.players().iter();
     let players =
-        players.map(|&at| (at, Piece::Player { active: at == game.player(), goal: goal(at) }));
+        players.map(|&at| (at, Figure::Player { active: at == game.player(), goal: goal(at) }));
     let sprite = |(cell, piece)| Sprite { piece, cell, point: picture.place(cell) };
     boxes.chain(players).map(sprite).collect()
 }
@@ -126,7 +126,7 @@ impl<'a> Film<'a> {
     }
 
     /// The part of the page that pieces at these points cover.
-    fn patch_around(&self, points: impl Iterator<Item = Point>) -> Option<IntRect> {
+    fn patch_around(&self, points: impl Iterator<Item = Coordinates>) -> Option<IntRect> {
         let reach = self.picture.piece_reach();
         let (low, high) = points.map(|point| (point, point)).reduce(|(low, high), (at, _)| {
             ((low.0.min(at.0), low.1.min(at.1)), (high.0.max(at.0), high.1.max(at.1)))

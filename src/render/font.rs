@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use tiny_skia::{Path, PathBuilder};
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
-use super::geometry::Point;
+use super::geometry::Coordinates;
 
 /// The font's name, and stand-ins for a viewer that lacks it.
 pub(super) const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
@@ -36,7 +36,7 @@ pub(super) fn fit(text: &str, size: f32, room: f32) -> String {
 }
 
 /// The outline of text whose baseline has its middle at `at`.
-pub(super) fn outline(text: &str, size: f32, at: Point) -> Option<Path> {
+pub(super) fn outline(text: &str, size: f32, at: Coordinates) -> Option<Path> {
     let scale = size / f32::from(FACE.units_per_em());
     let origin = (at.0 - width(text, size) / 2.0, at.1);
     let mut pen = Pen { path: PathBuilder::new(), origin, scale };
@@ -49,12 +49,12 @@ pub(super) fn outline(text: &str, size: f32, at: Point) -> Option<Path> {
 
 struct Pen {
     path: PathBuilder,
-    origin: Point,
+    origin: Coordinates,
     scale: f32,
 }
 
 impl Pen {
-    fn place(&self, x: f32, y: f32) -> Point {
+    fn place(&self, x: f32, y: f32) -> Coordinates {
         (self.origin.0 + x * self.scale, self.origin.1 - y * self.scale)
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use crate::level::{Position, Tiling};
 
-pub(super) type Point = (f32, f32);
+pub(super) type Coordinates = (f32, f32);
 
 /// The sine of 60 degrees.
 const RISE: f32 = 0.866_025_4;
@@ -15,7 +15,7 @@ const OCTAGON_PITCH: f32 = 1.2;
 /// Half the side of the small squares. Their octagons are not quite regular.
 const SMALL_SQUARE: f32 = 0.47;
 
-pub(super) fn centre(tiling: Tiling, at: Position) -> Point {
+pub(super) fn centre(tiling: Tiling, at: Position) -> Coordinates {
     let (x, y) = (f32::from(at.x()), f32::from(at.y()));
     match tiling {
         Tiling::Square => (x, y),
@@ -29,7 +29,7 @@ pub(super) fn centre(tiling: Tiling, at: Position) -> Point {
 }
 
 /// A cell's corners about its centre, with each side moved inwards by `inset`.
-pub(super) fn cell_outline(tiling: Tiling, at: Position, inset: f32) -> Vec<Point> {
+pub(super) fn cell_outline(tiling: Tiling, at: Position, inset: f32) -> Vec<Coordinates> {
     match tiling {
         Tiling::Square | Tiling::Hex => box_outline(tiling, at, 0.5 - inset),
         Tiling::Tri => box_outline(tiling, at, TRIANGLE * RISE / 3.0 - inset),
@@ -44,7 +44,7 @@ pub(super) fn cell_outline(tiling: Tiling, at: Position, inset: f32) -> Vec<Poin
 }
 
 /// The corners of the regular polygon that a box on this cell is, about its centre.
-pub(super) fn box_outline(tiling: Tiling, at: Position, inradius: f32) -> Vec<Point> {
+pub(super) fn box_outline(tiling: Tiling, at: Position, inradius: f32) -> Vec<Coordinates> {
     let (sides, first) = match tiling {
         Tiling::Square | Tiling::Octo => (4_u8, PI / 4.0),
         Tiling::Hex => (6, FRAC_PI_2),
@@ -69,7 +69,7 @@ mod tests {
         for tiling in TILINGS {
             for at in [Position::new(4, 4), Position::new(5, 4)] {
                 for next in tiling.directions().iter().filter_map(|&d| tiling.neighbour(at, d)) {
-                    let is_shared = |a: &Point| {
+                    let is_shared = |a: &Coordinates| {
                         corners(tiling, next).any(|b| (a.0 - b.0).hypot(a.1 - b.1) < 1e-4)
                     };
                     assert_eq!(corners(tiling, at).filter(is_shared).count(), 2, "{tiling:?}");

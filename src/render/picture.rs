@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::geometry::{Point, box_outline, cell_outline, centre};
+use super::geometry::{Coordinates, box_outline, cell_outline, centre};
 use super::scene::{Scene, Spot};
 use super::{font, raster, svg};
 use crate::level::{Position, Tiling};
@@ -45,19 +45,19 @@ pub(super) const MARGIN: f32 = 18.0;
 pub(super) enum Shape {
     /// A polygon grown outwards by `rounding`. With two corners it is a line with round ends.
     Polygon {
-        corners: Vec<Point>,
+        corners: Vec<Coordinates>,
         rounding: f32,
         colour: Colour,
     },
     Disc {
-        centre: Point,
+        centre: Coordinates,
         radius: f32,
         colour: Colour,
     },
     /// One line, whose baseline has its middle at `at`.
     Text {
         text: String,
-        at: Point,
+        at: Coordinates,
         size: f32,
         colour: Colour,
     },
@@ -65,7 +65,7 @@ pub(super) enum Shape {
 
 /// Something that moves, and the label of the goal that it stands on, if any.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Piece {
+pub(super) enum Figure {
     Box { label: u16, goal: Option<u16> },
     Player { active: bool, goal: Option<u16> },
 }
@@ -73,7 +73,7 @@ pub(super) enum Piece {
 /// The rectangle that a scene's cells cover, measured in cells.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
-    corner: Point,
+    corner: Coordinates,
     pub width: f32,
     pub height: f32,
 }
@@ -99,7 +99,7 @@ pub(crate) struct Picture<'a> {
     caption: String,
     /// Pixels to a cell, and the place on the page of the grid's origin.
     scale: f32,
-    origin: Point,
+    origin: Coordinates,
     pub(super) width: u32,
     pub(super) height: u32,
 }
@@ -131,7 +131,12 @@ impl<'a> Picture<'a> {
     }
 
     /// A scene with no lettering, whose top left is at `corner` of a page of this size.
-    pub(super) fn on_page(scene: &'a Scene, scale: f32, corner: Point, size: (u32, u32)) -> Self {
+    pub(super) fn on_page(
+        scene: &'a Scene,
+        scale: f32,
+        corner: Coordinates,
+        size: (u32, u32),
+    ) -> Self {
         let low = Extent::of(scene).corner;
         let origin = (corner.0 - low.0 * scale, corner.1 - low.1 * scale);
         let (title, caption) = Default::default();
@@ -152,7 +157,7 @@ impl<'a> Picture<'a> {
     }
 
     /// The middle of a cell, on the page.
-    pub(super) fn place(&self, at: Position) -> Point {
+    pub(super) fn place(&self, at: Position) -> Coordinates {
         let (x, y) = centre(self.scene.tiling, at);
         (self.origin.0 + x * self.scale, self.origin.1 + y * self.scale)
     }
@@ -211,10 +216,16 @@ impl<'a> Picture<'a> {
     }
 
     /// Draws a piece at `point`, in the shape that it has on the cell `at`.
-    pub(super) fn draw_piece(&self, piece: Piece, at: Position, point: Point, to: &mut Vec<Shape>) {
+    pub(super) fn draw_piece(
+        &self,
+        piece: Figure,
+        at: Position,
+        point: Coordinates,
+        to: &mut Vec<Shape>,
+    ) {
         let mut brush = self.brush(point, to);
         match piece {
-            Piece::Box { label, goal } => {
+            Figure::Box { label, goal } => {
                 let placed = goal == Some(label);
                 let [edge, face, light] = if placed { PLACED_BOX } else { BOX };
                 let outline = |inradius| box_outline(self.scene.tiling, at, inradius);
@@ -233,7 +244,7 @@ impl<'a> Picture<'a> {
                     brush.badge(goal);
                 }
             }
-            Piece::Player { active, goal } => {
+            Figure::Player { active, goal } => {
                 let [edge, face, eye] = if active { PLAYER } else { IDLE_PLAYER };
                 if goal.is_some() {
                     brush.disc((0.0, 0.0), 0.47, GOAL);
@@ -258,7 +269,7 @@ impl<'a> Picture<'a> {
         }
     }
 
-    fn brush<'b>(&self, point: Point, shapes: &'b mut Vec<Shape>) -> Brush<'b> {
+    fn brush<'b>(&self, point: Coordinates, shapes: &'b mut Vec<Shape>) -> Brush<'b> {
         Brush { point, scale: self.scale, shapes }
     }
 }
@@ -268,29 +279,29 @@ fn drawn(scene: &Scene) -> impl Iterator<Item = (Position, Spot)> {
     spots.map(|(index, &spot)| (scene.position(index), spot))
 }
 
-fn pieces(spot: Spot) -> impl Iterator<Item = Piece> {
-    let boxed = spot.boxed.map(|label| Piece::Box { label, goal: spot.goal });
-    boxed.into_iter().chain(spot.player.map(|active| Piece::Player { active, goal: spot.goal }))
+fn pieces(spot: Spot) -> impl Iterator<Item = Figure> {
+    let boxed = spot.boxed.map(|label| Figure::Box { label, goal: spot.goal });
+    boxed.into_iter().chain(spot.player.map(|active| Figure::Player { active, goal: spot.goal }))
 }
 
 /// Adds shapes that are measured in cells from a point.
 struct Brush<'a> {
-    point: Point,
+    point: Coordinates,
     scale: f32,
     shapes: &'a mut Vec<Shape>,
 }
 
 impl Brush<'_> {
-    fn place(&self, (x, y): Point) -> Point {
+    fn place(&self, (x, y): Coordinates) -> Coordinates {
         (self.point.0 + x * self.scale, self.point.1 + y * self.scale)
     }
 
-    fn polygon(&mut self, corners: &[Point], drop: f32, rounding: f32, colour: Colour) {
+    fn polygon(&mut self, corners: &[Coordinates], drop: f32, rounding: f32, colour: Colour) {
         let corners = corners.iter().map(|&(x, y)| self.place((x, y + drop))).collect();
         self.shapes.push(Shape::Polygon { corners, rounding: rounding * self.scale, colour });
     }
 
-    fn disc(&mut self, centre: Point, radius: f32, colour: Colour) {
+    fn disc(&mut self, centre: Coordinates, radius: f32, colour: Colour) {
         let centre = self.place(centre);
         self.shapes.push(Shape::Disc { centre, radius: radius * self.scale, colour });
     }

@@ -17,7 +17,7 @@ const SMALL_BOARD: usize = 2500;
 
 /// Each list is in reading order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Cells {
+pub(crate) struct CellFindings {
     /// Bare floor that can become a wall.
     pub spare_floor: Vec<Position>,
     /// Walls beside the player's area that can become floor.
@@ -27,7 +27,7 @@ pub(crate) struct Cells {
     pub unsettled: Vec<Position>,
 }
 
-impl Cells {
+impl CellFindings {
     pub(super) fn untested(level: &Level) -> Self {
         Self { unsettled: candidates(level).into_iter().collect(), ..Self::default() }
     }
@@ -121,11 +121,11 @@ impl<'a> CellTests<'a> {
         Answer::Settled(())
     }
 
-    pub fn finish(self) -> Cells {
+    pub fn finish(self) -> CellFindings {
         let spare = |tile| {
             self.with(Some(true)).filter(|&at| self.level.board().get(at) == Some(tile)).collect()
         };
-        Cells {
+        CellFindings {
             spare_floor: spare(Tile::Floor),
             spare_walls: spare(Tile::Wall),
             idle_boxes: spare(Tile::BoxOnGoal),

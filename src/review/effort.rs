@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
+use crate::search::Rank;
 use crate::{
     Level, MemoryLimit, Metric, Moves, Options, Outcome, Progress, Solver, Status, StopReason,
 };
@@ -15,9 +16,6 @@ const LONGEST_SLICE: u64 = 100_000_000;
 
 /// Is told the counters of a review, and in a few words what it is doing.
 pub(crate) type Watcher<'a> = &'a (dyn Fn(Progress, &str) + Sync);
-
-/// A metric's first count, and its tie-break or 0.
-pub(super) type Rank = (u32, u32);
 
 /// What came of some work on a question.
 pub(super) enum Answer<T> {

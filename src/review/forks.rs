@@ -13,9 +13,10 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::Alternative;
-use super::effort::{Answer, Effort, Known, Rank};
-use super::plan::{Parting, Push, pushes};
+use super::effort::{Answer, Effort, Known};
+use super::plan::{BoxStep, Parting, pushes};
 use crate::budget::Charge;
+use crate::search::Rank;
 use crate::{Board, Game, Level, Moves, Rules, Step, route, verify};
 
 /// What a fork takes besides its board and its solution.
@@ -35,7 +36,7 @@ pub(super) struct Fork {
     tried: AtomicUsize,
 }
 
-struct Table {
+struct ForkTable {
     places: HashMap<Board, Place>,
     /// The forks that have not been handed out.
     new: Vec<Place>,
@@ -46,15 +47,15 @@ pub(super) struct Forks<'a> {
     level: &'a Level,
     optimum: &'a Moves,
     /// Its pushes, sorted.
-    pushes: Vec<Push>,
-    table: Mutex<Table>,
+    pushes: Vec<BoxStep>,
+    table: Mutex<ForkTable>,
     explored: AtomicUsize,
     /// Whether some fork is missing from the table.
     is_incomplete: AtomicBool,
     found: OnceLock<Moves>,
 }
 
-fn sorted_pushes(level: &Level, moves: &Moves) -> Vec<Push> {
+fn sorted_pushes(level: &Level, moves: &Moves) -> Vec<BoxStep> {
     let mut pushes = pushes(level, moves);
     pushes.sort_unstable();
     pushes
@@ -63,7 +64,7 @@ fn sorted_pushes(level: &Level, moves: &Moves) -> Vec<Push> {
 impl<'a> Forks<'a> {
     pub fn new(level: &'a Level, optimum: &'a Moves, effort: &Effort<'_>) -> Self {
         let (places, new, explored, is_incomplete, found) = Default::default();
-        let table = Mutex::new(Table { places, new, charge: Charge::new(effort.memory()) });
+        let table = Mutex::new(ForkTable { places, new, charge: Charge::new(effort.memory()) });
         let pushes = sorted_pushes(level, optimum);
         let forks = Self { level, optimum, pushes, table, explored, is_incomplete, found };
         // One pusher may have to step aside for another, so walks are not always the shortest.

@@ -16,13 +16,13 @@ mod random_play;
 mod tests;
 
 use crate::{Level, Moves, Options, Outcome, Position, Proven, Solver, Status};
+pub(crate) use cells::CellFindings;
 use cells::CellTests;
-pub(crate) use cells::Cells;
 pub(crate) use difficulty::{Difficulty, difficulties};
 pub(crate) use effort::Watcher;
 use effort::{Answer, Effort, in_parallel};
 use forks::{Fork, Forks};
-pub(crate) use plan::{Parting, Push};
+pub(crate) use plan::{BoxStep, Parting};
 
 /// The work that each question gets at first. One that needs more waits for the others.
 const FIRST_WORK: u64 = 20_000_000;
@@ -34,7 +34,7 @@ pub(crate) struct Review {
     /// For the level as it stands.
     pub outcome: Outcome,
     pub difficulty: Option<Difficulty>,
-    pub cells: Cells,
+    pub cells: CellFindings,
     pub alternative: Alternative,
     /// Where the best solution leaves the intended one, if it is better.
     pub shortcut: Option<Parting>,
@@ -81,8 +81,10 @@ pub(crate) fn review(
             effort.begin_questions(&outcome, DEFAULT_WORK);
             investigate(level, optimum, &effort)
         }
-        _ if outcome.status() == Status::Unsolvable => (Cells::default(), Alternative::Unknown),
-        _ => (Cells::untested(level), Alternative::Unknown),
+        _ if outcome.status() == Status::Unsolvable => {
+            (CellFindings::default(), Alternative::Unknown)
+        }
+        _ => (CellFindings::untested(level), Alternative::Unknown),
     };
     Review { outcome, difficulty, cells, alternative, shortcut }
 }
@@ -102,7 +104,7 @@ impl Effort<'_> {
 }
 
 /// Asks all questions side by side, in rounds. Those that are left open get more work in the next.
-fn investigate(level: &Level, optimum: &Moves, effort: &Effort<'_>) -> (Cells, Alternative) {
+fn investigate(level: &Level, optimum: &Moves, effort: &Effort<'_>) -> (CellFindings, Alternative) {
     let (cells, forks) = (CellTests::new(level, optimum), Forks::new(level, optimum, effort));
     let questions = cells.open().into_iter().map(Question::Cell);
     let questions = questions.chain(forks.take_new().map(Question::Fork));

@@ -6,13 +6,13 @@ use crate::{Game, Level, Moves, Position, Step};
 
 /// One box goes from a cell to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Push {
+pub(crate) struct BoxStep {
     pub from: Position,
     pub to: Position,
 }
 
 /// Plays legal moves. After each step, `visit` gets the game and the push that was made, if any.
-fn replay(level: &Level, moves: &Moves, mut visit: impl FnMut(&Game, Option<Push>)) {
+fn replay(level: &Level, moves: &Moves, mut visit: impl FnMut(&Game, Option<BoxStep>)) {
     let mut game = Game::new(level);
     for step in moves.steps() {
         game.apply(&step).expect("the referee has replayed these moves");
@@ -20,11 +20,11 @@ fn replay(level: &Level, moves: &Moves, mut visit: impl FnMut(&Game, Option<Push
             visit(&game, None);
             continue;
         };
-        visit(&game, level.tiling().neighbour(from, direction).map(|to| Push { from, to }));
+        visit(&game, level.tiling().neighbour(from, direction).map(|to| BoxStep { from, to }));
     }
 }
 
-pub(super) fn pushes(level: &Level, moves: &Moves) -> Vec<Push> {
+pub(super) fn pushes(level: &Level, moves: &Moves) -> Vec<BoxStep> {
     let mut pushes = Vec::new();
     replay(level, moves, |_, push| pushes.extend(push));
     pushes
@@ -47,10 +47,10 @@ pub(crate) struct Parting {
     /// The pushes that both make first.
     pub shared: usize,
     /// The push that each makes next, unless it is over.
-    pub next: Option<Push>,
-    pub planned: Option<Push>,
+    pub next: Option<BoxStep>,
+    pub planned: Option<BoxStep>,
     /// The first push that the plan makes nowhere, or less often, and its number from 1.
-    pub first_new: Option<(usize, Push)>,
+    pub first_new: Option<(usize, BoxStep)>,
 }
 
 impl Parting {
@@ -59,7 +59,7 @@ impl Parting {
         let shared = planned.iter().zip(&made).take_while(|(a, b)| a == b).count();
         let mut unused = std::collections::BTreeMap::<_, i64>::new();
         planned.iter().for_each(|&push| *unused.entry(push).or_default() += 1);
-        let is_new = |(_, push): &(usize, Push)| {
+        let is_new = |(_, push): &(usize, BoxStep)| {
             let left = unused.entry(*push).or_default();
             *left -= 1;
             *left < 0

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::effort::Effort;
-use super::plan::Push;
+use super::plan::BoxStep;
 use crate::analysis::Analysis;
 use crate::board::{Cell, Cells, PushSet, Way, with_width};
 use crate::budget::Charge;
@@ -27,7 +27,7 @@ const MOST_UPDATES: usize = 5_000_000;
 const PRECISION: f64 = 1e-5;
 
 /// The boxes, and the player's region.
-type State<const W: usize> = (Cells<W>, Cells<W>);
+type Situation<const W: usize> = (Cells<W>, Cells<W>);
 
 /// For each listed position, where its pushes lead. The start is the first, and has some.
 type Graph = Vec<Vec<u32>>;
@@ -40,7 +40,7 @@ struct Play<const W: usize> {
 
 impl<const W: usize> Play<W> {
     /// The pushes that are not plainly fatal, as the cells that a box leaves and enters.
-    fn choices(&self, (boxes, region): State<W>) -> Vec<(Cell, Cell)> {
+    fn choices(&self, (boxes, region): Situation<W>) -> Vec<(Cell, Cell)> {
         let mut pushes = PushSet::NONE;
         self.analysis.pushes(boxes, region, &mut pushes);
         let pushes = pushes.iter(&self.analysis.maze, Way::Push).map(|push| (push.from, push.to));
@@ -51,7 +51,11 @@ impl<const W: usize> Play<W> {
     }
 
     /// The position after a push, or `None` if that wins.
-    fn after(&self, (boxes, region): State<W>, (from, to): (Cell, Cell)) -> Option<State<W>> {
+    fn after(
+        &self,
+        (boxes, region): Situation<W>,
+        (from, to): (Cell, Cell),
+    ) -> Option<Situation<W>> {
         let (maze, boxes) = (&self.analysis.maze, boxes.without(from).with(to));
         let players = if self.has_one_pusher { Cells::NONE } else { region - boxes }.with(from);
         let region = maze.flood(players, maze.floor - boxes);
@@ -59,7 +63,7 @@ impl<const W: usize> Play<W> {
     }
 
     /// The positions of a solution before each of its pushes.
-    fn along(&self, start: State<W>, pushes: &[Push]) -> impl Iterator<Item = State<W>> {
+    fn along(&self, start: Situation<W>, pushes: &[BoxStep]) -> impl Iterator<Item = Situation<W>> {
         let (maze, mut pushes) = (&self.analysis.maze, pushes.iter());
         std::iter::successors(Some(start), move |&state| {
             pushes
@@ -68,7 +72,11 @@ impl<const W: usize> Play<W> {
         })
     }
 
-    fn graph(&self, seeds: impl Iterator<Item = State<W>>, effort: &Effort<'_>) -> Option<Graph> {
+    fn graph(
+        &self,
+        seeds: impl Iterator<Item = Situation<W>>,
+        effort: &Effort<'_>,
+    ) -> Option<Graph> {
         let (mut ids, mut queue, mut graph) = (FxHashMap::default(), VecDeque::new(), Graph::new());
         let mut id = |state, queue: &mut VecDeque<_>| {
             let next = ids.len() as u32;
@@ -84,7 +92,7 @@ impl<const W: usize> Play<W> {
             graph.push(nexts.map(|next| next.map_or(WON, |next| id(next, &mut queue))).collect());
             made += graph.last()?.len();
             let states = graph.len() + queue.len();
-            charge.resize(16 * made + states * (100 + 4 * size_of::<State<W>>())).ok()?;
+            charge.resize(16 * made + states * (100 + 4 * size_of::<Situation<W>>())).ok()?;
             if effort.is_spent() {
                 return None;
             }
@@ -96,7 +104,7 @@ impl<const W: usize> Play<W> {
 /// How unlikely random play is to win, in bits, given a solution. `None` if a limit comes first.
 pub(super) fn bits(
     (level, survey): (&Level, &Survey),
-    solution: &[Push],
+    solution: &[BoxStep],
     memory: &MemoryLimit,
     effort: &Effort<'_>,
 ) -> Option<f64> {
@@ -106,7 +114,7 @@ pub(super) fn bits(
 fn bits_at_width<const W: usize>(
     level: &Level,
     analysis: Analysis<W>,
-    solution: &[Push],
+    solution: &[BoxStep],
     effort: &Effort<'_>,
 ) -> Option<f64> {
     let (maze, boxes) = (&analysis.maze, analysis.maze.set_of(level.boxes()));

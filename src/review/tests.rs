@@ -12,9 +12,9 @@ fn reviewed(level: &Level, options: &Options) -> Review {
 }
 
 /// The three lists, by changing every cell of the board and searching with no pruning.
-fn cells_by_brute_force(level: &Level, metric: Metric) -> Cells {
+fn cells_by_brute_force(level: &Level, metric: Metric) -> CellFindings {
     let optimum = |level: &Level| brute_force(level, Rules::Push, metric).map(|it| metric.aim(it));
-    let (mut cells, own, game) = (Cells::default(), optimum(level), Game::new(level));
+    let (mut cells, own, game) = (CellFindings::default(), optimum(level), Game::new(level));
     for (at, tile) in level.board().tiles().filter(|_| own.is_some()) {
         let is_beside = |&way: &_| level.neighbour(at, way).is_some();
         let (list, new) = match tile {
@@ -33,7 +33,7 @@ fn cells_by_brute_force(level: &Level, metric: Metric) -> Cells {
 }
 
 /// The sorted pushes of all optimal solutions, by Dijkstra's search over the referee's steps.
-fn all_optimal_pushes(level: &Level, metric: Metric) -> BTreeSet<Vec<Push>> {
+fn all_optimal_pushes(level: &Level, metric: Metric) -> BTreeSet<Vec<BoxStep>> {
     let optimum = metric.aim(brute_force(level, Rules::Push, metric).unwrap());
     let (mut found, mut best, mut seen) = (BTreeSet::new(), HashMap::new(), BTreeSet::new());
     let mut queue = BTreeMap::from([((0, 0), vec![(Game::new(level), Vec::new())])]);
@@ -50,7 +50,7 @@ fn all_optimal_pushes(level: &Level, metric: Metric) -> BTreeSet<Vec<Push>> {
                     let (mut next, mut made) = (game.clone(), made.clone());
                     if next.step(direction).is_ok() {
                         let shifted = game.boxes().iter().zip(next.boxes()).filter(|(a, b)| a != b);
-                        made.extend(shifted.map(|(&from, &to)| Push { from, to }));
+                        made.extend(shifted.map(|(&from, &to)| BoxStep { from, to }));
                         made.sort();
                         queue.entry(metric.aim(next.cost())).or_default().push((next, made));
                     }
@@ -160,7 +160,7 @@ fn a_shortcut_parts_from_the_plan_where_their_pushes_differ() {
         review(&level, Some(&plan), &Options::new(), &|_, _| {}).shortcut
     };
     let detour = shortcut("RurDldRRRdrU").unwrap();
-    let push = |x, to| Some(Push { from: Position::new(x, 2), to });
+    let push = |x, to| Some(BoxStep { from: Position::new(x, 2), to });
     assert_eq!((detour.parts_at(), detour.solution.as_str()), (Some(2), "RRRR"));
     assert_eq!(
         (detour.next, detour.planned),

@@ -1,6 +1,6 @@
 //! All that is said about a valid level.
 
-use super::symmetry::Symmetry;
+use super::symmetry::Symmetries;
 use crate::explain::{Explanation, at_a_glance};
 use crate::survey::Survey;
 use crate::{Level, Position};
@@ -8,7 +8,7 @@ use crate::{Level, Position};
 pub(super) struct Facts {
     pub survey: Survey,
     pub tunnels: Vec<Vec<Position>>,
-    pub symmetry: Symmetry,
+    pub symmetry: Symmetries,
     /// Why the level is unsolvable, if that shows without a search.
     pub unsolvable: Option<String>,
 }
@@ -21,7 +21,7 @@ impl Facts {
         let crowded = || "the boxes cannot each reach a goal of their own".to_owned();
         Self {
             tunnels: level.groups(&narrow),
-            symmetry: Symmetry::of(level, &area),
+            symmetry: Symmetries::of(level, &area),
             unsolvable: at_a_glance(level, &survey)
                 .as_ref()
                 .map(Explanation::to_string)

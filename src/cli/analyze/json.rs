@@ -33,12 +33,12 @@ struct Fields<'a> {
     lower_bound: Option<u32>,
     unsolvable: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cells: Option<Cells>,
+    cells: Option<CellLists>,
 }
 
 /// What `-v` adds.
 #[derive(Serialize)]
-struct Cells {
+struct CellLists {
     dead_squares: Vec<[u16; 2]>,
     frozen_boxes: Vec<[u16; 2]>,
     tunnels: Vec<Vec<[u16; 2]>>,
@@ -80,7 +80,7 @@ pub(super) fn line(item: &Item, facts: Option<&Facts>, verbose: bool) -> String 
         zero_space: facts.map(|facts| facts.survey.is_zero_space),
         lower_bound: facts.and_then(Facts::lower_bound),
         unsolvable: facts.and_then(|facts| facts.unsolvable.as_deref()),
-        cells: facts.filter(|_| verbose).map(|Facts { survey, tunnels, .. }| Cells {
+        cells: facts.filter(|_| verbose).map(|Facts { survey, tunnels, .. }| CellLists {
             dead_squares: pairs(&survey.dead_squares),
             frozen_boxes: pairs(&survey.frozen_boxes),
             tunnels: tunnels.iter().map(|cells| pairs(cells)).collect(),

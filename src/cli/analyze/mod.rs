@@ -15,7 +15,7 @@ use anyhow::{Result, bail};
 use super::exit::Exit;
 use super::input::{InputArgs, Item};
 use super::output;
-use super::print::{Format, FormatArgs};
+use super::print::{FormatArgs, OutputFormat};
 use crate::render::Style;
 use facts::Facts;
 
@@ -70,8 +70,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 /// What `-N` does in place of solving.
 pub(crate) fn instead(input: &InputArgs, args: &FormatArgs, threads: usize) -> Result<Exit> {
     let json = match args.format() {
-        Format::Text => false,
-        Format::Json => true,
+        OutputFormat::Text => false,
+        OutputFormat::Json => true,
         _ => bail!("-N prints only text or JSON"),
     };
     let view = View {

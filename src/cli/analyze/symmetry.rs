@@ -32,14 +32,14 @@ const HEX_NAMES: [&str; 12] = [
 ];
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Symmetry {
+pub(super) struct Symmetries {
     /// Those that keep the shape of the play area.
     pub area: Vec<&'static str>,
     /// Those that keep the goals and the boxes too. The player may be anywhere.
     pub level: Vec<&'static str>,
 }
 
-impl Symmetry {
+impl Symmetries {
     pub fn of(level: &Level, area: &[Position]) -> Self {
         let tiling = level.tiling();
         let names: &[_] =
@@ -107,7 +107,7 @@ mod tests {
     fn symmetry(tiling: Tiling, rows: &str) -> (usize, Vec<&'static str>) {
         let board = Board::from_rows(tiling, &Vec::from_iter(rows.split('|'))).unwrap();
         let level = Level::new(board).unwrap();
-        let symmetry = Symmetry::of(&level, &Vec::from_iter(level.area()));
+        let symmetry = Symmetries::of(&level, &Vec::from_iter(level.area()));
         (symmetry.area.len(), symmetry.level)
     }
 

@@ -6,7 +6,7 @@ use indicatif::{HumanBytes, HumanCount, HumanDuration};
 
 use crate::cli::output;
 use crate::cli::print::text::short_name;
-use crate::cli::record::{Status, Tally};
+use crate::cli::record::{LevelStatus, Tally};
 use crate::{MemoryLimit, Progress};
 
 /// The time between updates. A run that is quicker than this shows no display.
@@ -84,7 +84,7 @@ impl Display {
                 "{}{} done, {} solved | {}{}",
                 done.levels(),
                 total.map(|total| format!(" of {total}")).unwrap_or_default(),
-                done.count(Status::Solved),
+                done.count(LevelStatus::Solved),
                 left.map(|left| format!("about {} left | ", HumanDuration(left)))
                     .unwrap_or_default(),
                 short_name(file, NAME_COLUMNS),

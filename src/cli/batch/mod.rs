@@ -51,7 +51,7 @@ struct Shared {
     threads: usize,
     cancel: Cancel,
     format: FormatArgs,
-    state: Mutex<State>,
+    state: Mutex<BatchState>,
     over: Condvar,
     /// Held while results are printed, which a full pipe can block.
     queue: Mutex<Queue>,
@@ -62,7 +62,7 @@ struct Shared {
 }
 
 #[derive(Default)]
-struct State {
+struct BatchState {
     rows: u64,
     /// The levels that have a row, and no result yet.
     in_flight: usize,
@@ -113,11 +113,11 @@ impl Shared {
         }
     }
 
-    fn is_over(&self, state: &State) -> bool {
+    fn is_over(&self, state: &BatchState) -> bool {
         state.in_flight == 0 && (state.exhausted || self.cancel.is_cancelled())
     }
 
-    fn update(&self, change: impl FnOnce(&mut State)) {
+    fn update(&self, change: impl FnOnce(&mut BatchState)) {
         let mut state = lock(&self.state);
         change(&mut state);
         if self.is_over(&state) {
@@ -247,7 +247,7 @@ impl Batch<'_> {
         let is_shown = self.progress && std::io::stderr().is_terminal() && !is_dumb;
         let mut display = is_shown.then(Display::new);
         loop {
-            let busy = |state: &mut State| !shared.is_over(state);
+            let busy = |state: &mut BatchState| !shared.is_over(state);
             let waited = shared.over.wait_timeout_while(lock(&shared.state), POLL, busy);
             let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
             if shared.is_over(&state) || interrupt::is_repeated() {

@@ -13,7 +13,7 @@ use crate::certify::{Certificate, Failure, certify};
 use crate::cli::batch::guarded;
 use crate::cli::input::{InputArgs, Item};
 use crate::cli::output;
-use crate::cli::record::{Record, Status};
+use crate::cli::record::{LevelStatus, Record};
 use crate::cli::save::{self, OutputFile};
 use crate::referee::certificate::{Claim, is_classic};
 use crate::{Level, Options, Rules};
@@ -61,7 +61,7 @@ impl Certifier {
     /// own search goes on to the fewest pushes, which are at most those of the solution.
     pub fn note(&self, item: &Item, record: &Record, began: Instant) {
         let (wanted, is_proven) = match record.status {
-            Status::Unsolvable => (Claim::Unsolvable, true),
+            LevelStatus::Unsolvable => (Claim::Unsolvable, true),
             _ if record.metric.moves_first() => {
                 (Claim::Pushes(record.cost().map_or(0, |cost| cost.pushes())), false)
             }

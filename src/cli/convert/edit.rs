@@ -15,7 +15,7 @@ pub(super) struct Reflection {
 
 /// The direction of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Way {
+pub(super) enum PlayDirection {
     Forward,
     Reverse,
 }
@@ -62,15 +62,15 @@ pub(super) fn transform(
 }
 
 /// Makes every stored solution run this way. Returns a warning for each game that cannot.
-pub(super) fn turn_solutions(puzzle: &mut Puzzle, way: Way) -> Result<Vec<String>> {
+pub(super) fn turn_solutions(puzzle: &mut Puzzle, way: PlayDirection) -> Result<Vec<String>> {
     let level = puzzle.level()?;
     let mut warnings = Vec::new();
     for (game, number) in puzzle.saved_games_mut().iter_mut().zip(1..) {
-        if (game.rules() == Rules::Push) == (way == Way::Forward) {
+        if (game.rules() == Rules::Push) == (way == PlayDirection::Forward) {
             continue;
         }
         let turned = playable(game).map_err(anyhow::Error::from).and_then(|(moves, _)| {
-            Ok(if way == Way::Forward {
+            Ok(if way == PlayDirection::Forward {
                 to_forward(&level, &moves)
             } else {
                 to_reverse(&level, &moves)
@@ -80,7 +80,7 @@ pub(super) fn turn_solutions(puzzle: &mut Puzzle, way: Way) -> Result<Vec<String
             Ok(moves) => {
                 game.set_moves(&moves, None);
                 let name = game.title().map(|title| title.trim_start_matches(REVERSE_MODE));
-                let prefix = if way == Way::Forward { "" } else { REVERSE_MODE };
+                let prefix = if way == PlayDirection::Forward { "" } else { REVERSE_MODE };
                 game.set_title(name.map(|name| format!("{prefix}{name}")).as_deref());
             }
             Err(error) => warnings.push(unchanged(number, &error)),

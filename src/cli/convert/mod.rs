@@ -16,7 +16,7 @@ use super::save::{self, OutputFile, Target};
 use super::{interrupt, output};
 use crate::{Format, Puzzle, WriteOptions};
 use duplicates::Unique;
-use edit::{Reflection, Way};
+use edit::{PlayDirection, Reflection};
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct Args {
@@ -63,7 +63,7 @@ pub(crate) struct Args {
 
     /// Turn stored solutions into forward ones, or into reverse ones
     #[arg(long, value_name = "WAY", help_heading = "Edits")]
-    solutions: Option<Way>,
+    solutions: Option<PlayDirection>,
 
     /// Put the levels in rising order of this key
     #[arg(long, value_name = "KEY", help_heading = "Order")]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::answer::is_solved_without_push;
 use crate::cli::ending::{Ending, Limits};
-use crate::cli::record::{Record, Status};
+use crate::cli::record::{LevelStatus, Record};
 use crate::referee::{Count, Ranking};
 use crate::{Algorithm, Board, Cost, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
 
@@ -34,7 +34,7 @@ pub(super) struct JournalLine<E> {
 pub(crate) struct Entry {
     #[serde(with = "RecordFields")]
     pub result: Record,
-    pub puzzle: Problem,
+    pub puzzle: Instance,
     pub search: Search,
     pub limits: Limits,
     pub ending: Ending,
@@ -51,7 +51,9 @@ impl Entry {
     pub fn is_suspect(&self) -> bool {
         let Record { status, proven, lower_bound, .. } = self.result;
         self.proofs < PROOF_REVISION
-            && (status == Status::Unsolvable || proven != Proven::None || lower_bound.is_some())
+            && (status == LevelStatus::Unsolvable
+                || proven != Proven::None
+                || lower_bound.is_some())
     }
 
     /// Leaves of a suspect entry only its solution, as if its run had been interrupted.
@@ -60,7 +62,7 @@ impl Entry {
             (self.result.proven, self.result.lower_bound) = (Proven::None, None);
             self.ending = Ending::Interrupted;
             if self.result.solution.is_none() {
-                self.result.status = Status::Interrupted;
+                self.result.status = LevelStatus::Interrupted;
             }
         }
     }
@@ -68,15 +70,17 @@ impl Entry {
     /// Whether the solution, if one is claimed, replays.
     pub fn is_sound(&self) -> bool {
         match &self.result.solution {
-            Some(moves) => self.result.status == Status::Solved && self.puzzle.is_solved_by(moves),
-            None => self.result.status != Status::Solved && self.result.proven == Proven::None,
+            Some(moves) => {
+                self.result.status == LevelStatus::Solved && self.puzzle.is_solved_by(moves)
+            }
+            None => self.result.status != LevelStatus::Solved && self.result.proven == Proven::None,
         }
     }
 }
 
 /// What was to be solved.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Problem {
+pub(crate) struct Instance {
     pub board: String,
     #[serde(with = "TilingName")]
     pub tiling: Tiling,
@@ -94,7 +98,7 @@ pub(crate) struct Problem {
     pub needs_no_push: bool,
 }
 
-impl Problem {
+impl Instance {
     pub fn new(board: &Board, rules: Rules, after: Option<&Moves>) -> Self {
         Self {
             board: board.to_string(),
@@ -281,7 +285,7 @@ struct RecordFields {
     file: String,
     level: usize,
     title: Option<String>,
-    status: Status,
+    status: LevelStatus,
     #[serde(with = "move_text")]
     solution: Option<Moves>,
     #[serde(with = "MetricName")]

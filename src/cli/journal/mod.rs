@@ -15,7 +15,7 @@ use std::sync::Mutex;
 use anyhow::{Context, bail};
 
 use super::batch::lock;
-pub(crate) use entry::{Entry, PROOF_REVISION, Problem, Search, Shard, move_text, whole};
+pub(crate) use entry::{Entry, Instance, PROOF_REVISION, Search, Shard, move_text, whole};
 use entry::{JournalLine, OPENING, VERSION};
 pub(crate) use reader::{Fact, check, read_at, scan};
 

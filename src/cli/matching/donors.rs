@@ -9,9 +9,9 @@ use crate::Puzzle;
 const MOST_COMPARED: usize = 8;
 
 /// Levels by fingerprint, each with a label that says where it came from.
-pub(crate) struct Donors<L>(HashMap<Fingerprint, Group<L>>);
+pub(crate) struct Donors<L>(HashMap<Fingerprint, DonorGroup<L>>);
 
-struct Group<L> {
+struct DonorGroup<L> {
     levels: Vec<(Puzzle, L)>,
     is_matched: bool,
 }
@@ -26,7 +26,7 @@ impl<L> Donors<L> {
     /// Adds a level, and says whether it is valid, and so could be added.
     pub fn add(&mut self, puzzle: Puzzle, label: L) -> bool {
         let Some(fingerprint) = Fingerprint::of_puzzle(&puzzle) else { return false };
-        let new = || Group { levels: Vec::with_capacity(1), is_matched: false };
+        let new = || DonorGroup { levels: Vec::with_capacity(1), is_matched: false };
         let levels = &mut self.0.entry(fingerprint).or_insert_with(new).levels;
         // Otherwise a level that both sides repeat would be fitted once for each pair.
         if !levels.iter().rev().take(MOST_COMPARED).any(|(old, _)| holds_games_of(old, &puzzle)) {

@@ -18,7 +18,7 @@ pub(crate) use data::json;
 pub(crate) type Extras = BTreeMap<&'static str, serde_json::Value>;
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(crate) enum OutputFormat {
     /// The board, the solution and what is proven
     Text,
     /// One line a level, within 80 columns
@@ -38,8 +38,8 @@ pub(crate) enum Format {
 #[command(next_help_heading = "Output")]
 pub(crate) struct FormatArgs {
     /// How results are printed
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = OutputFormat::Text)]
+    format: OutputFormat,
 
     /// The same as --format json
     #[arg(long, overrides_with = "format")]
@@ -75,15 +75,15 @@ pub(crate) struct Prose {
 }
 
 impl FormatArgs {
-    pub fn format(&self) -> Format {
-        if self.json { Format::Json } else { self.format }
+    pub fn format(&self) -> OutputFormat {
+        if self.json { OutputFormat::Json } else { self.format }
     }
 
     /// What comes before the first result.
     pub fn header(&self) -> String {
         match self.format() {
-            Format::Csv => data::csv_header(self.actions),
-            Format::Stats => stats::header(),
+            OutputFormat::Csv => data::csv_header(self.actions),
+            OutputFormat::Stats => stats::header(),
             _ => String::new(),
         }
     }
@@ -91,12 +91,12 @@ impl FormatArgs {
     /// The result that is `row`th in the output, from 0.
     pub fn render(&self, row: u64, record: &Record, prose: &Prose) -> String {
         match self.format() {
-            Format::Text => text::render(self, row, record, prose),
-            Format::Brief => brief::row(record),
-            Format::Lurd => data::lurd(record, self.actions),
-            Format::Json => self.json_with(record, &prose.extras),
-            Format::Csv => data::csv(record, self.actions),
-            Format::Stats => stats::row(row, record),
+            OutputFormat::Text => text::render(self, row, record, prose),
+            OutputFormat::Brief => brief::row(record),
+            OutputFormat::Lurd => data::lurd(record, self.actions),
+            OutputFormat::Json => self.json_with(record, &prose.extras),
+            OutputFormat::Csv => data::csv(record, self.actions),
+            OutputFormat::Stats => stats::row(row, record),
         }
     }
 
@@ -112,7 +112,7 @@ impl FormatArgs {
 
     /// What comes after the last result.
     pub fn footer(&self, tally: &Tally) -> String {
-        if self.format() == Format::Stats { stats::footer(tally) } else { String::new() }
+        if self.format() == OutputFormat::Stats { stats::footer(tally) } else { String::new() }
     }
 
     /// Prints a command's only result.

@@ -2,7 +2,7 @@
 
 use super::{FormatArgs, Prose, printable};
 use crate::cli::output;
-use crate::cli::record::{Record, Status, Tally};
+use crate::cli::record::{LevelStatus, Record, Tally};
 use crate::referee::Count;
 use crate::{Cost, Level, Metric, Moves, Proven, Rules, verify};
 
@@ -127,12 +127,14 @@ fn claim(record: &Record, cost: Cost) -> String {
 fn failure(record: &Record) -> String {
     let cause = || printable(record.error.as_deref().unwrap_or_default());
     let opening = match record.status {
-        Status::Unsolvable => return "Unsolvable: it is proven that there is no solution.".into(),
-        Status::Invalid => return format!("Invalid level: {}", cause()),
-        Status::Error => return format!("Error: {}", cause()),
-        Status::Timeout => "Stopped at the time or node limit",
-        Status::Memory => "Stopped at the memory limit",
-        Status::Interrupted | Status::Solved => "Interrupted",
+        LevelStatus::Unsolvable => {
+            return "Unsolvable: it is proven that there is no solution.".into();
+        }
+        LevelStatus::Invalid => return format!("Invalid level: {}", cause()),
+        LevelStatus::Error => return format!("Error: {}", cause()),
+        LevelStatus::Timeout => "Stopped at the time or node limit",
+        LevelStatus::Memory => "Stopped at the memory limit",
+        LevelStatus::Interrupted | LevelStatus::Solved => "Interrupted",
     };
     let bound = record
         .lower_bound
@@ -146,10 +148,10 @@ pub(crate) fn summary(tally: &Tally) -> String {
     let mut text = format!(
         "{}: {} solved ({} proven optimal)",
         counted(tally.levels(), "level", "levels"),
-        tally.count(Status::Solved),
+        tally.count(LevelStatus::Solved),
         tally.optimal
     );
-    for &status in Status::ALL[1..].iter().filter(|&&status| tally.count(status) > 0) {
+    for &status in LevelStatus::ALL[1..].iter().filter(|&&status| tally.count(status) > 0) {
         text += &format!(", {} {}", tally.count(status), status.name());
     }
     if tally.given > 0 {

@@ -12,7 +12,7 @@ use super::args::SearchArgs;
 use super::exit::Exit;
 use super::{interrupt, memory, output};
 use crate::{Cancel, Legend, ReadOptions};
-pub(crate) use request::Settings;
+pub(crate) use request::RequestOptions;
 pub(crate) use server::Server;
 
 const MAX_LINE_BYTES: usize = 4 << 20;
@@ -67,8 +67,11 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     interrupt::exit_on_signal();
     let limits = &args.search.limits;
     memory::tune_allocator(limits.memory(), limits.threads());
-    let defaults =
-        Settings { options: args.search.options(), answers: args.answers, explain: args.explain };
+    let defaults = RequestOptions {
+        options: args.search.options(),
+        answers: args.answers,
+        explain: args.explain,
+    };
     let reading = args.legend.clone().into_iter().fold(ReadOptions::new(), ReadOptions::legend);
     let (server, mut input) = (Server::new(defaults, reading), io::stdin().lock());
     while let Some(line) = read_line(&mut input).context("cannot read standard input")? {

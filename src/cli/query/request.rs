@@ -43,7 +43,7 @@ pub(super) enum Ask {
 
 /// What a request can change, and the command line gives the defaults of.
 #[derive(Clone, Debug)]
-pub(crate) struct Settings {
+pub(crate) struct RequestOptions {
     pub options: Options,
     pub answers: AnswerArgs,
     pub explain: bool,
@@ -56,7 +56,7 @@ pub(super) struct Request {
     pub solution: Option<Answer>,
     /// Whether `check` is to make no search.
     pub quick: bool,
-    pub settings: Settings,
+    pub settings: RequestOptions,
 }
 
 /// The fields of a JSON object, not yet looked into.
@@ -130,7 +130,7 @@ impl<'a> Fields<'a> {
         numbering.map(|it| it.with_context(|| format!("`actions` must be {EXPECTED}"))).transpose()
     }
 
-    pub fn request(&self, defaults: &Settings, cancel: Cancel) -> Result<Request> {
+    pub fn request(&self, defaults: &RequestOptions, cancel: Cancel) -> Result<Request> {
         if let Some(name) = self.0.keys().find(|name| !FIELDS.contains(&name.as_str())) {
             let name = String::from_iter(name.chars().take(40));
             bail!("there is no field {name:?}; the fields are {}", FIELDS.join(", "));
@@ -152,7 +152,7 @@ impl<'a> Fields<'a> {
             after: self.answer("after", answers)?,
             solution: self.answer("solution", answers)?,
             quick: self.flag("quick", false)?,
-            settings: Settings {
+            settings: RequestOptions {
                 options,
                 answers,
                 explain: self.flag("explain", defaults.explain)?,

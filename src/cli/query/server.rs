@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Serialize;
 use serde_json::json;
 
-use super::request::{Ask, Fields, Request, Settings};
+use super::request::{Ask, Fields, Request, RequestOptions};
 use crate::cli::answer::is_solved_without_push;
 use crate::cli::args::metric_name;
 use crate::cli::batch::{guarded, lock};
@@ -16,7 +16,7 @@ use crate::cli::finding::Finding;
 use crate::cli::hint::{Hint, pasted_game};
 use crate::cli::input::{self, Item};
 use crate::cli::print::{self, Extras};
-use crate::cli::record::{Record, Status};
+use crate::cli::record::{LevelStatus, Record};
 use crate::cli::why::{Why, pairs};
 use crate::solver::Allowance;
 use crate::{Cancel, Distance, Game, Level, Options, Oracle, Outcome, ReadOptions, Solver};
@@ -27,7 +27,7 @@ const KEPT_BYTES: usize = 128 << 20;
 
 /// Any number of threads may ask at once.
 pub(crate) struct Server {
-    defaults: Settings,
+    defaults: RequestOptions,
     reading: ReadOptions,
     /// The most recent is first. One that is in use is not here.
     oracles: Mutex<VecDeque<Oracle>>,
@@ -44,7 +44,7 @@ struct Question<'a> {
 }
 
 impl Server {
-    pub fn new(defaults: Settings, reading: ReadOptions) -> Self {
+    pub fn new(defaults: RequestOptions, reading: ReadOptions) -> Self {
         Self { defaults, reading, oracles: Mutex::default() }
     }
 
@@ -54,15 +54,15 @@ impl Server {
         let id = fields.as_ref().ok().and_then(Fields::id);
         let object = match guarded(|| self.serve(&fields?.request(&self.defaults, cancel)?)) {
             Ok(Ok(object)) => object,
-            Ok(Err(cause)) => failure(Status::Invalid, &cause),
-            Err(panic) => failure(Status::Error, &panic),
+            Ok(Err(cause)) => failure(LevelStatus::Invalid, &cause),
+            Err(panic) => failure(LevelStatus::Error, &panic),
         };
         with_id(id.as_deref(), &object)
     }
 
     /// The answer to a line that cannot be read at all.
     pub fn refuse(cause: &anyhow::Error) -> String {
-        with_id(None, &failure(Status::Invalid, cause))
+        with_id(None, &failure(LevelStatus::Invalid, cause))
     }
 
     fn serve(&self, request: &Request) -> Result<String> {
@@ -104,7 +104,8 @@ impl Server {
         let explain = |oracle: &mut Oracle, _: &Question<'_>| {
             Why::after_search(oracle, (game, *is_played), &record, options)
         };
-        let why = || (record.status == Status::Unsolvable).then(|| self.consult(question, explain));
+        let why =
+            || (record.status == LevelStatus::Unsolvable).then(|| self.consult(question, explain));
         let extras =
             if request.settings.explain { Why::fields(why().as_ref()) } else { Extras::new() };
         print::json(&record, request.settings.answers.actions, &extras)
@@ -142,7 +143,7 @@ fn line(object: &impl Serialize) -> String {
     serde_json::to_string(object).expect("plain fields serialise") + "\n"
 }
 
-fn failure(status: Status, cause: &anyhow::Error) -> String {
+fn failure(status: LevelStatus, cause: &anyhow::Error) -> String {
     line(&json!({ "status": status.name(), "error": format!("{cause:#}") }))
 }
 
@@ -174,9 +175,9 @@ struct Measured {
 impl From<Option<Distance>> for Measured {
     fn from(distance: Option<Distance>) -> Self {
         let (status, distance) = match distance {
-            Some(Distance::Exact(count)) => (Status::Solved.name(), Some(count)),
-            Some(Distance::Dead) => (Status::Unsolvable.name(), None),
-            Some(Distance::Unknown) => (Status::Timeout.name(), None),
+            Some(Distance::Exact(count)) => (LevelStatus::Solved.name(), Some(count)),
+            Some(Distance::Dead) => (LevelStatus::Unsolvable.name(), None),
+            Some(Distance::Unknown) => (LevelStatus::Timeout.name(), None),
             None => ("illegal", None),
         };
         Self { status, distance }
@@ -233,7 +234,7 @@ mod tests {
     fn held_after(levels: usize, ask: &str, bytes: usize) -> (usize, usize) {
         let memory = MemoryLimit::new(bytes);
         let options = Options::new().memory(memory.clone());
-        let defaults = Settings { options, answers: AnswerArgs::default(), explain: false };
+        let defaults = RequestOptions { options, answers: AnswerArgs::default(), explain: false };
         let server = Server::new(defaults, ReadOptions::new());
         for number in 0..levels {
             // The same hall, further to the right or further down.

@@ -9,13 +9,13 @@ use serde::Serialize;
 use super::merge::Merged;
 use crate::cli::journal::{self, Entry};
 use crate::cli::print::text;
-use crate::cli::record::{Record, Status};
+use crate::cli::record::{LevelStatus, Record};
 use crate::{Cost, Metric};
 
 /// As much of a result as a comparison needs.
 #[derive(Clone, Copy, Serialize)]
 struct Score {
-    status: Status,
+    status: LevelStatus,
     moves: Option<u32>,
     pushes: Option<u32>,
     optimal: bool,
@@ -38,7 +38,7 @@ impl Score {
         let counts = self.cost().map(|cost| metric.rank(cost));
         let counts =
             counts.map(|(first, second)| (first, metric.has_tie_break().then_some(second)));
-        (self.status.min(Status::Timeout), counts, Reverse(self.optimal))
+        (self.status.min(LevelStatus::Timeout), counts, Reverse(self.optimal))
     }
 
     fn describe(self) -> String {

@@ -13,8 +13,8 @@ use super::args::MetricArgs;
 use super::exit::Exit;
 use super::journal::Entry;
 use super::output;
-use super::print::{Format, FormatArgs, Prose, printable, text};
-use super::record::{Record, Status, Tally};
+use super::print::{FormatArgs, OutputFormat, Prose, printable, text};
+use super::record::{LevelStatus, Record, Tally};
 use super::save::{self, Merge};
 use crate::Game;
 use crate::render::{Scene, Style};
@@ -63,7 +63,7 @@ impl Args {
 
     fn prose(&self, entry: &Entry, style: Style) -> Prose {
         let Entry { puzzle, result, .. } = entry;
-        if self.format.format() != Format::Text {
+        if self.format.format() != OutputFormat::Text {
             return Prose::default();
         }
         let Some(mut level) = puzzle.level() else {
@@ -88,7 +88,7 @@ impl Args {
 fn plot_point(series: &mut Option<Series>, record: &Record) {
     if let Some(series) = series {
         series.levels += 1;
-        series.seconds.extend((record.status == Status::Solved).then_some(record.seconds));
+        series.seconds.extend((record.status == LevelStatus::Solved).then_some(record.seconds));
     }
 }
 
@@ -96,7 +96,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let format = args.format.format();
     let comparing = !args.compare.is_empty();
     ensure!(
-        !comparing || matches!(format, Format::Text | Format::Json),
+        !comparing || matches!(format, OutputFormat::Text | OutputFormat::Json),
         "--compare prints text or JSON"
     );
     let merged = Merged::new(&args.journals)?;
@@ -119,7 +119,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     for entry in merged.best(metric) {
         let entry = entry?;
         chunk += &match &mut comparison {
-            Some(comparison) => comparison.line(&entry, format == Format::Json)?,
+            Some(comparison) => comparison.line(&entry, format == OutputFormat::Json)?,
             None => args.format.render(tally.levels(), &entry.result, &args.prose(&entry, style)),
         };
         tally.add(&entry.result);

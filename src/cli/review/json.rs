@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Report;
 use crate::cli::print::FormatArgs;
-use crate::review::{Alternative, Cells, Parting};
+use crate::review::{Alternative, CellFindings, Parting};
 use crate::{Moves, Position};
 
 #[derive(Serialize)]
@@ -51,7 +51,7 @@ fn rounded(number: f64, places: i32) -> f64 {
 
 pub(super) fn line(report: &Report, format: &FormatArgs) -> String {
     let review = report.review.as_ref();
-    let list = |list: fn(&Cells) -> &[Position]| {
+    let list = |list: fn(&CellFindings) -> &[Position]| {
         review.iter().flat_map(|it| list(&it.cells)).map(|at| [at.x(), at.y()]).collect()
     };
     let (unique, alternative) = match review.map(|review| &review.alternative) {

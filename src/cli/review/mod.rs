@@ -14,8 +14,8 @@ use super::args::{LimitArgs, MetricArgs};
 use super::batch::{Batch, Counter, Slot, guarded};
 use super::exit::Exit;
 use super::input::{self, InputArgs, Item, Items};
-use super::print::{Format, FormatArgs, Prose};
-use super::record::{Record, Status};
+use super::print::{FormatArgs, OutputFormat, Prose};
+use super::record::{LevelStatus, Record};
 use super::solve::Start;
 use super::{interrupt, memory};
 use crate::render::Style;
@@ -62,7 +62,7 @@ struct Report {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let is_known = matches!(args.format.format(), Format::Text | Format::Json);
+    let is_known = matches!(args.format.format(), OutputFormat::Text | OutputFormat::Json);
     ensure!(is_known, "review prints only text or JSON");
     let given = args.solution.as_ref().map(|argument| args.input.read_moves(argument));
     let start = given.transpose().context("--solution")?.map_or(Start::AnyStored, Start::Given);
@@ -89,7 +89,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 impl Job {
     fn work(&self, item: &Item, slot: &mut Slot<'_>) -> Result<()> {
         let report = self.report(item, slot);
-        if self.format.format() == Format::Json {
+        if self.format.format() == OutputFormat::Json {
             return slot.deliver_text(&report.record, json::line(&report, &self.format));
         }
         let prose = match item.level.as_ref().ok().zip(report.review.as_ref()) {
@@ -109,8 +109,8 @@ impl Job {
         };
         let (level, intended) = match (&item.level, self.start.solutions(item, &self.options)) {
             (Ok(level), Ok(solutions)) => (level, solutions.into_iter().next()),
-            (Err(cause), _) => return failed(Status::Invalid, cause),
-            (_, Err(cause)) => return failed(Status::Invalid, &format!("{cause:#}")),
+            (Err(cause), _) => return failed(LevelStatus::Invalid, cause),
+            (_, Err(cause)) => return failed(LevelStatus::Invalid, &format!("{cause:#}")),
         };
         slot.join();
         let watcher = |progress, stage: &str| slot.show(&blank, progress, stage);
@@ -121,7 +121,7 @@ impl Job {
                 review: Some(review),
                 seconds: start.elapsed().as_secs_f64(),
             },
-            Err(cause) => failed(Status::Error, &cause.to_string()),
+            Err(cause) => failed(LevelStatus::Error, &cause.to_string()),
         }
     }
 }

@@ -4,10 +4,10 @@ use super::{Job, Report};
 use crate::cli::ending::Ending;
 use crate::cli::print::Prose;
 use crate::cli::print::text::{counted, gain, measures};
-use crate::cli::record::Status;
+use crate::cli::record::LevelStatus;
 use crate::cli::why::Why;
 use crate::render::{Mark, Scene};
-use crate::review::{Alternative, Cells, Difficulty, Parting, Push, Review};
+use crate::review::{Alternative, BoxStep, CellFindings, Difficulty, Parting, Review};
 use crate::{Cost, Level, Moves, Position, Proven, Rules};
 
 /// The most cells of a list that are named, unless `-v` is given.
@@ -16,7 +16,7 @@ const MOST_NAMED: usize = 12;
 impl Job {
     pub(super) fn prose(&self, level: &Level, review: &Review, report: &Report) -> Prose {
         let (record, mut details) = (&report.record, String::new());
-        if record.status == Status::Unsolvable {
+        if record.status == LevelStatus::Unsolvable {
             let style = (!self.format.quiet).then_some(self.style);
             details +=
                 &Why::of_level(level, None, record, (&self.options, true)).lines(level, style);
@@ -30,7 +30,7 @@ impl Job {
         if record.is_optimal() {
             details += &self.cells(level, &review.cells);
             details += &self.alternative(level, &review.alternative);
-        } else if record.status != Status::Unsolvable {
+        } else if record.status != LevelStatus::Unsolvable {
             details += "Without a proven optimum, no cell and no other solution was tested.\n";
             if record.proven == Proven::Primary {
                 let count = if record.metric.moves_first() { "moves" } else { "pushes" };
@@ -53,7 +53,7 @@ impl Job {
         }
     }
 
-    fn cells(&self, level: &Level, cells: &Cells) -> String {
+    fn cells(&self, level: &Level, cells: &CellFindings) -> String {
         let lists = [
             ("Spare floor", Mark::SpareFloor, &cells.spare_floor),
             ("Spare walls", Mark::SpareWall, &cells.spare_walls),
@@ -73,7 +73,7 @@ impl Job {
         if !cells.unsettled.is_empty() {
             lines += "A limit ended the tests of the unsettled cells. Allow more with -T, --max-nodes or --memory.\n";
         }
-        let is_drawn = !self.format.quiet && *cells != Cells::default();
+        let is_drawn = !self.format.quiet && *cells != CellFindings::default();
         if is_drawn { scene.text(self.style) + &lines } else { lines }
     }
 
@@ -127,8 +127,8 @@ impl Job {
         let Some(number) = parting.parts_at() else {
             return "It makes the same pushes in the same order, with shorter walks.\n".to_owned();
         };
-        let deed = |push: Option<Push>| match push {
-            Some(Push { from, to }) => format!("pushes {from} to {to}"),
+        let deed = |push: Option<BoxStep>| match push {
+            Some(BoxStep { from, to }) => format!("pushes {from} to {to}"),
             None => "is over".to_owned(),
         };
         let (next, planned) = (deed(parting.next), deed(parting.planned));
@@ -139,7 +139,7 @@ impl Job {
         }
         match parting.first_new {
             Some((new, _)) if new == number => text,
-            Some((new, Push { from, to })) => format!(
+            Some((new, BoxStep { from, to })) => format!(
                 "{text}Until push {new}, from {from} to {to}, it makes only pushes that {plan} makes too.\n"
             ),
             None => format!("{text}It makes only pushes that {plan} makes too.\n"),

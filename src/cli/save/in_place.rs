@@ -22,14 +22,14 @@ pub(super) struct InPlace {
     only: Option<OutputFile>,
     options: ReadOptions,
     metric: Metric,
-    state: Mutex<State>,
+    state: Mutex<SaveState>,
     /// Held while files are written, so that the run does not end meanwhile.
     writing: Mutex<()>,
     has_failed: AtomicBool,
 }
 
 #[derive(Default)]
-struct State {
+struct SaveState {
     files: HashMap<Arc<str>, Pending>,
     /// The file that more levels may come from.
     current: Option<Arc<str>>,
@@ -98,7 +98,7 @@ impl InPlace {
         // If another thread is at it, the next call will do.
         let Ok(_writing) = self.writing.try_lock() else { return };
         let (mut state, mut due) = (lock(&self.state), Vec::new());
-        let State { files, current } = &mut *state;
+        let SaveState { files, current } = &mut *state;
         files.retain(|name, pending| {
             let is_done = pending.levels_in_flight == 0 && current.as_ref() != Some(name);
             if is_done || pending.written.elapsed() > PERIOD {

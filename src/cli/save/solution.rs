@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cli::journal::{self, Problem};
+use crate::cli::journal::{self, Instance};
 use crate::cli::matching::{playable, saved_game};
 use crate::cli::print::text::first_count;
 use crate::cli::record::Record;
@@ -19,7 +19,7 @@ pub(super) struct LevelResult {
     /// The level's place in the file that it was read from.
     pub number: usize,
     pub title: Option<String>,
-    pub problem: Problem,
+    pub problem: Instance,
     /// From the level's very start.
     #[serde(with = "journal::move_text")]
     pub solution: Option<Moves>,

@@ -14,9 +14,9 @@ use crate::cli::batch::{Slot, guarded, lock};
 use crate::cli::certificate::Certifier;
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::input::Item;
-use crate::cli::journal::{Entry, Journal, PROOF_REVISION, Problem, Recalled, Search, Shard};
+use crate::cli::journal::{Entry, Instance, Journal, PROOF_REVISION, Recalled, Search, Shard};
 use crate::cli::print::FormatArgs;
-use crate::cli::record::{Record, Status};
+use crate::cli::record::{LevelStatus, Record};
 use crate::cli::save::Save;
 use crate::referee::Count;
 use crate::render::Style;
@@ -48,7 +48,7 @@ pub(super) struct Job {
 }
 
 /// One level's work.
-struct Task<'a> {
+struct Work<'a> {
     index: u64,
     item: &'a Item,
     /// What is known beforehand: at most a solution, and what the journal has proven.
@@ -72,7 +72,7 @@ pub(super) struct Answer {
 }
 
 impl Answer {
-    fn failed(record: Record, status: Status, cause: impl ToString) -> Self {
+    fn failed(record: Record, status: LevelStatus, cause: impl ToString) -> Self {
         Self { record: record.failed(status, cause), ending: Ending::Failed, solver: None }
     }
 }
@@ -100,14 +100,17 @@ impl Job {
 
         let mut limits = self.limits;
         let mut answer = match start {
-            Err(cause) => Answer::failed(self.blank(item), Status::Invalid, format!("{cause:#}")),
+            Err(cause) => {
+                Answer::failed(self.blank(item), LevelStatus::Invalid, format!("{cause:#}"))
+            }
             Ok(mut others) => {
                 let solution = (!others.is_empty()).then(|| others.remove(0));
-                let status = if solution.is_some() { Status::Solved } else { Status::default() };
+                let status =
+                    if solution.is_some() { LevelStatus::Solved } else { LevelStatus::default() };
                 let known =
                     Record { status, solution, counts: given_counts.clone(), ..self.blank(item) };
                 let (spent, is_replayed) = (began.elapsed(), recalled.is_none());
-                let mut task = Task { index, item, known, others, spent, has_room, is_replayed };
+                let mut task = Work { index, item, known, others, spent, has_room, is_replayed };
                 match &recalled {
                     Some(Recalled { entry: old, is_final: true }) if !task.beats(&old.result) => {
                         limits = old.limits;
@@ -121,7 +124,7 @@ impl Job {
                     old => {
                         old.iter().for_each(|old| task.known.absorb(&old.entry.result));
                         let mut answer = self.answer(&task, slot);
-                        if answer.record.status != Status::Error {
+                        if answer.record.status != LevelStatus::Error {
                             answer.record.absorb(&task.known);
                         }
                         answer
@@ -170,7 +173,7 @@ impl Job {
 
     /// Gives a result to the journal, unless that has it, and to the collection.
     fn keep(&self, entry: &Entry, is_known: bool) -> Result<()> {
-        let is_news = !is_known && entry.result.status != Status::Interrupted;
+        let is_news = !is_known && entry.result.status != LevelStatus::Interrupted;
         let recorded = self.journal.as_ref().filter(|_| is_news).map(|it| it.append(entry));
         let saved = self.save.as_ref().map(|save| save.add(entry));
         recorded.into_iter().chain(saved).collect()
@@ -207,12 +210,12 @@ impl Job {
         let rules = self.options.rules;
         let after = self.played.as_ref().map(Game::moves);
         let puzzle = match &item.level {
-            Ok(level) => Problem::new(level.board(), rules, after.as_ref()),
-            Err(_) => Problem::invalid(&item.board, rules),
+            Ok(level) => Instance::new(level.board(), rules, after.as_ref()),
+            Err(_) => Instance::invalid(&item.board, rules),
         };
         Entry {
             result,
-            puzzle: Problem { needs_no_push: self.needs_no_push(item), ..puzzle },
+            puzzle: Instance { needs_no_push: self.needs_no_push(item), ..puzzle },
             search: Search::new(&self.options, !matches!(self.start, Start::Scratch)),
             limits: self.limits,
             ending: Ending::Interrupted,
@@ -222,19 +225,19 @@ impl Job {
         }
     }
 
-    fn answer(&self, task: &Task<'_>, slot: &mut Slot<'_>) -> Answer {
+    fn answer(&self, task: &Work<'_>, slot: &mut Slot<'_>) -> Answer {
         let blank = self.blank(task.item);
         let level = match &task.item.level {
             Ok(level) => level,
-            Err(cause) => return Answer::failed(blank, Status::Invalid, cause),
+            Err(cause) => return Answer::failed(blank, LevelStatus::Invalid, cause),
         };
         if self.options.rules != Rules::Push
             && let Err(cause) = Game::with_rules(level, self.options.rules)
         {
-            return Answer::failed(blank, Status::Invalid, cause);
+            return Answer::failed(blank, LevelStatus::Invalid, cause);
         }
         if !task.has_room {
-            let record = Record { status: Status::Memory, ..blank };
+            let record = Record { status: LevelStatus::Memory, ..blank };
             return Answer { record, ending: Ending::Memory, solver: None };
         }
         if self.played.as_ref().is_some_and(Game::is_solved) || self.needs_no_push(task.item) {
@@ -243,7 +246,7 @@ impl Job {
         }
         let rest = self.played.as_ref().map(Game::to_level);
         let search = || self.search(rest.as_ref().unwrap_or(level), task, slot);
-        guarded(search).unwrap_or_else(|cause| Answer::failed(blank, Status::Error, cause))
+        guarded(search).unwrap_or_else(|cause| Answer::failed(blank, LevelStatus::Error, cause))
     }
 
     /// What a search has found, with moves that go on from those of `--after`.
@@ -262,7 +265,7 @@ impl Job {
     }
 
     /// A level that ran out of memory in company gets another try alone.
-    fn search(&self, level: &Level, task: &Task<'_>, slot: &mut Slot<'_>) -> Answer {
+    fn search(&self, level: &Level, task: &Work<'_>, slot: &mut Slot<'_>) -> Answer {
         let first = self.attempt(level, task, slot);
         if first.ending != Ending::Memory || !slot.had_company() {
             return first;
@@ -276,7 +279,7 @@ impl Job {
         second
     }
 
-    fn attempt(&self, level: &Level, task: &Task<'_>, slot: &mut Slot<'_>) -> Answer {
+    fn attempt(&self, level: &Level, task: &Work<'_>, slot: &mut Slot<'_>) -> Answer {
         let mut session = self.debugger.begin(level, &task.known, &self.options);
         let mut options = session.as_ref().map_or(&self.options, |it| &it.options).clone();
         // Only the automatic engine can start from a solution.
@@ -310,7 +313,7 @@ impl Job {
         }
     }
 
-    fn note_unfinished(&self, task: &Task<'_>, record: Record) {
+    fn note_unfinished(&self, task: &Work<'_>, record: Record) {
         let entry = self.entry(task.index, task.item, record);
         let mut unfinished = lock(&self.unfinished);
         unfinished
@@ -320,7 +323,7 @@ impl Job {
     }
 }
 
-impl Task<'_> {
+impl Work<'_> {
     /// Whether the solution known beforehand is better than a result's.
     fn beats(&self, other: &Record) -> bool {
         let rank = |record: &Record| record.cost().map(|cost| self.known.metric.rank(cost));

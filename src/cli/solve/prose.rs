@@ -7,8 +7,8 @@ use super::start::{Start, has_pasted_moves, is_quick_to_replay};
 use crate::cli::batch::guarded;
 use crate::cli::input::Item;
 use crate::cli::output;
-use crate::cli::print::{Format, Prose, text};
-use crate::cli::record::{Record, Status};
+use crate::cli::print::{OutputFormat, Prose, text};
+use crate::cli::record::{LevelStatus, Record};
 use crate::cli::why::Why;
 use crate::render::{Mark, Scene};
 use crate::survey::Survey;
@@ -41,7 +41,9 @@ impl Job {
 
     /// What there is to say if a limit left a level unsolved, and its file holds a solution.
     fn unused_solution(&self, item: &Item, record: &Record) -> Option<String> {
-        if !matches!(record.status, Status::Timeout | Status::Memory) || self.played.is_some() {
+        if !matches!(record.status, LevelStatus::Timeout | LevelStatus::Memory)
+            || self.played.is_some()
+        {
             return None;
         }
         if !matches!(self.start, Start::Scratch) {
@@ -56,10 +58,10 @@ impl Job {
 
     pub fn prose(&self, item: &Item, Answer { record, ending, solver }: &Answer) -> Prose {
         let unused = self.unused_solution(item, record);
-        if self.format.format() != Format::Text {
+        if self.format.format() != OutputFormat::Text {
             let place = || text::place(&item.file, item.number);
             unused.inspect(|unused| output::note(format_args!("note: {} {unused}", place())));
-            let explains = self.explain && self.format.format() == Format::Json;
+            let explains = self.explain && self.format.format() == OutputFormat::Json;
             let extras = explains.then(|| Why::fields(self.why(item, record).as_ref()));
             return Prose { extras: extras.unwrap_or_default(), ..Prose::default() };
         }
@@ -101,7 +103,8 @@ impl Job {
     }
 
     fn why(&self, item: &Item, record: &Record) -> Option<Why> {
-        let level = item.level.as_ref().ok().filter(|_| record.status == Status::Unsolvable)?;
+        let level =
+            item.level.as_ref().ok().filter(|_| record.status == LevelStatus::Unsolvable)?;
         let rules = (&self.options, !self.allow_solved);
         guarded(|| Why::of_level(level, self.played.as_ref(), record, rules)).ok()
     }

@@ -19,7 +19,7 @@ use crate::cli::ending::Limits;
 use crate::cli::exit::Exit;
 use crate::cli::input::{self, InputArgs, Items};
 use crate::cli::journal::{Journal, Shard};
-use crate::cli::print::{Format, FormatArgs};
+use crate::cli::print::{FormatArgs, OutputFormat};
 use crate::cli::save::{Save, SaveArgs};
 use crate::cli::{interrupt, memory, output};
 use crate::render::Style;
@@ -142,7 +142,7 @@ impl<'a> Request<'a> {
             certifier,
             unfinished: Mutex::new(HashMap::new()),
             has_pointed_to_after: AtomicBool::new(false),
-            debugger: Debugger::new(debug, args.format.format() == Format::Text),
+            debugger: Debugger::new(debug, args.format.format() == OutputFormat::Text),
             format: args.format.clone(),
             style: Style::for_stream(std::io::stdout().is_terminal()),
             dead_squares,

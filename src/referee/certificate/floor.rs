@@ -7,7 +7,7 @@ use super::{Checked, require};
 use crate::level::{Level, Position};
 
 /// `y * width + x`. A level is closed, so each cell of its floor has four neighbours.
-pub(super) type Cell = usize;
+pub(super) type CellIndex = usize;
 
 /// The value of a box that reaches no goal, and the excess of what cannot be solved.
 /// A certificate's numbers have nine digits at most, so no finite sum comes near it.
@@ -18,24 +18,24 @@ pub(super) const LETTERS: [char; 4] = ['l', 'r', 'u', 'd'];
 
 /// Some boxes, in rising order, and the player, who is on none of them.
 pub(super) struct Layout {
-    pub boxes: Vec<Cell>,
-    pub player: Cell,
+    pub boxes: Vec<CellIndex>,
+    pub player: CellIndex,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Push {
-    pub from: Cell,
-    pub to: Cell,
+pub(super) struct FloorPush {
+    pub from: CellIndex,
+    pub to: CellIndex,
     direction: usize,
 }
 
 impl Layout {
-    pub fn has_box(&self, cell: Cell) -> bool {
+    pub fn has_box(&self, cell: CellIndex) -> bool {
         self.boxes.binary_search(&cell).is_ok()
     }
 
-    pub fn after(&self, push: Push) -> Self {
-        let moved = |&cell: &Cell| if cell == push.from { push.to } else { cell };
+    pub fn after(&self, push: FloorPush) -> Self {
+        let moved = |&cell: &CellIndex| if cell == push.from { push.to } else { cell };
         let mut boxes = Vec::from_iter(self.boxes.iter().map(moved));
         boxes.sort_unstable();
         Self { boxes, player: push.from }
@@ -46,7 +46,7 @@ pub(super) struct Floor<'a> {
     width: usize,
     is_floor: Vec<bool>,
     /// In rising order.
-    pub goals: Vec<Cell>,
+    pub goals: Vec<CellIndex>,
     pub start: Layout,
     must_stop: &'a dyn Fn() -> bool,
 }
@@ -62,25 +62,25 @@ impl<'a> Floor<'a> {
     }
 
     /// The cell at these coordinates, if it is floor.
-    pub fn cell(&self, x: u64, y: u64) -> Option<Cell> {
+    pub fn cell(&self, x: u64, y: u64) -> Option<CellIndex> {
         let cell = usize::try_from(y * self.width as u64 + x).ok()?;
         (x < self.width as u64 && *self.is_floor.get(cell)?).then_some(cell)
     }
 
-    fn next(&self, cell: Cell, direction: usize) -> Cell {
+    fn next(&self, cell: CellIndex, direction: usize) -> CellIndex {
         [cell - 1, cell + 1, cell - self.width, cell + self.width][direction]
     }
 
     /// The push of the box on a cell of the floor, whether or not it is legal.
-    pub fn push(&self, from: Cell, direction: usize) -> Push {
-        Push { from, to: self.next(from, direction), direction }
+    pub fn push(&self, from: CellIndex, direction: usize) -> FloorPush {
+        FloorPush { from, to: self.next(from, direction), direction }
     }
 
-    pub fn name(&self, Push { from, direction, .. }: Push) -> String {
+    pub fn name(&self, FloorPush { from, direction, .. }: FloorPush) -> String {
         format!("{},{}{}", from % self.width, from / self.width, LETTERS[direction])
     }
 
-    pub fn is_solved(&self, boxes: &[Cell]) -> bool {
+    pub fn is_solved(&self, boxes: &[CellIndex]) -> bool {
         boxes.iter().all(|cell| self.goals.binary_search(cell).is_ok())
     }
 
@@ -109,10 +109,10 @@ impl<'a> Floor<'a> {
     }
 
     /// Every push that the player can walk to and make.
-    pub fn pushes(&self, layout: &Layout) -> Checked<Vec<Push>> {
+    pub fn pushes(&self, layout: &Layout) -> Checked<Vec<FloorPush>> {
         let region = self.region(layout)?;
         let all = layout.boxes.iter().flat_map(|&from| (0..4).map(move |it| self.push(from, it)));
-        let is_legal = |push: &Push| {
+        let is_legal = |push: &FloorPush| {
             region[self.next(push.from, push.direction ^ 1)]
                 && self.is_floor[push.to]
                 && !layout.has_box(push.to)
@@ -121,7 +121,7 @@ impl<'a> Floor<'a> {
     }
 
     /// The sides of a lone box to which the player can walk.
-    fn sides(&self, cell: Cell, player: Cell) -> Checked<Vec<usize>> {
+    fn sides(&self, cell: CellIndex, player: CellIndex) -> Checked<Vec<usize>> {
         let region = self.region(&Layout { boxes: vec![cell], player })?;
         Ok((0..4).filter(|&side| region[self.next(cell, side)]).collect())
     }
@@ -159,7 +159,7 @@ impl<'a> Values<'a> {
         Ok(Self { floor, prices: prices.to_vec(), values })
     }
 
-    pub fn of_box(&self, cell: Cell, player: Cell) -> Checked<u64> {
+    pub fn of_box(&self, cell: CellIndex, player: CellIndex) -> Checked<u64> {
         // The floor is connected, so the player can walk to some side.
         Ok(self.values[cell][self.floor.sides(cell, player)?[0]])
     }
@@ -169,7 +169,7 @@ impl<'a> Values<'a> {
     }
 
     /// What a legal push costs beyond the value that it takes off its box. It is never negative.
-    pub fn excess(&self, Push { from, to, direction }: Push) -> u64 {
+    pub fn excess(&self, FloorPush { from, to, direction }: FloorPush) -> u64 {
         let behind = direction ^ 1;
         match self.values[to][behind] {
             INFINITE => INFINITE,
@@ -178,7 +178,7 @@ impl<'a> Values<'a> {
     }
 
     /// What solved boxes are charged: the prices under them, or the highest if none is missing.
-    pub fn charge(&self, boxes: &[Cell]) -> u64 {
+    pub fn charge(&self, boxes: &[CellIndex]) -> u64 {
         if boxes.len() == self.floor.start.boxes.len() {
             return self.highest_prices();
         }

@@ -11,7 +11,7 @@ mod text;
 
 use std::collections::HashMap;
 
-use floor::{Cell, Floor, INFINITE, Layout, Push, Values};
+use floor::{CellIndex, Floor, FloorPush, INFINITE, Layout, Values};
 use text::{Citations, Lemma, Parser, Start};
 pub(crate) use text::{Claim, MAX_BYTES, header, is_classic, read_body};
 
@@ -51,7 +51,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     /// More boxes are confined to some goals than there are such goals.
-    fn crowded(&self, goals: &[Cell]) -> Checked<()> {
+    fn crowded(&self, goals: &[CellIndex]) -> Checked<()> {
         let price = |goal| if goals.contains(goal) { INFINITE } else { 0 };
         let values = Values::new(self.floor, &Vec::from_iter(self.floor.goals.iter().map(price)))?;
         let Layout { boxes, player } = &self.floor.start;
@@ -97,14 +97,19 @@ impl Checker<'_> {
     }
 
     /// The legal pushes whose own excess is below `needed`. The others need no proof.
-    fn costing_less(&self, layout: &Layout, needed: u64) -> Checked<Vec<Push>> {
+    fn costing_less(&self, layout: &Layout, needed: u64) -> Checked<Vec<FloorPush>> {
         let pushes = self.floor.pushes(layout)?.into_iter();
         Ok(pushes.filter(|&push| self.values.excess(push) < needed).collect())
     }
 
     /// The pushes that could be the first to move a box of the fence. One must be made, each can be
     /// made now, and none ends where the player or another box could have been before it.
-    fn first_pushes(&self, layout: &Layout, fence: &[Cell], needed: u64) -> Checked<Vec<Push>> {
+    fn first_pushes(
+        &self,
+        layout: &Layout,
+        fence: &[CellIndex],
+        needed: u64,
+    ) -> Checked<Vec<FloorPush>> {
         let is_part = fence.iter().all(|&cell| layout.has_box(cell));
         require(is_part, || "the fence has a cell without a box".into())?;
         require(!self.floor.is_solved(fence), || "the fence has no box off the goals".into())?;
@@ -123,7 +128,7 @@ impl Checker<'_> {
     fn covers(
         &self,
         layout: &Layout,
-        pushes: &[Push],
+        pushes: &[FloorPush],
         needed: u64,
         citations: &Citations,
     ) -> Checked<()> {

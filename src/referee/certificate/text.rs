@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{BufRead, Read};
 
-use super::floor::{Cell, Floor, INFINITE, LETTERS, Layout, Push};
+use super::floor::{CellIndex, Floor, FloorPush, INFINITE, LETTERS, Layout};
 use super::{Checked, require};
 use crate::level::{Level, Tile, Tiling};
 
@@ -23,17 +23,17 @@ pub(crate) enum Claim {
 }
 
 /// The numbers of the lemmas that hold after each push, or with `None` before any.
-pub(super) type Citations = HashMap<Option<Push>, Vec<u64>>;
+pub(super) type Citations = HashMap<Option<FloorPush>, Vec<u64>>;
 
 pub(super) enum Start {
     Cited(Citations),
-    Crowded(Vec<Cell>),
+    Crowded(Vec<CellIndex>),
 }
 
 pub(super) struct Lemma {
     pub excess: u64,
     pub layout: Layout,
-    pub fence: Option<Vec<Cell>>,
+    pub fence: Option<Vec<CellIndex>>,
     pub citations: Citations,
 }
 
@@ -166,20 +166,20 @@ impl Parser<'_> {
         Ok(citations)
     }
 
-    fn push(self, word: &str) -> Checked<Push> {
+    fn push(self, word: &str) -> Checked<FloorPush> {
         let direction = LETTERS.iter().position(|&letter| word.ends_with(letter));
         let direction = direction.ok_or("expected a push to end with l, r, u or d")?;
         Ok(self.0.push(self.cell(&word[..word.len() - 1])?, direction))
     }
 
     /// One cell or more, in reading order.
-    fn cells(self, text: &str) -> Checked<Vec<Cell>> {
+    fn cells(self, text: &str) -> Checked<Vec<CellIndex>> {
         let cells: Vec<_> = text.split(' ').map(|word| self.cell(word)).collect::<Checked<_>>()?;
         require(cells.is_sorted_by(|a, b| a < b), || "the cells are not in reading order".into())?;
         Ok(cells)
     }
 
-    fn cell(self, word: &str) -> Checked<Cell> {
+    fn cell(self, word: &str) -> Checked<CellIndex> {
         let (x, y) = word.split_once(',').ok_or("expected a cell, as X,Y")?;
         let (x, y) = (number(x)?, number(y)?);
         self.0.cell(x, y).ok_or_else(|| format!("{x},{y} is not floor"))

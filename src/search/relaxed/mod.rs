@@ -19,7 +19,7 @@ mod table;
 mod tests;
 mod tiers;
 
-pub(crate) use table::{DEAD, Reason, Table, less};
+pub(crate) use table::{Argument, DEAD, Table, less};
 pub(crate) use tiers::{ExcessSearch, Tier};
 
 use super::incumbent::Incumbent;

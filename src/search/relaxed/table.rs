@@ -20,7 +20,7 @@ const UNKNOWN: KeyId = KeyId::MAX;
 const EMPTY: KeyId = KeyId::MAX - 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reason {
+pub(crate) enum Argument {
     /// Each push, with the bound of the position that it leads to, comes to as much.
     Pushes,
     /// The core has that bound.
@@ -32,7 +32,7 @@ pub(crate) enum Reason {
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub bound: u32,
-    pub reason: Reason,
+    pub reason: Argument,
     /// Whether the relaxed game cannot raise the bound.
     pub is_final: bool,
     /// How often a search of the relaxed game from here has been asked for.
@@ -69,13 +69,13 @@ impl Table {
     /// There is always an entry for the next key, so that no key lacks one if memory runs out.
     fn add(keys: &mut KeyStore, entries: &mut Arena<Entry>, key: &[u64]) -> Result<KeyId, Halt> {
         if entries.len() == keys.len() {
-            let reason = Reason::Pushes;
+            let reason = Argument::Pushes;
             entries.push(Entry { bound: 0, reason, is_final: false, hits: 0, core: UNKNOWN })?;
         }
         Ok(keys.insert(key, hash_key(key))?.0)
     }
 
-    pub fn raise(&mut self, id: KeyId, bound: u32, reason: Reason) {
+    pub fn raise(&mut self, id: KeyId, bound: u32, reason: Argument) {
         let entry = self.entry(id);
         if bound > entry.bound {
             (entry.bound, entry.reason) = (bound, reason);

@@ -5,10 +5,10 @@
 //!
 //! Searches come in three tiers, and each takes its estimates from short searches of the next.
 
-use super::table::{DEAD, Reason, Table, less};
+use super::table::{Argument, DEAD, Table, less};
 use crate::budget::{Halt, MemoryLimit, Meter};
 use crate::deadlock::budget_for_retry;
-use crate::expand::Steps;
+use crate::expand::Edges;
 use crate::parameters;
 use crate::store::{Arena, BucketQueue, KeyId};
 
@@ -57,7 +57,7 @@ pub(crate) struct ExcessSearch {
     visits: Arena<Visit>,
     visited: Arena<KeyId>,
     open: BucketQueue,
-    steps: Steps,
+    steps: Edges,
 }
 
 impl ExcessSearch {
@@ -78,7 +78,7 @@ impl ExcessSearch {
             visits: Arena::new(memory),
             visited: Arena::new(memory),
             open: BucketQueue::new(memory),
-            steps: Steps::new(memory),
+            steps: Edges::new(memory),
         }
     }
 
@@ -257,10 +257,10 @@ impl ExcessSearch {
         let ticks = meter.ticks;
         let (parts, reason, wanted) = match self.tier {
             Tier::Exact if self.credit >= 0 => {
-                (Vec::from_iter(table.core(id, meter)?), Reason::Core, wanted)
+                (Vec::from_iter(table.core(id, meter)?), Argument::Core, wanted)
             }
             Tier::Relaxed if table.core(id, meter)? == Some(id) && !table.entry(id).is_final => {
-                (table.clusters(id, meter)?, Reason::Clusters, DEAD)
+                (table.clusters(id, meter)?, Argument::Clusters, DEAD)
             }
             _ => return Ok(()),
         };
@@ -316,7 +316,7 @@ impl ExcessSearch {
                 table.raise(
                     id,
                     less(f, g),
-                    if is_expanded { Reason::Pushes } else { Reason::Core },
+                    if is_expanded { Argument::Pushes } else { Argument::Core },
                 );
             }
         }
