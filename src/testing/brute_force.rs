@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::level::{Cost, Direction, Level, Metric, Position, Rules};
 
@@ -48,19 +48,23 @@ pub(crate) fn brute_force(level: &Level, rules: Rules, metric: Metric) -> Option
         state
     };
 
-    let (mut queue, mut seen) =
-        (BinaryHeap::from([Reverse(((0, 0), start))]), FxHashSet::default());
+    let (mut queue, mut best) =
+        (BinaryHeap::from([Reverse(((0, 0), start))]), FxHashMap::from_iter([((start, false), (0, 0))]));
     while let Some(Reverse((rank, state))) = queue.pop() {
         let (moves, pushes) = if metric.moves_first() { rank } else { (rank.1, rank.0) };
         if pushes > 0 && (0..boxes.len()).all(|at| targets.contains(&(labels[at], state[at]))) {
             return Some(Cost { moves, pushes });
         }
-        if !seen.insert((state, pushes > 0)) {
+        if best[&(state, pushes > 0)] < rank {
             continue;
         }
         let mut go = |state, is_push: bool| {
             let cost = Cost { moves: moves + 1, pushes: pushes + u32::from(is_push) };
-            queue.push(Reverse((metric.rank(cost), state)));
+            let known = best.entry((state, cost.pushes > 0)).or_insert((u32::MAX, 0));
+            if metric.rank(cost) < *known {
+                *known = metric.rank(cost);
+                queue.push(Reverse((*known, state)));
+            }
         };
         let box_on =
             |cell: Option<u16>| state[..boxes.len()].iter().position(|&at| Some(at) == cell);
