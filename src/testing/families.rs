@@ -85,26 +85,35 @@ fn put(grid: &mut Grid, (x, y): (usize, usize), piece: u8) -> bool {
 
 /// A room of five by three or four cells, with an alley to either side.
 fn mirrored(random: &mut Random, is_start_symmetric: bool) -> Grid {
-    let (alley, height) = (2 + random.below(2), 3 + random.below(2));
+    let alley = 2 + usize::from(is_start_symmetric) + random.below(2);
+    let height = 3 + usize::from(random.below(4) == 0);
     let (width, middle) = (2 * alley + 7, alley + 3);
     let mut grid = vec![vec![b'#'; width]; height + 2];
     (1..=height).for_each(|y| grid[y][middle - 2..=middle + 2].fill(b' '));
     grid[2][1..width - 1].fill(b' ');
     let mirror = |(x, y): (usize, usize)| (width - 1 - x, y);
     let inner = |random: &mut Random| (middle - 2 + random.below(5), 2 + random.below(height - 2));
+    let in_alley = |random: &mut Random| {
+        let cell = (1 + random.below(alley), 2);
+        if random.below(2) == 0 { cell } else { mirror(cell) }
+    };
     let (symmetric, other) = if is_start_symmetric { (b'$', b'.') } else { (b'.', b'$') };
 
-    let pair = if is_start_symmetric { inner(random) } else { (1 + random.below(middle - 1), 2) };
+    let pair = match is_start_symmetric {
+        // Three boxes side by side cannot be parted if the room has only three rows.
+        true => (middle - 2 + random.below(height - 2), inner(random).1),
+        false => (1 + random.below(middle - 1), 2),
+    };
     let cells = [pair, mirror(pair), (middle, inner(random).1)];
     let count = cells.into_iter().filter(|&cell| put(&mut grid, cell, symmetric)).count();
-    // An alley with no goal at its end would be walled up, and the walls no longer symmetric.
-    let mut ends = vec![(2 + random.below(alley - 1), 2), (1, 2), mirror((1, 2))];
+    if is_start_symmetric {
+        // A box rests at each end. So neither alley is walled up, and three more boxes are enough
+        // to leave a gap in one alley where the other has an inner goal.
+        (grid[2][1], grid[2][width - 2]) = (b'*', b'*');
+    }
+    let cell = |random: &mut _| if is_start_symmetric { in_alley(random) } else { inner(random) };
     for _ in 0..count {
-        while !put(
-            &mut grid,
-            ends.pop().filter(|_| is_start_symmetric).unwrap_or_else(|| inner(random)),
-            other,
-        ) {}
+        while !put(&mut grid, cell(random), other) {}
     }
     let column = |random: &mut Random| if is_start_symmetric { middle } else { inner(random).0 };
     while !put(&mut grid, (column(random), 1 + random.below(height)), b'@') {}

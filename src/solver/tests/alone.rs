@@ -254,7 +254,7 @@ fn on_blind_alleys() {
 
 #[test]
 fn on_symmetric_starts() {
-    assert_all_took_part(&check_members(3, &[Family::SymmetricStart], 800));
+    assert_all_took_part(&check_members(3, &[Family::SymmetricStart], 480));
 }
 
 #[test]
@@ -264,7 +264,7 @@ fn on_symmetric_goals() {
 
 #[test]
 fn on_gates() {
-    assert_all_took_part(&check_members(5, &[Family::Gate], 400));
+    assert_all_took_part(&check_members(5, &[Family::Gate], 300));
 }
 
 #[test]
