@@ -17,12 +17,15 @@ macro_rules! parameters {
         const NAMES: &[&str] = &[$(stringify!($name)),*];
         $(
             $(#[doc = $reason])+
-            #[inline]
+            // Not inlining it spares a tuning build from compiling its callers again after an edit.
+            #[cfg_attr(not(feature = "tuning"), inline)]
             pub(crate) fn $name() -> u64 {
                 #[cfg(feature = "tuning")]
                 return {
-                    static VALUE: std::sync::OnceLock<u64> = std::sync::OnceLock::new();
-                    *VALUE.get_or_init(|| tuning::parameter(stringify!($name)).unwrap_or($default))
+                    static VALUE: std::sync::LazyLock<u64> = std::sync::LazyLock::new(|| {
+                        tuning::parameter(stringify!($name)).unwrap_or($default)
+                    });
+                    *VALUE
                 };
                 #[cfg(not(feature = "tuning"))]
                 $default

@@ -94,7 +94,7 @@ impl<const W: usize> Cells<W> {
     #[inline]
     fn change(&mut self, cell: Cell, apply: impl Fn(u64, u64) -> u64) {
         let (word, bit) = (cell.index() / 64 % W, 1 << (cell.index() % 64));
-        if W > 4 {
+        if const { W > 4 } {
             self.0[word] = apply(self.0[word], bit);
             return;
         }
@@ -119,7 +119,7 @@ impl<const W: usize> Cells<W> {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        if W > INLINE_WORDS {
+        if const { W > INLINE_WORDS } {
             return out_of_line(|| self.0.iter().all(|&word| word == 0));
         }
         self.0.iter().fold(0, |any, word| any | word) == 0
@@ -138,7 +138,7 @@ impl<const W: usize> Cells<W> {
     #[inline]
     pub fn len(&self) -> usize {
         let count = || self.0.iter().map(|word| word.count_ones() as usize).sum();
-        if W > INLINE_WORDS { out_of_line(count) } else { count() }
+        if const { W > INLINE_WORDS } { out_of_line(count) } else { count() }
     }
 
     /// The lowest cell.
@@ -156,8 +156,12 @@ impl<const W: usize> Cells<W> {
 
     #[inline]
     fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        let mut apply = || (0..W).for_each(|at| self.0[at] = combine(self.0[at], other.0[at]));
-        if W > INLINE_WORDS {
+        let mut apply = || {
+            for at in 0..W {
+                self.0[at] = combine(self.0[at], other.0[at]);
+            }
+        };
+        if const { W > INLINE_WORDS } {
             out_of_line(apply)
         } else {
             apply()
@@ -169,7 +173,7 @@ impl<const W: usize> Cells<W> {
     #[inline]
     pub(super) fn raised(self, by: u32) -> Self {
         let mut out = Self::NONE;
-        if W > NARROW_WORDS {
+        if const { W > NARROW_WORDS } {
             raise_wide(&self.0, by, &mut out.0);
             return out;
         }
@@ -183,7 +187,7 @@ impl<const W: usize> Cells<W> {
     #[inline]
     pub(super) fn lowered(self, by: u32) -> Self {
         let mut out = Self::NONE;
-        if W > NARROW_WORDS {
+        if const { W > NARROW_WORDS } {
             lower_wide(&self.0, by, &mut out.0);
             return out;
         }
@@ -197,7 +201,13 @@ impl<const W: usize> Cells<W> {
     #[inline]
     #[must_use]
     pub fn filter(self, mut test: impl FnMut(Cell) -> bool) -> Self {
-        self.into_iter().filter(|&cell| test(cell)).collect()
+        let mut kept = Self::NONE;
+        for cell in self {
+            if test(cell) {
+                kept.insert(cell);
+            }
+        }
+        kept
     }
 }
 

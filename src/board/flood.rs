@@ -35,15 +35,17 @@ pub(super) fn flood_until<const W: usize>(
 ) -> Cells<W> {
     match (stride, vectors) {
         (None, _) => flood_table(graph, &mut seeds.0, &free.0, &wanted.0),
-        (Some(stride), _) if W > NARROW_WORDS => {
+        (Some(stride), _) if const { W > NARROW_WORDS } => {
             flood_wide(&mut seeds.0, &free.0, &wanted.0, stride)
         }
         #[cfg(target_arch = "x86_64")]
-        (Some(stride), Vectors::Avx2) if W >= 4 => {
+        (Some(stride), Vectors::Avx2) if const { W >= 4 } => {
             // SAFETY: `Vectors::detect` found AVX2.
             return unsafe { flood_avx2(&seeds, &free, &wanted, stride) };
         }
-        (Some(stride), _) if W >= 4 => return flood_grid_out_of_line(seeds, free, wanted, stride),
+        (Some(stride), _) if const { W >= 4 } => {
+            return flood_grid_out_of_line(seeds, free, wanted, stride);
+        }
         (Some(stride), _) => return flood_grid(seeds, free, wanted, stride),
     }
     seeds

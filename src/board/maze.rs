@@ -58,7 +58,7 @@ impl<const W: usize> Maze<W> {
     /// Visits every direction, in a loop that is unrolled for squares where sets are short.
     #[inline(always)]
     pub fn each_direction(&self, mut visit: impl FnMut(Direction)) {
-        if W <= 4 && self.stride().is_some() {
+        if const { W <= 4 } && self.stride().is_some() {
             visit(Direction::Left);
             visit(Direction::Right);
             visit(Direction::Up);
@@ -215,7 +215,7 @@ impl<const W: usize> Maze<W> {
         wanted: Cells<W>,
         walks: &mut CellMap<u16>,
     ) -> Cells<W> {
-        if W > NARROW_WORDS {
+        if const { W > NARROW_WORDS } {
             *walks = self.walks(&[state.player], &Vec::from_iter(state.boxes));
             return self.region(state);
         }

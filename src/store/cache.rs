@@ -67,12 +67,12 @@ impl<K: Eq + Hash, V> Cache<K, V> {
 }
 
 /// A cache for several threads, in parts that are locked separately.
-pub(crate) struct SharedCache<K, V>([Mutex<Cache<K, V>>; SHARDS]);
+pub(crate) struct SharedCache<K, V>(Vec<Mutex<Cache<K, V>>>);
 
 impl<K: Eq + Hash, V> SharedCache<K, V> {
     pub fn new(memory: &MemoryLimit, most_bytes: usize, weigh: fn(&V) -> usize) -> Self {
         let each = most_bytes.min(memory.bytes() / MEMORY_PARTS) / SHARDS;
-        Self(std::array::from_fn(|_| Mutex::new(Cache::new(memory, each, weigh))))
+        Self((0..SHARDS).map(|_| Mutex::new(Cache::new(memory, each, weigh))).collect())
     }
 
     /// Locks the part to which a key belongs.

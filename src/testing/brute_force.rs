@@ -48,8 +48,10 @@ pub(crate) fn brute_force(level: &Level, rules: Rules, metric: Metric) -> Option
         state
     };
 
-    let (mut queue, mut best) =
-        (BinaryHeap::from([Reverse(((0, 0), start))]), FxHashMap::from_iter([((start, false), (0, 0))]));
+    let (mut queue, mut best) = (
+        BinaryHeap::from([Reverse(((0, 0), start))]),
+        FxHashMap::from_iter([((start, false), (0, 0))]),
+    );
     while let Some(Reverse((rank, state))) = queue.pop() {
         let (moves, pushes) = if metric.moves_first() { rank } else { (rank.1, rank.0) };
         if pushes > 0 && (0..boxes.len()).all(|at| targets.contains(&(labels[at], state[at]))) {

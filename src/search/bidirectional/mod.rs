@@ -351,7 +351,9 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         &mut self,
         Meeting { layout, mut halves }: Meeting<K>,
     ) -> Option<Vec<State<W>>> {
-        halves.sort_by_key(|(tag, _)| tag.way() as u8);
+        if halves[0].0.way() == Way::Pull {
+            halves.reverse();
+        }
         let mut path = self.retrace(layout, halves[0])?;
         path.push(self.start());
         path.reverse();
