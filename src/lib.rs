@@ -79,6 +79,8 @@ pub use referee::{
     to_reverse, verify,
 };
 pub use route::{RouteError, reachable, route};
+#[cfg(feature = "tuning")]
+pub use search::fess::train_ranker;
 pub use solver::{
     Algorithm, Options, Outcome, Progress, Proven, SolutionError, Solver, Status, StopReason,
 };

@@ -73,7 +73,7 @@ parameters! {
     corral_reward_floods = 100;
     /// About how many floods one dead pair or triple takes. A table waits until the searches have
     /// done as much work as it will cost.
-    floods_per_group = 4;
+    floods_per_group = 8;
 
     /// The nodes of a first search for a cluster's penalty.
     first_penalty_nodes = 32;
@@ -105,7 +105,7 @@ parameters! {
     /// among the goals make packing look too easy.
     sink_pulls = 6;
     /// A first round has this many ticks for each box, box and cell: about one straight run.
-    round_ticks_per_size = 500;
+    round_ticks_per_size = 150;
     /// Setting a round up would take most of a shorter one.
     shortest_round = 2_000_000;
     /// Even the largest levels see several rounds in their first seconds.
@@ -116,12 +116,43 @@ parameters! {
     patience = 2;
     /// One that follows a plan gets more, because its next plan is often much the same.
     plan_patience = 12;
+    /// Where packing works, it mostly does so in its first rounds. So it is slowed down by one more
+    /// step after each so many.
+    rounds_per_packing_slowdown = 4;
+    /// It keeps some work, because a few levels yield to nothing else.
+    max_packing_slowdown = 4;
     /// After this many turns, alternating searches have drifted, and begin again.
     alternations = 8;
     /// A bounded-cost search may go this many rounds without a gain before it is slowed down.
     bounded_cost_grace_rounds = 16;
     /// It never stops altogether, because its gains come late and are large.
     max_bounded_cost_slowdown = 32;
+
+    /// A direct search has no first search to vary, so its rounds are this many times as long.
+    direct_rounds = 16;
+
+    /// How many searches in a hundred take their weights from the ranker, when they aim at a target.
+    /// The others fail on other levels, so a mixture does best.
+    learned_target_percent = 85;
+    /// The same when they follow a plan.
+    learned_plan_percent = 50;
+    /// The same when they loosen a position.
+    learned_loosening_percent = 75;
+    /// An advisor knows things that the ranker does not, so its move keeps only this much weight.
+    advised_weight_percent = 10;
+    /// Each move forgives this much of the surprisal before it. Otherwise a long line could never
+    /// compete with a short one.
+    weight_fading_percent = 45;
+    /// The ranker would send each round the same way. This much noise, in eighths of a bit, varies it.
+    weight_noise = 8;
+    /// A box that this many rounds of peeling uncover does not count as buried.
+    shallow_rounds = 2;
+    /// A node's first expansion moves only the likeliest boxes, up to this much of the probability.
+    chosen_boxes_percent = 90;
+    /// It moves at least so many, since the perimeter needs successors.
+    least_chosen_boxes = 4;
+    /// Its other moves are taken to weigh this much more than the last that it has tried.
+    refill_weight = 12;
 
     /// An optimizer that has stopped gaining leaves nearly all the work to the proofs.
     max_optimizer_slowdown = 128;

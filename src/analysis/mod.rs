@@ -147,6 +147,15 @@ impl<const W: usize> Analysis<W> {
         Distances::new(&self.maze, &DistanceQuery { open: &|cell| open.contains(cell), ..plain })
     }
 
+    /// The distances to each cell of a position on the way, or to the targets themselves.
+    pub fn distances_to(&self, position: Cells<W>, meter: &mut Meter) -> Arc<Distances> {
+        if position == self.targets {
+            return self.distances.clone();
+        }
+        let distances = self.measure_to(position, self.maze.floor, self.maze.floor.lowest());
+        Arc::new(distances.tabulate(position.len(), &self.memory, meter))
+    }
+
     pub fn rooms(&self) -> &Rooms<W> {
         self.rooms.get_or_init(|| Rooms::new(&self.maze))
     }

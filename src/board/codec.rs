@@ -97,6 +97,16 @@ impl KeyCodec {
         State { boxes, player: self.player(key) }
     }
 
+    /// The old and new cells of the one box in which two keys differ.
+    pub fn moved_box(&self, before: &[u64], after: &[u64]) -> [Cell; 2] {
+        [(before, after), (after, before)].map(|(key, other)| {
+            let own: Vec<_> = key.iter().zip(other).map(|(word, other)| word & !other).collect();
+            let mut found = Cell::WALL;
+            self.each_box(&own, |cell| found = cell);
+            found
+        })
+    }
+
     /// The states of keys that lie end to end.
     pub fn decode_all<const W: usize>(&self, keys: &[u64]) -> Vec<State<W>> {
         keys.chunks_exact(self.words).map(|key| self.decode(key)).collect()

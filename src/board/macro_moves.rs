@@ -8,7 +8,7 @@ use crate::budget::Meter;
 use crate::level::Direction;
 
 /// Where a box can be brought, and what that does to the free cells.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct MacroMove {
     pub from: Cell,
     pub to: Cell,
@@ -115,13 +115,21 @@ impl<const W: usize> MacroSearch<W> {
         split.map_or_else(|| self.area.without(self.found[at].to), |(_, region)| *region)
     }
 
+    /// The macro move that this one extends, if any, and the push that it adds.
+    #[inline]
+    pub fn last_push(&self, maze: &Maze<W>, way: Way, at: usize) -> (Option<usize>, Push) {
+        let Derivation { parent, direction, .. } = self.derivations[at];
+        let before = self.found.get(parent as usize);
+        let from = before.map_or(self.found[at].from, |before| before.to);
+        (before.map(|_| parent as usize), maze.push(way, from, direction))
+    }
+
     /// Appends the pushes of the macro move with this place in `found`.
-    pub fn append_pushes(&self, maze: &Maze<W>, way: Way, mut at: usize, pushes: &mut Vec<Push>) {
-        let (start, origin) = (pushes.len(), self.found[at].from);
-        while let Some(derivation) = self.derivations.get(at) {
-            at = derivation.parent as usize;
-            let from = self.found.get(at).map_or(origin, |before| before.to);
-            pushes.push(maze.push(way, from, derivation.direction));
+    pub fn append_pushes(&self, maze: &Maze<W>, way: Way, at: usize, pushes: &mut Vec<Push>) {
+        let (start, mut next) = (pushes.len(), Some(at));
+        while let Some((before, push)) = next.map(|at| self.last_push(maze, way, at)) {
+            pushes.push(push);
+            next = before;
         }
         pushes[start..].reverse();
     }

@@ -201,8 +201,9 @@ impl Assignment {
         self.distances.bytes() + 2 * self.held.len() + 32 * self.holders.len()
     }
 
+    /// The target that a box of the solved position holds.
     #[inline]
-    fn column_of(&self, stance: Stance) -> Option<usize> {
+    pub fn column_of(&self, stance: Stance) -> Option<usize> {
         let column = usize::from(self.held[stance as usize]);
         (self.holders[column] == stance).then_some(column)
     }

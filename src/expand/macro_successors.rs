@@ -1,7 +1,7 @@
 //! A position's successors by macro moves, with what each does to the player's freedom.
 
 use super::pruner::Pruner;
-use crate::board::{Cell, Cells, MacroMove, MacroSearch, PushSet, Rooms, State, Way};
+use crate::board::{Cell, Cells, MacroMove, MacroSearch, Maze, PushSet, Rooms, State, Way};
 use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 
 /// A successor by one macro move.
@@ -13,6 +13,12 @@ pub(crate) struct Child {
     pub links: u8,
     /// Whether the player gets into a corral, and can move another box from there.
     pub opens: bool,
+    /// Whether it needs a cell that the move before opened up.
+    pub is_new: bool,
+    /// Whether the player can push the box straight back.
+    pub can_return: bool,
+    /// How many cells the box shuts the player out of.
+    pub shut_off: u8,
     pub is_solved: bool,
     /// The pushes that it adds to the bound on the whole solution, if there is a [`Slack`].
     pub waste: u8,
@@ -32,6 +38,8 @@ pub(crate) struct Slack {
 pub(crate) struct MacroSuccessors<const W: usize> {
     pub state: State<W>,
     pub region: Cells<W>,
+    /// The boxes and the player's region before the last move, if they are known.
+    pub previous: Option<(Cells<W>, Cells<W>)>,
     pub regions: u8,
     pub links: u8,
     pub children: Vec<Child>,
@@ -42,6 +50,8 @@ pub(crate) struct MacroSuccessors<const W: usize> {
     broken: Vec<bool>,
     /// The links that the moving box might break: each with the cells from which it might.
     fragile: Vec<(usize, Cells<W>)>,
+    /// For each macro move of the moving box, [`Child::is_new`].
+    are_new: Vec<bool>,
     charge: Charge,
 }
 
@@ -53,6 +63,8 @@ impl<const W: usize> MacroSuccessors<W> {
         Self {
             state,
             region,
+            previous: None,
+            are_new: Vec::new(),
             regions,
             links,
             children,
@@ -65,31 +77,48 @@ impl<const W: usize> MacroSuccessors<W> {
         }
     }
 
-    /// Finds every child of `state` that passes the cheap tests. Links are counted only if `rooms`
-    /// are given.
+    /// Takes up another position.
+    pub fn set(&mut self, maze: &Maze<W>, state: State<W>, previous: Option<State<W>>) {
+        (self.state, self.region) = (state, maze.region(&state));
+        self.previous = previous.map(|previous| (previous.boxes, maze.region(&previous)));
+    }
+
+    /// Counts the regions, and the broken links of the `rooms` if they are given, and finds the boxes
+    /// that may move.
+    pub fn examine(&mut self, pruner: &mut Pruner<W>, rooms: Option<&Rooms<W>>, meter: &mut Meter) {
+        let (maze, boxes, region) = (&*pruner.problem.maze, self.state.boxes, self.region);
+        let (free, links) = (maze.floor - boxes, rooms.map_or(&[][..], |rooms| &rooms.links));
+        self.corrals.clear();
+        self.corrals.extend(maze.regions(free - region));
+        self.broken.clear();
+        self.broken.extend(links.iter().map(|link| link.is_broken(maze, free)));
+        self.regions = count(1 + self.corrals.len());
+        self.links = count(self.broken.iter().filter(|&&broken| broken).count());
+        meter.spend((4 + self.corrals.len() + links.len()) as u64 * maze.flood_ticks());
+        pruner.pushes((boxes, region), &mut self.pushes, meter);
+    }
+
+    /// The boxes that may move, once the position has been examined.
+    pub fn movable(&self) -> Cells<W> {
+        self.pushes.boxes
+    }
+
+    /// Finds the children that move one of the `chosen` boxes and pass the cheap tests. The position
+    /// must have been examined, with the same `rooms`.
     pub fn generate(
         &mut self,
-        pruner: &mut Pruner<W>,
-        rooms: Option<&Rooms<W>>,
+        (pruner, rooms): (&mut Pruner<W>, Option<&Rooms<W>>),
+        chosen: Cells<W>,
         slack: Option<Slack>,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let analysis = pruner.problem.analysis.clone();
         let (maze, boxes, region) = (&*analysis.maze, self.state.boxes, self.region);
         let (free, links) = (maze.floor - boxes, rooms.map_or(&[][..], |rooms| &rooms.links));
-        let shut = free - region;
+        let (shut, movable, mut floods) = (free - region, self.pushes.boxes, 0);
+        let gained = self.previous.map_or(Cells::NONE, |(_, before)| region - before);
         self.children.clear();
-        self.corrals.clear();
-        self.corrals.extend(maze.regions(shut));
-        self.broken.clear();
-        self.broken.extend(links.iter().map(|link| link.is_broken(maze, free)));
-        self.regions = count(1 + self.corrals.len());
-        self.links = count(self.broken.iter().filter(|&&broken| broken).count());
-        let mut floods = 4 + self.corrals.len() + links.len();
-
-        pruner.pushes((boxes, region), &mut self.pushes, meter);
-        let movable = self.pushes.boxes;
-        for from in movable {
+        for from in chosen {
             let (others, free) = (boxes.without(from), free.with(from));
             let (mut area, mut apart) = (region.with(from), 0);
             for corral in &self.corrals {
@@ -111,7 +140,8 @@ impl<const W: usize> MacroSuccessors<W> {
                 }
             }
             let fragile = self.fragile.iter().fold(Cells::NONE, |all, (_, cells)| all | *cells);
-            let may_open = area.meets(shut);
+            let (may_open, area_size) = (area.meets(shut), area.len());
+            self.are_new.clear();
 
             let pushes = [&self.pushes, &analysis.live_pushes];
             self.search.explore((maze, analysis.way), (from, area), pushes, &Cells::NONE, meter);
@@ -124,6 +154,11 @@ impl<const W: usize> MacroSuccessors<W> {
                     40 + 2 * W as u64 + std::mem::take(&mut floods) as u64 * maze.flood_ticks(),
                 );
                 meter.poll()?;
+                let (before, push) = self.search.last_push(maze, analysis.way, at);
+                let is_new = before.is_some_and(|before| self.are_new[before])
+                    | gained.contains(push.to)
+                    | gained.contains(push.other_cell());
+                self.are_new.push(is_new);
                 let mut waste = 0;
                 if let Some(slack) = slack {
                     let left = pruner.bound.assignment.replaced(to, player, meter);
@@ -154,7 +189,13 @@ impl<const W: usize> MacroSuccessors<W> {
                     };
                     !analysis.any_movable(boxes, region, free).is_empty()
                 };
+                let back = maze.push(analysis.way, to, push.direction.opposite());
                 self.children.push(Child {
+                    is_new,
+                    can_return: after.contains(back.stand)
+                        & free.contains(back.to)
+                        & (free.contains(back.end) | (back.end == to)),
+                    shut_off: if step.parts > 1 { count(area_size - 1 - after.len()) } else { 0 },
                     step,
                     regions: count(apart + usize::from(step.parts)),
                     links: count(broken),

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::board::{CellGraph, Way, with_width};
+use crate::board::{Cell, CellGraph, Way, with_width};
 use crate::budget::{Halt, MemoryLimit, Meter};
 use crate::deadlock::GroupBuilder;
 use crate::expand::{Expander, Relaxed, Settings, SinglePushes};
@@ -20,6 +20,8 @@ pub(super) struct Shape {
     pub is_prepared: bool,
     pub is_variant: bool,
     pub is_reversible: bool,
+    /// Whether most goals are empty and lie next to another, so that their packing order matters.
+    pub has_goal_room: bool,
     pub boxes: u64,
     pub cells: u64,
     pub live_cells: u64,
@@ -156,7 +158,11 @@ impl<const W: usize> Factory for Plain<W> {
 
     fn shape(&self) -> Shape {
         let problem = &*self.problem;
+        let (maze, targets) = (&problem.maze, problem.targets);
+        let has_neighbour = |&cell: &Cell| maze.around(cell).iter().any(|&it| targets.contains(it));
+        let packed = (targets - problem.origin).into_iter().filter(has_neighbour).count();
         Shape {
+            has_goal_room: 3 * packed >= 2 * targets.len(),
             is_prepared: self.is_prepared,
             is_variant: false,
             is_reversible: problem.is_reversible(),
@@ -210,8 +216,11 @@ impl<const W: usize> Factory for Plain<W> {
         settings: &Settings,
         meter: &mut Meter,
     ) -> Built {
-        let heading =
-            if strategy == Strategy::Direct { Heading::Forward } else { Heading::Backward };
+        let heading = if strategy == Strategy::Direct(Way::Push) && !self.problem.is_reversible() {
+            Heading::Forward
+        } else {
+            Heading::Backward
+        };
         let Some(other) = self.problem(heading, meter) else { return Ok(None) };
         let perimeter = if strategy == Strategy::BoundedCost { None } else { self.perimeter()? };
         Ok(Some(Box::new(Restarts::new(

@@ -65,16 +65,21 @@ pub(super) const MEMBERS: &[Row] = {
 
         // These solve most small levels. They are complete, so they also prove a level unsolvable.
         // With few boxes on a large floor nothing is faster, so the first gets most of the work.
-        row("greedy search", Kind::Greedy(Forward), Seek, 4, |it| it.portfolio().filter(|_| !it.is_sparse())),
-        row("greedy search", Kind::Greedy(Forward), Seek, 200, |it| it.portfolio().filter(|_| it.is_sparse()).map(|_| 0)),
-        row("backward greedy search", Kind::Greedy(Backward), Seek, 4, |it| it.portfolio().map(|delay| delay + it.greedy_lead() / 2)),
+        row("greedy search", Kind::Greedy(Forward), Seek, 5, |it| it.portfolio().filter(|_| !it.is_sparse())),
+        row("greedy search", Kind::Greedy(Forward), Seek, 400, |it| it.portfolio().filter(|_| it.is_sparse()).map(|_| 0)),
+        row("backward greedy search", Kind::Greedy(Backward), Seek, 6, |it| it.portfolio().map(|delay| delay + it.greedy_lead() / 2)),
         // Packing solves levels with a goal room, and the others those without one.
-        row("packing", FeatureSpace(Strategy::Packing), Seek, 16, |it| it.feature_space(true)),
+        row("packing", FeatureSpace(Strategy::Packing), Seek, 90, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
+        row("packing", FeatureSpace(Strategy::Packing), Seek, 16, |it| it.feature_space(true).filter(|_| !it.shape.has_goal_room)),
         row("backward halfway search", FeatureSpace(Strategy::Halfway(Way::Pull)), Seek, 10, |it| it.feature_space(true)),
         row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 10, |it| it.feature_space(true)),
         row("halfway search", FeatureSpace(Strategy::Halfway(Way::Push)), Seek, 10, |it| it.feature_space(true)),
+        row("relay search", FeatureSpace(Strategy::Relay), Seek, 10, |it| it.feature_space(true)),
+        // These keep one tree for long.
+        row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, 6, |it| it.feature_space(true)),
+        row("backward direct search", FeatureSpace(Strategy::Direct(Way::Pull)), Seek, 4, |it| it.feature_space(true)),
         // Spare goals and reverse play without a jump have no backward search.
-        row("direct search", FeatureSpace(Strategy::Direct), Seek, 20, |it| it.feature_space(false)),
+        row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, 20, |it| it.feature_space(false)),
         // It finds short solutions that do not resemble the best one, which the optimizer cannot.
         row("the bounded-cost search", FeatureSpace(Strategy::BoundedCost), Improve, 200, |it| it.bounded_cost()),
 
@@ -153,7 +158,8 @@ impl Situation<'_> {
 
     /// How long forward greedy search runs before the feature-space searches are set up.
     fn greedy_lead(&self) -> u64 {
-        head_start() + if self.is_sparse() { 200 * self.shape.cells } else { 0 }
+        let Shape { boxes, cells, flood_ticks, .. } = self.shape;
+        head_start() + if self.is_sparse() { boxes * cells * flood_ticks / 16 } else { 0 }
     }
 
     fn feature_space(&self, is_reversible: bool) -> Option<u64> {

@@ -21,6 +21,8 @@ pub(super) struct Evaluation {
     pub estimate: u32,
     /// Whether no box is left on the board.
     pub is_cleared: bool,
+    /// Whether the moves of some boxes are left for a second expansion.
+    pub is_partial: bool,
 }
 
 pub(super) trait DomainSpace: Send {
@@ -31,7 +33,7 @@ pub(super) trait DomainSpace: Send {
     /// `pushes_left`.
     fn expand(
         &mut self,
-        key: &[u64],
+        key_and_parent: (&[u64], Option<&[u64]>),
         arrival: Arrival,
         pushes_left: Option<u32>,
         meter: &mut Meter,
@@ -82,14 +84,19 @@ impl<const W: usize> DomainSpace for GuidedSpace<W> {
 
     fn expand(
         &mut self,
-        key: &[u64],
+        (key, parent): (&[u64], Option<&[u64]>),
         arrival: Arrival,
         pushes_left: Option<u32>,
         meter: &mut Meter,
     ) -> Result<Option<Evaluation>, Halt> {
         let state = self.forward.codec.decode(key);
-        let region = self.forward.maze.region(&state);
-        (self.position.state, self.position.region) = (state, region);
+        let parent = parent.filter(|_| self.guide.is_learned());
+        self.position.set(
+            &self.forward.maze,
+            state,
+            parent.map(|it| self.forward.codec.decode(it)),
+        );
+        let region = self.position.region;
         let (mut estimate, mut slack) = (0, None);
         if !self.guide.removes_boxes() && (!arrival.is_known || pushes_left.is_some()) {
             let moved = match arrival.step {
@@ -107,9 +114,17 @@ impl<const W: usize> DomainSpace for GuidedSpace<W> {
                 (bound, pushes_left.map(|left| Slack { bound, waste: left - bound }));
         }
         let rooms = self.guide.counts_links().then(|| self.forward.rooms());
-        self.position.generate(&mut self.pruner, rooms, slack, meter)?;
+        let position = &mut self.position;
+        position.examine(&mut self.pruner, rooms, meter);
+        let mut chosen = self.guide.choose_boxes(position, arrival, meter);
+        position.generate((&mut self.pruner, rooms), chosen, slack, meter)?;
+        if position.children.is_empty() && chosen != position.movable() {
+            chosen = position.movable();
+            position.generate((&mut self.pruner, rooms), chosen, slack, meter)?;
+        }
+        let is_partial = chosen != position.movable();
         let rank = self.guide.assess(&mut self.position, arrival, meter)?;
-        Ok(Some(Evaluation { rank, estimate, is_cleared: state.boxes.is_empty() }))
+        Ok(Some(Evaluation { rank, estimate, is_partial, is_cleared: state.boxes.is_empty() }))
     }
 
     fn children(&mut self) -> &mut [Child] {

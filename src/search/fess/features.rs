@@ -23,6 +23,8 @@ pub(super) enum Feature {
     Unmoved,
     /// The boxes that are not on the target position.
     Misplaced,
+    /// How deep the misplaced boxes lie behind others.
+    Buried,
     /// 1 if the boxes cannot be matched to the target position.
     Unmatched,
     /// The pushes that the boxes need.
@@ -49,6 +51,7 @@ impl Feature {
             Self::BoxesLeft => ("boxes_left", 11),
             Self::Unmoved => ("unmoved", 11),
             Self::Misplaced => ("misplaced", 11),
+            Self::Buried => ("buried", 12),
             Self::Unmatched => ("unmatched", 1),
             Self::Distance => ("distance", 18),
             Self::Spread => ("spread", 18),

@@ -1,7 +1,7 @@
 //! What a search is after: the features that rank its positions, and its advisors.
 
 use super::features::Ranking;
-use crate::board::Cell;
+use crate::board::{Cell, Cells};
 use crate::budget::{Halt, Meter};
 use crate::expand::{Child, MacroSuccessors};
 
@@ -21,6 +21,17 @@ pub(super) struct Arrival {
 pub(super) trait Guide<const W: usize>: Send {
     fn ranking(&self) -> &Ranking;
 
+    /// The boxes whose moves are to be made, in a position that has just been examined. If it has
+    /// been expanded before, that must be all that may move.
+    fn choose_boxes(
+        &mut self,
+        position: &MacroSuccessors<W>,
+        _: Arrival,
+        _: &mut Meter,
+    ) -> Cells<W> {
+        position.movable()
+    }
+
     /// Ranks the children, gives weight 0 to those that an advisor names, and returns the rank of
     /// the position itself.
     fn assess(
@@ -33,6 +44,11 @@ pub(super) trait Guide<const W: usize>: Send {
     /// Whether it needs the room connectivity.
     fn counts_links(&self) -> bool {
         true
+    }
+
+    /// Whether its weights come from the ranker, which needs to know the position before.
+    fn is_learned(&self) -> bool {
+        false
     }
 
     /// Whether it takes boxes off the board, so that its positions are not the level's. It marks

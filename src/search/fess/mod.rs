@@ -9,19 +9,29 @@
 //! | Packing order, parking | `plan` |
 //! | The backward search with a sink room | `unpack` |
 //!
+//! Beyond the paper, `ranker` learns the move weights and `learned` has the guides that use them.
+//! `strategy` chooses the guides, and `restarts` runs them in rounds.
+//!
 //! These searches find solutions and prove nothing.
 
 mod domain;
 mod features;
 mod follow;
 mod guide;
+mod learned;
 mod loosen;
 mod plan;
+mod ranker;
 mod restarts;
+mod strategy;
+mod supply;
 mod target;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod unpack;
 
-pub(crate) use restarts::{Restarts, Strategy};
+#[cfg(feature = "tuning")]
+pub use ranker::train_ranker;
+pub(crate) use restarts::Restarts;
+pub(crate) use strategy::Strategy;

@@ -1,24 +1,17 @@
-//! A restart strategy: one pair of searches, run in rounds of growing length.
+//! One strategy, run in rounds of growing length.
 //!
-//! Most strategies first search in one direction, for a plan or a halfway position, and then in the
-//! other. Success depends heavily on what the first search finds, so each round starts afresh, with
-//! other tie-breaks, once the last has stopped making progress. The perimeter and the deadlock
-//! verdicts carry over.
+//! Success depends heavily on what a round's first search finds, so each round starts afresh, with
+//! other choices, once the last has stopped making progress. The perimeter and the deadlock verdicts
+//! carry over.
 
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::domain::GuidedSpace;
-use super::features::Feature;
-use super::follow::Follow;
-use super::guide::Guide;
-use super::loosen::{LOOSENING_ORDERS, Loosen};
-use super::plan::PackingPlan;
-use super::target::{TARGET_ORDERS, Target};
-use super::tree::{NoveltyRule, Tree, TreeSettings};
-use super::unpack::{SinkRule, Unpack};
-use crate::board::{State, Way};
+use super::strategy::{Chooser, Search, Strategy};
+use super::tree::{Tree, TreeSettings};
+use crate::board::Way;
 use crate::budget::{BackOff, Halt, Meter};
 use crate::expand::Settings;
 use crate::parameters;
@@ -27,42 +20,24 @@ use crate::search::incumbent::Incumbent;
 use crate::search::perimeter::{Perimeter, PerimeterHandle};
 use crate::search::task::{Flow, Statistics, Task};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Strategy {
-    /// Search backwards for a packing plan, and follow it.
-    Packing,
-    /// Loosen the far end, and go this way to meet it.
-    Halfway(Way),
-    /// Go each way in turn, aiming at the best position of the turn before.
-    Alternating,
-    /// Go straight for the targets. This needs no backward problem.
-    Direct,
-    /// As `Packing`, but only solutions with fewer pushes than the best one will do.
-    BoundedCost,
-}
-
 pub(crate) struct Restarts<const W: usize> {
-    /// Forwards and backwards. Both are the same if there is no backward problem.
-    problems: [Arc<Problem<W>>; 2],
+    chooser: Chooser<W>,
     perimeter: Option<Arc<Perimeter>>,
     settings: Settings,
-    strategy: Strategy,
-    random: Rng,
-    round: u64,
     tree: Option<Tree>,
     way: Way,
     /// Whether the tree is a round's first, which looks for a plan or a target.
     is_preparing: bool,
+    /// The keys along the best path of each way's last tree, since the last first search.
+    paths: [Vec<u64>; 2],
     /// The ticks of a round, and those left to the present tree.
     round_ticks: u64,
     ticks_left: u64,
     back_off: BackOff,
 }
 
-type Choice<const W: usize> = (Way, Box<dyn Guide<W>>, NoveltyRule);
-
 impl<const W: usize> Restarts<W> {
-    /// Different seeds vary the rounds differently.
+    /// The problems are the forward and the backward one. Different seeds vary the rounds differently.
     pub fn new(
         problems: [&Arc<Problem<W>>; 2],
         perimeter: Option<Arc<Perimeter>>,
@@ -71,114 +46,97 @@ impl<const W: usize> Restarts<W> {
     ) -> Self {
         // A solution takes some macro moves for each box, and a node has a child for each box and cell.
         let size = (problems[0].origin.len().pow(2) * problems[0].live.len()) as u64;
-        let round_ticks = (parameters::round_ticks_per_size() * size)
+        let mut round_ticks = (parameters::round_ticks_per_size() * size)
             .clamp(parameters::shortest_round(), parameters::longest_first_round());
+        if matches!(strategy, Strategy::Direct(_)) {
+            round_ticks *= parameters::direct_rounds();
+        }
+        let (problems, random) = (problems.map(Arc::clone), Rng::with_seed(seed));
         Self {
-            problems: problems.map(Arc::clone),
-            random: Rng::with_seed(seed),
-            round: 0,
+            chooser: Chooser { problems, strategy, random, round: 0 },
             tree: None,
             way: Way::Push,
             is_preparing: false,
+            paths: Default::default(),
             round_ticks,
             ticks_left: 0,
             back_off: BackOff::new(parameters::bounded_cost_grace_rounds() * round_ticks),
             perimeter,
             settings,
-            strategy,
         }
-    }
-
-    /// The first choice in the first round, and after that any.
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[if self.round == 0 { 0 } else { self.random.u32(..choices.len() as u32) as usize }]
     }
 
     /// The most pushes to allow in a round. At the proven bound, what it finds is optimal.
     fn cost_bound(&mut self, incumbent: &Incumbent) -> Option<u32> {
         let (least, best) = (incumbent.bound().0, incumbent.best_cost()?.pushes);
         let gap = best.saturating_sub(least + 1);
-        Some(least + self.pick(&[gap, gap, gap, gap / 2, 0]))
+        Some(least + self.chooser.pick(&[gap, gap, gap, gap / 2, 0]))
     }
 
-    fn first_search(&mut self) -> Choice<W> {
-        use NoveltyRule::{All, Cells, None, Pairs};
-        let novelty = self.pick(&[Pairs, None, Cells, All]);
-        let way = match self.strategy {
-            Strategy::Packing | Strategy::BoundedCost => {
-                let rule = self.pick(&[SinkRule::Strict, SinkRule::Distant, SinkRule::Lenient]);
-                return (Way::Pull, Box::new(Unpack::new(self.problems.each_ref(), rule)), novelty);
-            }
-            Strategy::Halfway(way) => way.opposite(),
-            _ => self.pick(&[Way::Pull, Way::Push]),
-        };
-        let order = self.pick(&LOOSENING_ORDERS);
-        let [problem, opposite] = [way, way.opposite()].map(|way| &self.problems[way as usize]);
-        (way, Box::new(Loosen::new(problem, opposite, order)), novelty)
-    }
-
-    /// The search that uses a path from the other end, if there is one.
-    fn second_search(&mut self, path: &[State<W>], meter: &mut Meter) -> Result<Choice<W>, Halt> {
-        use NoveltyRule::{All, Cells, None, Pairs};
-        if matches!(self.strategy, Strategy::Packing | Strategy::BoundedCost) {
-            let plan = PackingPlan::new(&self.problems[0], path, meter)?;
-            let waiting = self.pick(&[Feature::Spread, Feature::Spread, Feature::Distance]);
-            let novelty = self.pick(&[Cells, Pairs, None, All]);
-            return Ok((
-                Way::Push,
-                Box::new(Follow::new(&self.problems[0], plan, waiting)),
-                novelty,
-            ));
+    /// Ends the present tree, and says whether the next search uses its best path.
+    fn end_tree(&mut self, incumbent: &Incumbent) -> bool {
+        let Some(tree) = self.tree.take() else { return false };
+        incumbent
+            .announce(|| format!("{:?} ends a tree {}", self.chooser.strategy, tree.summary()));
+        self.paths[self.way as usize] = tree.best_path();
+        if self.is_preparing {
+            return true;
         }
-        let way = if path.is_empty() { Way::Push } else { self.way.opposite() };
-        let target = path.last().map_or(self.problems[0].targets, |state| state.boxes);
-        let (order, novelty) = (self.pick(&TARGET_ORDERS), self.pick(&[All, All, Pairs, Cells]));
-        let guide = Target::new(&self.problems[way as usize], target, order, novelty != All, meter);
-        Ok((way, Box::new(guide), novelty))
+        self.chooser.round += 1;
+        let growth = self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100;
+        self.round_ticks = self.round_ticks.saturating_add(growth);
+        matches!(self.chooser.strategy, Strategy::Alternating | Strategy::Relay)
+            && !self.chooser.round.is_multiple_of(parameters::alternations())
+    }
+
+    fn next_search(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Search<W>, Halt> {
+        let goes_on = self.end_tree(incumbent);
+        self.is_preparing = false;
+        match self.chooser.strategy {
+            Strategy::Direct(way) => self.chooser.second_search(way, &[], meter),
+            _ if goes_on => {
+                let path =
+                    self.chooser.problems[0].codec.decode_all(&self.paths[self.way as usize]);
+                self.chooser.second_search(self.way.opposite(), &path, meter)
+            }
+            _ => {
+                (self.is_preparing, self.paths) = (true, Default::default());
+                Ok(self.chooser.first_search(meter))
+            }
+        }
     }
 
     /// Replaces the tree with the next one.
     fn restart(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
-        let forward = self.problems[0].clone();
-        let path = self.tree.take().map(|tree| forward.codec.decode_all(&tree.best_path()));
-        if path.is_some() && !self.is_preparing {
-            self.round += 1;
-            self.round_ticks = self.round_ticks.saturating_add(
-                self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100,
-            );
-        }
-        let alternates = self.strategy == Strategy::Alternating
-            && !self.round.is_multiple_of(parameters::alternations());
-        let path = path.filter(|_| self.is_preparing || alternates);
-        self.is_preparing = path.is_none() && self.strategy != Strategy::Direct;
-        let (way, guide, novelty) = if self.is_preparing {
-            self.first_search()
-        } else {
-            self.second_search(&path.unwrap_or_default(), meter)?
-        };
+        let Search { way, guide, novelty } = self.next_search(meter, incumbent)?;
+        let [forward, problem] =
+            [Way::Push, way].map(|it| self.chooser.problems[it as usize].clone());
         meter.spend(10 * (forward.origin.len() * forward.maze.cells.len()) as u64);
         self.way = way;
         self.ticks_left =
-            self.round_ticks / if self.is_preparing { self.pick(&[2, 1, 4]) } else { 1 };
+            self.round_ticks / if self.is_preparing { self.chooser.pick(&[2, 1, 4]) } else { 1 };
 
-        let is_bounded = self.strategy == Strategy::BoundedCost && !self.is_preparing;
+        let is_bounded = self.chooser.strategy == Strategy::BoundedCost && !self.is_preparing;
         let cost_bound = if is_bounded { self.cost_bound(incumbent) } else { None };
         let finds_solutions = !guide.removes_boxes();
-        let perimeter = self
-            .perimeter
-            .as_ref()
-            .filter(|_| finds_solutions)
-            .map(|it| PerimeterHandle::new(it, way));
+        let perimeter = self.perimeter.as_ref().filter(|_| finds_solutions);
+        let if_learned = |value: u64| if guide.is_learned() { value as u32 } else { 0 };
         let settings = TreeSettings {
             novelty,
+            fading: if_learned(parameters::weight_fading_percent()),
+            noise: if_learned(self.chooser.pick(&[0, 1, 2]) * parameters::weight_noise()),
+            refill_weight: if_learned(parameters::refill_weight()),
             cost_bound,
-            seed: self.random.u64(..),
+            seed: self.chooser.random.u64(..),
             finds_solutions,
-            perimeter,
+            perimeter: perimeter.map(|it| PerimeterHandle::new(it, way)),
         };
-        let space =
-            GuidedSpace::new([&forward, &self.problems[way as usize]], guide, &self.settings);
-        self.tree = Some(Tree::new(Box::new(space), &forward.codec, settings, &forward.memory)?);
+        let space = GuidedSpace::new([&forward, &problem], guide, &self.settings);
+        let mut tree = Tree::new(Box::new(space), &forward.codec, settings, &forward.memory)?;
+        if self.chooser.strategy == Strategy::Relay {
+            tree.begin_with(&self.paths[way as usize]);
+        }
+        self.tree = Some(tree);
         Ok(())
     }
 }
@@ -187,7 +145,8 @@ impl<const W: usize> Task for Restarts<W> {
     fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
         let best = incumbent.best_cost();
         if let Some(best) = best {
-            if self.strategy != Strategy::BoundedCost || incumbent.bound().0 >= best.pushes {
+            if self.chooser.strategy != Strategy::BoundedCost || incumbent.bound().0 >= best.pushes
+            {
                 return Ok(Flow::Done);
             }
             if let Some(bound) =
@@ -209,7 +168,7 @@ impl<const W: usize> Task for Restarts<W> {
                 result => result?,
             };
             if !self.is_preparing && tree.best_cell() != cell {
-                let rounds = match self.strategy {
+                let rounds = match self.chooser.strategy {
                     Strategy::Packing => parameters::plan_patience(),
                     _ => parameters::patience(),
                 };
@@ -218,9 +177,13 @@ impl<const W: usize> Task for Restarts<W> {
             self.ticks_left =
                 if goes_on { self.ticks_left.saturating_sub(meter.ticks - before) } else { 0 };
         }
-        if self.strategy == Strategy::BoundedCost {
+        if self.chooser.strategy == Strategy::BoundedCost {
             self.back_off.record(meter.ticks, incumbent.best_cost() != best);
             meter.slowdown = self.back_off.slowdown().min(parameters::max_bounded_cost_slowdown());
+        }
+        if self.chooser.strategy == Strategy::Packing {
+            let slowdown = 1 + self.chooser.round / parameters::rounds_per_packing_slowdown();
+            meter.slowdown = slowdown.min(parameters::max_packing_slowdown());
         }
         Ok(Flow::Running)
     }

@@ -2,8 +2,6 @@
 //!
 //! It counts regions and misplaced boxes, and measures the cheapest assignment to the target.
 
-use std::sync::Arc;
-
 use super::features::Feature::{self, Connectivity, Distance, Misplaced, Unmatched};
 use super::features::Ranking;
 use super::guide::{Arrival, Guide, advise, advise_improving, advise_opening};
@@ -36,10 +34,7 @@ impl<const W: usize> Target<W> {
         advises: bool,
         meter: &mut Meter,
     ) -> Self {
-        let floor = problem.maze.floor;
-        let distances = problem.measure_to(target, floor, floor.lowest());
-        let assignment =
-            Assignment::new(Arc::new(distances.tabulate(target.len(), &problem.memory, meter)));
+        let assignment = Assignment::new(problem.distances_to(target, meter));
         Self {
             advises,
             target,

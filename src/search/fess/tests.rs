@@ -37,7 +37,15 @@ fn play(restarts: &mut Restarts<1>, incumbent: &Incumbent) -> Option<u32> {
 fn every_strategy_solves_small_levels_and_claims_nothing() {
     use Strategy::*;
     for (level, _) in levels() {
-        for strategy in [Packing, Halfway(Way::Push), Halfway(Way::Pull), Alternating, Direct] {
+        for strategy in [
+            Packing,
+            Halfway(Way::Push),
+            Halfway(Way::Pull),
+            Alternating,
+            Relay,
+            Direct(Way::Push),
+            Direct(Way::Pull),
+        ] {
             let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes);
             let pushes = play(&mut restarts(&level, strategy), &incumbent);
             assert!(

@@ -1,7 +1,7 @@
 //! The search tree, and its projection onto the cells of the feature space.
 //!
-//! A move that an advisor names weighs 0 and any other 1, and a node weighs what its path does. Each
-//! node is filed in the feature cell of the best-ranked position on its path, so a step backwards is
+//! A move that an advisor names weighs 0 and any other 1, unless the ranker sets the weights. A node
+//! weighs what its path does. Each node is filed in the feature cell of the best-ranked position on its path, so a step backwards is
 //! paid for by the progress before it. Turns alternate between the cells in rotation and the best
 //! cell. A turn takes the cell's lightest untried move, and only then runs the costly tests.
 //!
@@ -80,6 +80,8 @@ struct Node {
     end_move: u32,
     /// How many to keep next time, or 0 if there are no more.
     refill: u16,
+    /// The weight of the last move that it has tried.
+    last_weight: u8,
 }
 
 const _: () = assert!(size_of::<Move>() == 16 && size_of::<Node>() == 32);
@@ -117,6 +119,12 @@ pub(super) enum NoveltyRule {
 
 pub(super) struct TreeSettings {
     pub novelty: NoveltyRule,
+    /// The percentage of a path's weight that each further move forgives.
+    pub fading: u32,
+    /// Each move weighs up to this much more, at random.
+    pub noise: u32,
+    /// How much more than a node's kept moves its others are taken to weigh.
+    pub refill_weight: u32,
     /// The most pushes that a solution may have.
     pub cost_bound: Option<u32>,
     /// Breaks ties between equal moves.
@@ -132,6 +140,8 @@ pub(super) struct Tree {
     pub settings: TreeSettings,
     /// The keys of the roots that have yet to be made.
     roots: Vec<u64>,
+    /// Those of the nodes that have yet to be made along a given path, last first, and one before.
+    given: Vec<u64>,
 
     keys: KeyStore,
     nodes: Arena<Node>,
@@ -159,6 +169,7 @@ impl Tree {
     ) -> Result<Self, Halt> {
         Ok(Self {
             roots: space.roots(),
+            given: Vec::new(),
             keys: KeyStore::new(memory, codec.words())?,
             nodes: Arena::new(memory),
             moves: Arena::new(memory),
@@ -177,6 +188,11 @@ impl Tree {
         })
     }
 
+    /// Has it make the nodes of a path from a root before any others.
+    pub fn begin_with(&mut self, path: &[u64]) {
+        self.given = path.rchunks_exact(self.codec.words()).flatten().copied().collect();
+    }
+
     pub fn statistics(&self) -> Statistics {
         let bytes =
             self.keys.bytes() + self.nodes.bytes() + self.moves.bytes() + self.charge.bytes();
@@ -190,6 +206,13 @@ impl Tree {
     /// The feature cell of the best node.
     pub fn best_cell(&self) -> Option<u64> {
         self.best.map(|(rank, _)| rank & self.space.ranking().cell_mask)
+    }
+
+    /// Its size, and the features of its best node.
+    pub fn summary(&self) -> String {
+        let features = self.best.map(|(rank, _)| self.space.ranking().describe(rank));
+        let features = features.iter().flatten().map(|(name, value)| format!(", {name} {value}"));
+        format!("of {} nodes{}", self.nodes.len(), features.collect::<String>())
     }
 
     /// The keys from a root to a node.
@@ -216,30 +239,43 @@ impl Tree {
             self.add_node(None, meter, incumbent)?;
             return Ok(!self.is_cleared);
         }
+        if let Some(step) = self.next_given_step() {
+            self.add_node(Some(step), meter, incumbent)?;
+            return Ok(true);
+        }
         let Some(cell) = self.next_cell() else { return Ok(false) };
         let Some(Reverse((_, _, parent))) = self.cells[cell].open.pop() else { return Ok(false) };
         let node = &mut self.nodes[parent as usize];
-        if node.next_move == node.end_move {
-            return Ok(true);
-        }
-        let step = self.moves[node.next_move as usize];
-        node.next_move += 1;
-        step.apply(&self.codec, self.keys.key(parent), &mut self.key);
-        self.add_node(Some((parent, step)), meter, incumbent)?;
-
-        let node = self.nodes[parent as usize];
-        if node.next_move == node.end_move && node.refill > 0 {
+        if node.next_move < node.end_move {
+            let step = self.moves[node.next_move as usize];
+            (node.next_move, node.last_weight) = (node.next_move + 1, step.weight);
+            step.apply(&self.codec, self.keys.key(parent), &mut self.key);
+            self.add_node(Some((parent, step)), meter, incumbent)?;
+        } else if let (node, refill @ 1..) = (*node, std::mem::take(&mut node.refill)) {
             let arrival = Arrival { node: parent, step: None, is_known: true };
-            if self
-                .space
-                .expand(self.keys.key(parent), arrival, self.pushes_left(&node), meter)?
-                .is_some()
-            {
-                self.keep_moves(parent, cell, node.refill.into(), meter)?;
+            let keys = (
+                self.keys.key(parent),
+                (node.parent != NO_NODE).then(|| self.keys.key(node.parent)),
+            );
+            if self.space.expand(keys, arrival, self.pushes_left(&node), meter)?.is_some() {
+                self.keep_moves(parent, cell, refill.into(), meter)?;
             }
         }
         self.enqueue(parent, cell);
         Ok(!self.is_cleared)
+    }
+
+    /// Puts the next key of the given path in `self.key`.
+    fn next_given_step(&mut self) -> Option<(NodeId, Move)> {
+        let words = self.codec.words();
+        let last = self.given.len().checked_sub(2 * words)? + words;
+        let before = self.given.split_off(last);
+        self.key = self.given[last - words..].to_vec();
+        let parent = self.keys.find(&before, hash_key(&before));
+        let parent = parent?;
+        let [from, to] = self.codec.moved_box(&before, &self.key);
+        let player = self.codec.player(&self.key);
+        Some((parent, Move { rank: 0, from, to, player, weight: 0, pushes: 1 }))
     }
 
     fn pushes_left(&self, node: &Node) -> Option<u32> {
@@ -274,11 +310,14 @@ impl Tree {
             next_move: 0,
             end_move: 0,
             refill: 0,
+            last_weight: 0,
         };
         if let Some((parent, step)) = step {
             let Node { best, weight, pushes, .. } = self.nodes[parent as usize];
-            let (weight, pushes) =
-                (weight + u32::from(step.weight), pushes + u32::from(step.pushes));
+            let (weight, pushes) = (
+                weight - weight * self.settings.fading / 100 + u32::from(step.weight),
+                pushes + u32::from(step.pushes),
+            );
             node = Node { best, parent, weight, pushes, ..node };
         }
         let (id, is_new) = self.keys.insert(&self.key, hash_key(&self.key))?;
@@ -296,8 +335,8 @@ impl Tree {
             step: step.map(|(parent, step)| (parent, step.to)),
             is_known: false,
         };
-        let Some(found) = self.space.expand(&self.key, arrival, self.pushes_left(&node), meter)?
-        else {
+        let keys = (&self.key[..], step.map(|(parent, _)| self.keys.key(parent)));
+        let Some(found) = self.space.expand(keys, arrival, self.pushes_left(&node), meter)? else {
             return Ok(());
         };
         meter.nodes += 1;
@@ -334,6 +373,10 @@ impl Tree {
             }
         }
         self.keep_moves(id, cell, parameters::first_kept_moves() as usize, meter)?;
+        if found.is_partial {
+            let node = &mut self.nodes[id as usize];
+            node.refill = node.refill.max(parameters::first_kept_moves() as u16);
+        }
         self.enqueue(id, cell);
         Ok(())
     }
@@ -397,7 +440,7 @@ impl Tree {
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let (children, mut order) = (self.space.children(), std::mem::take(&mut self.order));
-        let TreeSettings { novelty, seed, cost_bound, .. } = self.settings;
+        let TreeSettings { novelty, noise, seed, cost_bound, .. } = self.settings;
         let seed = hash_key(&[seed, id.into()]);
         order.clear();
         for (at, child) in children.iter_mut().enumerate() {
@@ -407,7 +450,9 @@ impl Tree {
             {
                 child.weight = 0;
             }
-            let tie = self.codec.hash_after(seed, step.from, step.to, step.player) >> 32;
+            let hash = self.codec.hash_after(seed, step.from, step.to, step.player);
+            let tie = hash >> 32;
+            child.weight = child.weight.saturating_add(((hash as u32 % 256) * noise / 256) as u8);
             let merit =
                 u128::from(child.weight) << 96 | u128::from(child.rank) << 32 | u128::from(tie);
             order.push(Reverse((merit, at as u32)));
@@ -439,15 +484,18 @@ impl Tree {
         Ok(())
     }
 
+    /// Files a node by its next move. If its kept moves have run out, it waits as if for one that is
+    /// a little worse than the last, and only then makes more.
     fn enqueue(&mut self, id: NodeId, cell: usize) {
         let node = &self.nodes[id as usize];
-        if node.next_move < node.end_move {
+        let (weight, rank) = if node.next_move < node.end_move {
             let next = &self.moves[node.next_move as usize];
-            self.cells[cell].open.push(Reverse((
-                node.weight + u32::from(next.weight),
-                next.rank,
-                id,
-            )));
-        }
+            (next.weight.into(), next.rank)
+        } else if node.refill > 0 {
+            (u32::from(node.last_weight) + self.settings.refill_weight, node.best)
+        } else {
+            return;
+        };
+        self.cells[cell].open.push(Reverse((node.weight + weight, rank, id)));
     }
 }

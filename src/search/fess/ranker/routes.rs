@@ -1,0 +1,108 @@
+//! The assignment of boxes to the target position, and the cells that their routes cross.
+
+use std::sync::Arc;
+
+use crate::board::{Cell, CellGraph, CellMap, Distances, Stance, UNREACHABLE, Way};
+use crate::bound::Assignment;
+use crate::budget::Meter;
+
+/// What the assignment says of a box in some stance.
+#[derive(Clone, Copy)]
+pub(super) struct Assigned {
+    /// The distances to its own target, and to any target less that target's price.
+    pub distance: i32,
+    pub value: i32,
+}
+
+pub(super) struct Routes {
+    assignment: Assignment,
+    /// The cost of the assignment, if there is one.
+    pub total: Option<u32>,
+    /// How many of the boxes' shortest routes to their targets need each cell.
+    pub traffic: CellMap<u16>,
+    /// For each target, the stance from which its route begins, and the route's cells.
+    routes: Vec<(Stance, Vec<Cell>)>,
+    /// Each stance's value, and the number of the position for which that was found.
+    values: Vec<(i32, u32)>,
+    position: u32,
+}
+
+impl Routes {
+    pub fn new(graph: &CellGraph, distances: Arc<Distances>) -> Self {
+        Self {
+            total: None,
+            traffic: graph.map(0),
+            routes: vec![(Stance::MAX, Vec::new()); distances.columns()],
+            values: vec![(0, 0); distances.stance_count()],
+            position: 0,
+            assignment: Assignment::new(distances),
+        }
+    }
+
+    /// Assigns the boxes of another position. Only the routes that change are traced again.
+    pub fn update(
+        &mut self,
+        (graph, way): (&CellGraph, Way),
+        (boxes, player): (&[Cell], Cell),
+        meter: &mut Meter,
+    ) {
+        self.position = self.position.wrapping_add(1);
+        self.total = self.assignment.solve(boxes.iter().copied(), player, meter);
+        let distances = &*self.assignment.distances;
+        for &(mut cell) in boxes {
+            let mut stance = distances.stance(cell, player);
+            let Some(column) = self.column_of(stance) else { return };
+            let (start, route) = &mut self.routes[column];
+            if std::mem::replace(start, stance) == stance {
+                continue;
+            }
+            route.drain(..).for_each(|cell| self.traffic[cell] -= 1);
+            for left in (0..distances.row(stance)[column]).rev() {
+                let Some(push) = graph.pushes_from(way, cell).find(|push| {
+                    distances.row(distances.stance(push.to, push.end))[column] == left
+                        && distances.stance(cell, push.stand) == stance
+                }) else {
+                    break;
+                };
+                for needed in [push.other_cell(), push.to] {
+                    if !route.iter().rev().take(2).any(|&cell| cell == needed) {
+                        route.push(needed);
+                        self.traffic[needed] += 1;
+                    }
+                }
+                (cell, stance) = (push.to, distances.stance(push.to, push.end));
+            }
+            meter.spend(25 * route.len() as u64);
+        }
+    }
+
+    /// The target of a box of the position.
+    #[inline]
+    pub fn column_of(&self, stance: Stance) -> Option<usize> {
+        self.total
+            .filter(|_| !self.routes.is_empty())
+            .and_then(|_| self.assignment.column_of(stance))
+    }
+
+    #[inline]
+    pub fn stance(&self, cell: Cell, player: Cell) -> Stance {
+        self.assignment.distances.stance(cell, player)
+    }
+
+    /// For a box whose target is `column`. Moving it changes the assignment's cost by at most the
+    /// change in its distance, and by at least the change in its value.
+    #[inline]
+    pub fn assess(&mut self, stance: Stance, column: Option<usize>) -> Assigned {
+        let distances = &*self.assignment.distances;
+        let Some(column) = column else {
+            let nearest = distances.nearest(stance);
+            return Assigned { distance: nearest, value: nearest };
+        };
+        let (row, (value, position)) = (distances.row(stance), &mut self.values[stance as usize]);
+        if std::mem::replace(position, self.position) != self.position {
+            let values = row.iter().zip(self.assignment.prices()).map(|(cost, price)| cost - price);
+            *value = values.min().unwrap_or(UNREACHABLE);
+        }
+        Assigned { distance: row[column], value: *value }
+    }
+}

@@ -1,0 +1,186 @@
+//! A position as the ranker sees it: its tiles, its routes, and some sets of cells.
+//!
+//! The sets are kept as plain words, so that whatever reads them is compiled once for all widths.
+
+use std::sync::Arc;
+
+use super::routes::Routes;
+use super::tiles::{Content, Tiles};
+use crate::board::{Cell, Cells, Maze};
+use crate::budget::Meter;
+use crate::expand::MacroSuccessors;
+use crate::problem::Problem;
+use crate::search::fess::supply::Supply;
+
+#[derive(Clone, Copy)]
+pub(super) enum Set {
+    Target,
+    Origin,
+    /// The boxes that the player could move before the last move.
+    WasMovable,
+    /// The cells next to a corral, and next to what the last move opened up.
+    ByCorral,
+    ByGained,
+    // As in `Supply`.
+    Starved,
+    Stranded,
+    Outermost,
+    Innermost,
+    Premature,
+    Entrances,
+}
+
+/// What distances are measured from, by walking over the empty floor.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    LastFrom,
+    LastTo,
+    EmptyTargets,
+    MisplacedBoxes,
+    /// The starved targets and the stranded boxes.
+    Shortfall,
+}
+
+const SETS: usize = Set::Entrances as usize + 1;
+/// Distances are told apart up to these radii.
+const RADII: [u8; 6] = [0, 1, 2, 3, 5, 8];
+
+pub(super) struct View {
+    pub tiles: Tiles,
+    pub routes: Routes,
+    pub boxes: Vec<Cell>,
+    pub movable: Vec<Cell>,
+    pub player: Cell,
+    pub last_move: Option<(Cell, Cell)>,
+    /// Whether the target position is the end of the level.
+    pub is_final: bool,
+    pub regions: u8,
+    pub links: u8,
+    /// How many cells the last move opened up, and how many there are of each other kind.
+    pub gained: usize,
+    pub misplaced: usize,
+    pub starved: usize,
+    pub stranded: usize,
+    sets: Vec<u64>,
+    words: usize,
+}
+
+impl View {
+    #[inline]
+    pub fn has(&self, set: Set, cell: Cell) -> bool {
+        self.bit(set as usize, cell) != 0
+    }
+
+    /// How many of the first `N` radii around a source fall short of a cell.
+    #[inline]
+    pub fn distance<const N: usize>(&self, source: Source, cell: Cell) -> usize {
+        let first = SETS + source as usize * RADII.len();
+        N - (first..first + N).map(|at| self.bit(at, cell)).sum::<usize>()
+    }
+
+    #[inline]
+    fn bit(&self, set: usize, cell: Cell) -> usize {
+        (self.sets[set * self.words + cell.index() / 64] >> (cell.index() % 64) & 1) as usize
+    }
+}
+
+/// Keeps a [`View`] up to date.
+pub(super) struct Viewer<const W: usize> {
+    pub view: View,
+    pub problem: Arc<Problem<W>>,
+    pub target: Cells<W>,
+    boxes: Cells<W>,
+}
+
+impl<const W: usize> Viewer<W> {
+    pub fn new(problem: &Arc<Problem<W>>, target: Cells<W>, meter: &mut Meter) -> Self {
+        let (maze, is_final) = (&*problem.maze, target == problem.targets);
+        meter.spend(150 * maze.cells.len() as u64);
+        let view = View {
+            tiles: Tiles::new(maze),
+            routes: Routes::new(maze, problem.distances_to(target, meter)),
+            boxes: Vec::new(),
+            movable: Vec::new(),
+            player: Cell::WALL,
+            last_move: None,
+            is_final,
+            regions: 0,
+            links: 0,
+            gained: 0,
+            misplaced: 0,
+            starved: 0,
+            stranded: 0,
+            sets: Vec::new(),
+            words: W,
+        };
+        let mut viewer = Self { view, problem: problem.clone(), target, boxes: Cells::NONE };
+        viewer.redraw(maze.floor);
+        viewer
+    }
+
+    fn redraw(&mut self, cells: Cells<W>) {
+        for cell in cells {
+            self.view.tiles.contents[cell] =
+                match (self.boxes.contains(cell), self.target.contains(cell)) {
+                    (true, true) => Content::PlacedBox,
+                    (true, false) => Content::MisplacedBox,
+                    (false, true) => Content::EmptyTarget,
+                    _ if self.problem.live.contains(cell) => Content::Live,
+                    _ => Content::Dead,
+                };
+        }
+    }
+
+    #[inline(never)]
+    pub fn look_at(&mut self, position: &MacroSuccessors<W>, meter: &mut Meter) {
+        let (boxes, region, target) = (position.state.boxes, position.region, self.target);
+        let changed = std::mem::replace(&mut self.boxes, boxes) ^ boxes;
+        self.redraw(changed);
+        let (problem, view) = (&*self.problem, &mut self.view);
+        let (maze, way) = (&*problem.maze, problem.way);
+        view.boxes.clear();
+        view.boxes.extend(boxes);
+        view.movable.clear();
+        view.movable.extend(position.movable());
+        (view.player, view.regions, view.links) =
+            (position.state.player, position.regions, position.links);
+        view.routes.update((maze, way), (&view.boxes, view.player), meter);
+
+        let (before, old_region) = position.previous.unwrap_or((boxes, region));
+        let (last_from, last_to, gained) = (before - boxes, boxes - before, region - old_region);
+        let supply = Supply::new((maze, way), [boxes, region, target], meter);
+        view.last_move = last_from.first().zip(last_to.first());
+        [view.gained, view.misplaced, view.starved, view.stranded] =
+            [gained, boxes - target, supply.starved, supply.stranded].map(|cells| cells.len());
+        let sets: [_; SETS] = [
+            target,
+            problem.origin,
+            problem.any_movable(before, old_region, maze.floor - before),
+            maze.spread(maze.floor - boxes - region),
+            maze.spread(gained),
+            supply.starved,
+            supply.stranded,
+            supply.outermost,
+            supply.innermost,
+            supply.premature,
+            supply.entrances,
+        ];
+        view.sets.clear();
+        sets.iter().for_each(|set| view.sets.extend(set.0));
+        let shortfall = supply.starved | supply.stranded;
+        for source in [last_from, last_to, target - boxes, boxes - target, shortfall] {
+            append_discs(maze, source, &mut view.sets);
+        }
+        meter.spend(8 * maze.flood_ticks() + 5 * view.boxes.len() as u64);
+    }
+}
+
+#[inline(never)]
+fn append_discs<const W: usize>(maze: &Maze<W>, mut disc: Cells<W>, words: &mut Vec<u64>) {
+    for radius in 0..=RADII[RADII.len() - 1] {
+        if RADII.contains(&radius) {
+            words.extend(disc.0);
+        }
+        disc = maze.spread(disc);
+    }
+}

@@ -1,0 +1,136 @@
+//! The strategies: which guides each gives to the searches of a round.
+//!
+//! Most first search in one direction, for a plan or a halfway position, and then in the other.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::features::Feature;
+use super::follow::Follow;
+use super::guide::Guide;
+use super::learned::{LEARNED_ORDERS, Learned, Reweighted};
+use super::loosen::{LOOSENING_ORDERS, Loosen};
+use super::plan::PackingPlan;
+use super::ranker::Ranker;
+use super::target::{TARGET_ORDERS, Target};
+use super::tree::NoveltyRule;
+use super::unpack::{SinkRule, Unpack};
+use crate::board::{Cells, State, Way};
+use crate::budget::{Halt, Meter};
+use crate::parameters;
+use crate::problem::Problem;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    /// Search backwards for a packing plan, and follow it.
+    Packing,
+    /// Loosen the far end, and go this way to meet it.
+    Halfway(Way),
+    /// Go each way in turn, aiming at the best position of the turn before.
+    Alternating,
+    /// The same, but each turn goes on from the best path of its way's last turn.
+    Relay,
+    /// Go straight for the end. Forwards, this needs no backward problem.
+    Direct(Way),
+    /// As `Packing`, but only solutions with fewer pushes than the best one will do.
+    BoundedCost,
+}
+
+/// One search of a round.
+pub(super) struct Search<const W: usize> {
+    pub way: Way,
+    pub guide: Box<dyn Guide<W>>,
+    pub novelty: NoveltyRule,
+}
+
+/// Chooses the searches. Every choice is the first of its kind in round 0, and after that random.
+pub(super) struct Chooser<const W: usize> {
+    /// Forwards and backwards. Both are the same if there is no backward problem.
+    pub problems: [Arc<Problem<W>>; 2],
+    pub strategy: Strategy,
+    pub random: Rng,
+    pub round: u64,
+}
+
+impl<const W: usize> Chooser<W> {
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[if self.round == 0 { 0 } else { self.random.u32(..choices.len() as u32) as usize }]
+    }
+
+    /// The ranker, for so many searches in a hundred. Round 0 has it if most do.
+    fn ranker(
+        &mut self,
+        (way, target): (Way, Cells<W>),
+        percent: u64,
+        meter: &mut Meter,
+    ) -> Option<Ranker<W>> {
+        let is_chosen = percent > if self.round == 0 { 50 } else { self.random.u64(..100) };
+        is_chosen.then(|| Ranker::new(&self.problems[way as usize], target, meter))?
+    }
+
+    /// A search with this guide's advisors, and perhaps the ranker's weights.
+    fn advised(
+        &mut self,
+        (way, guide): (Way, Box<dyn Guide<W>>),
+        percent: u64,
+        meter: &mut Meter,
+    ) -> Search<W> {
+        use NoveltyRule::{All, Cells, None, Pairs};
+        match self.ranker((way, self.problems[way as usize].targets), percent, meter) {
+            Some(ranker) if const { Ranker::<W>::EXISTS } => {
+                Search { way, guide: Box::new(Reweighted::new(guide, ranker)), novelty: Pairs }
+            }
+            _ => Search { way, guide, novelty: self.pick(&[Cells, Pairs, None, All]) },
+        }
+    }
+
+    /// The search that looks for a plan or a halfway position.
+    pub fn first_search(&mut self, meter: &mut Meter) -> Search<W> {
+        use NoveltyRule::{All, Cells, None, Pairs};
+        let way = match self.strategy {
+            Strategy::Packing | Strategy::BoundedCost => {
+                let novelty = self.pick(&[Pairs, None, Cells, All]);
+                let rule = self.pick(&[SinkRule::Strict, SinkRule::Distant, SinkRule::Lenient]);
+                let guide = Box::new(Unpack::new(self.problems.each_ref(), rule));
+                return Search { way: Way::Pull, guide, novelty };
+            }
+            Strategy::Halfway(way) => way.opposite(),
+            _ => self.pick(&[Way::Pull, Way::Push]),
+        };
+        let order = self.pick(&LOOSENING_ORDERS);
+        let [problem, opposite] = [way, way.opposite()].map(|way| &self.problems[way as usize]);
+        let guide = Box::new(Loosen::new(problem, opposite, order));
+        self.advised((way, guide), parameters::learned_loosening_percent(), meter)
+    }
+
+    /// The search that goes this way, and uses a path from the other end if there is one.
+    pub fn second_search(
+        &mut self,
+        way: Way,
+        path: &[State<W>],
+        meter: &mut Meter,
+    ) -> Result<Search<W>, Halt> {
+        use NoveltyRule::{All, Cells, Pairs};
+        if matches!(self.strategy, Strategy::Packing | Strategy::BoundedCost) {
+            let plan = PackingPlan::new(&self.problems[0], path, meter)?;
+            let waiting = self.pick(&[Feature::Spread, Feature::Spread, Feature::Distance]);
+            let guide = Box::new(Follow::new(&self.problems[0], plan, waiting));
+            return Ok(self.advised((Way::Push, guide), parameters::learned_plan_percent(), meter));
+        }
+        let problem = self.problems[way as usize].clone();
+        let target = path.last().map_or(problem.targets, |state| state.boxes);
+        Ok(match self.ranker((way, target), parameters::learned_target_percent(), meter) {
+            Some(ranker) if const { Ranker::<W>::EXISTS } => {
+                let order = self.pick(&LEARNED_ORDERS);
+                Search { way, guide: Box::new(Learned::new(ranker, order)), novelty: Pairs }
+            }
+            _ => {
+                let order = self.pick(&TARGET_ORDERS);
+                let novelty = self.pick(&[All, All, Pairs, Cells]);
+                let guide = Box::new(Target::new(&problem, target, order, novelty != All, meter));
+                Search { way, guide, novelty }
+            }
+        })
+    }
+}
