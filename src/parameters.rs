@@ -116,16 +116,14 @@ parameters! {
     patience = 2;
     /// One that follows a plan gets more, because its next plan is often much the same.
     plan_patience = 12;
-    /// Where packing works, it mostly does so in its first rounds. So it is slowed down by one more
-    /// step after each so many.
-    rounds_per_packing_slowdown = 4;
-    /// It keeps some work, because a few levels yield to nothing else.
-    max_packing_slowdown = 4;
     /// After this many turns, alternating searches have drifted, and begin again.
     alternations = 8;
-    /// A bounded-cost search may go this many rounds without a gain before it is slowed down.
-    bounded_cost_grace_rounds = 16;
-    /// It never stops altogether, because its gains come late and are large.
+    /// Packing and the bounded-cost search mostly succeed early if at all. They are slowed down after
+    /// the work of this many first rounds without a gain.
+    grace_rounds = 32;
+    /// Packing keeps some work, because a few levels yield to nothing else.
+    max_packing_slowdown = 4;
+    /// The bounded-cost search never stops altogether, because its gains come late and are large.
     max_bounded_cost_slowdown = 32;
 
     /// A direct search has no first search to vary, so its rounds are this many times as long.

@@ -69,8 +69,8 @@ pub(super) const MEMBERS: &[Row] = {
         row("greedy search", Kind::Greedy(Forward), Seek, 400, |it| it.portfolio().filter(|_| it.is_sparse()).map(|_| 0)),
         row("backward greedy search", Kind::Greedy(Backward), Seek, 6, |it| it.portfolio().map(|delay| delay + it.greedy_lead() / 2)),
         // Packing solves levels with a goal room, and the others those without one.
-        row("packing", FeatureSpace(Strategy::Packing), Seek, 90, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
-        row("packing", FeatureSpace(Strategy::Packing), Seek, 16, |it| it.feature_space(true).filter(|_| !it.shape.has_goal_room)),
+        row("packing", FeatureSpace(Strategy::Packing), Seek, 72, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
+        row("packing", FeatureSpace(Strategy::Packing), Seek, 20, |it| it.feature_space(true).filter(|_| !it.shape.has_goal_room)),
         row("backward halfway search", FeatureSpace(Strategy::Halfway(Way::Pull)), Seek, 10, |it| it.feature_space(true)),
         row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 10, |it| it.feature_space(true)),
         row("halfway search", FeatureSpace(Strategy::Halfway(Way::Push)), Seek, 10, |it| it.feature_space(true)),

@@ -60,7 +60,7 @@ impl<const W: usize> Restarts<W> {
             paths: Default::default(),
             round_ticks,
             ticks_left: 0,
-            back_off: BackOff::new(parameters::bounded_cost_grace_rounds() * round_ticks),
+            back_off: BackOff::new(parameters::grace_rounds() * round_ticks),
             perimeter,
             settings,
         }
@@ -177,14 +177,12 @@ impl<const W: usize> Task for Restarts<W> {
             self.ticks_left =
                 if goes_on { self.ticks_left.saturating_sub(meter.ticks - before) } else { 0 };
         }
-        if self.chooser.strategy == Strategy::BoundedCost {
-            self.back_off.record(meter.ticks, incumbent.best_cost() != best);
-            meter.slowdown = self.back_off.slowdown().min(parameters::max_bounded_cost_slowdown());
-        }
-        if self.chooser.strategy == Strategy::Packing {
-            let slowdown = 1 + self.chooser.round / parameters::rounds_per_packing_slowdown();
-            meter.slowdown = slowdown.min(parameters::max_packing_slowdown());
-        }
+        self.back_off.record(meter.ticks, incumbent.best_cost() != best);
+        meter.slowdown = self.back_off.slowdown().min(match self.chooser.strategy {
+            Strategy::BoundedCost => parameters::max_bounded_cost_slowdown(),
+            Strategy::Packing => parameters::max_packing_slowdown(),
+            _ => 1,
+        });
         Ok(Flow::Running)
     }
 
