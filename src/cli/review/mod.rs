@@ -66,15 +66,16 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     ensure!(is_known, "review prints only text or JSON");
     let given = args.solution.as_ref().map(|argument| args.input.read_moves(argument));
     let start = given.transpose().context("--solution")?.map_or(Start::AnyStored, Start::Given);
-    let (mut items, input) = (args.input.open(), args.input.clone());
+    memory::tune_allocator(args.limits.memory(), args.limits.threads());
+    let options = args.limits.options().metric(args.metric.metric()).cancel(interrupt::cancel());
+    let input = args.input.within(&options);
+    let mut items = input.open();
     let mut counter = input.is_on_disk().then(|| Box::new(move || input.count()) as Counter);
     if args.solution.is_some() {
         items = Box::new(std::iter::once(Ok(input::only(items, "--solution")?))) as Items;
         counter = None;
     }
 
-    memory::tune_allocator(args.limits.memory(), args.limits.threads());
-    let options = args.limits.options().metric(args.metric.metric()).cancel(interrupt::cancel());
     let style = Style::for_stream(std::io::stdout().is_terminal());
     let job = Job { options: options.clone(), start, format: args.format.clone(), style };
     let unreadable = Arc::new(AtomicBool::new(false));
