@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::features::Ranking;
+use super::features::FeatureOrder;
 use super::guide::{Arrival, Guide};
 use crate::board::{Cells, State};
 use crate::budget::{Halt, Meter};
@@ -42,7 +42,7 @@ pub(super) trait DomainSpace: Send {
     /// The children of the position last expanded.
     fn children(&mut self) -> &mut [Child];
 
-    fn ranking(&self) -> &Ranking;
+    fn ranking(&self) -> &FeatureOrder;
 
     fn moves_along(&self, keys: &[u64], meter: &mut Meter) -> Result<Option<Moves>, Halt>;
 
@@ -131,7 +131,7 @@ impl<const W: usize> DomainSpace for GuidedSpace<W> {
         &mut self.position.children
     }
 
-    fn ranking(&self) -> &Ranking {
+    fn ranking(&self) -> &FeatureOrder {
         self.guide.ranking()
     }
 

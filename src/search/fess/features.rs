@@ -71,7 +71,7 @@ impl Feature {
 }
 
 /// An order of features. A position's *rank* has them all in one number, and lower is better.
-pub(super) struct Ranking {
+pub(super) struct FeatureOrder {
     order: Vec<Feature>,
     /// Each feature's lowest bit in a rank.
     shifts: [u8; Feature::COUNT],
@@ -79,7 +79,7 @@ pub(super) struct Ranking {
     pub cell_mask: u64,
 }
 
-impl Ranking {
+impl FeatureOrder {
     /// `order` has the most important feature first. `axes` are those that span the feature space.
     pub fn new(order: &[Feature], axes: &[Feature]) -> Self {
         let (mut shifts, mut bits) = ([0; Feature::COUNT], 0);
@@ -126,7 +126,7 @@ mod tests {
 
     #[test]
     fn ranks_compare_feature_by_feature_and_can_be_read_back() {
-        let ranking = Ranking::new(&[Connectivity, Spread], &[Connectivity]);
+        let ranking = FeatureOrder::new(&[Connectivity, Spread], &[Connectivity]);
         let rank = |regions: u32, spread: u32| {
             ranking.put(Connectivity, regions) | ranking.put(Spread, spread)
         };

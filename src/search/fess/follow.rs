@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::features::Feature::{
     self, Connectivity, Hotspots, OutOfPlan, Packing, RoomConnectivity, Waste,
 };
-use super::features::Ranking;
+use super::features::FeatureOrder;
 use super::guide::{Arrival, Guide, advise, advise_improving};
 use super::plan::PackingPlan;
 use crate::board::{Cell, CellMap, Cells, MacroMove};
@@ -20,7 +20,7 @@ use crate::problem::Problem;
 pub(super) struct Follow<const W: usize> {
     problem: Arc<Problem<W>>,
     plan: PackingPlan<W>,
-    ranking: Ranking,
+    ranking: FeatureOrder,
     /// The last tie-break: whether the boxes that are not yet due wait near the goals or far off.
     waiting: Feature,
     /// The pushes from each cell to the nearest goal.
@@ -36,7 +36,7 @@ impl<const W: usize> Follow<W> {
     pub fn new(problem: &Arc<Problem<W>>, plan: PackingPlan<W>, waiting: Feature) -> Self {
         let order = [Packing, Connectivity, RoomConnectivity, OutOfPlan, Hotspots, Waste, waiting];
         Self {
-            ranking: Ranking::new(&order, &[Packing, Connectivity, OutOfPlan]),
+            ranking: FeatureOrder::new(&order, &[Packing, Connectivity, OutOfPlan]),
             distances: problem.distances.nearest_by_cell(&problem.maze),
             walks: vec![None; plan.length() + 1],
             charge: Charge::new(&problem.memory),
@@ -124,7 +124,7 @@ impl<const W: usize> Follow<W> {
 }
 
 impl<const W: usize> Guide<W> for Follow<W> {
-    fn ranking(&self) -> &Ranking {
+    fn ranking(&self) -> &FeatureOrder {
         &self.ranking
     }
 

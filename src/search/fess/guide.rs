@@ -1,25 +1,25 @@
 //! What a search is after: the features that rank its positions, and its advisors.
 
-use super::features::Ranking;
+use super::features::FeatureOrder;
 use crate::board::{Cell, Cells};
 use crate::budget::{Halt, Meter};
 use crate::expand::{Child, MacroSuccessors};
 
 /// Nodes are numbered from 0, in the order in which they are made.
-pub(super) type NodeId = u32;
+pub(super) type TreeNodeId = u32;
 
 /// How a node came about.
 #[derive(Clone, Copy)]
 pub(super) struct Arrival {
-    pub node: NodeId,
+    pub node: TreeNodeId,
     /// Its parent, and where the move from there took its box. A root has none.
-    pub step: Option<(NodeId, Cell)>,
+    pub step: Option<(TreeNodeId, Cell)>,
     /// Whether it has been expanded before.
     pub is_known: bool,
 }
 
 pub(super) trait Guide<const W: usize>: Send {
-    fn ranking(&self) -> &Ranking;
+    fn ranking(&self) -> &FeatureOrder;
 
     /// The boxes whose moves are to be made, in a position that has just been examined. If it has
     /// been expanded before, that must be all that may move.

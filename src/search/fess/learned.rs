@@ -1,7 +1,7 @@
 //! The guides whose move weights come from the learned ranker.
 
 use super::features::Feature::{self, Buried, Connectivity, Distance, Misplaced, Unmatched};
-use super::features::Ranking;
+use super::features::FeatureOrder;
 use super::guide::{Arrival, Guide};
 use super::ranker::Ranker;
 use super::supply::burial;
@@ -26,7 +26,7 @@ pub(super) const LEARNED_ORDERS: [&[Feature]; 5] = [
 /// finished earns less.
 pub(super) struct Learned<const W: usize> {
     ranker: Ranker<W>,
-    ranking: Ranking,
+    ranking: FeatureOrder,
     dives: bool,
 }
 
@@ -34,12 +34,12 @@ impl<const W: usize> Learned<W> {
     pub fn new(ranker: Ranker<W>, order: &[Feature]) -> Self {
         let dives = order.contains(&Buried);
         let axes = &[Connectivity, Misplaced, Buried][..2 + usize::from(dives)];
-        Self { ranker, ranking: Ranking::new(order, axes), dives }
+        Self { ranker, ranking: FeatureOrder::new(order, axes), dives }
     }
 }
 
 impl<const W: usize> Guide<W> for Learned<W> {
-    fn ranking(&self) -> &Ranking {
+    fn ranking(&self) -> &FeatureOrder {
         &self.ranking
     }
 
@@ -90,7 +90,7 @@ impl<const W: usize> Reweighted<W> {
 }
 
 impl<const W: usize> Guide<W> for Reweighted<W> {
-    fn ranking(&self) -> &Ranking {
+    fn ranking(&self) -> &FeatureOrder {
         self.guide.ranking()
     }
 

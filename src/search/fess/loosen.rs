@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::features::Feature::{self, Connectivity, Immobile, RoomConnectivity, Spread, Unmoved};
-use super::features::Ranking;
+use super::features::FeatureOrder;
 use super::guide::{Arrival, Guide, advise_improving, advise_opening};
 use crate::board::{CellMap, Cells, MacroMove};
 use crate::budget::{Halt, Meter};
@@ -27,7 +27,7 @@ pub(super) struct Loosen<const W: usize> {
     problem: Arc<Problem<W>>,
     /// The pushes from each cell back to where the boxes began.
     distances: CellMap<i32>,
-    ranking: Ranking,
+    ranking: FeatureOrder,
     counts_mobility: bool,
 }
 
@@ -37,7 +37,7 @@ impl<const W: usize> Loosen<W> {
         Self {
             problem: problem.clone(),
             distances: opposite.distances.nearest_by_cell(&problem.maze),
-            ranking: Ranking::new(order, &[Connectivity, Unmoved]),
+            ranking: FeatureOrder::new(order, &[Connectivity, Unmoved]),
             counts_mobility: order.contains(&Immobile),
         }
     }
@@ -60,7 +60,7 @@ impl<const W: usize> Loosen<W> {
 }
 
 impl<const W: usize> Guide<W> for Loosen<W> {
-    fn ranking(&self) -> &Ranking {
+    fn ranking(&self) -> &FeatureOrder {
         &self.ranking
     }
 

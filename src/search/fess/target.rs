@@ -3,7 +3,7 @@
 //! It counts regions and misplaced boxes, and measures the cheapest assignment to the target.
 
 use super::features::Feature::{self, Connectivity, Distance, Misplaced, Unmatched};
-use super::features::Ranking;
+use super::features::FeatureOrder;
 use super::guide::{Arrival, Guide, advise, advise_improving, advise_opening};
 use crate::board::{Cells, MacroMove};
 use crate::bound::Assignment;
@@ -23,7 +23,7 @@ pub(super) struct Target<const W: usize> {
     advises: bool,
     target: Cells<W>,
     assignment: Assignment,
-    ranking: Ranking,
+    ranking: FeatureOrder,
 }
 
 impl<const W: usize> Target<W> {
@@ -39,7 +39,7 @@ impl<const W: usize> Target<W> {
             advises,
             target,
             assignment,
-            ranking: Ranking::new(&order, &[Connectivity, Misplaced]),
+            ranking: FeatureOrder::new(&order, &[Connectivity, Misplaced]),
         }
     }
 
@@ -53,7 +53,7 @@ impl<const W: usize> Target<W> {
 }
 
 impl<const W: usize> Guide<W> for Target<W> {
-    fn ranking(&self) -> &Ranking {
+    fn ranking(&self) -> &FeatureOrder {
         &self.ranking
     }
 

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::domain::DomainSpace;
-use super::guide::{Arrival, NodeId};
+use super::guide::{Arrival, TreeNodeId};
 use crate::board::{Cell, KeyCodec};
 use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 use crate::expand::Child;
@@ -25,7 +25,7 @@ use crate::search::task::Statistics;
 use crate::store::{Arena, KeyStore, hash_key};
 use crate::trace::Event;
 
-const NO_NODE: NodeId = NodeId::MAX;
+const NO_NODE: TreeNodeId = TreeNodeId::MAX;
 /// On large boards, the cells or pairs that a feature cell has seen share this many bits.
 const MAX_SEEN_BITS: usize = 1 << 18;
 
@@ -72,7 +72,7 @@ impl Move {
 struct Node {
     /// The best rank on its path.
     best: u64,
-    parent: NodeId,
+    parent: TreeNodeId,
     weight: u32,
     pushes: u32,
     /// Its kept moves that are still untried.
@@ -88,7 +88,7 @@ const _: () = assert!(size_of::<Move>() == 16 && size_of::<Node>() == 32);
 
 struct FeatureCell {
     /// Each node with an untried move, by that move's total weight and its rank, oldest first.
-    open: BinaryHeap<Reverse<(u32, u64, NodeId)>>,
+    open: BinaryHeap<Reverse<(u32, u64, TreeNodeId)>>,
     best: u64,
     /// A bit for each cell, or pair of cells, that the novelty rule has seen here.
     seen: Vec<u64>,
@@ -153,7 +153,7 @@ pub(super) struct Tree {
     rotation: usize,
     is_best_turn: bool,
     /// The best-ranked node that passed the tests.
-    best: Option<(u64, NodeId)>,
+    best: Option<(u64, TreeNodeId)>,
     is_cleared: bool,
 
     key: Vec<u64>,
@@ -216,7 +216,7 @@ impl Tree {
     }
 
     /// The keys from a root to a node.
-    fn path(&self, mut id: NodeId) -> Vec<u64> {
+    fn path(&self, mut id: TreeNodeId) -> Vec<u64> {
         let mut keys = Vec::new();
         while let Some(node) = self.nodes.get(id as usize) {
             keys.extend(self.keys.key(id).iter().rev());
@@ -266,7 +266,7 @@ impl Tree {
     }
 
     /// Puts the next key of the given path in `self.key`.
-    fn next_given_step(&mut self) -> Option<(NodeId, Move)> {
+    fn next_given_step(&mut self) -> Option<(TreeNodeId, Move)> {
         let words = self.codec.words();
         let last = self.given.len().checked_sub(2 * words)? + words;
         let before = self.given.split_off(last);
@@ -298,7 +298,7 @@ impl Tree {
     /// Makes a node of `self.key` if that is new, and expands it if it is alive.
     fn add_node(
         &mut self,
-        step: Option<(NodeId, Move)>,
+        step: Option<(TreeNodeId, Move)>,
         meter: &mut Meter,
         incumbent: &Incumbent,
     ) -> Result<(), Halt> {
@@ -383,7 +383,7 @@ impl Tree {
 
     fn look_for_solutions(
         &mut self,
-        id: NodeId,
+        id: TreeNodeId,
         meter: &mut Meter,
         incumbent: &Incumbent,
     ) -> Result<(), Halt> {
@@ -410,7 +410,7 @@ impl Tree {
     }
 
     /// Finds or opens the cell of a node. A new cell has the next turn of the rotation.
-    fn file(&mut self, id: NodeId, best: u64) -> Result<usize, Halt> {
+    fn file(&mut self, id: TreeNodeId, best: u64) -> Result<usize, Halt> {
         self.nodes[id as usize].best = best;
         let count = self.cells.len();
         let cell = *self.cell_numbers.entry(best & self.space.ranking().cell_mask).or_insert(count);
@@ -434,7 +434,7 @@ impl Tree {
     /// the others are made again if these run out.
     fn keep_moves(
         &mut self,
-        id: NodeId,
+        id: TreeNodeId,
         cell: usize,
         most: usize,
         meter: &mut Meter,
@@ -486,7 +486,7 @@ impl Tree {
 
     /// Files a node by its next move. If its kept moves have run out, it waits as if for one that is
     /// a little worse than the last, and only then makes more.
-    fn enqueue(&mut self, id: NodeId, cell: usize) {
+    fn enqueue(&mut self, id: TreeNodeId, cell: usize) {
         let node = &self.nodes[id as usize];
         let (weight, rank) = if node.next_move < node.end_move {
             let next = &self.moves[node.next_move as usize];

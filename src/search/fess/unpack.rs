@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::features::Feature::{BoxesLeft, Connectivity, Remoteness, RoomConnectivity, Unmoved};
-use super::features::Ranking;
+use super::features::FeatureOrder;
 use super::guide::{Arrival, Guide, advise, advise_improving, advise_opening};
 use crate::board::{Cell, CellMap, Cells, MacroMove, MacroSearch, UNREACHABLE};
 use crate::budget::{Halt, Meter};
@@ -34,7 +34,7 @@ pub(super) struct Unpack<const W: usize> {
     forward: Arc<Problem<W>>,
     backward: Arc<Problem<W>>,
     rule: SinkRule,
-    ranking: Ranking,
+    ranking: FeatureOrder,
     /// For each cell, the sum of its distances to the goals that a box on it can reach.
     remoteness: CellMap<u32>,
     /// For each node, the start squares that have not taken a box yet.
@@ -54,7 +54,7 @@ impl<const W: usize> Unpack<W> {
         }
         let order = [BoxesLeft, Connectivity, Unmoved, RoomConnectivity, Remoteness];
         Self {
-            ranking: Ranking::new(&order, &order[..4]),
+            ranking: FeatureOrder::new(&order, &order[..4]),
             unused: Arena::new(&forward.memory),
             search: MacroSearch::default(),
             holders: forward.maze.map(Cell::WALL),
@@ -174,7 +174,7 @@ impl<const W: usize> Unpack<W> {
 }
 
 impl<const W: usize> Guide<W> for Unpack<W> {
-    fn ranking(&self) -> &Ranking {
+    fn ranking(&self) -> &FeatureOrder {
         &self.ranking
     }
 
