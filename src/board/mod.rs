@@ -19,7 +19,7 @@ mod symmetry;
 mod tests;
 mod walks;
 
-pub(crate) use cells::{Cell, CellMap, Cells, NARROW_WORDS};
+pub(crate) use cells::{Cell, CellMap, Cells};
 pub(crate) use codec::KeyCodec;
 pub(crate) use distances::{DistanceQuery, Distances, UNREACHABLE};
 pub(crate) use graph::{CellGraph, Push, Way};

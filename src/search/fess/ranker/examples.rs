@@ -12,7 +12,7 @@ use fastrand::Rng;
 use super::inputs;
 use super::script::{Played, macro_moves, replaced_by};
 use super::view::{View, Viewer};
-use crate::board::{Cell, CellGraph, MacroMove, NARROW_WORDS, State, with_width};
+use crate::board::{Cell, CellGraph, MacroMove, State, with_width};
 use crate::budget::{MemoryLimit, Meter};
 use crate::deadlock::RuleSet;
 use crate::expand::{Child, MacroSuccessors, Pruner, Settings};
@@ -22,6 +22,8 @@ use crate::problem::Problem;
 /// Each way to follow a solution takes this many moves at most, so that long ones do not outweigh
 /// the rest.
 const MOST_POSITIONS: usize = 60;
+/// Levels that need wider sets are left out. They are few, and slow.
+const MOST_WORDS: usize = 16;
 /// An example keeps about this many of its wrong moves.
 const MOST_WRONG_MOVES: usize = 32;
 
@@ -41,7 +43,7 @@ pub(super) type Examples = [Vec<Example>; 2];
 pub(super) fn examples(level: &Level, solution: &Moves, random: &mut Rng) -> [Examples; 2] {
     let graph = CellGraph::whole(level);
     with_width!(graph, W => {
-        if const { W > NARROW_WORDS } { Default::default() } else { of_width::<W>(level, graph, solution, random) }
+        if const { W > MOST_WORDS } { Default::default() } else { of_width::<W>(level, graph, solution, random) }
     })
 }
 
