@@ -76,33 +76,3 @@ fn claims_agree_with_the_published_optima() {
     assert!(proven > 800, "only {proven} counts were proven");
     assert_eq!(differences, []);
 }
-
-/// Backward A* once gave false proofs on these: by symmetry with blind alleys, and at a gate.
-#[test]
-#[ignore = "needs ../shared"]
-fn the_alley_and_the_gate_get_their_optima() {
-    use sokosolve::{Algorithm, Level, Metric, Options, Proven, Solver};
-    let turned = |level: &Level, turns: u32| {
-        let board = level.board().rotated(turns % 4).unwrap();
-        Level::new(if turns < 4 { board } else { board.mirrored().unwrap() }).unwrap()
-    };
-    for (name, metric, cost) in [
-        ("alley", Metric::PushesMoves, "91/41"),
-        ("alley", Metric::MovesPushes, "91/41"),
-        ("gate", Metric::MovesPushes, "146/53"),
-    ] {
-        let level =
-            read_to_string(shared(&format!("faults/proofs/{name}.xsb"))).unwrap().parse().unwrap();
-        for turns in [0, 5] {
-            let options = Options::new()
-                .algorithm(Algorithm::AStar)
-                .metric(metric)
-                .threads(1 + turns as usize % 2);
-            let outcome = Solver::new(&turned(&level, turns), &options).run();
-            assert_eq!(
-                (outcome.solution().unwrap().cost().to_string(), outcome.proven()),
-                (cost.to_owned(), Proven::Both)
-            );
-        }
-    }
-}

@@ -145,7 +145,7 @@ fn every_odd_file_is_read_or_explained() {
         ("gym-legend-no-hint.txt", "--legend reasoning-gym reads it"),
         ("malformed-answers.sok", "\"Right Right\" is given as a solution"),
         ("malformed-answers.sok", "2 of 2 saved games"),
-        ("walled-off-goals.xsb", "cannot reach the goals at 6,2 and 6,3 and 6,4"),
+        ("walled-off-goals.xsb", "cannot reach the goals at 6,2 6,3 6,4"),
         ("web-legend-no-hint.txt", "--legend web reads it"),
         ("x-walls-no-hint.txt", "--legend 'X=#,*=$' reads it"),
     ];

@@ -1,3 +1,4 @@
 mod alone;
+mod faults;
 mod runs;
 mod signature;

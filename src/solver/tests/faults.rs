@@ -1,0 +1,31 @@
+//! The levels on which the first release made false claims.
+
+use crate::{Algorithm, Level, Metric, Options, Proven, Solver};
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_alley_and_the_gate_get_their_optima() {
+    let turned = |level: &Level, turns: u32| {
+        let board = level.board().rotated(turns % 4).unwrap();
+        Level::new(if turns < 4 { board } else { board.mirrored().unwrap() }).unwrap()
+    };
+    for (name, metric, cost) in [
+        ("alley", Metric::PushesMoves, "91/41"),
+        ("alley", Metric::MovesPushes, "91/41"),
+        ("gate", Metric::MovesPushes, "146/53"),
+    ] {
+        let path = format!("{}/../shared/faults/proofs/{name}.xsb", env!("CARGO_MANIFEST_DIR"));
+        let level = std::fs::read_to_string(path).unwrap().parse().unwrap();
+        for turns in [0, 5] {
+            let options = Options::new()
+                .algorithm(Algorithm::AStar)
+                .metric(metric)
+                .threads(1 + turns as usize % 2);
+            let outcome = Solver::new(&turned(&level, turns), &options).run();
+            assert_eq!(
+                (outcome.solution().unwrap().cost().to_string(), outcome.proven()),
+                (cost.to_owned(), Proven::Both)
+            );
+        }
+    }
+}
