@@ -1,28 +1,11 @@
-//! Flood fill, the innermost loop of every search. All vector code lives here.
+//! Flood fill, the innermost loop of every search.
 //!
 //! On a grid each round grows the set one step in every direction. Adding the set to the free
 //! cells also sends a carry along each corridor, which fills it eastwards at once.
 
 use super::cells::{Cell, Cells, NARROW_WORDS};
 use super::graph::CellGraph;
-
-/// The vector instructions in use, chosen once for each level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Vectors {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-}
-
-impl Vectors {
-    pub fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            return Self::Avx2;
-        }
-        Self::Portable
-    }
-}
+use super::vectors::Vectors;
 
 /// The cells of `free` that can be reached from `seeds`, which are free themselves. It may stop
 /// early once it has reached all of `wanted`.

@@ -3,8 +3,9 @@
 use std::ops::Deref;
 
 use super::cells::{Cell, CellMap, Cells, NARROW_WORDS};
-use super::flood::{Vectors, flood_until};
+use super::flood::flood_until;
 use super::graph::{CellGraph, Layout, Way};
+use super::vectors::Vectors;
 use crate::level::{Direction, Position};
 use crate::trace::Snapshot;
 
@@ -20,7 +21,7 @@ pub(crate) struct State<const W: usize> {
 pub(crate) struct Maze<const W: usize> {
     graph: CellGraph,
     pub floor: Cells<W>,
-    vectors: Vectors,
+    pub vectors: Vectors,
     flood_ticks: u64,
 }
 

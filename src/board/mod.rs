@@ -17,6 +17,7 @@ mod sides;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod vectors;
 mod walks;
 
 pub(crate) use cells::{Cell, CellMap, Cells};
@@ -30,6 +31,7 @@ pub(crate) use pushes::PushSet;
 pub(crate) use rooms::Rooms;
 pub(crate) use sides::Stance;
 pub(crate) use symmetry::symmetries;
+pub(crate) use vectors::Vectors;
 pub(crate) use walks::Walker;
 
 /// Evaluates `$body` with the constant `$W` set to the narrowest width that holds a [`CellGraph`].

@@ -19,6 +19,13 @@ pub(crate) struct Child {
     pub can_return: bool,
     /// How many cells the box shuts the player out of.
     pub shut_off: u8,
+    /// How many cells of corrals the player gains.
+    pub gained: u8,
+    /// A bit for each set of [`MacroSuccessors::marks`] that the cells shut off meet, and those gained.
+    pub marks_shut_off: u8,
+    pub marks_gained: u8,
+    /// The direction of its last push, as a number.
+    pub direction: u8,
     pub is_solved: bool,
     /// The pushes that it adds to the bound on the whole solution, if there is a [`Slack`].
     pub waste: u8,
@@ -40,6 +47,8 @@ pub(crate) struct MacroSuccessors<const W: usize> {
     pub region: Cells<W>,
     /// The boxes and the player's region before the last move, if they are known.
     pub previous: Option<(Cells<W>, Cells<W>)>,
+    /// Cells that matter to the guide, which may set them before the children are made.
+    pub marks: [Cells<W>; 2],
     pub regions: u8,
     pub links: u8,
     pub children: Vec<Child>,
@@ -64,6 +73,7 @@ impl<const W: usize> MacroSuccessors<W> {
             state,
             region,
             previous: None,
+            marks: [Cells::NONE; 2],
             are_new: Vec::new(),
             regions,
             links,
@@ -140,7 +150,7 @@ impl<const W: usize> MacroSuccessors<W> {
                 }
             }
             let fragile = self.fragile.iter().fold(Cells::NONE, |all, (_, cells)| all | *cells);
-            let (may_open, area_size) = (area.meets(shut), area.len());
+            let may_open = area.meets(shut);
             self.are_new.clear();
 
             let pushes = [&self.pushes, &analysis.live_pushes];
@@ -181,7 +191,14 @@ impl<const W: usize> MacroSuccessors<W> {
                     }
                 }
                 let after = self.search.region_after(at);
-                let opens = may_open && after.meets(shut) && {
+                let describe = |cells: Cells<W>| {
+                    let [first, second] = self.marks.map(|marks| u8::from(cells.meets(marks)));
+                    (count(cells.len()), first | second << 1)
+                };
+                let (shut_off, marks_shut_off) =
+                    if step.parts > 1 { describe((area - after).without(to)) } else { (0, 0) };
+                let (gained, marks_gained) = if may_open { describe(after & shut) } else { (0, 0) };
+                let opens = gained > 0 && {
                     floods += 1;
                     let (boxes, region) = match analysis.way {
                         Way::Push => (others, after & shut),
@@ -195,7 +212,11 @@ impl<const W: usize> MacroSuccessors<W> {
                     can_return: after.contains(back.stand)
                         & free.contains(back.to)
                         & (free.contains(back.end) | (back.end == to)),
-                    shut_off: if step.parts > 1 { count(area_size - 1 - after.len()) } else { 0 },
+                    shut_off,
+                    gained,
+                    marks_shut_off,
+                    marks_gained,
+                    direction: push.direction as u8,
                     step,
                     regions: count(apart + usize::from(step.parts)),
                     links: count(broken),

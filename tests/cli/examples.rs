@@ -49,6 +49,7 @@ fn the_readme_is_true() {
 fn the_command_line_pages_are_true() {
     check("docs/cli.md");
     check("docs/batches.md");
+    check("docs/analyze.md");
     check("docs/review.md");
     check("docs/optimizer.md");
     check("docs/positions.md");

@@ -25,7 +25,7 @@ pub(super) trait Guide<const W: usize>: Send {
     /// been expanded before, that must be all that may move.
     fn choose_boxes(
         &mut self,
-        position: &MacroSuccessors<W>,
+        position: &mut MacroSuccessors<W>,
         _: Arrival,
         _: &mut Meter,
     ) -> Cells<W> {

@@ -49,7 +49,7 @@ impl<const W: usize> Guide<W> for Learned<W> {
 
     fn choose_boxes(
         &mut self,
-        position: &MacroSuccessors<W>,
+        position: &mut MacroSuccessors<W>,
         arrival: Arrival,
         meter: &mut Meter,
     ) -> Cells<W> {
@@ -100,7 +100,7 @@ impl<const W: usize> Guide<W> for Reweighted<W> {
 
     fn choose_boxes(
         &mut self,
-        position: &MacroSuccessors<W>,
+        position: &mut MacroSuccessors<W>,
         arrival: Arrival,
         meter: &mut Meter,
     ) -> Cells<W> {

@@ -3,7 +3,8 @@
 //! | The paper's term | Here |
 //! |---|---|
 //! | Domain space, macro moves | `domain` |
-//! | Feature space, its cells, the search tree, move weights | `tree` |
+//! | The search tree, move weights | `tree` |
+//! | Feature space and its cells | `feature_cells` |
 //! | Features: packing, connectivity, room connectivity, out-of-plan, hotspots, mobility | `features` |
 //! | Advisors | `guide`, and each guide: `follow`, `unpack`, `loosen`, `target` |
 //! | Packing order, parking | `plan` |
@@ -15,6 +16,7 @@
 //! These searches find solutions and prove nothing.
 
 mod domain;
+mod feature_cells;
 mod features;
 mod follow;
 mod guide;

@@ -1,9 +1,9 @@
-//! The search tree, and its projection onto the cells of the feature space.
+//! The search tree.
 //!
 //! A move that an advisor names weighs 0 and any other 1, unless the ranker sets the weights. A node
-//! weighs what its path does. Each node is filed in the feature cell of the best-ranked position on its path, so a step backwards is
-//! paid for by the progress before it. Turns alternate between the cells in rotation and the best
-//! cell. A turn takes the cell's lightest untried move, and only then runs the costly tests.
+//! weighs what its path does. Each node is filed in the feature cell of the best-ranked position on
+//! its path, so a step backwards is paid for by the progress before it. A turn takes a cell's
+//! lightest untried move, and only then runs the costly tests.
 //!
 //! Under a *cost bound*, a move is dropped if the pushes made and the bound on those left exceed it.
 
@@ -11,12 +11,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::domain::DomainSpace;
+use super::feature_cells::FeatureCells;
 use super::guide::{Arrival, TreeNodeId};
 use crate::board::{Cell, KeyCodec};
-use crate::budget::{Charge, Halt, MemoryLimit, Meter};
+use crate::budget::{Halt, MemoryLimit, Meter};
 use crate::expand::Child;
 use crate::parameters;
 use crate::search::incumbent::Incumbent;
@@ -26,8 +25,6 @@ use crate::store::{Arena, KeyStore, hash_key};
 use crate::trace::Event;
 
 const NO_NODE: TreeNodeId = TreeNodeId::MAX;
-/// On large boards, the cells or pairs that a feature cell has seen share this many bits.
-const MAX_SEEN_BITS: usize = 1 << 18;
 
 /// A move that waits for its turn.
 #[derive(Clone, Copy)]
@@ -86,25 +83,6 @@ struct Node {
 
 const _: () = assert!(size_of::<Move>() == 16 && size_of::<Node>() == 32);
 
-struct FeatureCell {
-    /// Each node with an untried move, by that move's total weight and its rank, oldest first.
-    open: BinaryHeap<Reverse<(u32, u64, TreeNodeId)>>,
-    best: u64,
-    /// A bit for each cell, or pair of cells, that the novelty rule has seen here.
-    seen: Vec<u64>,
-}
-
-impl FeatureCell {
-    /// Sets a bit of `seen`, and says whether it was clear.
-    #[inline]
-    fn is_novel(&mut self, bit: usize) -> bool {
-        let at = (bit / 64) & (self.seen.len() - 1);
-        let old = self.seen[at];
-        self.seen[at] |= 1 << (bit % 64);
-        self.seen[at] != old
-    }
-}
-
 /// What makes a move weigh nothing, besides advice. The idea is from soksolv.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum NoveltyRule {
@@ -146,12 +124,7 @@ pub(super) struct Tree {
     keys: KeyStore,
     nodes: Arena<Node>,
     moves: Arena<Move>,
-    cells: Vec<FeatureCell>,
-    cell_numbers: FxHashMap<u64, usize>,
-    /// For the cells and their heaps.
-    charge: Charge,
-    rotation: usize,
-    is_best_turn: bool,
+    cells: FeatureCells,
     /// The best-ranked node that passed the tests.
     best: Option<(u64, TreeNodeId)>,
     is_cleared: bool,
@@ -173,11 +146,7 @@ impl Tree {
             keys: KeyStore::new(memory, codec.words())?,
             nodes: Arena::new(memory),
             moves: Arena::new(memory),
-            cells: Vec::new(),
-            cell_numbers: FxHashMap::default(),
-            charge: Charge::new(memory),
-            rotation: 0,
-            is_best_turn: false,
+            cells: FeatureCells::new(memory),
             best: None,
             is_cleared: false,
             key: Vec::new(),
@@ -195,7 +164,7 @@ impl Tree {
 
     pub fn statistics(&self) -> Statistics {
         let bytes =
-            self.keys.bytes() + self.nodes.bytes() + self.moves.bytes() + self.charge.bytes();
+            self.keys.bytes() + self.nodes.bytes() + self.moves.bytes() + self.cells.bytes();
         Statistics {
             stored: self.nodes.len() as u64,
             bytes: bytes as u64,
@@ -243,8 +212,7 @@ impl Tree {
             self.add_node(Some(step), meter, incumbent)?;
             return Ok(true);
         }
-        let Some(cell) = self.next_cell() else { return Ok(false) };
-        let Some(Reverse((_, _, parent))) = self.cells[cell].open.pop() else { return Ok(false) };
+        let Some((cell, parent)) = self.cells.pop() else { return Ok(false) };
         let node = &mut self.nodes[parent as usize];
         if node.next_move < node.end_move {
             let step = self.moves[node.next_move as usize];
@@ -280,19 +248,6 @@ impl Tree {
 
     fn pushes_left(&self, node: &Node) -> Option<u32> {
         self.settings.cost_bound.map(|bound| bound.saturating_sub(node.pushes))
-    }
-
-    fn next_cell(&mut self) -> Option<usize> {
-        self.is_best_turn = !self.is_best_turn;
-        let count = self.cells.len();
-        let is_open = |&at: &usize| !self.cells[at].open.is_empty();
-        if self.is_best_turn {
-            return (0..count).filter(is_open).min_by_key(|&at| self.cells[at].best);
-        }
-        let start = self.rotation.min(count);
-        let next = (start..count).chain(0..start).find(is_open)?;
-        self.rotation = next + 1;
-        Some(next)
     }
 
     /// Makes a node of `self.key` if that is new, and expands it if it is alive.
@@ -363,10 +318,10 @@ impl Tree {
         }
         let cell = self.file(id, node.best.min(found.rank))?;
         if let Some((parent, step)) = step.filter(|_| self.settings.novelty == NoveltyRule::Pairs) {
-            let (cell, size, mut is_novel) = (&mut self.cells[cell], self.codec.size(), false);
+            let (size, mut is_novel) = (self.codec.size(), false);
             self.codec.each_box(self.keys.key(id), |other| {
-                is_novel |=
-                    cell.is_novel(other.min(step.to).index() * size + other.max(step.to).index());
+                let pair = other.min(step.to).index() * size + other.max(step.to).index();
+                is_novel |= self.cells.is_novel(cell, pair);
             });
             if is_novel {
                 self.nodes[id as usize].weight = self.nodes[parent as usize].weight;
@@ -409,25 +364,14 @@ impl Tree {
         Ok(())
     }
 
-    /// Finds or opens the cell of a node. A new cell has the next turn of the rotation.
+    /// Gives the feature cell of a node whose path has this best rank.
     fn file(&mut self, id: TreeNodeId, best: u64) -> Result<usize, Halt> {
         self.nodes[id as usize].best = best;
-        let count = self.cells.len();
-        let cell = *self.cell_numbers.entry(best & self.space.ranking().cell_mask).or_insert(count);
-        if cell == count {
-            let bits = match self.settings.novelty {
-                NoveltyRule::Pairs => self.codec.size().pow(2),
-                _ => self.codec.size(),
-            };
-            let words = bits.min(MAX_SEEN_BITS).div_ceil(64).next_power_of_two();
-            self.charge.add(8 * words + 2 * size_of::<FeatureCell>())?;
-            self.cells.push(FeatureCell { open: BinaryHeap::new(), best, seen: vec![0; words] });
-            self.rotation = cell;
-        }
-        self.cells[cell].best = self.cells[cell].best.min(best);
-        self.charge
-            .resize(self.charge.bytes() + if id.is_multiple_of(256) { 256 * 24 } else { 0 })?;
-        Ok(cell)
+        let novelties = match self.settings.novelty {
+            NoveltyRule::Pairs => self.codec.size().pow(2),
+            _ => self.codec.size(),
+        };
+        self.cells.file(id, best, self.space.ranking().cell_mask, novelties)
     }
 
     /// Stores the best few children that are not nodes yet. Few of a node's moves are ever tried, so
@@ -446,7 +390,7 @@ impl Tree {
         for (at, child) in children.iter_mut().enumerate() {
             let step = child.step;
             if novelty == NoveltyRule::All
-                || novelty == NoveltyRule::Cells && self.cells[cell].is_novel(step.to.index())
+                || novelty == NoveltyRule::Cells && self.cells.is_novel(cell, step.to.index())
             {
                 child.weight = 0;
             }
@@ -496,6 +440,6 @@ impl Tree {
         } else {
             return;
         };
-        self.cells[cell].open.push(Reverse((node.weight + weight, rank, id)));
+        self.cells.push(cell, node.weight + weight, rank, id);
     }
 }

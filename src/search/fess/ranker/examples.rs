@@ -11,6 +11,7 @@ use fastrand::Rng;
 
 use super::inputs;
 use super::script::{Played, macro_moves, replaced_by};
+use super::shorten::shorten;
 use super::view::{View, Viewer};
 use crate::board::{Cell, CellGraph, MacroMove, State, with_width};
 use crate::budget::{MemoryLimit, Meter};
@@ -21,7 +22,7 @@ use crate::problem::Problem;
 
 /// Each way to follow a solution takes this many moves at most, so that long ones do not outweigh
 /// the rest.
-const MOST_POSITIONS: usize = 60;
+const MOST_POSITIONS: usize = 100;
 /// Levels that need wider sets are left out. They are few, and slow.
 const MOST_WORDS: usize = 16;
 /// An example keeps about this many of its wrong moves.
@@ -58,6 +59,9 @@ fn of_width<const W: usize>(
         .expect("there is memory enough");
     let mut start = forward.roots()[0];
     let mut played = macro_moves(&forward.maze, start, solution);
+    if let Some(shorter) = shorten(&forward, start, &played) {
+        played = macro_moves(&forward.maze, start, &shorter);
+    }
     [Some(&forward), forward.reversed(meter)].map(|problem| {
         let mut examples = Examples::default();
         for end in [played.len(), random.usize(played.len() / 4..=played.len())] {
@@ -97,10 +101,10 @@ fn follow<const W: usize>(
         let Some(&next) = coming.first() else { break };
         position.set(maze, state, previous.replace(state));
         position.examine(&mut pruner, Some(forward.rooms()), meter);
+        viewer.look_at(&mut position, meter);
         position
             .generate((&mut pruner, Some(forward.rooms())), position.movable(), None, meter)
             .expect("there is memory enough");
-        viewer.look_at(&position, meter);
         let replaced = |step| Some((replaced_by(maze, (state.boxes, step), &coming)?, step));
         let right: Vec<_> = position.children.iter().filter_map(|it| replaced(it.step)).collect();
         let is_right = |child: &Child| right.iter().any(|(_, step)| *step == child.step);

@@ -12,6 +12,8 @@ mod network;
 mod routes;
 #[cfg(feature = "tuning")]
 mod script;
+#[cfg(feature = "tuning")]
+mod shorten;
 mod tiles;
 #[cfg(feature = "tuning")]
 mod train;
@@ -26,7 +28,7 @@ use tiles::Content;
 pub use train::train_ranker;
 use view::{Set, View, Viewer};
 
-use crate::board::{Cell, CellMap, Cells};
+use crate::board::{Cell, CellMap, Cells, Vectors};
 use crate::budget::{Halt, Meter};
 use crate::expand::{Child, MacroSuccessors};
 use crate::level::Tiling;
@@ -61,6 +63,7 @@ impl<const W: usize> Ranker<W> {
             boxes: Vec::new(),
             destinations: problem.maze.map(([0; HIDDEN], 0)),
             position: 0,
+            vectors: problem.maze.vectors,
             scores: Vec::new(),
         };
         Some(Self { viewer: Viewer::new(problem, target, meter), scorer })
@@ -75,7 +78,7 @@ impl<const W: usize> Ranker<W> {
     /// them, only the likeliest.
     pub fn look_at(
         &mut self,
-        position: &MacroSuccessors<W>,
+        position: &mut MacroSuccessors<W>,
         narrows: bool,
         meter: &mut Meter,
     ) -> Cells<W> {
@@ -109,15 +112,18 @@ struct Lifted {
 }
 
 impl View {
+    #[inline(always)]
     fn lift(&mut self, cell: Cell) -> Lifted {
         let empty = if self.has(Set::Target, cell) { Content::EmptyTarget } else { Content::Live };
         let content = std::mem::replace(&mut self.tiles.contents[cell], empty);
+        self.tiles.in_region[cell] = true;
         let stance = self.routes.stance(cell, self.player);
         let column = self.routes.column_of(stance);
         Lifted { cell, content, column, assigned: self.routes.assess(stance, column) }
     }
 
     /// The inputs of one of the movable boxes, before its moves are known.
+    #[inline(always)]
     fn inputs_of_unmoved_box(&mut self, at: usize) -> [u16; inputs::BOX_INPUTS] {
         let lifted = self.lift(self.movable[at]);
         let inputs = inputs::of_box(self, lifted.cell, lifted.assigned, 0);
@@ -127,9 +133,10 @@ impl View {
 
     fn put_back(&mut self, lifted: Lifted) {
         self.tiles.contents[lifted.cell] = lifted.content;
+        self.tiles.in_region[lifted.cell] = false;
     }
 
-    #[inline]
+    #[inline(always)]
     fn assess_move(&mut self, lifted: &Lifted, child: &Child) -> Assigned {
         self.routes.assess(self.routes.stance(child.step.to, child.step.player), lifted.column)
     }
@@ -143,17 +150,15 @@ struct Scorer {
     destinations: CellMap<(Sums, u32)>,
     position: u32,
     scores: Vec<i32>,
+    vectors: Vectors,
 }
 
 impl Scorer {
     fn likeliest_boxes(&mut self, view: &mut View, meter: &mut Meter) -> &[(i32, Cell)] {
-        let network = &self.networks[0];
-        let shared = network.add([0; HIDDEN], &inputs::of_position(view));
-        self.boxes.clear();
-        for at in 0..view.movable.len() {
-            let sums = network.add(shared, &view.inputs_of_unmoved_box(at));
-            self.boxes.push((network.score(&sums), view.movable[at]));
-        }
+        self.vectors.run(
+            #[inline(always)]
+            || self.score_boxes(view),
+        );
         meter.spend(100 * self.boxes.len() as u64);
         self.boxes.sort_unstable_by(|a, b| b.cmp(a));
         let odds = |&(score, _): &(i32, Cell)| network::odds(self.boxes[0].0 - score);
@@ -165,7 +170,36 @@ impl Scorer {
         &self.boxes[..count.max(parameters::least_chosen_boxes() as usize)]
     }
 
+    #[inline(always)]
+    fn score_boxes(&mut self, view: &mut View) {
+        let network = &self.networks[0];
+        let shared = network.add([0; HIDDEN], &inputs::of_position(view));
+        self.boxes.clear();
+        for at in 0..view.movable.len() {
+            let sums = network.add(shared, &view.inputs_of_unmoved_box(at));
+            self.boxes.push((network.score(&sums), view.movable[at]));
+        }
+    }
+
     fn weigh(
+        &mut self,
+        view: &mut View,
+        children: &mut [Child],
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        self.vectors.run(
+            #[inline(always)]
+            || self.score_moves(view, children, meter),
+        )?;
+        let total = network::log_sum(&self.scores);
+        for (child, score) in children.iter_mut().zip(&self.scores) {
+            child.weight = (total - score).clamp(0, u8::MAX.into()) as u8;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn score_moves(
         &mut self,
         view: &mut View,
         children: &mut [Child],
@@ -189,17 +223,13 @@ impl Scorer {
             }
             view.put_back(lifted);
         }
-        let total = network::log_sum(&self.scores);
-        for (child, score) in children.iter_mut().zip(&self.scores) {
-            child.weight = (total - score).clamp(0, u8::MAX.into()) as u8;
-        }
         Ok(())
     }
 
-    /// These sums are the same for every box, unless it has left a cell next to its destination.
-    #[inline]
+    /// These sums are the same for every box, unless it has left a cell near its destination.
+    #[inline(always)]
     fn destination(&mut self, view: &View, from: Cell, to: Cell) -> Sums {
-        let is_shared = !view.tiles.are_neighbours(to, from);
+        let is_shared = !view.tiles.are_near(to, from);
         let known = &mut self.destinations[to];
         if is_shared && known.1 == self.position {
             return known.0;

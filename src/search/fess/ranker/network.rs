@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use super::inputs::ROWS;
 use crate::board::Way;
 
-pub(super) const HIDDEN: usize = 32;
+pub(super) const HIDDEN: usize = 64;
 /// A stored weight of this size stands for 1.
 pub(super) const SCALE: i32 = 32;
 /// Scores and move weights count eighths of a bit.
@@ -18,7 +18,7 @@ pub(super) type Sums = [i16; HIDDEN];
 
 pub(super) struct Network {
     /// A row for each value of each input, and last the output's.
-    rows: Vec<Sums>,
+    rows: &'static [[i8; HIDDEN]],
 }
 
 impl Network {
@@ -29,18 +29,17 @@ impl Network {
         NETWORKS[way as usize].get_or_init(|| {
             let bytes = &include_bytes!("weights.bin")[..];
             #[cfg(feature = "tuning")]
-            let other = std::env::var_os("SOKOSOLVE_WEIGHTS").map(|it| std::fs::read(it).unwrap());
-            #[cfg(feature = "tuning")]
-            let bytes = other.as_deref().unwrap_or(bytes);
-            let (rows, each) = (bytes.as_chunks::<HIDDEN>().0, ROWS[0] + ROWS[1] + 2);
+            let bytes = std::env::var_os("SOKOSOLVE_WEIGHTS")
+                .map_or(bytes, |path| std::fs::read(path).unwrap().leak());
+            let (rows, each) =
+                (bytemuck::cast_slice(bytes).as_chunks::<HIDDEN>().0, ROWS[0] + ROWS[1] + 2);
             assert_eq!(rows.len(), 2 * each, "the weights were trained on other inputs");
             let (boxes, moves) = rows[way as usize * each..][..each].split_at(ROWS[0] + 1);
-            let widen = |row: &[u8; HIDDEN]| row.map(|byte| i16::from(byte as i8));
-            [boxes, moves].map(|rows| Self { rows: rows.iter().map(widen).collect() })
+            [boxes, moves].map(|rows| Self { rows })
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&self, mut sums: Sums, inputs: &[u16]) -> Sums {
         for &input in inputs {
             sums = plus(sums, &self.rows[usize::from(input)]);
@@ -48,17 +47,22 @@ impl Network {
         sums
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn score(&self, sums: &Sums) -> i32 {
-        let terms = sums.iter().zip(&self.rows[self.rows.len() - 1]);
-        let total: i32 = terms.map(|(&sum, &by)| i32::from(sum.max(0)) * i32::from(by)).sum();
+        let (output, mut total) = (&self.rows[self.rows.len() - 1], 0);
+        for at in 0..HIDDEN {
+            total += i32::from(sums[at].max(0)) * i32::from(output[at]);
+        }
         total / (SCALE * SCALE / UNITS_PER_BIT)
     }
 }
 
-#[inline]
-pub(super) fn plus(sums: Sums, other: &Sums) -> Sums {
-    std::array::from_fn(|at| sums[at].wrapping_add(other[at]))
+#[inline(always)]
+pub(super) fn plus<T: Copy + Into<i16>>(mut sums: Sums, other: &[T; HIDDEN]) -> Sums {
+    for at in 0..HIDDEN {
+        sums[at] = sums[at].wrapping_add(other[at].into());
+    }
+    sums
 }
 
 /// 65,536 times two to the power of 0, -1/8, -2/8 and so on.

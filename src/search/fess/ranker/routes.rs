@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::board::{Cell, CellGraph, CellMap, Distances, Stance, UNREACHABLE, Way};
+use super::tiles::{Content, Tiles};
+use crate::board::{Cell, CellGraph, CellMap, Distances, Stance, Way};
 use crate::bound::Assignment;
 use crate::budget::Meter;
 
@@ -12,6 +13,20 @@ pub(super) struct Assigned {
     /// The distances to its own target, and to any target less that target's price.
     pub distance: i32,
     pub value: i32,
+    /// That of the route to its own target.
+    pub delay: u8,
+}
+
+pub(super) const NO_ROUTE: u8 = 9;
+
+/// A box's shortest way to its target on the empty board.
+#[derive(Clone, Default)]
+struct Route {
+    start: Option<(Cell, Stance)>,
+    /// The cells that the box and the player need. The last is the target.
+    cells: Vec<Cell>,
+    /// Twice the number of other boxes on it, and one more if its target should wait for another.
+    delay: u8,
 }
 
 pub(super) struct Routes {
@@ -20,8 +35,10 @@ pub(super) struct Routes {
     pub total: Option<u32>,
     /// How many of the boxes' shortest routes to their targets need each cell.
     pub traffic: CellMap<u16>,
-    /// For each target, the stance from which its route begins, and the route's cells.
-    routes: Vec<(Stance, Vec<Cell>)>,
+    /// For each cell, the least [`Route::delay`] of the routes that need it, or [`NO_ROUTE`].
+    pub least_delay: CellMap<u8>,
+    /// That to each target.
+    routes: Vec<Route>,
     /// Each stance's value, and the number of the position for which that was found.
     values: Vec<(i32, u32)>,
     position: u32,
@@ -32,7 +49,8 @@ impl Routes {
         Self {
             total: None,
             traffic: graph.map(0),
-            routes: vec![(Stance::MAX, Vec::new()); distances.columns()],
+            routes: vec![Route::default(); distances.columns()],
+            least_delay: graph.map(NO_ROUTE),
             values: vec![(0, 0); distances.stance_count()],
             position: 0,
             assignment: Assignment::new(distances),
@@ -52,8 +70,8 @@ impl Routes {
         for &(mut cell) in boxes {
             let mut stance = distances.stance(cell, player);
             let Some(column) = self.column_of(stance) else { return };
-            let (start, route) = &mut self.routes[column];
-            if std::mem::replace(start, stance) == stance {
+            let Route { start, cells: route, .. } = &mut self.routes[column];
+            if start.replace((cell, stance)) == Some((cell, stance)) {
                 continue;
             }
             route.drain(..).for_each(|cell| self.traffic[cell] -= 1);
@@ -76,6 +94,37 @@ impl Routes {
         }
     }
 
+    /// Finds the delay of each route, and reports the boxes that alone stand in the way of one.
+    pub fn find_delays(
+        &mut self,
+        tiles: &Tiles,
+        is_premature: &dyn Fn(Cell) -> bool,
+        blockers: &mut Vec<Cell>,
+        meter: &mut Meter,
+    ) {
+        self.least_delay.fill(NO_ROUTE);
+        blockers.clear();
+        for Route { start, cells, delay } in &mut self.routes {
+            let (Some((start, _)), Some(&target)) = (*start, cells.last()) else {
+                *delay = NO_ROUTE;
+                continue;
+            };
+            let is_blocked = |&&cell: &&Cell| {
+                matches!(tiles.contents[cell], Content::MisplacedBox | Content::PlacedBox)
+                    & (cell != start)
+            };
+            let boxes = cells.iter().filter(is_blocked).count();
+            *delay = (2 * boxes + usize::from(is_premature(target))).min(8) as u8;
+            if *delay == 2 {
+                blockers.extend(cells.iter().find(is_blocked));
+            }
+            for &cell in &*cells {
+                self.least_delay[cell] = self.least_delay[cell].min(*delay);
+            }
+            meter.spend(3 * cells.len() as u64);
+        }
+    }
+
     /// The target of a box of the position.
     #[inline]
     pub fn column_of(&self, stance: Stance) -> Option<usize> {
@@ -91,18 +140,18 @@ impl Routes {
 
     /// For a box whose target is `column`. Moving it changes the assignment's cost by at most the
     /// change in its distance, and by at least the change in its value.
-    #[inline]
+    #[inline(always)]
     pub fn assess(&mut self, stance: Stance, column: Option<usize>) -> Assigned {
         let distances = &*self.assignment.distances;
         let Some(column) = column else {
             let nearest = distances.nearest(stance);
-            return Assigned { distance: nearest, value: nearest };
+            return Assigned { distance: nearest, value: nearest, delay: NO_ROUTE };
         };
         let (row, (value, position)) = (distances.row(stance), &mut self.values[stance as usize]);
         if std::mem::replace(position, self.position) != self.position {
             let values = row.iter().zip(self.assignment.prices()).map(|(cost, price)| cost - price);
-            *value = values.min().unwrap_or(UNREACHABLE);
+            *value = values.fold(i32::MAX, i32::min);
         }
-        Assigned { distance: row[column], value: *value }
+        Assigned { distance: row[column], value: *value, delay: self.routes[column].delay }
     }
 }

@@ -11,6 +11,9 @@ pub(super) const RING_PATTERNS: usize = 954;
 pub(super) const CROSS_PATTERNS: usize = 231;
 /// The four lines from a cell, each free for no cell, for one or for two.
 pub(super) const LINE_PATTERNS: usize = 21;
+/// The next two cells in one direction, each any [`Content`] and in the player's region or not, and
+/// the two cells beside the first.
+pub(super) const RAY_PATTERNS: usize = 12 * 12 * 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Content {
@@ -24,48 +27,87 @@ pub(super) enum Content {
 
 pub(super) struct Tiles {
     pub contents: CellMap<Content>,
-    /// Each cell's eight neighbours, clockwise from the one above.
-    rings: CellMap<[Cell; 8]>,
+    pub in_region: CellMap<bool>,
+    /// Each cell's eight neighbours, clockwise from the one above, then the four cells two steps away.
+    rings: CellMap<[Cell; 12]>,
     patterns: &'static [Vec<u16>; 3],
 }
 
 impl Tiles {
     pub fn new(graph: &CellGraph) -> Self {
         static PATTERNS: OnceLock<[Vec<u16>; 3]> = OnceLock::new();
-        const AROUND: [(i16, i16); 8] =
-            [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
-        let mut rings = graph.map([Cell::WALL; 8]);
+        #[rustfmt::skip]
+        const AROUND: [(i16, i16); 12] = [
+            (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1),
+            (0, -2), (2, 0), (0, 2), (-2, 0),
+        ];
+        let mut rings = graph.map([Cell::WALL; 12]);
         for &cell in &graph.cells {
             let at = graph.position(cell);
             rings[cell] = AROUND.map(|(x, y)| {
                 let (x, y) = (at.x().wrapping_add_signed(x), at.y().wrapping_add_signed(y));
                 graph.cell(Position::new(x, y))
             });
+            // What lies behind a wall does not matter.
+            for side in 0..4 {
+                if rings[cell][2 * side] == Cell::WALL {
+                    rings[cell][8 + side] = Cell::WALL;
+                }
+            }
         }
         let patterns = PATTERNS.get_or_init(|| {
             [(3, 8), (6, 4), (3, 4)].map(|(base, cells)| number_patterns(base, cells))
         });
-        Self { contents: graph.map(Content::Wall), rings, patterns }
+        Self { contents: graph.map(Content::Wall), in_region: graph.map(false), rings, patterns }
     }
 
+    /// Whether the patterns of one cell depend on the other.
     #[inline]
-    pub fn are_neighbours(&self, a: Cell, b: Cell) -> bool {
+    pub fn are_near(&self, a: Cell, b: Cell) -> bool {
         self.rings[a].iter().fold(false, |any, &cell| any | (cell == b))
     }
 
-    /// The ring, cross and line patterns of a cell.
-    #[inline]
-    pub fn around(&self, cell: Cell) -> [usize; 3] {
-        let contents = self.rings[cell].map(|cell| self.contents[cell] as usize);
-        let ring = contents.iter().fold(0, |code, &content| 3 * code + content.div_ceil(2).min(2));
-        let cross = contents.iter().step_by(2).fold(0, |code, content| 6 * code + content);
+    #[inline(always)]
+    pub fn around(&self, cell: Cell) -> Patterns {
+        let cells = &self.rings[cell];
+        let (mut contents, mut kinds, mut ring) = ([0; 12], [0; 8], 0);
+        for at in 0..12 {
+            contents[at] = self.contents[cells[at]] as usize;
+        }
+        for at in 0..8 {
+            kinds[at] = contents[at].div_ceil(2).min(2);
+            ring = 3 * ring + kinds[at];
+        }
         let is_free = |content| usize::from(content >= Content::EmptyTarget as usize);
-        let lines = [0, 2, 4, 6].iter().fold(0, |code, &at| {
-            let beyond = self.contents[self.rings[self.rings[cell][at]][at]];
-            3 * code + is_free(contents[at]) * (1 + is_free(beyond as usize))
-        });
-        [self.patterns[0][ring], self.patterns[1][cross], self.patterns[2][lines]].map(usize::from)
+        let detail = |at: usize| 2 * contents[at] + usize::from(self.in_region[cells[at]]);
+        let (mut cross, mut lines, mut rays) = (0, 0, [0; 4]);
+        for (side, ray) in rays.iter_mut().enumerate() {
+            let (next, beyond) = (2 * side, 8 + side);
+            cross = 6 * cross + contents[next];
+            lines = 3 * lines + is_free(contents[next]) * (1 + is_free(contents[beyond]));
+            let (left, right) = (kinds[(next + 7) % 8], kinds[next + 1]);
+            let beside = left.max(right) * (left.max(right) + 1) / 2 + left.min(right);
+            *ray = ((12 * detail(next) + detail(beyond)) * 6 + beside) as u16;
+        }
+        let number = |table: usize, code: usize| self.patterns[table][code].into();
+        Patterns { ring: number(0, ring), cross: number(1, cross), lines: number(2, lines), rays }
     }
+
+    /// What lies ahead of a box that arrives on a cell in a direction, and on its two flanks.
+    #[inline(always)]
+    pub fn ahead(&self, cell: Cell, direction: u8) -> [usize; 3] {
+        // The places in a ring of left, right, up and down.
+        let front = [6, 2, 0, 4][usize::from(direction % 4)];
+        let content = |turn: usize| self.contents[self.rings[cell][(front + turn) % 8]] as usize;
+        [content(0), content(2).min(content(6)), content(2).max(content(6))]
+    }
+}
+
+pub(super) struct Patterns {
+    pub ring: usize,
+    pub cross: usize,
+    pub lines: usize,
+    pub rays: [u16; 4],
 }
 
 /// Numbers the ways to fill so many cells around a centre, up to the symmetries of the square.

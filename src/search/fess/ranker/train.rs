@@ -2,16 +2,19 @@
 
 use fastrand::Rng;
 
-use super::examples::{Example, examples};
+use super::examples::{Example, Examples, examples};
 use super::inputs::ROWS;
 use super::network::{HIDDEN, SCALE};
-use crate::format::Collection;
+use crate::board::Vectors;
+use crate::format::{Collection, Puzzle};
 use crate::level::{Rules, Tiling};
 use crate::referee::verify;
 
 const EPOCHS: usize = 2;
 /// It falls evenly from this to nothing.
 const LEARNING_RATE: f32 = 0.4;
+/// Each step also pulls the rows that it touches towards zero, by this share of them.
+const WEIGHT_DECAY: f32 = 0.004;
 /// A high start keeps rare inputs from taking large steps, and so from fitting single levels.
 const FIRST_SQUARES: f32 = 100.0;
 /// Levels are held out in runs, since neighbours in a collection are often alike.
@@ -23,37 +26,58 @@ type Row = [f32; HIDDEN];
 /// Gives the contents of `weights.bin` for the solved levels of a collection, and reports on each network.
 #[doc(hidden)]
 pub fn train_ranker(collection: &Collection, report: &mut dyn FnMut(String)) -> Vec<u8> {
-    let mut random = Rng::with_seed(0);
+    let puzzles = Vec::from_iter(collection.puzzles().iter().enumerate());
     let mut sets: [[Vec<Example>; 2]; 4] = Default::default();
-    for (number, puzzle) in collection.puzzles().iter().enumerate() {
-        let Some(level) = puzzle.level().ok().filter(|level| {
-            level.tiling() == Tiling::Square && !level.has_labels() && level.players().len() == 1
-        }) else {
-            continue;
-        };
-        let games = puzzle.saved_games().iter().filter_map(|game| game.moves().ok());
-        let verdicts = games.map(|moves| verify(&level, &moves, Rules::Push));
-        let Some(best) = verdicts.filter(|it| it.solves()).min_by_key(|it| it.cost().pushes) else {
-            continue;
-        };
+    let parts = in_parallel(puzzles.chunks(puzzles.len().div_ceil(8).max(1)), |puzzles| {
+        Vec::from_iter(
+            puzzles.iter().filter_map(|&(number, it)| Some((number, of_puzzle(number, it)?))),
+        )
+    });
+    for (number, examples) in parts.into_iter().flatten() {
         let is_held_out = (number / RUN_OF_LEVELS).is_multiple_of(RUNS_FOR_EACH_HELD_OUT);
-        let examples = examples(&level, best.moves(), &mut random).into_iter().flatten();
-        for (sets, examples) in sets.iter_mut().zip(examples) {
+        for (sets, examples) in sets.iter_mut().zip(examples.into_iter().flatten()) {
             sets[usize::from(!is_held_out)].extend(examples);
         }
     }
-    let names = ["boxes to push", "pushes", "boxes to pull", "pulls"];
-    let mut bytes = Vec::new();
-    for (([held_out, training], name), rows) in sets.into_iter().zip(names).zip(ROWS.repeat(2)) {
+    let networks = sets.into_iter().zip(ROWS.repeat(2));
+    let trained = in_parallel(networks, |([held_out, training], rows)| {
         let count = training.len();
-        let mut model = Model::trained(rows, training, &mut random);
+        let mut model = Model::trained(rows, training, &mut Rng::with_seed(0));
         let total: f32 = held_out.iter().map(|example| model.see(example, None)).sum();
         let (others, bits) = (held_out.len(), total / held_out.len() as f32);
-        report(format!("{name}: trained on {count} positions; {bits:.2} bits on {others} others"));
+        (model, format!("trained on {count} positions; {bits:.2} bits on {others} others"))
+    });
+    let mut bytes = Vec::new();
+    let names = ["boxes to push", "pushes", "boxes to pull", "pulls"];
+    for ((model, summary), name) in trained.into_iter().zip(names) {
+        report(format!("{name}: {summary}"));
         let weights = model.rows.iter().flatten();
         bytes.extend(weights.map(|weight| (weight * SCALE as f32).round() as i8 as u8));
     }
     bytes
+}
+
+/// The examples from a level's solution with the fewest pushes.
+fn of_puzzle(number: usize, puzzle: &Puzzle) -> Option<[Examples; 2]> {
+    let level = puzzle.level().ok().filter(|level| {
+        level.tiling() == Tiling::Square && !level.has_labels() && level.players().len() == 1
+    })?;
+    let games = puzzle.saved_games().iter().filter_map(|game| game.moves().ok());
+    let verdicts = games.map(|moves| verify(&level, &moves, Rules::Push));
+    let best = verdicts.filter(|it| it.solves()).min_by_key(|it| it.cost().pushes)?;
+    Some(examples(&level, best.moves(), &mut Rng::with_seed(number as u64)))
+}
+
+/// Gives each item a thread of its own.
+fn in_parallel<T: Send, R: Send>(
+    items: impl Iterator<Item = T>,
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    std::thread::scope(|scope| {
+        let work = &work;
+        let threads = Vec::from_iter(items.map(|item| scope.spawn(move || work(item))));
+        threads.into_iter().map(|thread| thread.join().expect("training failed")).collect()
+    })
 }
 
 /// The network in floating point, with each row's sum of squared gradients (AdaGrad).
@@ -71,32 +95,39 @@ impl Model {
         let (squares, gradients) = (vec![FIRST_SQUARES; rows + 1], vec![None; rows + 1]);
         let row = |_| std::array::from_fn(|_| 0.1 * (random.f32() - 0.5));
         let mut rows: Vec<Row> = (0..rows).map(row).collect();
-        rows.push(std::array::from_fn(|at| if at % 2 == 0 { 0.5 } else { -0.5 }));
+        rows.push(std::array::from_fn(|at| if at % 2 == 0 { 0.35 } else { -0.35 }));
         let mut model = Self { rows, squares, moves: Vec::new(), gradients, touched: Vec::new() };
-        let steps = EPOCHS * examples.len();
+        let (steps, vectors) = (EPOCHS * examples.len(), Vectors::detect());
         for epoch in 0..EPOCHS {
             random.shuffle(&mut examples);
             for (step, example) in (epoch * examples.len()..).zip(&examples) {
-                model.see(example, Some(LEARNING_RATE * (1.0 - step as f32 / steps as f32)));
+                let rate = LEARNING_RATE * (1.0 - step as f32 / steps as f32);
+                vectors.run(
+                    #[inline(always)]
+                    || model.see(example, Some(rate)),
+                );
             }
         }
         model
     }
 
     /// The surprisal of the right moves together. With a rate, it also learns from them.
+    #[inline(always)]
     fn see(&mut self, example: &Example, rate: Option<f32>) -> f32 {
         let each_move = || example.inputs.chunks_exact(example.inputs.len() / example.moves);
         let last = self.rows.len() - 1;
         let (output, mut moves) = (self.rows[last], std::mem::take(&mut self.moves));
         moves.clear();
-        moves.extend(each_move().enumerate().map(|(at, inputs)| {
-            let mut sums = [0.0; HIDDEN];
-            inputs.iter().for_each(|&input| add(&mut sums, &self.rows[usize::from(input)], 1.0));
-            let hidden = sums.map(|sum| sum.max(0.0));
-            let score: f32 = hidden.iter().zip(output).map(|(sum, by)| sum * by).sum();
+        for (at, inputs) in each_move().enumerate() {
+            let mut hidden = [0.0; HIDDEN];
+            for &input in inputs {
+                add(&mut hidden, &self.rows[usize::from(input)], 1.0);
+            }
+            hidden.iter_mut().for_each(|sum| *sum = sum.max(0.0));
+            let score = dot(&hidden, &output);
             let count = if at < example.right { 1.0 } else { example.wrong_weight };
-            (hidden, count * score.clamp(-60.0, 60.0).exp2())
-        }));
+            moves.push((hidden, count * score.clamp(-60.0, 60.0).exp2()));
+        }
         let odds = |moves: &[(Row, f32)]| moves.iter().map(|(_, odds)| odds).sum::<f32>();
         let (right, all) = (odds(&moves[..example.right]), odds(&moves));
         if let Some(rate) = rate {
@@ -107,7 +138,9 @@ impl Model {
                 }
                 let inner =
                     std::array::from_fn(|at| if hidden[at] > 0.0 { output[at] } else { 0.0 });
-                inputs.iter().for_each(|&input| self.accumulate(input.into(), &inner, slope));
+                for &input in inputs {
+                    self.accumulate(input.into(), &inner, slope);
+                }
                 self.accumulate(last, hidden, slope);
             }
             self.descend(rate);
@@ -116,6 +149,7 @@ impl Model {
         (all / right).log2()
     }
 
+    #[inline(always)]
     fn accumulate(&mut self, row: usize, gradient: &Row, slope: f32) {
         let sum = self.gradients[row].get_or_insert_with(|| {
             self.touched.push(row);
@@ -124,18 +158,31 @@ impl Model {
         add(sum, gradient, slope);
     }
 
+    #[inline(always)]
     fn descend(&mut self, rate: f32) {
         const MOST: f32 = i8::MAX as f32 / SCALE as f32;
         for row in self.touched.drain(..) {
-            let gradient = self.gradients[row].take().unwrap_or_default();
-            self.squares[row] += gradient.iter().map(|it| it * it).sum::<f32>() / HIDDEN as f32;
-            add(&mut self.rows[row], &gradient, -rate / self.squares[row].sqrt());
-            self.rows[row] = self.rows[row].map(|weight| weight.clamp(-MOST, MOST));
+            let gradient = self.gradients[row].take().unwrap_or([0.0; HIDDEN]);
+            self.squares[row] += dot(&gradient, &gradient) / HIDDEN as f32;
+            let step = rate / self.squares[row].sqrt();
+            for (weight, slope) in self.rows[row].iter_mut().zip(gradient) {
+                *weight = (*weight - (slope + *weight * WEIGHT_DECAY) * step).clamp(-MOST, MOST);
+            }
         }
     }
 }
 
-#[inline]
+/// Eight sums are kept apart, so that vector instructions can add them.
+#[inline(always)]
+fn dot(a: &Row, b: &Row) -> f32 {
+    let mut sums = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        (0..8).for_each(|at| sums[at] += a[at] * b[at]);
+    }
+    sums.iter().sum()
+}
+
+#[inline(always)]
 fn add(sums: &mut Row, row: &Row, times: f32) {
     sums.iter_mut().zip(row).for_each(|(sum, term)| *sum += term * times);
 }

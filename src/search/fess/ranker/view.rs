@@ -18,8 +18,10 @@ pub(super) enum Set {
     Origin,
     /// The boxes that the player could move before the last move.
     WasMovable,
-    /// The cells next to a corral, and next to what the last move opened up.
+    /// The cells next to a corral, to one that has an empty target or touches a misplaced box, and to
+    /// what the last move opened up.
     ByCorral,
+    ByUnfinishedCorral,
     ByGained,
     // As in `Supply`.
     Starved,
@@ -39,6 +41,8 @@ pub(super) enum Source {
     MisplacedBoxes,
     /// The starved targets and the stranded boxes.
     Shortfall,
+    /// The boxes that alone stand in the way of a route.
+    Blockers,
 }
 
 const SETS: usize = Set::Entrances as usize + 1;
@@ -61,6 +65,10 @@ pub(super) struct View {
     pub misplaced: usize,
     pub starved: usize,
     pub stranded: usize,
+    pub blockers: Vec<Cell>,
+    /// The boxes for each 24 live cells, and the player's region in eighths of the free floor.
+    pub density: usize,
+    pub freedom: usize,
     sets: Vec<u64>,
     words: usize,
 }
@@ -90,6 +98,7 @@ pub(super) struct Viewer<const W: usize> {
     pub problem: Arc<Problem<W>>,
     pub target: Cells<W>,
     boxes: Cells<W>,
+    region: Cells<W>,
 }
 
 impl<const W: usize> Viewer<W> {
@@ -110,10 +119,14 @@ impl<const W: usize> Viewer<W> {
             misplaced: 0,
             starved: 0,
             stranded: 0,
+            blockers: Vec::new(),
+            density: 24 * problem.origin.len() / problem.live.len().max(1),
+            freedom: 0,
             sets: Vec::new(),
             words: W,
         };
-        let mut viewer = Self { view, problem: problem.clone(), target, boxes: Cells::NONE };
+        let (problem, boxes, region) = (problem.clone(), Cells::NONE, Cells::NONE);
+        let mut viewer = Self { view, problem, target, boxes, region };
         viewer.redraw(maze.floor);
         viewer
     }
@@ -132,10 +145,13 @@ impl<const W: usize> Viewer<W> {
     }
 
     #[inline(never)]
-    pub fn look_at(&mut self, position: &MacroSuccessors<W>, meter: &mut Meter) {
+    pub fn look_at(&mut self, position: &mut MacroSuccessors<W>, meter: &mut Meter) {
         let (boxes, region, target) = (position.state.boxes, position.region, self.target);
         let changed = std::mem::replace(&mut self.boxes, boxes) ^ boxes;
         self.redraw(changed);
+        for cell in std::mem::replace(&mut self.region, region) ^ region {
+            self.view.tiles.in_region[cell] ^= true;
+        }
         let (problem, view) = (&*self.problem, &mut self.view);
         let (maze, way) = (&*problem.maze, problem.way);
         view.boxes.clear();
@@ -152,11 +168,17 @@ impl<const W: usize> Viewer<W> {
         view.last_move = last_from.first().zip(last_to.first());
         [view.gained, view.misplaced, view.starved, view.stranded] =
             [gained, boxes - target, supply.starved, supply.stranded].map(|cells| cells.len());
+        let is_premature = |cell| supply.premature.contains(cell);
+        view.routes.find_delays(&view.tiles, &is_premature, &mut view.blockers, meter);
+        let (corrals, by_misplaced) = (maze.floor - boxes - region, maze.spread(boxes - target));
+        view.freedom = 8 * region.len() / (maze.cells.len() - view.boxes.len());
+        position.marks = [target - boxes, by_misplaced];
         let sets: [_; SETS] = [
             target,
             problem.origin,
             problem.any_movable(before, old_region, maze.floor - before),
-            maze.spread(maze.floor - boxes - region),
+            maze.spread(corrals),
+            maze.spread(maze.flood((target | by_misplaced) & corrals, corrals)),
             maze.spread(gained),
             supply.starved,
             supply.stranded,
@@ -168,10 +190,11 @@ impl<const W: usize> Viewer<W> {
         view.sets.clear();
         sets.iter().for_each(|set| view.sets.extend(set.0));
         let shortfall = supply.starved | supply.stranded;
-        for source in [last_from, last_to, target - boxes, boxes - target, shortfall] {
+        let blockers = view.blockers.iter().copied().collect();
+        for source in [last_from, last_to, target - boxes, boxes - target, shortfall, blockers] {
             append_discs(maze, source, &mut view.sets);
         }
-        meter.spend(8 * maze.flood_ticks() + 5 * view.boxes.len() as u64);
+        meter.spend(10 * maze.flood_ticks() + 5 * view.boxes.len() as u64);
     }
 }
 
