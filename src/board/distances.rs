@@ -17,6 +17,9 @@ pub(crate) const UNREACHABLE: i32 = 1 << 28;
 /// With more targets than this, assignments cost too much, and only the nearest target is known.
 const MAX_COLUMNS: usize = 320;
 
+/// Rows are padded with [`UNREACHABLE`] to a multiple of this, so that vector instructions need no tail.
+pub(crate) const LANES: usize = 8;
+
 pub(crate) struct Distances {
     sides: Sides,
     /// For each stance, the stances one push before it and what that push costs.
@@ -185,11 +188,12 @@ impl Distances {
     #[must_use]
     pub fn tabulate(mut self, targets: usize, memory: &MemoryLimit, meter: &mut Meter) -> Self {
         meter.spend(15 * self.sources.len() as u64);
-        let (mut charge, bytes) = (Charge::new(memory), 4 * self.sides.len() * targets);
+        let stride = targets.next_multiple_of(LANES);
+        let (mut charge, bytes) = (Charge::new(memory), 4 * self.sides.len() * stride);
         if targets > MAX_COLUMNS || bytes > memory.bytes() / 8 || charge.add(bytes).is_err() {
             return self;
         }
-        let mut table = vec![UNREACHABLE; self.sides.len() * targets];
+        let mut table = vec![UNREACHABLE; self.sides.len() * stride];
         let (mut costs, mut queue) = (vec![0; self.sides.len()], VecDeque::new());
         for ends in self.ends.chunk_by(|a, b| a.0 == b.0) {
             meter.spend(2 * self.sources.len() as u64);
@@ -202,7 +206,7 @@ impl Distances {
                 queue.push_back(stance);
             }
             self.relax(&mut costs, &mut queue);
-            for (row, &cost) in table.chunks_exact_mut(targets).zip(&costs) {
+            for (row, &cost) in table.chunks_exact_mut(stride).zip(&costs) {
                 row[ends[0].0] = cost;
             }
         }
@@ -254,7 +258,13 @@ impl Distances {
 
     #[inline]
     pub fn row(&self, stance: Stance) -> &[i32] {
-        &self.table[stance as usize * self.columns..][..self.columns]
+        &self.padded_row(stance).as_flattened()[..self.columns]
+    }
+
+    #[inline]
+    pub fn padded_row(&self, stance: Stance) -> &[[i32; LANES]] {
+        let chunks = self.columns.div_ceil(LANES);
+        &self.table.as_chunks().0[stance as usize * chunks..][..chunks]
     }
 
     pub fn bytes(&self) -> usize {

@@ -22,7 +22,7 @@ mod walks;
 
 pub(crate) use cells::{Cell, CellMap, Cells};
 pub(crate) use codec::KeyCodec;
-pub(crate) use distances::{DistanceQuery, Distances, UNREACHABLE};
+pub(crate) use distances::{DistanceQuery, Distances, LANES, UNREACHABLE};
 pub(crate) use graph::{CellGraph, Push, Way};
 pub(crate) use macro_moves::{MacroMove, MacroSearch};
 pub(crate) use maze::{Maze, State};

@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use crate::board::{Cell, Distances, Stance, UNREACHABLE};
+use crate::board::{Cell, Distances, LANES, Stance, UNREACHABLE, Vectors};
 use crate::budget::Meter;
 
 const FREE: Stance = Stance::MAX;
@@ -25,11 +25,13 @@ pub(crate) struct Assignment {
     total: i32,
     /// For each stance, the target that it holds, if `holders` agrees.
     held: Vec<u16>,
-    // Scratch for the path search.
+    vectors: Vectors,
+    // Scratch for the path search. `prices`, `open`, `came_from` and `zeros` are padded as rows are.
     kept: Vec<bool>,
+    free: Vec<u16>,
     open: Vec<i32>,
     settled: Vec<(u16, i32)>,
-    came_from: Vec<u16>,
+    came_from: Vec<i32>,
     zeros: Vec<i32>,
     /// After [`Assignment::lift`]: the bound, less the lifted box's distance, if it takes each target.
     detours: Vec<i32>,
@@ -38,16 +40,19 @@ pub(crate) struct Assignment {
 impl Assignment {
     pub fn new(distances: Arc<Distances>) -> Self {
         let columns = distances.columns();
+        let padded = columns.next_multiple_of(LANES);
         Self {
             holders: vec![FREE; columns],
-            prices: vec![0; columns],
+            prices: vec![0; padded],
+            vectors: Vectors::detect(),
+            free: Vec::new(),
             total: 0,
             held: vec![0; distances.stance_count()],
             kept: vec![false; columns],
-            open: vec![0; columns],
+            open: vec![0; padded],
             settled: Vec::new(),
-            came_from: vec![0; columns],
-            zeros: vec![0; columns],
+            came_from: vec![0; padded],
+            zeros: (0..padded).map(|at| if at < columns { 0 } else { UNREACHABLE }).collect(),
             detours: Vec::new(),
             stances: Vec::new(),
             distances,
@@ -91,11 +96,13 @@ impl Assignment {
             }
         }
         let mut dummies = self.holders.len().checked_sub(stances.len())?;
-        for (holder, &kept) in self.holders.iter_mut().zip(&self.kept) {
+        self.free.clear();
+        for ((holder, &kept), column) in self.holders.iter_mut().zip(&self.kept).zip(0..) {
             if *holder == DUMMY && dummies > 0 {
                 dummies -= 1;
             } else if !kept {
                 *holder = FREE;
+                self.free.push(column);
             }
         }
         for &stance in stances {
@@ -133,9 +140,9 @@ impl Assignment {
         if distances.row(after)[column] + pushes as i32 == old {
             return Some(self.total as u32 - pushes);
         }
-        self.holders[column] = FREE;
-        let path = self.find_path::<false>(after, column, meter);
-        self.holders[column] = before;
+        self.free.clear();
+        self.free.push(column as u16);
+        let path = self.find_path::<false>(after, meter);
         Some((self.total - old + self.prices[column] + path?.1) as u32)
     }
 
@@ -193,7 +200,21 @@ impl Assignment {
     /// The price of each target. Every box of the solved position holds the target for which its
     /// distance less the price is least.
     pub fn prices(&self) -> &[i32] {
-        &self.prices
+        &self.prices[..self.holders.len()]
+    }
+
+    /// The least that a box in some stance adds to the bound: its distance less the price, at best.
+    #[inline(always)]
+    pub fn value(&self, stance: Stance) -> i32 {
+        let mut least = [DONE; LANES];
+        let (costs, prices) =
+            (self.distances.padded_row(stance), self.prices.as_chunks::<LANES>().0);
+        for chunk in 0..prices.len() {
+            for at in 0..LANES {
+                least[at] = least[at].min(costs[chunk][at] - prices[chunk][at]);
+            }
+        }
+        minimum(least)
     }
 
     /// The bytes that it holds, and its distances.
@@ -209,13 +230,13 @@ impl Assignment {
     }
 
     fn assign(&mut self, stance: Stance, meter: &mut Meter) -> Option<()> {
-        let free = self.holders.iter().position(|&holder| holder == FREE)?;
-        let (mut column, length) = self.find_path::<true>(stance, free, meter)?;
+        let (at, length) = self.find_path::<true>(stance, meter)?;
+        let mut column = usize::from(self.free.remove(at));
         for &(settled, reached) in &self.settled {
             self.prices[usize::from(settled)] += reached - length;
         }
         loop {
-            let from = usize::from(self.came_from[column]);
+            let from = usize::try_from(self.came_from[column]).unwrap_or(column);
             let holder = if from == column { stance } else { self.holders[from] };
             self.holders[column] = holder;
             if holder != DUMMY {
@@ -228,56 +249,90 @@ impl Assignment {
         }
     }
 
-    /// Dijkstra's search from a new box to a free target, which wins ties if it is `favourite`.
+    /// Dijkstra's search from a new box to a free target: its place in `free`, and the length.
+    /// Ties are common, and a free target wins them.
     #[inline]
     fn find_path<const RECORD: bool>(
         &mut self,
         stance: Stance,
-        favourite: usize,
         meter: &mut Meter,
     ) -> Option<(usize, i32)> {
-        let row =
-            |stance| if stance == DUMMY { &self.zeros[..] } else { self.distances.row(stance) };
-        let (open, prices) = (&mut self.open[..], &self.prices[..]);
-        let mut least = DONE;
-        for ((open, &cost), &price) in open.iter_mut().zip(row(stance)).zip(prices) {
-            *open = cost - price;
-            least = least.min(*open);
-        }
-        if RECORD {
-            self.settled.clear();
-            self.came_from.iter_mut().zip(0..).for_each(|(from, column)| *from = column);
-        }
-        loop {
-            meter.spend(open.len() as u64);
-            if least >= UNREACHABLE / 2 {
-                return None;
-            }
-            if open[favourite] == least {
-                return Some((favourite, least));
-            }
-            let column = open.iter().position(|&length| length == least)?;
-            let holder = self.holders[column];
-            if holder == FREE {
-                return Some((column, least));
-            }
-            open[column] = DONE;
-            let costs = row(holder);
-            let base = least - (costs[column] - prices[column]);
-            if RECORD {
-                self.settled.push((column as u16, least));
-            }
-            least = DONE;
-            let lengths = open.iter_mut().zip(&mut self.came_from).zip(costs.iter().zip(prices));
-            for ((open, from), (&cost, &price)) in lengths {
-                let length = base + cost - price;
-                let shorter = (length < *open) & (*open != DONE);
-                *open = if shorter { length } else { *open };
-                if RECORD {
-                    *from = if shorter { column as u16 } else { *from };
+        self.vectors.run(
+            #[inline(always)]
+            || {
+                self.open.fill(UNREACHABLE);
+                self.settled.clear();
+                let mut least = self.relax::<RECORD>(stance, -1, 0);
+                loop {
+                    meter.spend(8 + self.open.len() as u64 / 2);
+                    if least >= UNREACHABLE / 2 {
+                        return None;
+                    }
+                    let is_nearest = |&column: &u16| self.open[usize::from(column)] == least;
+                    if let Some(at) = self.free.iter().position(is_nearest) {
+                        return Some((at, least));
+                    }
+                    let column = position(&self.open, least);
+                    let holder = self.holders[column];
+                    self.open[column] = DONE;
+                    if RECORD {
+                        self.settled.push((column as u16, least));
+                    }
+                    let cost = if holder == DUMMY { 0 } else { self.distances.row(holder)[column] };
+                    let base = least - (cost - self.prices[column]);
+                    least = self.relax::<RECORD>(holder, column as i32, base);
                 }
-                least = least.min(*open);
+            },
+        )
+    }
+
+    /// Shortens the open paths by those through one box, and gives the shortest.
+    #[inline(always)]
+    fn relax<const RECORD: bool>(&mut self, holder: Stance, column: i32, base: i32) -> i32 {
+        let costs = if holder == DUMMY {
+            self.zeros.as_chunks().0
+        } else {
+            self.distances.padded_row(holder)
+        };
+        let prices = self.prices.as_chunks::<LANES>().0;
+        let [open, from] = [self.open.as_chunks_mut::<LANES>().0, self.came_from.as_chunks_mut().0];
+        let mut least = [DONE; LANES];
+        for chunk in 0..prices.len() {
+            let (mut lengths, mut sources) = (open[chunk], from[chunk]);
+            let (costs, prices) = (costs[chunk], prices[chunk]);
+            for at in 0..LANES {
+                let length = base + costs[at] - prices[at];
+                let is_shorter = (length < lengths[at]) & (lengths[at] != DONE);
+                lengths[at] = if is_shorter { length } else { lengths[at] };
+                sources[at] = if is_shorter { column } else { sources[at] };
+                least[at] = least[at].min(lengths[at]);
             }
+            open[chunk] = lengths;
+            if RECORD {
+                from[chunk] = sources;
+            }
+        }
+        minimum(least)
+    }
+}
+
+/// The first place of a value that is there.
+#[inline(always)]
+fn position(values: &[i32], wanted: i32) -> usize {
+    let mut first = [i32::MAX; LANES];
+    for (chunk, values) in values.as_chunks::<LANES>().0.iter().enumerate() {
+        for at in 0..LANES {
+            first[at] = first[at].min(if values[at] == wanted {
+                (LANES * chunk + at) as i32
+            } else {
+                i32::MAX
+            });
         }
     }
+    minimum(first) as usize
+}
+
+#[inline(always)]
+fn minimum([a, b, c, d, e, f, g, h]: [i32; LANES]) -> i32 {
+    a.min(e).min(c.min(g)).min(b.min(f).min(d.min(h)))
 }

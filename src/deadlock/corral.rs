@@ -28,10 +28,20 @@ pub(crate) fn pi_corral<const W: usize>(
     if analysis.way != Way::Push || corrals.is_empty() {
         return None;
     }
+    // No corral qualifies with a box that the player can push within the region.
+    let mut spoilt = analysis.any_movable(boxes, region, region);
+    let beside = maze.spread(spoilt) & corrals;
+    meter.spend(maze.flood_ticks());
+    if !beside.is_empty() {
+        spoilt |= maze.flood(beside, corrals);
+    }
     let mut best: Option<(usize, Cells<W>)> = None;
-    for corral in maze.regions(corrals) {
+    for corral in maze.regions(corrals - spoilt) {
         meter.poll().ok()?;
-        let Some(area) = close_up(analysis, boxes, region, corral, meter) else { continue };
+        let Some(area) = close_up(analysis, [boxes, region, spoilt], corral, meter) else {
+            spoilt |= corral;
+            continue;
+        };
         let fence = area & boxes;
         if fence.is_within(analysis.targets) && !required.meets(area - boxes) {
             continue;
@@ -49,11 +59,10 @@ pub(crate) fn pi_corral<const W: usize>(
 }
 
 /// Grows a corral by whatever box or corral stands in the way of conditions 1 and 2, until they
-/// hold. `None` if one of its boxes can be pushed out into the player's region.
+/// hold. `None` if it takes in a `spoilt` box or corral.
 fn close_up<const W: usize>(
     analysis: &Analysis<W>,
-    boxes: Cells<W>,
-    region: Cells<W>,
+    [boxes, region, spoilt]: [Cells<W>; 3],
     corral: Cells<W>,
     meter: &mut Meter,
 ) -> Option<Cells<W>> {
@@ -64,19 +73,18 @@ fn close_up<const W: usize>(
         meter.poll().ok()?;
         let (fence, outside) = (area & boxes, maze.floor - area);
         let out_of_reach = outside - region;
-        let (mut escapes, mut hindrances) = (Cells::NONE, Cells::NONE);
+        let mut hindrances = Cells::NONE;
         maze.each_direction(
             #[inline(always)]
             |direction| {
                 let back = direction.opposite();
                 let first = analysis.movable(fence, direction, outside, maze.floor - fence);
                 let ready = maze.beside(first, back, region);
-                escapes |= maze.beside(ready, direction, region);
                 hindrances |= maze.beside(out_of_reach, direction, first)
                     | maze.beside(out_of_reach, back, ready);
             },
         );
-        if !escapes.is_empty() {
+        if hindrances.meets(spoilt) {
             return None;
         }
         if hindrances.is_empty() {
