@@ -105,7 +105,7 @@ parameters! {
     /// among the goals make packing look too easy.
     sink_pulls = 6;
     /// A first round has this many ticks for each box, box and cell: about one straight run.
-    round_ticks_per_size = 150;
+    round_ticks_per_size = 50;
     /// Setting a round up would take most of a shorter one.
     shortest_round = 2_000_000;
     /// Even the largest levels see several rounds in their first seconds.
@@ -113,11 +113,21 @@ parameters! {
     /// Each round is this much longer than the last. Many short rounds beat a few long ones.
     round_growth_percent = 20;
     /// A tree that reaches a better feature cell may go on for this many rounds' worth of work.
-    patience = 2;
+    patience = 1;
     /// One that follows a plan gets more, because its next plan is often much the same.
     plan_patience = 12;
-    /// After this many turns, alternating searches have drifted, and begin again.
-    alternations = 8;
+    /// A first search need only get some way from its end, and has one part in this many of a round.
+    first_search_parts = 3;
+    /// Alternating searches begin again after this many that have not brought the two ends closer.
+    stalled_searches = 2;
+    /// A best path often ends in moves that gain little and block much, so up to this much is dropped.
+    dropped_path_percent = 40;
+    /// What a cell gets for each search that leaves it wrong, in sixteenths of a misplaced box.
+    gap_penalty = 12;
+    /// The part of its penalty that it keeps from one search to the next.
+    kept_penalty_percent = 75;
+    /// What each further region counts as, in the same unit. One axis for both spreads the turns less.
+    region_penalty = 24;
     /// Packing and the bounded-cost search mostly succeed early if at all. They are slowed down after
     /// the work of this many first rounds without a gain.
     grace_rounds = 32;
@@ -131,7 +141,7 @@ parameters! {
 
     /// How many searches in a hundred take their weights from the ranker, when they aim at a target.
     /// The others fail on other levels, so a mixture does best.
-    learned_target_percent = 85;
+    learned_target_percent = 92;
     /// The same when they follow a plan.
     learned_plan_percent = 50;
     /// The same when they loosen a position.
@@ -148,9 +158,11 @@ parameters! {
     /// A node's first expansion moves only the likeliest boxes, up to this much of the probability.
     chosen_boxes_percent = 90;
     /// It moves at least so many, since the perimeter needs successors.
-    least_chosen_boxes = 4;
+    least_chosen_boxes = 2;
     /// Its other moves are taken to weigh this much more than the last that it has tried.
     refill_weight = 12;
+    /// Heavier moves are left out of the perimeter. They are most of them, and seldom meet.
+    perimeter_weight = 56;
 
     /// An optimizer that has stopped gaining leaves nearly all the work to the proofs.
     max_optimizer_slowdown = 128;

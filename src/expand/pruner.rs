@@ -109,6 +109,23 @@ impl<const W: usize> Pruner<W> {
         verdict.map_err(|rule| self.note(rule, state)).ok()
     }
 
+    /// As [`Pruner::inspect`], for a search that has an assignment of its own. This one is needed
+    /// only where frozen boxes are walls.
+    pub fn is_dead_past_frozen_boxes(
+        &mut self,
+        state: &State<W>,
+        [region, moved]: [Cells<W>; 2],
+        meter: &mut Meter,
+    ) -> bool {
+        let verdict = self.confine(state, region, meter).and_then(|open| {
+            if open != self.problem.maze.floor && self.rules.has(Rule::FrozenWalls) {
+                self.bound.solve(&self.problem, state, open, meter).ok_or(Rule::Matching)?;
+            }
+            self.search_corrals(state, [region, moved], meter)
+        });
+        verdict.map_err(|rule| self.note(rule, state)).is_err()
+    }
+
     /// As [`Pruner::inspect`], without the assignment.
     pub fn is_dead(
         &mut self,

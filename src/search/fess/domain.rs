@@ -105,7 +105,12 @@ impl<const W: usize> DomainSpace for GuidedSpace<W> {
                 None => state.boxes,
             };
             self.pruner.grant(parameters::macro_test_floods());
-            let bound = self.pruner.inspect(&state, [region, moved], meter);
+            let bound = if self.guide.is_learned() && pushes_left.is_none() {
+                (!self.pruner.is_dead_past_frozen_boxes(&state, [region, moved], meter))
+                    .then_some(0)
+            } else {
+                self.pruner.inspect(&state, [region, moved], meter)
+            };
             let Some(bound) = bound.filter(|&bound| bound <= pushes_left.unwrap_or(u32::MAX))
             else {
                 return Ok(None);
@@ -117,6 +122,9 @@ impl<const W: usize> DomainSpace for GuidedSpace<W> {
         let position = &mut self.position;
         position.examine(&mut self.pruner, rooms, meter);
         let mut chosen = self.guide.choose_boxes(position, arrival, meter);
+        if chosen.is_empty() && self.guide.is_learned() {
+            return Ok(None);
+        }
         position.generate((&mut self.pruner, rooms), chosen, slack, meter)?;
         if position.children.is_empty() && chosen != position.movable() {
             chosen = position.movable();

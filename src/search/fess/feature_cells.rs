@@ -1,10 +1,11 @@
 //! The cells of the feature space, each with a queue of the tree's nodes that are projected onto it.
 //!
-//! Turns alternate between the best cell and all the cells in rotation.
+//! Each turn goes to a cell at random, and the better a cell's rank, the more often it is drawn.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::guide::TreeNodeId;
@@ -20,7 +21,6 @@ const BYTES_PER_NODE: usize = 24;
 struct FeatureCell {
     /// Each node with an untried move, by that move's total weight and its rank, oldest first.
     open: BinaryHeap<Reverse<(u32, u64, TreeNodeId)>>,
-    best: u64,
     /// A bit for each cell, or pair of cells, that the novelty rule has seen here.
     seen: Vec<u64>,
 }
@@ -28,19 +28,20 @@ struct FeatureCell {
 pub(super) struct FeatureCells {
     cells: Vec<FeatureCell>,
     numbers: FxHashMap<u64, usize>,
+    /// Each cell's first rank and its number, best first.
+    ranked: Vec<(u64, usize)>,
     charge: Charge,
-    rotation: usize,
-    is_best_turn: bool,
+    random: Rng,
 }
 
 impl FeatureCells {
-    pub fn new(memory: &MemoryLimit) -> Self {
+    pub fn new(memory: &MemoryLimit, seed: u64) -> Self {
         Self {
             cells: Vec::new(),
             numbers: FxHashMap::default(),
             charge: Charge::new(memory),
-            rotation: 0,
-            is_best_turn: false,
+            ranked: Vec::new(),
+            random: Rng::with_seed(seed),
         }
     }
 
@@ -48,8 +49,8 @@ impl FeatureCells {
         self.charge.bytes()
     }
 
-    /// Finds or opens the cell that the `mask` takes from a node's rank. A new cell has the next
-    /// turn of the rotation, and room to note so many `novelties`.
+    /// Finds or opens the cell that the `mask` takes from a node's rank. A new cell has room to
+    /// note so many `novelties`.
     pub fn file(
         &mut self,
         node: TreeNodeId,
@@ -63,10 +64,9 @@ impl FeatureCells {
             let words = novelties.min(MAX_SEEN_BITS).div_ceil(64).next_power_of_two();
             self.charge.add(8 * words + 2 * size_of::<FeatureCell>())?;
             let seen = vec![0; words];
-            self.cells.push(FeatureCell { open: BinaryHeap::new(), best: rank, seen });
-            self.rotation = cell;
+            self.cells.push(FeatureCell { open: BinaryHeap::new(), seen });
+            self.ranked.insert(self.ranked.partition_point(|it| it.0 < rank), (rank, cell));
         }
-        self.cells[cell].best = self.cells[cell].best.min(rank);
         if node.is_multiple_of(NODES_PER_CHARGE) {
             self.charge.add(NODES_PER_CHARGE as usize * BYTES_PER_NODE)?;
         }
@@ -85,17 +85,15 @@ impl FeatureCells {
         self.cells[cell].open.pop().map(|Reverse((_, _, node))| (cell, node))
     }
 
+    /// Of n cells, draws place (n + 1)^(u * u) - 1 for a uniform u: the best about half of the time.
+    /// The logarithm and the power are linear between powers of two, and have eight binary places.
     fn next_cell(&mut self) -> Option<usize> {
-        self.is_best_turn = !self.is_best_turn;
-        let count = self.cells.len();
-        let is_open = |&at: &usize| !self.cells[at].open.is_empty();
-        if self.is_best_turn {
-            return (0..count).filter(is_open).min_by_key(|&at| self.cells[at].best);
-        }
-        let start = self.rotation.min(count);
-        let next = (start..count).chain(0..start).find(is_open)?;
-        self.rotation = next + 1;
-        Some(next)
+        let (limit, uniform) = (self.ranked.len() as u64 + 1, u64::from(self.random.u16(..)));
+        let log = (u64::from(limit.ilog2()) << 8) + (limit << 8 >> limit.ilog2()) - 256;
+        let power = (log * uniform * uniform) >> 32;
+        let place = ((256 + power % 256) << (power / 256) >> 8) - 1;
+        let (better, rest) = self.ranked.split_at(place as usize);
+        rest.iter().chain(better).map(|it| it.1).find(|&cell| !self.cells[cell].open.is_empty())
     }
 
     /// Notes that a cell has seen something, and says whether that is new to it.

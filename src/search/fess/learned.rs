@@ -1,40 +1,41 @@
 //! The guides whose move weights come from the learned ranker.
 
-use super::features::Feature::{self, Buried, Connectivity, Distance, Misplaced, Unmatched};
+use super::chain::PENALTY_UNIT;
+use super::features::Feature::{self, Buried, Distance, Misplaced};
 use super::features::FeatureOrder;
 use super::guide::{Arrival, Guide};
 use super::ranker::Ranker;
 use super::supply::burial;
-use crate::board::Cells;
+use crate::board::{CellMap, Cells};
 use crate::budget::{Halt, Meter};
 use crate::expand::MacroSuccessors;
 use crate::parameters;
 
-/// The orders of features that a learned search towards a target may use.
-pub(super) const LEARNED_ORDERS: [&[Feature]; 5] = [
-    &[Unmatched, Connectivity, Misplaced, Distance],
-    &[Unmatched, Misplaced, Connectivity, Distance],
-    &[Unmatched, Distance, Connectivity, Misplaced],
-    // These make the *dive*: they dig the misplaced boxes out first, whatever else that displaces.
-    &[Unmatched, Buried, Connectivity, Misplaced, Distance],
-    &[Unmatched, Buried, Misplaced, Connectivity, Distance],
-];
+/// The orders of features that a learned search towards a target may use, as often as each pays.
+pub(super) const LEARNED_ORDERS: [&[Feature]; 8] = {
+    const PLAIN: &[Feature] = &[Misplaced, Distance];
+    // The *dive* digs the misplaced boxes out first, whatever else that displaces.
+    const DIVE: &[Feature] = &[Buried, Misplaced, Distance];
+    [PLAIN, PLAIN, PLAIN, PLAIN, PLAIN, DIVE, DIVE, &[Distance, Misplaced]]
+};
 
 /// Brings the boxes to a target position. Only positions are ranked, and not their children.
 ///
 /// A box that fails the supply check counts as misplaced twice, so that progress which cannot be
-/// finished earns less.
+/// finished earns less. Each region but one, and each cell with a penalty that differs from the
+/// target, count as misplaced boxes too.
 pub(super) struct Learned<const W: usize> {
     ranker: Ranker<W>,
     ranking: FeatureOrder,
     dives: bool,
+    penalties: CellMap<u32>,
 }
 
 impl<const W: usize> Learned<W> {
-    pub fn new(ranker: Ranker<W>, order: &[Feature]) -> Self {
+    pub fn new(ranker: Ranker<W>, order: &[Feature], penalties: CellMap<u32>) -> Self {
         let dives = order.contains(&Buried);
-        let axes = &[Connectivity, Misplaced, Buried][..2 + usize::from(dives)];
-        Self { ranker, ranking: FeatureOrder::new(order, axes), dives }
+        let axes = &[Misplaced, Buried][..1 + usize::from(dives)];
+        Self { ranker, ranking: FeatureOrder::new(order, axes), dives, penalties }
     }
 }
 
@@ -63,11 +64,13 @@ impl<const W: usize> Guide<W> for Learned<W> {
         meter: &mut Meter,
     ) -> Result<u64, Halt> {
         let (gap, ranking) = (self.ranker.weigh(position, meter)?, &self.ranking);
-        let mut rank = ranking.put(Connectivity, position.regions)
-            | ranking.put(Misplaced, gap.misplaced + gap.shortfall)
-            | gap.distance.map_or(ranking.mask(Unmatched), |it| ranking.put(Distance, it));
+        let (problem, target) = self.ranker.aim();
+        let differences = (position.state.boxes ^ target).into_iter();
+        let penalty = differences.map(|cell| self.penalties[cell]).sum::<u32>()
+            + parameters::region_penalty() as u32 * u32::from(position.regions - 1);
+        let misplaced = gap.misplaced + gap.shortfall + (penalty / PENALTY_UNIT) as usize;
+        let mut rank = ranking.put(Misplaced, misplaced) | ranking.put(Distance, gap.distance);
         if self.dives {
-            let (problem, target) = self.ranker.aim();
             let sets = [position.state.boxes, position.region, target];
             rank |= ranking.put(Buried, burial((&problem.maze, problem.way), sets, meter));
         }

@@ -11,10 +11,11 @@
 //! | The backward search with a sink room | `unpack` |
 //!
 //! Beyond the paper, `ranker` learns the move weights and `learned` has the guides that use them.
-//! `strategy` chooses the guides, and `restarts` runs them in rounds.
+//! `strategy` chooses the guides, `restarts` runs them in rounds, and `chain` links the rounds.
 //!
 //! These searches find solutions and prove nothing.
 
+mod chain;
 mod domain;
 mod feature_cells;
 mod features;

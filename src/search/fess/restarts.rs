@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::chain::Chain;
 use super::domain::GuidedSpace;
 use super::strategy::{Chooser, Search, Strategy};
 use super::tree::{Tree, TreeSettings};
@@ -28,8 +29,8 @@ pub(crate) struct Restarts<const W: usize> {
     way: Way,
     /// Whether the tree is a round's first, which looks for a plan or a target.
     is_preparing: bool,
-    /// The keys along the best path of each way's last tree, since the last first search.
-    paths: [Vec<u64>; 2],
+    /// What the searches since the last first search have found.
+    chain: Chain,
     /// The ticks of a round, and those left to the present tree.
     round_ticks: u64,
     ticks_left: u64,
@@ -53,11 +54,11 @@ impl<const W: usize> Restarts<W> {
         }
         let (problems, random) = (problems.map(Arc::clone), Rng::with_seed(seed));
         Self {
+            chain: Chain::new(&problems[0]),
             chooser: Chooser { problems, strategy, random, round: 0 },
             tree: None,
             way: Way::Push,
             is_preparing: false,
-            paths: Default::default(),
             round_ticks,
             ticks_left: 0,
             back_off: BackOff::new(parameters::grace_rounds() * round_ticks),
@@ -78,29 +79,32 @@ impl<const W: usize> Restarts<W> {
         let Some(tree) = self.tree.take() else { return false };
         incumbent
             .announce(|| format!("{:?} ends a tree {}", self.chooser.strategy, tree.summary()));
-        self.paths[self.way as usize] = tree.best_path();
+        self.chain.paths[self.way as usize] = tree.best_path();
         if self.is_preparing {
             return true;
         }
         self.chooser.round += 1;
         let growth = self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100;
         self.round_ticks = self.round_ticks.saturating_add(growth);
-        matches!(self.chooser.strategy, Strategy::Alternating | Strategy::Relay)
-            && !self.chooser.round.is_multiple_of(parameters::alternations())
+        self.chain.note_gap(&self.chooser.problems[self.way as usize]);
+        self.chooser.strategy.alternates() && !self.chain.has_stalled()
     }
 
     fn next_search(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Search<W>, Halt> {
         let goes_on = self.end_tree(incumbent);
         self.is_preparing = false;
         match self.chooser.strategy {
-            Strategy::Direct(way) => self.chooser.second_search(way, &[], meter),
-            _ if goes_on => {
-                let path =
-                    self.chooser.problems[0].codec.decode_all(&self.paths[self.way as usize]);
-                self.chooser.second_search(self.way.opposite(), &path, meter)
+            Strategy::Direct(way) => self.chooser.second_search(way, &self.chain, meter),
+            strategy if goes_on => {
+                if strategy.alternates() {
+                    let most = parameters::dropped_path_percent() as u32;
+                    let percent = self.chooser.random.u32(..=most) as usize;
+                    self.chain.shorten(self.way, self.chooser.problems[0].codec.words(), percent);
+                }
+                self.chooser.second_search(self.way.opposite(), &self.chain, meter)
             }
             _ => {
-                (self.is_preparing, self.paths) = (true, Default::default());
+                (self.is_preparing, self.chain) = (true, Chain::new(&self.chooser.problems[0]));
                 Ok(self.chooser.first_search(meter))
             }
         }
@@ -114,7 +118,7 @@ impl<const W: usize> Restarts<W> {
         meter.spend(10 * (forward.origin.len() * forward.maze.cells.len()) as u64);
         self.way = way;
         self.ticks_left =
-            self.round_ticks / if self.is_preparing { self.chooser.pick(&[2, 1, 4]) } else { 1 };
+            self.round_ticks / if self.is_preparing { parameters::first_search_parts() } else { 1 };
 
         let is_bounded = self.chooser.strategy == Strategy::BoundedCost && !self.is_preparing;
         let cost_bound = if is_bounded { self.cost_bound(incumbent) } else { None };
@@ -134,7 +138,7 @@ impl<const W: usize> Restarts<W> {
         let space = GuidedSpace::new([&forward, &problem], guide, &self.settings);
         let mut tree = Tree::new(Box::new(space), &forward.codec, settings, &forward.memory)?;
         if self.chooser.strategy == Strategy::Relay {
-            tree.begin_with(&self.paths[way as usize]);
+            tree.begin_with(&self.chain.paths[way as usize]);
         }
         self.tree = Some(tree);
         Ok(())

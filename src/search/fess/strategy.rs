@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::chain::Chain;
 use super::features::Feature;
 use super::follow::Follow;
 use super::guide::Guide;
@@ -16,7 +17,7 @@ use super::ranker::Ranker;
 use super::target::{TARGET_ORDERS, Target};
 use super::tree::NoveltyRule;
 use super::unpack::{SinkRule, Unpack};
-use crate::board::{Cells, State, Way};
+use crate::board::{Cells, Way};
 use crate::budget::{Halt, Meter};
 use crate::parameters;
 use crate::problem::Problem;
@@ -35,6 +36,12 @@ pub(crate) enum Strategy {
     Direct(Way),
     /// As `Packing`, but only solutions with fewer pushes than the best one will do.
     BoundedCost,
+}
+
+impl Strategy {
+    pub(super) fn alternates(self) -> bool {
+        matches!(self, Self::Alternating | Self::Relay)
+    }
 }
 
 /// One search of a round.
@@ -108,10 +115,11 @@ impl<const W: usize> Chooser<W> {
     pub fn second_search(
         &mut self,
         way: Way,
-        path: &[State<W>],
+        chain: &Chain,
         meter: &mut Meter,
     ) -> Result<Search<W>, Halt> {
         use NoveltyRule::{All, Cells, Pairs};
+        let path = &chain.path(&self.problems[0], way.opposite());
         if matches!(self.strategy, Strategy::Packing | Strategy::BoundedCost) {
             let plan = PackingPlan::new(&self.problems[0], path, meter)?;
             let waiting = self.pick(&[Feature::Spread, Feature::Spread, Feature::Distance]);
@@ -123,7 +131,8 @@ impl<const W: usize> Chooser<W> {
         Ok(match self.ranker((way, target), parameters::learned_target_percent(), meter) {
             Some(ranker) if const { Ranker::<W>::EXISTS } => {
                 let order = self.pick(&LEARNED_ORDERS);
-                Search { way, guide: Box::new(Learned::new(ranker, order)), novelty: Pairs }
+                let guide = Box::new(Learned::new(ranker, order, chain.penalties.clone()));
+                Search { way, guide, novelty: NoveltyRule::None }
             }
             _ => {
                 let order = self.pick(&TARGET_ORDERS);

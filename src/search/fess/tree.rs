@@ -146,7 +146,7 @@ impl Tree {
             keys: KeyStore::new(memory, codec.words())?,
             nodes: Arena::new(memory),
             moves: Arena::new(memory),
-            cells: FeatureCells::new(memory),
+            cells: FeatureCells::new(memory, settings.seed),
             best: None,
             is_cleared: false,
             key: Vec::new(),
@@ -343,8 +343,10 @@ impl Tree {
         incumbent: &Incumbent,
     ) -> Result<(), Halt> {
         let (key, children) = (self.keys.key(id), &*self.space.children());
-        let steps =
-            children.iter().map(|child| [child.step.from, child.step.to, child.step.player]);
+        let is_likely =
+            |(_, it): &(_, &Child)| u64::from(it.weight) <= parameters::perimeter_weight();
+        let mut likely = children.iter().enumerate().filter(is_likely);
+        let steps = likely.clone().map(|(_, it)| [it.step.from, it.step.to, it.step.player]);
         let meeting = match &mut self.settings.perimeter {
             Some(perimeter) => {
                 perimeter.visit((id, self.nodes[id as usize].parent), key, steps, meter)?
@@ -352,7 +354,8 @@ impl Tree {
             None => None,
         };
         let solved = children.iter().position(|child| child.is_solved);
-        let Some(at) = solved.or(meeting.map(|(at, _)| at)) else { return Ok(()) };
+        let met = meeting.and_then(|(at, _)| likely.nth(at)).map(|(at, _)| at);
+        let Some(at) = solved.or(met) else { return Ok(()) };
         Move::of(&children[at]).apply(&self.codec, key, &mut self.key);
         let path = [self.path(id), self.key.clone()].concat();
         match (solved, meeting, &self.settings.perimeter) {

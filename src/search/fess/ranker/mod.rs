@@ -40,8 +40,8 @@ pub(super) struct Gap {
     pub misplaced: usize,
     /// How many boxes or targets fail the supply check.
     pub shortfall: usize,
-    /// The cost of the assignment, if there is one.
-    pub distance: Option<u32>,
+    /// The cost of the assignment.
+    pub distance: u32,
 }
 
 pub(super) struct Ranker<const W: usize> {
@@ -75,7 +75,7 @@ impl<const W: usize> Ranker<W> {
     }
 
     /// Takes in a position that has been examined. Gives the boxes that may move, or if it `narrows`
-    /// them, only the likeliest.
+    /// them, only the likeliest. It gives none if the boxes cannot be matched to the target.
     pub fn look_at(
         &mut self,
         position: &mut MacroSuccessors<W>,
@@ -84,6 +84,9 @@ impl<const W: usize> Ranker<W> {
     ) -> Cells<W> {
         self.viewer.look_at(position, meter);
         let view = &mut self.viewer.view;
+        if view.routes.total.is_none() {
+            return Cells::NONE;
+        }
         if !narrows || view.movable.len() as u64 <= parameters::least_chosen_boxes() {
             return position.movable();
         }
@@ -99,7 +102,7 @@ impl<const W: usize> Ranker<W> {
         let view = &mut self.viewer.view;
         self.scorer.weigh(view, &mut position.children, meter)?;
         let shortfall = view.starved.max(view.stranded);
-        Ok(Gap { misplaced: view.misplaced, shortfall, distance: view.routes.total })
+        Ok(Gap { misplaced: view.misplaced, shortfall, distance: view.routes.total.unwrap_or(0) })
     }
 }
 

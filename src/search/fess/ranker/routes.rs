@@ -149,8 +149,7 @@ impl Routes {
         };
         let (row, (value, position)) = (distances.row(stance), &mut self.values[stance as usize]);
         if std::mem::replace(position, self.position) != self.position {
-            let values = row.iter().zip(self.assignment.prices()).map(|(cost, price)| cost - price);
-            *value = values.fold(i32::MAX, i32::min);
+            *value = self.assignment.value(stance);
         }
         Assigned { distance: row[column], value: *value, delay: self.routes[column].delay }
     }

@@ -1,0 +1,55 @@
+//! What the searches of one strategy hand on to each other: a chain of best paths, from either end.
+//!
+//! The cells in which the two ends keep differing are the hard part of the level. Each gets a
+//! penalty, so that later searches see to it first, as in squeaky wheel optimization (Joslin and
+//! Clements, 1999).
+
+use crate::board::{CellMap, Cells, State, Way};
+use crate::parameters;
+use crate::problem::Problem;
+
+/// Penalties are counted in this many parts of a misplaced box.
+pub(super) const PENALTY_UNIT: u32 = 16;
+
+pub(super) struct Chain {
+    /// The keys along the best path of each way's last tree.
+    pub paths: [Vec<u64>; 2],
+    pub penalties: CellMap<u32>,
+    /// The fewest cells in which the two ends have differed, and the searches since then.
+    least_gap: usize,
+    stalls: u64,
+}
+
+impl Chain {
+    pub fn new<const W: usize>(problem: &Problem<W>) -> Self {
+        let penalties = problem.maze.map(0);
+        Self { paths: Default::default(), penalties, least_gap: usize::MAX, stalls: 0 }
+    }
+
+    pub fn path<const W: usize>(&self, problem: &Problem<W>, way: Way) -> Vec<State<W>> {
+        problem.codec.decode_all(&self.paths[way as usize])
+    }
+
+    /// Notes where the last search of this problem fell short of the other end.
+    pub fn note_gap<const W: usize>(&mut self, problem: &Problem<W>) {
+        let end = |way, root: Cells<W>| self.path(problem, way).last().map_or(root, |it| it.boxes);
+        let gap = end(problem.way, problem.origin) ^ end(problem.way.opposite(), problem.targets);
+        for &cell in &problem.maze.cells {
+            let kept = self.penalties[cell] * parameters::kept_penalty_percent() as u32 / 100;
+            let added = if gap.contains(cell) { parameters::gap_penalty() as u32 } else { 0 };
+            self.penalties[cell] = kept + added;
+        }
+        self.stalls = if gap.len() < self.least_gap { 0 } else { self.stalls + 1 };
+        self.least_gap = self.least_gap.min(gap.len());
+    }
+
+    pub fn has_stalled(&self) -> bool {
+        self.stalls >= parameters::stalled_searches()
+    }
+
+    /// Drops the last part of a path, whose keys have so many words.
+    pub fn shorten(&mut self, way: Way, words: usize, percent: usize) {
+        let path = &mut self.paths[way as usize];
+        path.truncate(path.len() - path.len() / words * percent / 100 * words);
+    }
+}
