@@ -120,6 +120,14 @@ parameters! {
     first_search_parts = 3;
     /// Alternating searches begin again after this many that have not brought the two ends closer.
     stalled_searches = 2;
+    /// A repair mends one part of the board at a time, so it gets more tries.
+    stalled_repairs = 5;
+    /// It has so much less to do than a whole search, too.
+    repair_parts = 5;
+    /// It ruins the cells up to this many steps from one that is wrong, and at least two.
+    ruin_radius = 4;
+    /// The moves elsewhere that may be lost with those are a power of two, from 4 up to this one.
+    ruin_loss_bits = 5;
     /// A best path often ends in moves that gain little and block much, so up to this much is dropped.
     dropped_path_percent = 40;
     /// What a cell gets for each search that leaves it wrong, in sixteenths of a misplaced box.

@@ -238,6 +238,18 @@ impl PerimeterHandle {
         Ok(meeting)
     }
 
+    /// Records the positions of a path from a root, each with the next as its only successor.
+    pub fn add_path(&mut self, path: &[u64], meter: &mut Meter) -> Result<(), Halt> {
+        let codec = self.codec().clone();
+        let keys = path.chunks_exact(codec.words());
+        for (node, (key, next)) in (0_u32..).zip(keys.clone().zip(keys.skip(1))) {
+            let [from, to] = codec.moved_box(key, next);
+            let successor = std::iter::once([from, to, codec.player(next)]);
+            self.visit((node, node.wrapping_sub(1)), key, successor, meter)?;
+        }
+        Ok(())
+    }
+
     /// Splices this search's path, which ends where it met the other way, and offers the result.
     pub fn join(
         &self,

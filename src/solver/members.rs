@@ -75,6 +75,7 @@ pub(super) const MEMBERS: &[Row] = {
         row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 40, |it| it.feature_space(true)),
         row("halfway search", FeatureSpace(Strategy::Halfway(Way::Push)), Seek, 10, |it| it.feature_space(true)),
         row("relay search", FeatureSpace(Strategy::Relay), Seek, 40, |it| it.feature_space(true)),
+        row("repair search", FeatureSpace(Strategy::Repair), Seek, 40, |it| it.feature_space(true)),
         // These keep one tree for long.
         row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, 6, |it| it.feature_space(true)),
         row("backward direct search", FeatureSpace(Strategy::Direct(Way::Pull)), Seek, 4, |it| it.feature_space(true)),

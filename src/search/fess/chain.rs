@@ -4,7 +4,13 @@
 //! penalty, so that later searches see to it first, as in squeaky wheel optimization (Joslin and
 //! Clements, 1999).
 
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::ruin::ruin;
 use crate::board::{CellMap, Cells, State, Way};
+use crate::budget::Meter;
 use crate::parameters;
 use crate::problem::Problem;
 
@@ -17,7 +23,7 @@ pub(super) struct Chain {
     pub penalties: CellMap<u32>,
     /// The fewest cells in which the two ends have differed, and the searches since then.
     least_gap: usize,
-    stalls: u64,
+    pub stalls: u64,
 }
 
 impl Chain {
@@ -30,10 +36,15 @@ impl Chain {
         problem.codec.decode_all(&self.paths[way as usize])
     }
 
-    /// Notes where the last search of this problem fell short of the other end.
-    pub fn note_gap<const W: usize>(&mut self, problem: &Problem<W>) {
+    /// The cells in which the two ends differ.
+    fn gap<const W: usize>(&self, problem: &Problem<W>) -> Cells<W> {
         let end = |way, root: Cells<W>| self.path(problem, way).last().map_or(root, |it| it.boxes);
-        let gap = end(problem.way, problem.origin) ^ end(problem.way.opposite(), problem.targets);
+        end(problem.way, problem.origin) ^ end(problem.way.opposite(), problem.targets)
+    }
+
+    /// Notes where the last search fell short of the other end.
+    pub fn note_gap<const W: usize>(&mut self, problem: &Problem<W>) {
+        let gap = self.gap(problem);
         for &cell in &problem.maze.cells {
             let kept = self.penalties[cell] * parameters::kept_penalty_percent() as u32 / 100;
             let added = if gap.contains(cell) { parameters::gap_penalty() as u32 } else { 0 };
@@ -43,8 +54,24 @@ impl Chain {
         self.least_gap = self.least_gap.min(gap.len());
     }
 
-    pub fn has_stalled(&self) -> bool {
-        self.stalls >= parameters::stalled_searches()
+    /// Ruins both paths around a random cell in which their ends differ.
+    pub fn ruin<const W: usize>(
+        &mut self,
+        problems: &[Arc<Problem<W>>; 2],
+        random: &mut Rng,
+        meter: &mut Meter,
+    ) {
+        let gap = self.gap(&problems[0]);
+        let centre = gap.into_iter().nth(random.u32(..gap.len().max(1) as u32) as usize);
+        let radius = random.u32(2..=parameters::ruin_radius() as u32);
+        let zone = (0..radius).fold(Cells::from_iter(centre), |it, _| problems[0].maze.spread(it));
+        let most_lost = 1 << random.u32(2..=parameters::ruin_loss_bits() as u32);
+        for problem in problems {
+            let path = ruin(problem, &self.path(problem, problem.way), (zone, most_lost), meter);
+            let keys = &mut self.paths[problem.way as usize];
+            keys.clear();
+            path.iter().for_each(|state| problem.codec.encode(state, keys));
+        }
     }
 
     /// Drops the last part of a path, whose keys have so many words.

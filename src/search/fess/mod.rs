@@ -26,6 +26,7 @@ mod loosen;
 mod plan;
 mod ranker;
 mod restarts;
+mod ruin;
 mod strategy;
 mod supply;
 mod target;

@@ -21,14 +21,34 @@ use crate::search::incumbent::Incumbent;
 use crate::search::perimeter::{Perimeter, PerimeterHandle};
 use crate::search::task::{Flow, Statistics, Task};
 
+/// What a tree is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// It is a round's first, which looks for a plan or a target.
+    Preparing,
+    Solving,
+    /// It makes anew what has been taken out of a path.
+    Repairing,
+}
+
+impl Stage {
+    /// Its part of some work that is meant for a whole round.
+    fn part_of(self, ticks: u64) -> u64 {
+        match self {
+            Self::Preparing => ticks / parameters::first_search_parts(),
+            Self::Solving => ticks,
+            Self::Repairing => ticks / parameters::repair_parts(),
+        }
+    }
+}
+
 pub(crate) struct Restarts<const W: usize> {
     chooser: Chooser<W>,
     perimeter: Option<Arc<Perimeter>>,
     settings: Settings,
     tree: Option<Tree>,
     way: Way,
-    /// Whether the tree is a round's first, which looks for a plan or a target.
-    is_preparing: bool,
+    stage: Stage,
     /// What the searches since the last first search have found.
     chain: Chain,
     /// The ticks of a round, and those left to the present tree.
@@ -58,7 +78,7 @@ impl<const W: usize> Restarts<W> {
             chooser: Chooser { problems, strategy, random, round: 0 },
             tree: None,
             way: Way::Push,
-            is_preparing: false,
+            stage: Stage::Solving,
             round_ticks,
             ticks_left: 0,
             back_off: BackOff::new(parameters::grace_rounds() * round_ticks),
@@ -80,21 +100,31 @@ impl<const W: usize> Restarts<W> {
         incumbent
             .announce(|| format!("{:?} ends a tree {}", self.chooser.strategy, tree.summary()));
         self.chain.paths[self.way as usize] = tree.best_path();
-        if self.is_preparing {
+        if self.stage == Stage::Preparing {
             return true;
         }
         self.chooser.round += 1;
         let growth = self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100;
-        self.round_ticks = self.round_ticks.saturating_add(growth);
+        self.round_ticks = self.round_ticks.saturating_add(self.stage.part_of(growth));
         self.chain.note_gap(&self.chooser.problems[self.way as usize]);
-        self.chooser.strategy.alternates() && !self.chain.has_stalled()
+        self.chain.stalls < self.chooser.strategy.most_stalls()
     }
 
     fn next_search(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Search<W>, Halt> {
         let goes_on = self.end_tree(incumbent);
-        self.is_preparing = false;
+        let last_stage = std::mem::replace(&mut self.stage, Stage::Solving);
         match self.chooser.strategy {
             Strategy::Direct(way) => self.chooser.second_search(way, &self.chain, meter),
+            Strategy::Repair if goes_on && last_stage != Stage::Preparing => {
+                self.stage = Stage::Repairing;
+                self.chain.ruin(&self.chooser.problems, &mut self.chooser.random, meter);
+                // No search has been along the path that the next one is to meet.
+                if let Some(perimeter) = &self.perimeter {
+                    let path = &self.chain.paths[self.way as usize];
+                    PerimeterHandle::new(perimeter, self.way).add_path(path, meter)?;
+                }
+                self.chooser.second_search(self.way.opposite(), &self.chain, meter)
+            }
             strategy if goes_on => {
                 if strategy.alternates() {
                     let most = parameters::dropped_path_percent() as u32;
@@ -104,7 +134,8 @@ impl<const W: usize> Restarts<W> {
                 self.chooser.second_search(self.way.opposite(), &self.chain, meter)
             }
             _ => {
-                (self.is_preparing, self.chain) = (true, Chain::new(&self.chooser.problems[0]));
+                (self.stage, self.chain) =
+                    (Stage::Preparing, Chain::new(&self.chooser.problems[0]));
                 Ok(self.chooser.first_search(meter))
             }
         }
@@ -117,10 +148,10 @@ impl<const W: usize> Restarts<W> {
             [Way::Push, way].map(|it| self.chooser.problems[it as usize].clone());
         meter.spend(10 * (forward.origin.len() * forward.maze.cells.len()) as u64);
         self.way = way;
-        self.ticks_left =
-            self.round_ticks / if self.is_preparing { parameters::first_search_parts() } else { 1 };
+        self.ticks_left = self.stage.part_of(self.round_ticks);
 
-        let is_bounded = self.chooser.strategy == Strategy::BoundedCost && !self.is_preparing;
+        let is_bounded =
+            self.chooser.strategy == Strategy::BoundedCost && self.stage == Stage::Solving;
         let cost_bound = if is_bounded { self.cost_bound(incumbent) } else { None };
         let finds_solutions = !guide.removes_boxes();
         let perimeter = self.perimeter.as_ref().filter(|_| finds_solutions);
@@ -137,7 +168,7 @@ impl<const W: usize> Restarts<W> {
         };
         let space = GuidedSpace::new([&forward, &problem], guide, &self.settings);
         let mut tree = Tree::new(Box::new(space), &forward.codec, settings, &forward.memory)?;
-        if self.chooser.strategy == Strategy::Relay {
+        if matches!(self.chooser.strategy, Strategy::Relay | Strategy::Repair) {
             tree.begin_with(&self.chain.paths[way as usize]);
         }
         self.tree = Some(tree);
@@ -171,12 +202,13 @@ impl<const W: usize> Task for Restarts<W> {
                 Err(Halt::Memory) if tree.statistics().stored > 1000 => false,
                 result => result?,
             };
-            if !self.is_preparing && tree.best_cell() != cell {
+            if self.stage != Stage::Preparing && tree.best_cell() != cell {
                 let rounds = match self.chooser.strategy {
                     Strategy::Packing => parameters::plan_patience(),
                     _ => parameters::patience(),
                 };
-                self.ticks_left = self.ticks_left.max(self.round_ticks.saturating_mul(rounds));
+                let ticks = self.stage.part_of(self.round_ticks).saturating_mul(rounds);
+                self.ticks_left = self.ticks_left.max(ticks);
             }
             self.ticks_left =
                 if goes_on { self.ticks_left.saturating_sub(meter.ticks - before) } else { 0 };

@@ -32,6 +32,8 @@ pub(crate) enum Strategy {
     Alternating,
     /// The same, but each turn goes on from the best path of its way's last turn.
     Relay,
+    /// As `Relay`, but each turn first ruins both paths around one place where their ends differ.
+    Repair,
     /// Go straight for the end. Forwards, this needs no backward problem.
     Direct(Way),
     /// As `Packing`, but only solutions with fewer pushes than the best one will do.
@@ -40,7 +42,16 @@ pub(crate) enum Strategy {
 
 impl Strategy {
     pub(super) fn alternates(self) -> bool {
-        matches!(self, Self::Alternating | Self::Relay)
+        matches!(self, Self::Alternating | Self::Relay | Self::Repair)
+    }
+
+    /// How many searches in a row may fail to bring the two ends closer, before it begins again.
+    pub(super) fn most_stalls(self) -> u64 {
+        match self {
+            Self::Alternating | Self::Relay => parameters::stalled_searches(),
+            Self::Repair => parameters::stalled_repairs(),
+            _ => 0,
+        }
     }
 }
 
@@ -128,7 +139,11 @@ impl<const W: usize> Chooser<W> {
         }
         let problem = self.problems[way as usize].clone();
         let target = path.last().map_or(problem.targets, |state| state.boxes);
-        Ok(match self.ranker((way, target), parameters::learned_target_percent(), meter) {
+        let percent = match self.strategy {
+            Strategy::Repair => 100,
+            _ => parameters::learned_target_percent(),
+        };
+        Ok(match self.ranker((way, target), percent, meter) {
             Some(ranker) if const { Ranker::<W>::EXISTS } => {
                 let order = self.pick(&LEARNED_ORDERS);
                 let guide = Box::new(Learned::new(ranker, order, chain.penalties.clone()));

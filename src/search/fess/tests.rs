@@ -43,6 +43,7 @@ fn every_strategy_solves_small_levels_and_claims_nothing() {
             Halfway(Way::Pull),
             Alternating,
             Relay,
+            Repair,
             Direct(Way::Push),
             Direct(Way::Pull),
         ] {
