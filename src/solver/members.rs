@@ -65,20 +65,20 @@ pub(super) const MEMBERS: &[Row] = {
 
         // These solve most small levels. They are complete, so they also prove a level unsolvable.
         // With few boxes on a large floor nothing is faster, so the first gets most of the work.
-        row("greedy search", Kind::Greedy(Forward), Seek, 5, |it| it.portfolio().filter(|_| !it.is_sparse())),
         row("greedy search", Kind::Greedy(Forward), Seek, 400, |it| it.portfolio().filter(|_| it.is_sparse()).map(|_| 0)),
-        row("backward greedy search", Kind::Greedy(Backward), Seek, 6, |it| it.portfolio().map(|delay| delay + it.greedy_lead() / 2)),
+        row("greedy search", Kind::Greedy(Forward), Seek, 12, |it| it.portfolio().filter(|_| it.is_small())),
+        row("greedy search", Kind::Greedy(Forward), Seek, 4, |it| it.portfolio().filter(|_| !it.is_sparse() && !it.is_small())),
+        row("backward greedy search", Kind::Greedy(Backward), Seek, 14, |it| it.later_greedy().filter(|_| it.is_small())),
+        row("backward greedy search", Kind::Greedy(Backward), Seek, 4, |it| it.later_greedy().filter(|_| !it.is_small())),
         // Packing solves levels with a goal room, and the others those without one.
-        row("packing", FeatureSpace(Strategy::Packing), Seek, 72, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
-        row("packing", FeatureSpace(Strategy::Packing), Seek, 20, |it| it.feature_space(true).filter(|_| !it.shape.has_goal_room)),
-        row("backward halfway search", FeatureSpace(Strategy::Halfway(Way::Pull)), Seek, 10, |it| it.feature_space(true)),
-        row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 40, |it| it.feature_space(true)),
-        row("halfway search", FeatureSpace(Strategy::Halfway(Way::Push)), Seek, 10, |it| it.feature_space(true)),
-        row("relay search", FeatureSpace(Strategy::Relay), Seek, 40, |it| it.feature_space(true)),
-        row("repair search", FeatureSpace(Strategy::Repair), Seek, 40, |it| it.feature_space(true)),
+        row("packing", FeatureSpace(Strategy::Packing), Seek, 64, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
+        row("packing", FeatureSpace(Strategy::Packing), Seek, 12, |it| it.feature_space(true).filter(|_| !it.shape.has_goal_room)),
+        row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 45, |it| it.feature_space(true)),
+        row("repair search", FeatureSpace(Strategy::Repair), Seek, 55, |it| it.feature_space(true)),
+        row("relay search", FeatureSpace(Strategy::Relay), Seek, 15, |it| it.feature_space(true)),
         // These keep one tree for long.
-        row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, 6, |it| it.feature_space(true)),
-        row("backward direct search", FeatureSpace(Strategy::Direct(Way::Pull)), Seek, 4, |it| it.feature_space(true)),
+        row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, 8, |it| it.feature_space(true)),
+        row("backward direct search", FeatureSpace(Strategy::Direct(Way::Pull)), Seek, 5, |it| it.feature_space(true)),
         // Spare goals and reverse play without a jump have no backward search.
         row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, 20, |it| it.feature_space(false)),
         // It finds short solutions that do not resemble the best one, which the optimizer cannot.
@@ -155,6 +155,15 @@ impl Situation<'_> {
 
     fn is_sparse(&self) -> bool {
         self.shape.cells >= 1000.max(100 * self.shape.boxes)
+    }
+
+    /// Whether a search over single pushes can hope to visit all the positions that matter.
+    fn is_small(&self) -> bool {
+        self.shape.layout_bits.is_some_and(|bits| bits <= 44)
+    }
+
+    fn later_greedy(&self) -> Option<u64> {
+        self.portfolio().map(|delay| delay + self.greedy_lead() / 2)
     }
 
     /// How long forward greedy search runs before the feature-space searches are set up.

@@ -26,9 +26,7 @@ use crate::problem::Problem;
 pub(crate) enum Strategy {
     /// Search backwards for a packing plan, and follow it.
     Packing,
-    /// Loosen the far end, and go this way to meet it.
-    Halfway(Way),
-    /// Go each way in turn, aiming at the best position of the turn before.
+    /// Loosen one end. Then go each way in turn, aiming at the best position of the turn before.
     Alternating,
     /// The same, but each turn goes on from the best path of its way's last turn.
     Relay,
@@ -113,7 +111,6 @@ impl<const W: usize> Chooser<W> {
                 let guide = Box::new(Unpack::new(self.problems.each_ref(), rule));
                 return Search { way: Way::Pull, guide, novelty };
             }
-            Strategy::Halfway(way) => way.opposite(),
             _ => self.pick(&[Way::Pull, Way::Push]),
         };
         let order = self.pick(&LOOSENING_ORDERS);

@@ -39,8 +39,6 @@ fn every_strategy_solves_small_levels_and_claims_nothing() {
     for (level, _) in levels() {
         for strategy in [
             Packing,
-            Halfway(Way::Push),
-            Halfway(Way::Pull),
             Alternating,
             Relay,
             Repair,
@@ -63,7 +61,7 @@ fn the_bounded_cost_search_goes_on_to_the_fewest_pushes() {
     let mut improved = 0;
     for (level, fewest) in levels() {
         let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes);
-        let mut pushes = play(&mut restarts(&level, Strategy::Halfway(Way::Pull)), &incumbent);
+        let mut pushes = play(&mut restarts(&level, Strategy::Alternating), &incumbent);
         improved += usize::from(pushes > Some(fewest));
         let mut bounded = restarts(&level, Strategy::BoundedCost);
         while pushes > Some(fewest) {
