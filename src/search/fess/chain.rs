@@ -54,7 +54,8 @@ impl Chain {
         self.least_gap = self.least_gap.min(gap.len());
     }
 
-    /// Ruins both paths around a random cell in which their ends differ.
+    /// Ruins both paths around a cell in which their ends differ: of three random ones, that with
+    /// the highest penalty.
     pub fn ruin<const W: usize>(
         &mut self,
         problems: &[Arc<Problem<W>>; 2],
@@ -62,7 +63,8 @@ impl Chain {
         meter: &mut Meter,
     ) {
         let gap = self.gap(&problems[0]);
-        let centre = gap.into_iter().nth(random.u32(..gap.len().max(1) as u32) as usize);
+        let draw = |_| gap.into_iter().nth(random.u32(..gap.len().max(1) as u32) as usize);
+        let centre = (0..3).filter_map(draw).max_by_key(|&cell| self.penalties[cell]);
         let radius = random.u32(2..=parameters::ruin_radius() as u32);
         let zone = (0..radius).fold(Cells::from_iter(centre), |it, _| problems[0].maze.spread(it));
         let most_lost = 1 << random.u32(2..=parameters::ruin_loss_bits() as u32);
