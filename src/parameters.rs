@@ -131,11 +131,11 @@ parameters! {
     /// A best path often ends in moves that gain little and block much, so up to this much is dropped.
     dropped_path_percent = 40;
     /// What a cell gets for each search that leaves it wrong, in sixteenths of a misplaced box.
-    gap_penalty = 12;
+    gap_penalty = 16;
     /// The part of its penalty that it keeps from one search to the next.
     kept_penalty_percent = 75;
     /// What each further region counts as, in the same unit. One axis for both spreads the turns less.
-    region_penalty = 24;
+    region_penalty = 32;
     /// Packing and the bounded-cost search mostly succeed early if at all. They are slowed down after
     /// the work of this many first rounds without a gain.
     grace_rounds = 32;

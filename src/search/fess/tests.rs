@@ -37,14 +37,8 @@ fn play(restarts: &mut Restarts<1>, incumbent: &Incumbent) -> Option<u32> {
 fn every_strategy_solves_small_levels_and_claims_nothing() {
     use Strategy::*;
     for (level, _) in levels() {
-        for strategy in [
-            Packing,
-            Alternating,
-            Relay,
-            Repair,
-            Direct(Way::Push),
-            Direct(Way::Pull),
-        ] {
+        for strategy in [Packing, Alternating, Relay, Repair, Direct(Way::Push), Direct(Way::Pull)]
+        {
             let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes);
             let pushes = play(&mut restarts(&level, strategy), &incumbent);
             assert!(
