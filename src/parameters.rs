@@ -116,8 +116,10 @@ parameters! {
     patience = 1;
     /// One that follows a plan gets more, because its next plan is often much the same.
     plan_patience = 12;
-    /// A first search need only get some way from its end, and has one part in this many of a round.
-    first_search_parts = 3;
+    /// Following a plan that was cut short wastes a whole round, so planning gets this many rounds' worth.
+    planning_rounds = 6;
+    /// Loosening need only get some way from its end, and has one part in this many of a round.
+    loosening_parts = 3;
     /// Alternating searches begin again after this many that have not brought the two ends closer.
     stalled_searches = 2;
     /// A repair mends one part of the board at a time, so it gets more tries.

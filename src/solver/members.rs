@@ -71,7 +71,7 @@ pub(super) const MEMBERS: &[Row] = {
         row("backward greedy search", Kind::Greedy(Backward), Seek, 14, |it| it.later_greedy().filter(|_| it.is_small())),
         row("backward greedy search", Kind::Greedy(Backward), Seek, 4, |it| it.later_greedy().filter(|_| !it.is_small())),
         // Packing solves levels with a goal room, and the others those without one.
-        row("packing", FeatureSpace(Strategy::Packing), Seek, 72, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
+        row("packing", FeatureSpace(Strategy::Packing), Seek, 90, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
         row("packing", FeatureSpace(Strategy::Packing), Seek, 12, |it| it.feature_space(true).filter(|_| !it.shape.has_goal_room)),
         row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 45, |it| it.feature_space(true)),
         row("repair search", FeatureSpace(Strategy::Repair), Seek, 55, |it| it.feature_space(true)),

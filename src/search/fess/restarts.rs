@@ -24,18 +24,25 @@ use crate::search::task::{Flow, Statistics, Task};
 /// What a tree is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    /// It is a round's first, which looks for a plan or a target.
-    Preparing,
+    /// It is a round's first, and looks for a plan.
+    Planning,
+    /// It is a round's first, and looks for a target.
+    Loosening,
     Solving,
     /// It makes anew what has been taken out of a path.
     Repairing,
 }
 
 impl Stage {
-    /// Its part of some work that is meant for a whole round.
-    fn part_of(self, ticks: u64) -> u64 {
+    fn is_first(self) -> bool {
+        matches!(self, Self::Planning | Self::Loosening)
+    }
+
+    /// The work that it gets where a search for a whole solution would get these ticks.
+    fn scale(self, ticks: u64) -> u64 {
         match self {
-            Self::Preparing => ticks / parameters::first_search_parts(),
+            Self::Planning => ticks.saturating_mul(parameters::planning_rounds()),
+            Self::Loosening => ticks / parameters::loosening_parts(),
             Self::Solving => ticks,
             Self::Repairing => ticks / parameters::repair_parts(),
         }
@@ -100,12 +107,12 @@ impl<const W: usize> Restarts<W> {
         incumbent
             .announce(|| format!("{:?} ends a tree {}", self.chooser.strategy, tree.summary()));
         self.chain.paths[self.way as usize] = tree.best_path();
-        if self.stage == Stage::Preparing {
+        if self.stage.is_first() {
             return true;
         }
         self.chooser.round += 1;
         let growth = self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100;
-        self.round_ticks = self.round_ticks.saturating_add(self.stage.part_of(growth));
+        self.round_ticks = self.round_ticks.saturating_add(self.stage.scale(growth));
         self.chain.note_gap(&self.chooser.problems[self.way as usize]);
         self.chain.stalls < self.chooser.strategy.most_stalls()
     }
@@ -115,7 +122,7 @@ impl<const W: usize> Restarts<W> {
         let last_stage = std::mem::replace(&mut self.stage, Stage::Solving);
         match self.chooser.strategy {
             Strategy::Direct(way) => self.chooser.second_search(way, &self.chain, meter),
-            Strategy::Repair if goes_on && last_stage != Stage::Preparing => {
+            Strategy::Repair if goes_on && !last_stage.is_first() => {
                 self.stage = Stage::Repairing;
                 self.chain.ruin(&self.chooser.problems, &mut self.chooser.random, meter);
                 // No search has been along the path that the next one is to meet.
@@ -134,8 +141,9 @@ impl<const W: usize> Restarts<W> {
                 self.chooser.second_search(self.way.opposite(), &self.chain, meter)
             }
             _ => {
-                (self.stage, self.chain) =
-                    (Stage::Preparing, Chain::new(&self.chooser.problems[0]));
+                let is_loosening = self.chooser.strategy.alternates();
+                self.stage = if is_loosening { Stage::Loosening } else { Stage::Planning };
+                self.chain = Chain::new(&self.chooser.problems[0]);
                 Ok(self.chooser.first_search(meter))
             }
         }
@@ -148,7 +156,7 @@ impl<const W: usize> Restarts<W> {
             [Way::Push, way].map(|it| self.chooser.problems[it as usize].clone());
         meter.spend(10 * (forward.origin.len() * forward.maze.cells.len()) as u64);
         self.way = way;
-        self.ticks_left = self.stage.part_of(self.round_ticks);
+        self.ticks_left = self.stage.scale(self.round_ticks);
 
         let is_bounded =
             self.chooser.strategy == Strategy::BoundedCost && self.stage == Stage::Solving;
@@ -202,12 +210,12 @@ impl<const W: usize> Task for Restarts<W> {
                 Err(Halt::Memory) if tree.statistics().stored > 1000 => false,
                 result => result?,
             };
-            if self.stage != Stage::Preparing && tree.best_cell() != cell {
+            if !self.stage.is_first() && tree.best_cell() != cell {
                 let rounds = match self.chooser.strategy {
                     Strategy::Packing => parameters::plan_patience(),
                     _ => parameters::patience(),
                 };
-                let ticks = self.stage.part_of(self.round_ticks).saturating_mul(rounds);
+                let ticks = self.stage.scale(self.round_ticks).saturating_mul(rounds);
                 self.ticks_left = self.ticks_left.max(ticks);
             }
             self.ticks_left =
