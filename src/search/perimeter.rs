@@ -267,3 +267,34 @@ impl PerimeterHandle {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Cells, State};
+    use crate::level::Position;
+    use crate::testing::problem;
+
+    #[test]
+    fn a_search_meets_the_end_of_a_path_that_was_added() {
+        let problem = problem::<1>(&"########\n#@$   .#\n########".parse().unwrap());
+        let (codec, meter) = (&problem.codec, &mut Meter::unlimited());
+        let cell = |x| problem.maze.cell(Position::new(x, 1));
+        let keys = |columns: &[u16]| {
+            let mut keys = Vec::new();
+            for &x in columns {
+                codec.encode(&State::<1> { boxes: Cells::of(cell(x)), player: cell(1) }, &mut keys);
+            }
+            keys
+        };
+        let perimeter =
+            Perimeter::new(codec.clone(), &problem.memory, Box::new(|_, _| Ok(None))).unwrap();
+        PerimeterHandle::new(&perimeter, Way::Pull).add_path(&keys(&[6, 5, 4]), meter).unwrap();
+
+        let successors = [3, 4].map(|x| [cell(2), cell(x), cell(1)]).into_iter();
+        let mut forward = PerimeterHandle::new(&perimeter, Way::Push);
+        let meeting = forward.visit((0, NO_LINK), &keys(&[2]), successors, meter).unwrap();
+        let met = meeting.map(|(at, link)| (at, perimeter.trace_back(link)));
+        assert_eq!(met, Some((1, keys(&[5, 6]))));
+    }
+}

@@ -12,6 +12,7 @@
 //!
 //! Beyond the paper, `ranker` learns the move weights and `learned` has the guides that use them.
 //! `strategy` chooses the guides, `restarts` runs them in rounds, and `chain` links the rounds.
+//! `ruin` takes the moves in one part of the board out of a path.
 //!
 //! These searches find solutions and prove nothing.
 

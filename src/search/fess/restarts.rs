@@ -23,7 +23,7 @@ use crate::search::task::{Flow, Statistics, Task};
 
 /// What a tree is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum Purpose {
     /// It is a round's first, and looks for a plan.
     Planning,
     /// It is a round's first, and looks for a target.
@@ -33,7 +33,7 @@ enum Stage {
     Repairing,
 }
 
-impl Stage {
+impl Purpose {
     fn is_first(self) -> bool {
         matches!(self, Self::Planning | Self::Loosening)
     }
@@ -55,7 +55,7 @@ pub(crate) struct Restarts<const W: usize> {
     settings: Settings,
     tree: Option<Tree>,
     way: Way,
-    stage: Stage,
+    purpose: Purpose,
     /// What the searches since the last first search have found.
     chain: Chain,
     /// The ticks of a round, and those left to the present tree.
@@ -85,7 +85,7 @@ impl<const W: usize> Restarts<W> {
             chooser: Chooser { problems, strategy, random, round: 0 },
             tree: None,
             way: Way::Push,
-            stage: Stage::Solving,
+            purpose: Purpose::Solving,
             round_ticks,
             ticks_left: 0,
             back_off: BackOff::new(parameters::grace_rounds() * round_ticks),
@@ -107,23 +107,23 @@ impl<const W: usize> Restarts<W> {
         incumbent
             .announce(|| format!("{:?} ends a tree {}", self.chooser.strategy, tree.summary()));
         self.chain.paths[self.way as usize] = tree.best_path();
-        if self.stage.is_first() {
+        if self.purpose.is_first() {
             return true;
         }
         self.chooser.round += 1;
         let growth = self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100;
-        self.round_ticks = self.round_ticks.saturating_add(self.stage.scale(growth));
+        self.round_ticks = self.round_ticks.saturating_add(self.purpose.scale(growth));
         self.chain.note_gap(&self.chooser.problems[self.way as usize]);
         self.chain.stalls < self.chooser.strategy.most_stalls()
     }
 
     fn next_search(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Search<W>, Halt> {
         let goes_on = self.end_tree(incumbent);
-        let last_stage = std::mem::replace(&mut self.stage, Stage::Solving);
+        let last_purpose = std::mem::replace(&mut self.purpose, Purpose::Solving);
         match self.chooser.strategy {
             Strategy::Direct(way) => self.chooser.second_search(way, &self.chain, meter),
-            Strategy::Repair if goes_on && !last_stage.is_first() => {
-                self.stage = Stage::Repairing;
+            Strategy::Repair if goes_on && !last_purpose.is_first() => {
+                self.purpose = Purpose::Repairing;
                 self.chain.ruin(&self.chooser.problems, &mut self.chooser.random, meter);
                 // No search has been along the path that the next one is to meet.
                 if let Some(perimeter) = &self.perimeter {
@@ -142,7 +142,7 @@ impl<const W: usize> Restarts<W> {
             }
             _ => {
                 let is_loosening = self.chooser.strategy.alternates();
-                self.stage = if is_loosening { Stage::Loosening } else { Stage::Planning };
+                self.purpose = if is_loosening { Purpose::Loosening } else { Purpose::Planning };
                 self.chain = Chain::new(&self.chooser.problems[0]);
                 Ok(self.chooser.first_search(meter))
             }
@@ -156,10 +156,10 @@ impl<const W: usize> Restarts<W> {
             [Way::Push, way].map(|it| self.chooser.problems[it as usize].clone());
         meter.spend(10 * (forward.origin.len() * forward.maze.cells.len()) as u64);
         self.way = way;
-        self.ticks_left = self.stage.scale(self.round_ticks);
+        self.ticks_left = self.purpose.scale(self.round_ticks);
 
         let is_bounded =
-            self.chooser.strategy == Strategy::BoundedCost && self.stage == Stage::Solving;
+            self.chooser.strategy == Strategy::BoundedCost && self.purpose == Purpose::Solving;
         let cost_bound = if is_bounded { self.cost_bound(incumbent) } else { None };
         let finds_solutions = !guide.removes_boxes();
         let perimeter = self.perimeter.as_ref().filter(|_| finds_solutions);
@@ -210,12 +210,12 @@ impl<const W: usize> Task for Restarts<W> {
                 Err(Halt::Memory) if tree.statistics().stored > 1000 => false,
                 result => result?,
             };
-            if !self.stage.is_first() && tree.best_cell() != cell {
+            if !self.purpose.is_first() && tree.best_cell() != cell {
                 let rounds = match self.chooser.strategy {
                     Strategy::Packing => parameters::plan_patience(),
                     _ => parameters::patience(),
                 };
-                let ticks = self.stage.scale(self.round_ticks).saturating_mul(rounds);
+                let ticks = self.purpose.scale(self.round_ticks).saturating_mul(rounds);
                 self.ticks_left = self.ticks_left.max(ticks);
             }
             self.ticks_left =
