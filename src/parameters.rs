@@ -148,6 +148,8 @@ parameters! {
 
     /// A direct search has no first search to vary, so its rounds are this many times as long.
     direct_rounds = 16;
+    /// A limit on pushes leaves few lines that succeed, so those rounds are longer too.
+    bounded_cost_rounds = 4;
 
     /// How many searches in a hundred take their weights from the ranker, when they aim at a target.
     /// The others fail on other levels, so a mixture does best.

@@ -76,9 +76,11 @@ impl<const W: usize> Restarts<W> {
         let size = (problems[0].origin.len().pow(2) * problems[0].live.len()) as u64;
         let mut round_ticks = (parameters::round_ticks_per_size() * size)
             .clamp(parameters::shortest_round(), parameters::longest_first_round());
-        if matches!(strategy, Strategy::Direct(_)) {
-            round_ticks *= parameters::direct_rounds();
-        }
+        round_ticks *= match strategy {
+            Strategy::Direct(_) => parameters::direct_rounds(),
+            Strategy::BoundedCost => parameters::bounded_cost_rounds(),
+            _ => 1,
+        };
         let (problems, random) = (problems.map(Arc::clone), Rng::with_seed(seed));
         Self {
             chain: Chain::new(&problems[0]),
