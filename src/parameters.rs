@@ -92,6 +92,9 @@ parameters! {
     first_relaxed_parts = 4;
     /// With no limit given, the search for a certificate follows the automatic engine for about a minute.
     certificate_ticks = 40_000_000_000;
+    /// Where the number of layouts has no more binary digits, return trips cost bidirectional A*
+    /// more than the nodes that they save.
+    return_trip_bits = 16;
     /// Return trips take a dozen tables of cells times goals. Beyond this size they are left out.
     max_return_trip_size = 50_000;
 
@@ -154,6 +157,8 @@ parameters! {
     /// How many searches in a hundred take their weights from the ranker, when they aim at a target.
     /// The others fail on other levels, so a mixture does best.
     learned_target_percent = 92;
+    /// The same in a repair, whose penalties only the learned guides read.
+    learned_repair_percent = 100;
     /// The same when they follow a plan.
     learned_plan_percent = 50;
     /// The same when they loosen a position.

@@ -181,15 +181,7 @@ impl<const W: usize> Problem<W> {
                 pushes.push(push);
                 continue;
             }
-            let area =
-                maze.region_after_lifting(from, region, (maze.floor - state.boxes).with(from));
-            search.explore(
-                (maze, way),
-                (from, area),
-                [&first, &self.live_pushes],
-                &Cells::NONE,
-                meter,
-            );
+            self.explore_box(from, (state.boxes, region), &first, &mut search, meter);
             meter.spend(20 * search.found.len() as u64);
             meter.poll()?;
             let end = (to, maze.region(next).lowest());

@@ -190,6 +190,21 @@ impl<const W: usize> Analysis<W> {
         search.found.iter().map(|found| found.to).collect::<Cells<W>>().with(from)
     }
 
+    /// Finds the macro moves of the box on `from`. The position's pushes are `first`.
+    pub fn explore_box(
+        &self,
+        from: Cell,
+        (boxes, region): (Cells<W>, Cells<W>),
+        first: &PushSet<W>,
+        search: &mut MacroSearch<W>,
+        meter: &mut Meter,
+    ) {
+        let maze = &*self.maze;
+        let area = maze.region_after_lifting(from, region, (maze.floor - boxes).with(from));
+        let pushes = [first, &self.live_pushes];
+        search.explore((maze, self.way), (from, area), pushes, &Cells::NONE, meter);
+    }
+
     /// Whether these boxes, with the player in this region, are a solution.
     #[inline]
     pub fn is_finished(&self, boxes: Cells<W>, region: Cells<W>) -> bool {

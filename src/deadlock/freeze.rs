@@ -27,9 +27,16 @@ pub(crate) fn freezes_off_target<const W: usize>(
     boxes: Cells<W>,
     moved: Cell,
 ) -> bool {
-    let mut pushes = analysis.live_pushes.of_box(&analysis.maze, analysis.way, moved);
-    let can_move =
-        pushes.any(|push| !boxes.contains(push.to) && !boxes.contains(push.other_cell()));
+    // No branch here could be predicted.
+    let mut can_move = false;
+    analysis.maze.each_direction(
+        #[inline(always)]
+        |direction| {
+            let push = analysis.maze.push(analysis.way, moved, direction);
+            let is_blocked = boxes.contains(push.to) | boxes.contains(push.other_cell());
+            can_move |= analysis.live_pushes[direction].contains(moved) & !is_blocked;
+        },
+    );
     !can_move && is_stuck_off_target(analysis, boxes, moved)
 }
 

@@ -65,6 +65,7 @@ pub(super) const MEMBERS: &[Row] = {
 
         // These solve most small levels. They are complete, so they also prove a level unsolvable.
         // With few boxes on a large floor nothing is faster, so the first gets most of the work.
+        // A small board has at most 256 cells and a sparse one at least 1,000, so only one row applies.
         row("greedy search", Kind::Greedy(Forward), Seek, 400, |it| it.portfolio().filter(|_| it.is_sparse()).map(|_| 0)),
         row("greedy search", Kind::Greedy(Forward), Seek, 12, |it| it.portfolio().filter(|_| it.is_small())),
         row("greedy search", Kind::Greedy(Forward), Seek, 4, |it| it.portfolio().filter(|_| !it.is_sparse() && !it.is_small())),
@@ -285,7 +286,9 @@ pub(super) fn choose(
         let tasks = optimize::tasks(&incumbent.level, &options.memory, options.threads);
         let share = share.div_ceil(tasks.len() as u64);
         // The first worker begins alone, so that threads add no work to a small level.
-        let delays = std::iter::once(0).chain(std::iter::repeat(head_start()));
+        // There, bidirectional A* mostly ends soon after its first solution, so all of them wait.
+        let first = if situation.has_bidirectional() { head_start() / 4 } else { 0 };
+        let delays = std::iter::once(first).chain(std::iter::repeat(head_start()));
         members.extend(tasks.into_iter().zip(delays).map(|(task, delay)| Member {
             name,
             phase,

@@ -20,6 +20,7 @@ mod open_list;
 mod potential;
 mod side;
 mod table;
+mod walks;
 
 use std::sync::Arc;
 
@@ -27,14 +28,15 @@ use open_list::OpenNode;
 use potential::Potential;
 use side::Side;
 use table::{NodeTable, PathCost, Place, Tag, hash};
+use walks::WalkLengths;
 
 use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
 use super::task::{Flow, Statistics, Task};
-use crate::board::{Cell, CellMap, Cells, Maze, State, Way};
+use crate::board::{Cell, Cells, Maze, PushSet, State, Way};
 use crate::budget::{Halt, Meter};
 use crate::deadlock::Preserves;
 use crate::expand::Settings;
-use crate::level::Metric;
+use crate::level::{Direction, Metric};
 use crate::parameters;
 use crate::problem::Problem;
 use crate::trace::Event;
@@ -93,11 +95,13 @@ struct Bidirectional<const W: usize, const K: usize> {
     upper_bound: Rank,
     meeting: Option<Meeting<K>>,
     // Scratch for one expansion.
-    walks: CellMap<u16>,
+    walks: WalkLengths<W>,
     siblings: Vec<(Place, Tag, PathCost)>,
+    pushes: Vec<(Cell, Direction)>,
     children: Vec<NewNode<K>>,
 }
 
+#[derive(Clone, Copy, Default)]
 struct NewNode<const K: usize> {
     layout: Cells<K>,
     hash: u64,
@@ -128,6 +132,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         if sides.iter().any(|side| side.pruner.preserves() < Preserves::EveryOptimum) {
             return Ok(None);
         }
+        let most_pushes = problems[0].origin.len() * maze.directions.len();
         Ok(Some(Box::new(Self {
             sides,
             thorough_from: if settings.is_eager {
@@ -141,14 +146,15 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             metric,
             upper_bound: NO_SOLUTION,
             meeting: None,
-            walks: maze.map(0),
+            walks: WalkLengths::NONE,
             siblings: Vec::new(),
-            children: Vec::new(),
+            pushes: vec![(Cell::WALL, Direction::Left); most_pushes + 1],
+            children: vec![NewNode::default(); most_pushes],
             maze,
         })))
     }
 
-    #[inline]
+    #[inline(always)]
     fn boxes(&self, layout: Cells<K>) -> Cells<W> {
         layout.into_iter().map(|bit| self.cells[bit.index()]).collect()
     }
@@ -169,18 +175,14 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         }
     }
 
-    /// Finds the player's region, and the walks to every cell on which a node can be.
-    #[inline]
+    /// Finds the player's region, and the walks in it unless they are free.
+    #[inline(always)]
     fn measure_walks(&mut self, state: &State<W>) -> Cells<W> {
         let maze = &*self.maze;
         if self.metric == Metric::Pushes {
             return maze.region(state);
         }
-        maze.measure_walks(
-            state,
-            maze.spread(state.boxes).with(self.start().player),
-            &mut self.walks,
-        )
+        self.walks.measure(maze, state)
     }
 
     /// No solution that is better than the incumbent ranks below this.
@@ -194,7 +196,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
     }
 
     /// Closes a node, and expands it unless that has been done or is not needed.
-    #[inline]
+    #[inline(always)]
     fn close_node(
         &mut self,
         node: OpenNode<K>,
@@ -225,7 +227,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             if !region.contains(other.player()) {
                 continue;
             }
-            let walk = step * u32::from(self.walks[other.player()]);
+            let walk = step * self.walks.to(other.player());
             if other.way() != tag.way() {
                 let total = g + walk + other_g;
                 let rank =
@@ -256,19 +258,19 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             cost: g >> 16,
             estimate: self.bound().0.saturating_sub(g >> 16),
         });
-        self.expand(node, &state, region, g)?;
+        self.expand(node, &state, region, g, meter)?;
         meter.nodes += 1;
-        meter.spend(30 + 25 * self.children.len() as u64);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn expand(
         &mut self,
         OpenNode { layout, pushes, .. }: OpenNode<K>,
         state: &State<W>,
         region: Cells<W>,
         g: PathCost,
+        meter: &mut Meter,
     ) -> Result<(), Halt> {
         let (maze, (step, push)) = (&*self.maze, self.edge_costs());
         // The first layer from which no solution can beat the incumbent.
@@ -278,40 +280,50 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         let (way, free) = (side.pruner.problem.way, maze.floor - state.boxes);
         let base = side.open.layer - i32::from(side.heights[state.player]);
         let movers = side.pruner.allowed_by_alleys(state.boxes);
-        self.children.clear();
+        // Whether a push exists, or a child is kept, cannot be predicted. So each is written to its
+        // list anyway, and only the count depends on the test.
+        let (mut allowed, mut count) = (PushSet::NONE, 0);
         maze.each_direction(
             #[inline(always)]
             |direction| {
                 let boxes = movers & side.live_pushes[direction];
-                for from in maze.steppable(way, boxes, direction, region, free) {
-                    let effect = *side.effect(from, direction);
-                    let edge_cost = step * u32::from(self.walks[effect.stand]) + push;
-                    let layer =
-                        base + 2 * (edge_cost >> 16) as i32 + i32::from(effect.potential_change);
-                    let next = State {
-                        boxes: state.boxes.without(from).with(effect.to),
-                        player: effect.end,
-                    };
-                    if i64::from(layer) >= cut_off || side.pruner.is_fatal(&next, effect.to) {
-                        continue;
-                    }
-                    let layout = layout ^ effect.flips;
-                    let hash = hash(layout);
-                    self.children.push(NewNode {
-                        layout,
-                        hash,
-                        g: g + edge_cost,
-                        layer,
-                        tag: Tag::new(way, effect.end, Some(direction)),
-                    });
-                }
+                allowed.set(direction, maze.steppable(way, boxes, direction, region, free));
             },
         );
-        self.children.iter().for_each(|child| self.table.prefetch(child.hash));
-        for &NewNode { layout, hash, g, layer, tag } in &self.children {
-            if self.table.store(layout, hash, tag, g)? {
-                side.open.push(layer, OpenNode { layout, tag, pushes: pushes + 1 })?;
+        for from in allowed.boxes {
+            maze.each_direction(
+                #[inline(always)]
+                |direction| {
+                    self.pushes[count] = (from, direction);
+                    count += usize::from(allowed[direction].contains(from));
+                },
+            );
+        }
+        let mut children = 0;
+        for &(from, direction) in &self.pushes[..count] {
+            let effect = *side.effect(from, direction);
+            let edge_cost = step * self.walks.to(effect.stand) + push;
+            let layer = base + 2 * (edge_cost >> 16) as i32 + i32::from(effect.potential_change);
+            let boxes = state.boxes.without(from).with(effect.to);
+            let next = State { boxes, player: effect.end };
+            if i64::from(layer) >= cut_off || side.pruner.is_fatal(&next, effect.to) {
+                continue;
             }
+            let (layout, tag) = (layout ^ effect.flips, Tag::new(way, effect.end, Some(direction)));
+            let hash = hash(layout);
+            self.table.prefetch(hash);
+            self.children[children] = NewNode { layout, hash, g: g + edge_cost, layer, tag };
+            children += 1;
+        }
+        meter.spend(30 + 25 * children as u64);
+        let mut kept = 0;
+        for at in 0..children {
+            let child = self.children[at];
+            self.children[kept] = child;
+            kept += usize::from(self.table.store(child.layout, child.hash, child.tag, child.g)?);
+        }
+        for &NewNode { layout, layer, tag, .. } in &self.children[..kept] {
+            side.open.push(layer, OpenNode { layout, tag, pushes: pushes + 1 })?;
         }
         Ok(())
     }
@@ -334,7 +346,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             path.push(if way == Way::Push { after } else { before });
             let (region, mut parent) = (self.measure_walks(&before), None);
             self.table.each_node(layout, |_, other, other_g| {
-                let walk = step * u32::from(self.walks[other.player()]);
+                let walk = step * self.walks.to(other.player());
                 if other.way() == way
                     && region.contains(other.player())
                     && other_g + walk + push <= g
@@ -362,6 +374,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
     }
 
     /// Searches until the meter is spent. `true` if nothing can beat the incumbent.
+    #[inline(always)]
     fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
         while meter.is_running() {
             let open = &mut self.sides[self.turn].open;
@@ -389,7 +402,10 @@ impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
         if let Some(best) = incumbent.best_cost() {
             self.upper_bound = self.upper_bound.min(self.metric.aim(best));
         }
-        let result = self.advance(meter, incumbent);
+        let result = self.maze.vectors.run(
+            #[inline(always)]
+            || self.advance(meter, incumbent),
+        );
         if let Some(meeting) = self.meeting.take() {
             let path = self.path_through(meeting).unwrap_or_default();
             incumbent.offer(self.sides[0].pruner.problem.moves_along(&path, meter)?);

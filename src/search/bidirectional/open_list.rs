@@ -43,7 +43,7 @@ impl<const K: usize> OpenList<K> {
         self.rows.iter().chain(&self.later).map(Arena::bytes).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, layer: i32, node: OpenNode<K>) -> Result<(), Halt> {
         assert!(layer >= self.layer, "the potential is not consistent");
         self.len += 1;

@@ -5,10 +5,12 @@
 
 use std::sync::Arc;
 
+use super::layout_bits;
 use crate::board::{Cell, UNREACHABLE};
 use crate::bound::{Duals, ReturnTrips};
 use crate::budget::Meter;
 use crate::level::Metric;
+use crate::parameters;
 use crate::problem::Problem;
 
 /// The forward and the backward bound.
@@ -25,6 +27,7 @@ impl<'a, const W: usize> Potential<'a, W> {
         meter: &mut Meter,
     ) -> Option<Self> {
         if metric.moves_first()
+            && layout_bits(forward) > Some(parameters::return_trip_bits() as u32)
             && let Some(trips) = forward.return_trips(meter).zip(backward.return_trips(meter))
         {
             return Some(Self::Moves(trips.into()));

@@ -4,6 +4,8 @@
 //! nodes take further slots with the same layout. The table grows by splitting one segment at a
 //! time (extendible hashing), so no insertion stalls.
 
+use std::hint::select_unpredictable;
+
 use crate::board::{Cell, Cells, Way};
 use crate::budget::{Halt, MemoryLimit};
 use crate::level::Direction;
@@ -76,6 +78,20 @@ struct TableSlot<const K: usize> {
     layout: Cells<K>,
     costs: [PathCost; PER_SLOT],
     tags: [Tag; PER_SLOT],
+}
+
+impl<const K: usize> TableSlot<K> {
+    /// The place of the node with the same state, or else the first vacant one, or `PER_SLOT`.
+    #[inline]
+    fn index_for(&self, tag: Tag) -> usize {
+        const EACH: u64 = 0x0001_0001_0001_0001;
+        let tags = self.tags.iter().rev().fold(0, |all, tag| all << 16 | u64::from(tag.0));
+        // A state has nine bits, so adding 0x7fff sets the top bit of each part that is not 0.
+        let differs = |from: u16| {
+            ((tags ^ (u64::from(from) * EACH)) & (u64::from(Tag::IDENTITY) * EACH)) + 0x7fff * EACH
+        };
+        (!(differs(tag.0) & differs(0)) & (0x8000 * EACH)).trailing_zeros() as usize / 16
+    }
 }
 
 struct TableSegment<const K: usize> {
@@ -161,7 +177,7 @@ impl<const K: usize> NodeTable<K> {
     }
 
     /// Visits the nodes at a layout.
-    #[inline]
+    #[inline(always)]
     pub fn each_node(&self, layout: Cells<K>, mut visit: impl FnMut(Place, Tag, PathCost)) {
         let hash = hash(layout);
         let number = self.segment_of(hash);
@@ -191,7 +207,7 @@ impl<const K: usize> NodeTable<K> {
     }
 
     /// Stores the node, unless the same state is known to be dead or already has a cost this low.
-    #[inline]
+    #[inline(always)]
     pub fn store(
         &mut self,
         layout: Cells<K>,
@@ -204,26 +220,22 @@ impl<const K: usize> NodeTable<K> {
         let mut at = segment.home(hash);
         loop {
             let slot = &mut segment.slots[at];
-            if slot.layout == layout {
-                for (old, old_g) in slot.tags.iter_mut().zip(&mut slot.costs) {
-                    if *old == Tag::default() {
-                        self.nodes += 1;
-                    } else if !old.is_same_state(tag) {
-                        continue;
-                    } else if *old_g <= g || old.is_dead() {
-                        return Ok(false);
-                    }
-                    (*old, *old_g) = (tag, g);
-                    return Ok(true);
-                }
-            } else if slot.layout.is_empty() {
-                (slot.layout, slot.tags[0], slot.costs[0]) = (layout, tag, g);
-                segment.used += 1;
-                self.nodes += 1;
+            let is_vacant = slot.layout.is_empty();
+            let index = slot.index_for(tag);
+            // Which way these tests go cannot be predicted, so they make one branch.
+            if (is_vacant | (slot.layout == layout)) & (index < PER_SLOT) {
+                let (old, old_g) = (slot.tags[index], slot.costs[index]);
+                let is_new = old == Tag::default();
+                let is_kept = is_new | (g < old_g) & !old.is_dead();
+                slot.layout = layout;
+                slot.tags[index] = select_unpredictable(is_kept, tag, old);
+                slot.costs[index] = select_unpredictable(is_kept, g, old_g);
+                segment.used += usize::from(is_vacant);
+                self.nodes += u64::from(is_new);
                 if segment.used > segment.slots.len() / 4 * 3 {
                     self.grow(number)?;
                 }
-                return Ok(true);
+                return Ok(is_kept);
             }
             at = segment.after(at);
         }

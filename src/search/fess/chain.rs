@@ -36,10 +36,16 @@ impl Chain {
         problem.codec.decode_all(&self.paths[way as usize])
     }
 
+    /// The boxes at the end of a way's path, or at its root if it has none.
+    pub fn end<const W: usize>(&self, problem: &Problem<W>, way: Way) -> Cells<W> {
+        let root = if way == problem.way { problem.origin } else { problem.targets };
+        let last = self.paths[way as usize].rchunks_exact(problem.codec.words()).next();
+        last.map_or(root, |key| problem.codec.decode(key).boxes)
+    }
+
     /// The cells in which the two ends differ.
     fn gap<const W: usize>(&self, problem: &Problem<W>) -> Cells<W> {
-        let end = |way, root: Cells<W>| self.path(problem, way).last().map_or(root, |it| it.boxes);
-        end(problem.way, problem.origin) ^ end(problem.way.opposite(), problem.targets)
+        self.end(problem, Way::Push) ^ self.end(problem, Way::Pull)
     }
 
     /// Notes where the last search fell short of the other end.

@@ -28,8 +28,7 @@ pub(super) fn ruin<const W: usize>(
             Some(after)
         } else {
             let cells = [before.boxes - after.boxes, after.boxes - before.boxes];
-            let wanted = problem.maze.region(&after);
-            make_move((problem, &mut search), state, cells.map(|it| it.lowest()), wanted, meter)
+            make_move((problem, &mut search), state, cells.map(|it| it.lowest()), after, meter)
         };
         lost += u32::from(next.is_none());
         kept.extend(next);
@@ -41,12 +40,12 @@ pub(super) fn ruin<const W: usize>(
 }
 
 /// The position after a macro move, if it can be made. Of the sides on which the player can end,
-/// it takes the one with most of the `wanted` cells.
+/// it takes the one with most of the region that the player has in the `model`.
 fn make_move<const W: usize>(
     (problem, search): (&Problem<W>, &mut MacroSearch<W>),
     state: State<W>,
     [from, to]: [Cell; 2],
-    wanted: Cells<W>,
+    model: State<W>,
     meter: &mut Meter,
 ) -> Option<State<W>> {
     let (maze, mut first) = (&*problem.maze, PushSet::NONE);
@@ -56,9 +55,8 @@ fn make_move<const W: usize>(
     if !first.boxes.contains(from) {
         return None;
     }
-    let area = maze.region_after_lifting(from, region, (maze.floor - state.boxes).with(from));
-    let pushes = [&first, &problem.live_pushes];
-    search.explore((maze, problem.way), (from, area), pushes, &Cells::NONE, meter);
+    problem.explore_box(from, (state.boxes, region), &first, search, meter);
+    let wanted = maze.region(&model);
     let arrivals = (0..search.found.len()).filter(|&at| search.found[at].to == to);
     let at = arrivals.max_by_key(|&at| (search.region_after(at) & wanted).len())?;
     Some(State { boxes: state.boxes.without(from).with(to), player: search.found[at].player })
@@ -82,7 +80,7 @@ mod tests {
         let mut path = vec![State { boxes: problem.origin, player: problem.player.unwrap() }];
         for cells in moves {
             let (tools, last) = ((&*problem, &mut MacroSearch::default()), path[path.len() - 1]);
-            path.push(make_move(tools, last, cells.map(cell), problem.maze.floor, meter).unwrap());
+            path.push(make_move(tools, last, cells.map(cell), last, meter).unwrap());
         }
         let kept = ruin(&problem, &path, (Cells::of(cell(zone)), most_lost), meter);
         let pair = |cells: Cells<2>| problem.maze.position(cells.lowest());

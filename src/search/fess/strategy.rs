@@ -127,17 +127,17 @@ impl<const W: usize> Chooser<W> {
         meter: &mut Meter,
     ) -> Result<Search<W>, Halt> {
         use NoveltyRule::{All, Cells, Pairs};
-        let path = &chain.path(&self.problems[0], way.opposite());
         if matches!(self.strategy, Strategy::Packing | Strategy::BoundedCost) {
+            let path = &chain.path(&self.problems[0], way.opposite());
             let plan = PackingPlan::new(&self.problems[0], path, meter)?;
             let waiting = self.pick(&[Feature::Spread, Feature::Spread, Feature::Distance]);
             let guide = Box::new(Follow::new(&self.problems[0], plan, waiting));
             return Ok(self.advised((Way::Push, guide), parameters::learned_plan_percent(), meter));
         }
         let problem = self.problems[way as usize].clone();
-        let target = path.last().map_or(problem.targets, |state| state.boxes);
+        let target = chain.end(&problem, problem.way.opposite());
         let percent = match self.strategy {
-            Strategy::Repair => 100,
+            Strategy::Repair => parameters::learned_repair_percent(),
             _ => parameters::learned_target_percent(),
         };
         Ok(match self.ranker((way, target), percent, meter) {

@@ -4,7 +4,7 @@
 //! nothing by that, so the ranker should not learn it.
 
 use super::script::Played;
-use crate::board::{Cell, Cells, MacroSearch, PushSet, State};
+use crate::board::{Cell, MacroSearch, PushSet, State};
 use crate::budget::Meter;
 use crate::level::Moves;
 use crate::problem::Problem;
@@ -105,10 +105,8 @@ impl<const W: usize> Player<'_, W> {
         }
         let region = maze.region(&state);
         problem.pushes(boxes, region, &mut self.pushes);
-        let area = maze.region_after_lifting(from, region, (maze.floor - boxes).with(from));
-        let (search, pushes) = (&mut self.search, [&self.pushes, &problem.live_pushes]);
-        let meter = &mut Meter::unlimited();
-        search.explore((maze, problem.way), (from, area), pushes, &Cells::NONE, meter);
+        let (search, meter) = (&mut self.search, &mut Meter::unlimited());
+        problem.explore_box(from, (boxes, region), &self.pushes, search, meter);
         let arrivals = (0..search.found.len()).filter(|&at| search.found[at].to == to);
         let at = arrivals.min_by_key(|&at| !search.region_after(at).contains(end))?;
         Some(State { boxes: boxes.without(from).with(to), player: search.found[at].player })
