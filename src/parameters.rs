@@ -66,7 +66,14 @@ parameters! {
     /// Below this many nodes, bidirectional A* finishes sooner without the slower deadlock tests.
     bidirectional_thorough_nodes = 100_000;
     /// The nodes of a first corral search. Most verdicts take fewer.
-    first_corral_nodes = 48;
+    first_corral_nodes = 32;
+    /// A corral with more boxes than this is seldom decided unless its play is nearly forced.
+    large_corral_boxes = 8;
+    /// So its first search gets only this many nodes.
+    large_corral_nodes = 5;
+    /// A corral of more cells is not searched again together with those that it adjoins. That was
+    /// measured to cost a fifth of the time on hard levels.
+    joined_corral_cells = 5;
     /// The nodes of the last retry for a corral that keeps coming back.
     last_corral_nodes = 1 << 14;
     /// The floods that each dead position earns, so that corral searches grow where they pay.
@@ -121,6 +128,8 @@ parameters! {
     plan_patience = 12;
     /// Following a plan that was cut short wastes a whole round, so planning gets this many rounds' worth.
     planning_rounds = 6;
+    /// In so many rounds of a hundred, packing follows an earlier plan again instead of making one.
+    old_plan_percent = 50;
     /// Loosening need only get some way from its end, and has one part in this many of a round.
     loosening_parts = 3;
     /// Alternating searches begin again after this many that have not brought the two ends closer.

@@ -33,7 +33,7 @@ impl<const W: usize> CorralSearch<W> {
         Self { credit: 0, search: SubSearch::new(&analysis.memory), pushes: PushSet::NONE }
     }
 
-    /// Whether some corral that touches `near` is dead, alone or with those that it adjoins.
+    /// Whether some corral that touches `near` is dead: alone or, if small, with those beside it.
     pub fn is_dead(
         &mut self,
         analysis: &Analysis<W>,
@@ -58,6 +58,9 @@ impl<const W: usize> CorralSearch<W> {
             seeds -= corral;
             if test(corral) {
                 return true;
+            }
+            if corral.len() as u64 > parameters::joined_corral_cells() {
+                continue;
             }
             let neighbours = maze.spread(maze.spread(corral)) & (corrals - corral);
             if !neighbours.is_empty() && test(maze.flood(neighbours | corral, corrals)) {
@@ -97,6 +100,9 @@ impl<const W: usize> CorralSearch<W> {
             }
             Some(CorralVerdict::Open) => return false,
             _ if self.credit < 0 => return false,
+            None if kept.len() as u64 > parameters::large_corral_boxes() => {
+                (parameters::large_corral_nodes(), 0)
+            }
             None => (first, 0),
             Some(CorralVerdict::Undecided { hits }) => match budget_for_retry(hits, first, last) {
                 Some(budget) => (budget, *hits),

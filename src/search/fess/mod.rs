@@ -12,7 +12,7 @@
 //!
 //! Beyond the paper, `ranker` learns the move weights and `learned` has the guides that use them.
 //! `strategy` chooses the guides, `restarts` runs them in rounds, and `chain` links the rounds.
-//! `ruin` takes the moves in one part of the board out of a path.
+//! `ruin` takes the moves in one part of the board out of a path, and `race` chooses among plans.
 //!
 //! These searches find solutions and prove nothing.
 
@@ -25,6 +25,7 @@ mod guide;
 mod learned;
 mod loosen;
 mod plan;
+mod race;
 mod ranker;
 mod restarts;
 mod ruin;

@@ -10,7 +10,8 @@ use fastrand::Rng;
 
 use super::chain::Chain;
 use super::domain::GuidedSpace;
-use super::strategy::{Chooser, Search, Strategy};
+use super::race::PlanRace;
+use super::strategy::{Chooser, Purpose, Search, Strategy};
 use super::tree::{Tree, TreeSettings};
 use crate::board::Way;
 use crate::budget::{BackOff, Halt, Meter};
@@ -21,34 +22,6 @@ use crate::search::incumbent::Incumbent;
 use crate::search::perimeter::{Perimeter, PerimeterHandle};
 use crate::search::task::{Flow, Statistics, Task};
 
-/// What a tree is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
-    /// It is a round's first, and looks for a plan.
-    Planning,
-    /// It is a round's first, and looks for a target.
-    Loosening,
-    Solving,
-    /// It makes anew what has been taken out of a path.
-    Repairing,
-}
-
-impl Purpose {
-    fn is_first(self) -> bool {
-        matches!(self, Self::Planning | Self::Loosening)
-    }
-
-    /// The work that it gets where a search for a whole solution would get these ticks.
-    fn scale(self, ticks: u64) -> u64 {
-        match self {
-            Self::Planning => ticks.saturating_mul(parameters::planning_rounds()),
-            Self::Loosening => ticks / parameters::loosening_parts(),
-            Self::Solving => ticks,
-            Self::Repairing => ticks / parameters::repair_parts(),
-        }
-    }
-}
-
 pub(crate) struct Restarts<const W: usize> {
     chooser: Chooser<W>,
     perimeter: Option<Arc<Perimeter>>,
@@ -58,6 +31,7 @@ pub(crate) struct Restarts<const W: usize> {
     purpose: Purpose,
     /// What the searches since the last first search have found.
     chain: Chain,
+    race: PlanRace,
     /// The ticks of a round, and those left to the present tree.
     round_ticks: u64,
     ticks_left: u64,
@@ -85,6 +59,7 @@ impl<const W: usize> Restarts<W> {
         Self {
             chain: Chain::new(&problems[0]),
             chooser: Chooser { problems, strategy, random, round: 0 },
+            race: PlanRace::default(),
             tree: None,
             way: Way::Push,
             purpose: Purpose::Solving,
@@ -115,24 +90,28 @@ impl<const W: usize> Restarts<W> {
         self.chooser.round += 1;
         let growth = self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100;
         self.round_ticks = self.round_ticks.saturating_add(self.purpose.scale(growth));
-        self.chain.note_gap(&self.chooser.problems[self.way as usize]);
+        let problem = &self.chooser.problems[self.way as usize];
+        if self.chooser.strategy == Strategy::Packing {
+            let left = self.chain.end(problem, Way::Push) - problem.targets;
+            self.race.record(&self.chain.paths[Way::Pull as usize], left.len());
+        }
+        self.chain.note_gap(problem);
         self.chain.stalls < self.chooser.strategy.most_stalls()
     }
 
     fn next_search(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Search<W>, Halt> {
         let goes_on = self.end_tree(incumbent);
-        let last_purpose = std::mem::replace(&mut self.purpose, Purpose::Solving);
         match self.chooser.strategy {
             Strategy::Direct(way) => self.chooser.second_search(way, &self.chain, meter),
-            Strategy::Repair if goes_on && !last_purpose.is_first() => {
-                self.purpose = Purpose::Repairing;
+            Strategy::Repair if goes_on && !self.purpose.is_first() => {
                 self.chain.ruin(&self.chooser.problems, &mut self.chooser.random, meter);
                 // No search has been along the path that the next one is to meet.
                 if let Some(perimeter) = &self.perimeter {
                     let path = &self.chain.paths[self.way as usize];
                     PerimeterHandle::new(perimeter, self.way).add_path(path, meter)?;
                 }
-                self.chooser.second_search(self.way.opposite(), &self.chain, meter)
+                let search = self.chooser.second_search(self.way.opposite(), &self.chain, meter)?;
+                Ok(Search { purpose: Purpose::Repairing, ..search })
             }
             strategy if goes_on => {
                 if strategy.alternates() {
@@ -143,9 +122,13 @@ impl<const W: usize> Restarts<W> {
                 self.chooser.second_search(self.way.opposite(), &self.chain, meter)
             }
             _ => {
-                let is_loosening = self.chooser.strategy.alternates();
-                self.purpose = if is_loosening { Purpose::Loosening } else { Purpose::Planning };
                 self.chain = Chain::new(&self.chooser.problems[0]);
+                if let Some(path) = self.race.leader()
+                    && self.chooser.random.u64(..100) < parameters::old_plan_percent()
+                {
+                    self.chain.paths[Way::Pull as usize] = path.to_vec();
+                    return self.chooser.second_search(Way::Push, &self.chain, meter);
+                }
                 Ok(self.chooser.first_search(meter))
             }
         }
@@ -153,11 +136,11 @@ impl<const W: usize> Restarts<W> {
 
     /// Replaces the tree with the next one.
     fn restart(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
-        let Search { way, guide, novelty } = self.next_search(meter, incumbent)?;
+        let Search { way, purpose, guide, novelty } = self.next_search(meter, incumbent)?;
         let [forward, problem] =
             [Way::Push, way].map(|it| self.chooser.problems[it as usize].clone());
         meter.spend(10 * (forward.origin.len() * forward.maze.cells.len()) as u64);
-        self.way = way;
+        (self.way, self.purpose) = (way, purpose);
         self.ticks_left = self.purpose.scale(self.round_ticks);
 
         let is_bounded =

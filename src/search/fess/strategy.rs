@@ -53,9 +53,38 @@ impl Strategy {
     }
 }
 
+/// What a search is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// It is a round's first, and looks for a plan.
+    Planning,
+    /// It is a round's first, and looks for a target.
+    Loosening,
+    Solving,
+    /// It makes anew what has been taken out of a path.
+    Repairing,
+}
+
+impl Purpose {
+    pub fn is_first(self) -> bool {
+        matches!(self, Self::Planning | Self::Loosening)
+    }
+
+    /// The work that it gets where a search for a whole solution would get these ticks.
+    pub fn scale(self, ticks: u64) -> u64 {
+        match self {
+            Self::Planning => ticks.saturating_mul(parameters::planning_rounds()),
+            Self::Loosening => ticks / parameters::loosening_parts(),
+            Self::Solving => ticks,
+            Self::Repairing => ticks / parameters::repair_parts(),
+        }
+    }
+}
+
 /// One search of a round.
 pub(super) struct Search<const W: usize> {
     pub way: Way,
+    pub purpose: Purpose,
     pub guide: Box<dyn Guide<W>>,
     pub novelty: NoveltyRule,
 }
@@ -88,16 +117,19 @@ impl<const W: usize> Chooser<W> {
     /// A search with this guide's advisors, and perhaps the ranker's weights.
     fn advised(
         &mut self,
-        (way, guide): (Way, Box<dyn Guide<W>>),
+        (way, purpose, guide): (Way, Purpose, Box<dyn Guide<W>>),
         percent: u64,
         meter: &mut Meter,
     ) -> Search<W> {
         use NoveltyRule::{All, Cells, None, Pairs};
         match self.ranker((way, self.problems[way as usize].targets), percent, meter) {
-            Some(ranker) if const { Ranker::<W>::EXISTS } => {
-                Search { way, guide: Box::new(Reweighted::new(guide, ranker)), novelty: Pairs }
-            }
-            _ => Search { way, guide, novelty: self.pick(&[Cells, Pairs, None, All]) },
+            Some(ranker) if const { Ranker::<W>::EXISTS } => Search {
+                way,
+                purpose,
+                guide: Box::new(Reweighted::new(guide, ranker)),
+                novelty: Pairs,
+            },
+            _ => Search { way, purpose, guide, novelty: self.pick(&[Cells, Pairs, None, All]) },
         }
     }
 
@@ -109,14 +141,18 @@ impl<const W: usize> Chooser<W> {
                 let novelty = self.pick(&[Pairs, None, Cells, All]);
                 let rule = self.pick(&[SinkRule::Strict, SinkRule::Distant, SinkRule::Lenient]);
                 let guide = Box::new(Unpack::new(self.problems.each_ref(), rule));
-                return Search { way: Way::Pull, guide, novelty };
+                return Search { way: Way::Pull, purpose: Purpose::Planning, guide, novelty };
             }
             _ => self.pick(&[Way::Pull, Way::Push]),
         };
         let order = self.pick(&LOOSENING_ORDERS);
         let [problem, opposite] = [way, way.opposite()].map(|way| &self.problems[way as usize]);
         let guide = Box::new(Loosen::new(problem, opposite, order));
-        self.advised((way, guide), parameters::learned_loosening_percent(), meter)
+        self.advised(
+            (way, Purpose::Loosening, guide),
+            parameters::learned_loosening_percent(),
+            meter,
+        )
     }
 
     /// The search that goes this way, and uses a path from the other end if there is one.
@@ -127,12 +163,17 @@ impl<const W: usize> Chooser<W> {
         meter: &mut Meter,
     ) -> Result<Search<W>, Halt> {
         use NoveltyRule::{All, Cells, Pairs};
+        let purpose = Purpose::Solving;
         if matches!(self.strategy, Strategy::Packing | Strategy::BoundedCost) {
             let path = &chain.path(&self.problems[0], way.opposite());
             let plan = PackingPlan::new(&self.problems[0], path, meter)?;
             let waiting = self.pick(&[Feature::Spread, Feature::Spread, Feature::Distance]);
             let guide = Box::new(Follow::new(&self.problems[0], plan, waiting));
-            return Ok(self.advised((Way::Push, guide), parameters::learned_plan_percent(), meter));
+            return Ok(self.advised(
+                (Way::Push, purpose, guide),
+                parameters::learned_plan_percent(),
+                meter,
+            ));
         }
         let problem = self.problems[way as usize].clone();
         let target = chain.end(&problem, problem.way.opposite());
@@ -144,13 +185,13 @@ impl<const W: usize> Chooser<W> {
             Some(ranker) if const { Ranker::<W>::EXISTS } => {
                 let order = self.pick(&LEARNED_ORDERS);
                 let guide = Box::new(Learned::new(ranker, order, chain.penalties.clone()));
-                Search { way, guide, novelty: NoveltyRule::None }
+                Search { way, purpose, guide, novelty: NoveltyRule::None }
             }
             _ => {
                 let order = self.pick(&TARGET_ORDERS);
                 let novelty = self.pick(&[All, All, Pairs, Cells]);
                 let guide = Box::new(Target::new(&problem, target, order, novelty != All, meter));
-                Search { way, guide, novelty }
+                Search { way, purpose, guide, novelty }
             }
         })
     }
