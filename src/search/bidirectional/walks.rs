@@ -64,7 +64,7 @@ mod tests {
         let plain = maze.walks(&[state.player], &Vec::from_iter(state.boxes));
         assert!(maze.region(&state).into_iter().any(|cell| plain[cell] > 100));
         for cell in maze.region(&state) {
-            assert_eq!(lengths.to(cell), plain[cell].into());
+            assert_eq!(lengths.to(cell), u32::from(plain[cell]));
         }
     }
 }
