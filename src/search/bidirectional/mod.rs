@@ -120,7 +120,9 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         settings: &Settings,
         meter: &mut Meter,
     ) -> Result<Option<Box<dyn Task>>, Halt> {
-        let Some(potential) = Potential::new(problems, metric, meter) else { return Ok(None) };
+        let Some(potential) = Potential::new(problems, metric, settings, meter) else {
+            return Ok(None);
+        };
         let (maze, cells) = (problems[0].maze.clone(), Vec::from_iter(problems[0].live));
         let mut bits = maze.map(Cell::WALL);
         cells.iter().zip(0..).for_each(|(&cell, bit)| bits[cell] = Cell(bit));

@@ -9,6 +9,7 @@ use super::layout_bits;
 use crate::board::{Cell, UNREACHABLE};
 use crate::bound::{Duals, ReturnTrips};
 use crate::budget::Meter;
+use crate::expand::Settings;
 use crate::level::Metric;
 use crate::parameters;
 use crate::problem::Problem;
@@ -24,10 +25,12 @@ impl<'a, const W: usize> Potential<'a, W> {
     pub fn new(
         [forward, backward]: [&'a Arc<Problem<W>>; 2],
         metric: Metric,
+        settings: &Settings,
         meter: &mut Meter,
     ) -> Option<Self> {
+        let is_large = layout_bits(forward) > Some(parameters::return_trip_bits() as u32);
         if metric.moves_first()
-            && layout_bits(forward) > Some(parameters::return_trip_bits() as u32)
+            && (is_large || settings.is_eager)
             && let Some(trips) = forward.return_trips(meter).zip(backward.return_trips(meter))
         {
             return Some(Self::Moves(trips.into()));
