@@ -142,6 +142,10 @@ impl CellGraph {
         self.neighbours.len()
     }
 
+    pub fn is_grid(&self) -> bool {
+        self.layout != Layout::Table
+    }
+
     /// The words that a set of cells needs. Only wide sets shift by a word or more.
     pub fn words(&self) -> usize {
         let has_long_rows = matches!(self.layout, Layout::Grid { stride: 64.. });

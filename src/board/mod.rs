@@ -18,6 +18,7 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 mod vectors;
+mod walk_lengths;
 mod walks;
 
 pub(crate) use cells::{Cell, CellMap, Cells};
@@ -26,12 +27,13 @@ pub(crate) use distances::{DistanceQuery, Distances, LANES, UNREACHABLE};
 pub(crate) use graph::{CellGraph, Push, Way};
 pub(crate) use macro_moves::{MacroMove, MacroSearch};
 pub(crate) use maze::{Maze, State};
-pub(crate) use path::PathWriter;
+pub(crate) use path::{PathWriter, pushes_of};
 pub(crate) use pushes::PushSet;
 pub(crate) use rooms::Rooms;
 pub(crate) use sides::Stance;
 pub(crate) use symmetry::symmetries;
 pub(crate) use vectors::Vectors;
+pub(crate) use walk_lengths::WalkLengths;
 pub(crate) use walks::Walker;
 
 /// Evaluates `$body` with the constant `$W` set to the narrowest width that holds a [`CellGraph`].

@@ -1,10 +1,32 @@
-//! The last step of path reconstruction: from pushes to moves, with the shortest walks between them.
+//! From pushes to moves, with the shortest walks between them, and from moves back to pushes.
 
 use super::cells::Cell;
 use super::graph::{CellGraph, Push, Way};
 use super::walks::Walker;
 use crate::budget::Meter;
-use crate::level::{Direction, Moves, Step};
+use crate::level::{Direction, Level, Moves, Step};
+
+/// The pushes of moves that can be played on the level, each with the length of the walk before it.
+pub(crate) fn pushes_of(
+    graph: &CellGraph,
+    way: Way,
+    (level, moves): (&Level, &Moves),
+) -> impl Iterator<Item = (u32, Push)> {
+    // A walk may enter dead ends, where the graph has no cells, so the player is followed on the level.
+    let (mut at, mut walk) = (level.players()[0], 0);
+    moves.steps().filter_map(move |step| {
+        let (Step::Walk(direction) | Step::Push(direction)) = step else { return None };
+        let stand = at;
+        at = level.neighbour(stand, direction).expect("the moves can be played");
+        if matches!(step, Step::Walk(_)) {
+            walk += 1;
+            return None;
+        }
+        let side = if way == Way::Push { direction } else { direction.opposite() };
+        let push = graph.push(way, graph.next(graph.cell(stand), side), direction);
+        Some((std::mem::take(&mut walk), push))
+    })
+}
 
 pub(crate) struct PathWriter {
     pub moves: Moves,

@@ -66,7 +66,13 @@ impl Walker {
             (4, []) => self.spread(from, |cell| &graph.around(cell)[..4], |_| false),
             _ => self.spread(from, |cell| graph.around(cell), |cell| ends.contains(&cell)),
         };
-        (reached * graph.directions.len() * 2 + self.marks.len() / 24) as u64
+        Self::ticks(graph, reached)
+    }
+
+    /// The ticks of measuring the walks to so many cells.
+    #[inline]
+    pub fn ticks(graph: &CellGraph, reached: usize) -> u64 {
+        (reached * graph.directions.len() * 2 + graph.size() / 24) as u64
     }
 
     /// Breadth first, with no branch on what a neighbour holds, as none could be predicted.

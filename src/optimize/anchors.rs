@@ -9,6 +9,26 @@ use crate::board::Walker;
 use crate::board::{Cell, CellGraph, CellMap};
 use crate::level::Direction;
 
+/// The strays for an anchor that does not exist. No changes bring that down to the count of one that does.
+const BEYOND_THE_END: u8 = 96;
+/// Each bit of a byte in a byte of its own.
+const BYTE_BITS: [u64; 256] = {
+    let (mut table, mut byte) = ([0; 256], 1);
+    while byte < 256 {
+        table[byte] = table[byte >> 1] << 8 | byte as u64 & 1;
+        byte += 1;
+    }
+    table
+};
+
+/// A bit for each byte of the word that has this value. All are below 128.
+#[inline]
+fn bytes_equal_to(word: u64, value: u8) -> u32 {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let is_equal = !((word ^ (u64::from(value) * EACH)) + 0x7f * EACH) >> 7 & EACH;
+    (is_equal.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+}
+
 /// A layout of the plan, and the run of pushes on one box that leads to the next.
 #[derive(Clone, Copy)]
 pub(super) struct Anchor {
@@ -28,6 +48,8 @@ pub(super) struct Anchors {
     pub boxes: Vec<Cell>,
     /// Bit `k` says whether the cell holds a box at the `k`th anchor from the current one.
     occupied: CellMap<u32>,
+    /// Byte `k` counts the boxes that stand where the `k`th anchor from the current one has none.
+    drift: [u64; HORIZON / 8],
     /// For each cell and direction, bit `k % HORIZON` says whether run `k` makes that push.
     planned_pushes: CellMap<[u32; 8]>,
     /// Where some run starts or ends.
@@ -72,9 +94,19 @@ impl Anchors {
         }
         let (planned_pushes, mut is_stop) = (floor.map([0; 8]), floor.map(false));
         all.iter().for_each(|run| (is_stop[run.from], is_stop[run.to]) = (true, true));
-        let mut anchors =
-            Self { all, current: 0, boxes, occupied, planned_pushes, is_stop, visits, costs };
+        let mut anchors = Self {
+            all,
+            current: 0,
+            boxes,
+            occupied,
+            drift: Default::default(),
+            planned_pushes,
+            is_stop,
+            visits,
+            costs,
+        };
         (0..HORIZON).for_each(|run| anchors.record_run(plan, run, true));
+        anchors.measure_drift();
         anchors
     }
 
@@ -115,6 +147,7 @@ impl Anchors {
         self.record_run(plan, self.current, false);
         self.record_run(plan, self.current + HORIZON, true);
         self.current += 1;
+        self.measure_drift();
     }
 
     #[inline]
@@ -122,20 +155,36 @@ impl Anchors {
         self.occupied[cell] & 1 != 0
     }
 
-    /// Compares a layout, of which `strays` boxes are not where the current anchor has any.
+    /// Compares the layout, which differs from the current anchor's in the cells of `changes`.
     #[inline]
-    pub fn nearest_anchors(&self, layout: &Walker, mut strays: usize) -> NearestAnchors {
-        let mut best = NearestAnchors { strays, nearest: 1, next_nearest: 0 };
-        for (run, ahead) in self.all[self.current..self.all.len() - 1].iter().zip(1..HORIZON) {
-            strays += usize::from(layout.has_box(run.from));
-            strays -= usize::from(layout.has_box(run.to));
-            if strays < best.strays {
-                best = NearestAnchors { strays, nearest: 0, next_nearest: best.nearest };
+    pub fn nearest_anchors(&self, changes: &[Cell]) -> NearestAnchors {
+        let mut strays = self.drift;
+        for &cell in changes {
+            // A box on this cell is a stray wherever the anchor has none.
+            for (count, byte) in strays.iter_mut().zip((!self.occupied[cell]).to_le_bytes()) {
+                let vacant = BYTE_BITS[usize::from(byte)];
+                *count = if self.holds_box(cell) { *count - vacant } else { *count + vacant };
             }
-            best.nearest |= u32::from(strays == best.strays) << ahead;
-            best.next_nearest |= u32::from(strays == best.strays + 1) << ahead;
         }
-        best
+        let least =
+            bytemuck::cast::<_, [u8; HORIZON]>(strays).iter().fold(u8::MAX, |a, &b| a.min(b));
+        let [mut nearest, mut next_nearest] = [0; 2];
+        for (word, shift) in strays.into_iter().zip((0..).step_by(8)) {
+            nearest |= bytes_equal_to(word, least) << shift;
+            next_nearest |= bytes_equal_to(word, least + 1) << shift;
+        }
+        NearestAnchors { strays: least.into(), nearest, next_nearest }
+    }
+
+    /// Counts the current anchor's boxes that are strays for each of the next.
+    fn measure_drift(&mut self) {
+        let mut drift = [BEYOND_THE_END; HORIZON];
+        for (ahead, count) in drift.iter_mut().enumerate().take(self.all.len() - self.current) {
+            *count =
+                self.boxes.iter().filter(|&&cell| self.occupied[cell] >> ahead & 1 == 0).count()
+                    as u8;
+        }
+        self.drift = bytemuck::cast::<_, [[u8; 8]; HORIZON / 8]>(drift).map(u64::from_le_bytes);
     }
 
     /// With the box on `cell` lifted: how far ahead the first nearest anchor is, and the stray boxes.

@@ -95,23 +95,20 @@ impl Improver {
         }
     }
 
-    /// Makes it a rival, which works on this solution alone. `false` if that cannot be read.
+    /// Makes it a rival, which works on this solution alone.
     pub fn adopt(
         &mut self,
         moves: &Moves,
         incumbent: &Incumbent,
         meter: &mut Meter,
-    ) -> Result<bool, Halt> {
+    ) -> Result<(), Halt> {
         meter.spend(100 * self.floor.size() as u64);
-        let Some(plan) = PushList::read(&incumbent.level, &self.floor, self.way, moves, meter)?
-        else {
-            return Ok(false);
-        };
+        let plan = PushList::read(&incumbent.level, &self.floor, self.way, moves, meter)?;
         let mut rivals = self.rivals.lock();
         self.place = Some(rivals.all.len());
         rivals.all.push(Arc::new(plan.clone()));
         self.replay = Some(Replay::new(&self.floor, plan));
-        Ok(true)
+        Ok(())
     }
 
     /// The weight of the plan in hand. Lower is better.
@@ -171,13 +168,7 @@ impl Improver {
 
     /// Plays the last splice out, and offers it if it is the best. `false` if it needs another slice.
     pub fn play_out(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> bool {
-        if let Some(replay) = self.replay.take() {
-            self.replay(replay, meter, incumbent);
-        }
-        self.replay.is_none()
-    }
-
-    fn replay(&mut self, mut replay: Replay, meter: &mut Meter, incumbent: &Incumbent) {
+        let Some(mut replay) = self.replay.take() else { return true };
         match replay.advance(&self.floor, meter) {
             Some(false) => self.replay = Some(replay),
             Some(true) => {
@@ -188,7 +179,7 @@ impl Improver {
                     let offered = incumbent.try_offer(replay.writer.moves);
                     debug_assert_eq!(offered, Some(tally.cost()), "an improvement did not replay");
                     if offered.is_none() {
-                        return;
+                        return true;
                     }
                     self.last_read = rank;
                 }
@@ -201,6 +192,7 @@ impl Improver {
             }
             None => debug_assert!(false, "an improvement could not be played out"),
         }
+        self.replay.is_none()
     }
 
     /// Takes one step towards a pass: the heuristic that it needs, or the pass itself.
@@ -271,15 +263,12 @@ impl Improver {
         outcome
     }
 
-    /// Splices the run's best solution with the plan in hand. `false` if it cannot be read.
+    /// Splices the run's best solution with the plan in hand. `false` if there is none.
     pub fn absorb_best(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
         let rank = incumbent.best_rank();
         self.reserve(incumbent.best_cost().unwrap_or_default().pushes as usize)?;
         let Some((moves, _)) = incumbent.best() else { return Ok(false) };
-        let Some(plan) = PushList::read(&incumbent.level, &self.floor, self.way, &moves, meter)?
-        else {
-            return Ok(false);
-        };
+        let plan = PushList::read(&incumbent.level, &self.floor, self.way, &moves, meter)?;
         self.absorb(plan, meter)?;
         self.last_read = rank;
         Ok(true)
@@ -294,8 +283,8 @@ impl Improver {
 
     /// Does the next thing. `false` if there is nothing more to try.
     fn work(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
-        if let Some(replay) = self.replay.take() {
-            self.replay(replay, meter, incumbent);
+        if self.replay.is_some() {
+            self.play_out(meter, incumbent);
         } else if let Some(pass) = self.pass.take() {
             return self.search(pass, meter);
         } else if self.has_news(incumbent) {

@@ -20,6 +20,7 @@ mod tally;
 mod tests;
 mod tidy;
 mod vicinity;
+mod walks;
 mod workers;
 
 pub(crate) use fewer_pushes::FewerPushes;

@@ -93,11 +93,10 @@ impl NeighbourhoodSearch {
             };
         self.seed += 1;
         let mut improver = Improver::new(incumbent, &self.memory, self.seed, &Default::default());
-        if moves.as_str().len() > MOST_MOVES as usize
-            || !improver.adopt(&moves, incumbent, meter)?
-        {
+        if moves.as_str().len() > MOST_MOVES as usize {
             return Ok(Stage::Choosing);
         }
+        improver.adopt(&moves, incumbent, meter)?;
         let polish = Polish { improver, is_novel, patience: Patience::default() };
         Ok(Stage::Polishing(Box::new(polish)))
     }

@@ -3,10 +3,9 @@
 use std::ops::Add;
 
 use super::tally::{LastPush, NO_PUSH, Tally};
-use crate::board::Walker;
-use crate::board::{Cell, CellGraph, PathWriter, Way};
+use crate::board::{Cell, CellGraph, PathWriter, Push, Walker, Way, pushes_of};
 use crate::budget::{Halt, Meter};
-use crate::level::{Cost, Direction, Level, Moves, Step};
+use crate::level::{Cost, Direction, Level, Moves};
 use crate::store::hash_key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,25 +57,16 @@ impl PushList {
         way: Way,
         moves: &Moves,
         meter: &mut Meter,
-    ) -> Result<Option<Self>, Halt> {
+    ) -> Result<Self, Halt> {
         let boxes = if way == Way::Push { level.boxes() } else { level.goals() };
-        let (mut at, mut walk, mut pushes) = (level.players()[0], 0, Vec::new());
-        for step in moves.steps() {
-            let (Step::Walk(direction) | Step::Push(direction)) = step else { continue };
-            meter.spend(20);
+        let mut pushes = Vec::new();
+        for (walk, Push { from, direction, .. }) in pushes_of(floor, way, (level, moves)) {
+            pushes.push(ListedPush { from, direction, walk });
+            meter.spend(20 * u64::from(walk + 1));
             meter.poll()?;
-            if matches!(step, Step::Push(_)) {
-                let side = if way == Way::Push { direction } else { direction.opposite() };
-                let from = floor.next(floor.cell(at), side);
-                pushes.push(ListedPush { from, direction, walk: std::mem::take(&mut walk) });
-            } else {
-                walk += 1;
-            }
-            let Some(next) = level.neighbour(at, direction) else { return Ok(None) };
-            at = next;
         }
         let (boxes, player) = (floor.cells_at(boxes), floor.cell(level.players()[0]));
-        Ok(Some(Self { way, boxes, player, pushes, finish: None }))
+        Ok(Self { way, boxes, player, pushes, finish: None })
     }
 
     /// The last of the first so many pushes.

@@ -43,7 +43,8 @@ impl Rivals {
         for (place, moves) in incumbent.others.iter().enumerate() {
             // Seeds from 1 up belong to the improvers of the best solution.
             let mut improver = Improver::new(incumbent, memory, !(place as u64), &rivals.plans);
-            if improver.adopt(moves, incumbent, meter)? && place < MOST_IMPROVED {
+            improver.adopt(moves, incumbent, meter)?;
+            if place < MOST_IMPROVED {
                 rivals.idle.push((0, improver));
             }
         }

@@ -19,8 +19,8 @@ use super::freeze::is_deadlocked;
 use super::heuristic::Heuristic;
 use super::push_list::{ListedPush, PushList};
 use super::tally::{LastPush, Scale, Tally};
-use crate::board::Walker;
-use crate::board::{Cell, CellGraph};
+use super::walks::Walks;
+use crate::board::{Cell, CellGraph, Walker};
 use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 use crate::level::Cost;
 use crate::referee::Count;
@@ -67,6 +67,7 @@ pub(super) struct Pass {
     scale: Scale,
     anchors: Anchors,
     layout: Walker,
+    walks: Walks,
     beam: Beam,
     nodes: Arena<Node>,
     /// The best cost of each position expanded at this anchor.
@@ -116,6 +117,7 @@ impl Pass {
             scale,
             anchors,
             layout,
+            walks: Walks::new(floor),
             beam: Beam::new(quotas, memory),
             nodes: Arena::new(memory),
             seen: FxHashMap::default(),
@@ -168,6 +170,7 @@ impl Pass {
             if !std::mem::replace(&mut self.has_root, true) {
                 let (root, player) = self.root(floor, heuristic);
                 self.changes.clear();
+                self.walks.set_anchor(&self.anchors.boxes);
                 self.expand(floor, heuristic, root, (player, Cell::WALL, i32::MAX), meter)?;
                 meter.spend(floor.cells.len() as u64 + 10 * self.anchors.boxes.len() as u64);
             } else if let Some((candidate, strays)) = self.beam.take() {
@@ -287,12 +290,12 @@ impl Pass {
     ) -> Result<(), Halt> {
         let parent = self.nodes.push(node)?;
         meter.nodes += 1;
-        meter.spend(self.layout.measure(floor, &[player], &[]));
+        meter.spend(self.walks.measure(floor, (&mut self.layout, &self.changes), player));
         meter.spend(300 + 10 * self.anchors.boxes.len() as u64);
         self.try_to_join(floor, parent);
 
-        let Self { anchors, layout, beam, .. } = self;
-        let nearest_anchors = anchors.nearest_anchors(layout, self.changes.len() / 2);
+        let Self { anchors, layout, walks, beam, .. } = self;
+        let nearest_anchors = anchors.nearest_anchors(&self.changes);
         let spare_pushes =
             self.push_limit.saturating_sub(i64::from(node.cost.get(Count::Pushes)) + 1);
         let own_score = heuristic.score(node.cost, node.h, player).wrapping_sub(self.origin);
@@ -308,12 +311,12 @@ impl Pass {
                 if is_at_rest || cell == moved { 0 } else { heuristic.weights.per_odd_stop };
             for at in heuristic.steps_from(cell) {
                 let step = &heuristic.steps[at];
-                let Some(walk) = layout.distance(step.stand) else { continue };
                 if !layout.is_free(step.clear)
                     || i64::from(node.ahead) + i64::from(step.ahead) > spare_pushes
                 {
                     continue;
                 }
+                let Some(walk) = walks.to(layout, step.stand) else { continue };
                 let cost = node.cost + Tally::of_push(node.last, walk.into(), cell, step.direction);
                 let h = node.h.wrapping_add(step.h + i32::from(penalty));
                 let mut score = heuristic.score(cost, h, step.end).wrapping_sub(self.origin);
@@ -349,7 +352,9 @@ impl Pass {
         } else {
             return;
         };
-        let Some(walk) = stand.map_or(Some(0), |stand| self.layout.distance(stand)) else { return };
+        let Some(walk) = stand.map_or(Some(0), |stand| self.walks.to(&self.layout, stand)) else {
+            return;
+        };
         let walked = |moves| Tally::from(Cost { moves, pushes: 0 });
         let (planned, own) = match plan.pushes.get(pushes) {
             Some(&push) => (

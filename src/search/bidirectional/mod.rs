@@ -20,7 +20,6 @@ mod open_list;
 mod potential;
 mod side;
 mod table;
-mod walks;
 
 use std::sync::Arc;
 
@@ -28,11 +27,10 @@ use open_list::OpenNode;
 use potential::Potential;
 use side::Side;
 use table::{NodeTable, PathCost, Place, Tag, hash};
-use walks::WalkLengths;
 
 use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
 use super::task::{Flow, Statistics, Task};
-use crate::board::{Cell, Cells, Maze, PushSet, State, Way};
+use crate::board::{Cell, Cells, Maze, PushSet, State, WalkLengths, Way};
 use crate::budget::{Halt, Meter};
 use crate::deadlock::Preserves;
 use crate::expand::Settings;

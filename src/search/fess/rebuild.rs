@@ -17,7 +17,7 @@ use super::chain::Chain;
 use super::costs::Costs;
 use super::domain::GuidedSpace;
 use super::restarts::first_round_ticks;
-use super::strategy::{Chooser, Purpose, Search, Strategy};
+use super::strategy::{Chooser, Purpose, Search};
 use super::tree::Tree;
 use super::waypoints::Waypoints;
 use crate::board::Way;
@@ -63,7 +63,7 @@ impl<const W: usize> Rebuilds<W> {
         let round_ticks = first_round_ticks(problems[0]) * parameters::rebuild_rounds();
         let (problems, random) = (problems.map(Arc::clone), Rng::with_seed(seed));
         Self {
-            chooser: Chooser { problems, strategy: Strategy::Packing, random, round: 1 },
+            chooser: Chooser { problems, random, round: 1 },
             settings: settings.clone(),
             tree: None,
             plans: Vec::new(),
@@ -89,16 +89,14 @@ impl<const W: usize> Rebuilds<W> {
         mut costs: Costs,
         meter: &mut Meter,
     ) -> Result<Tree, Halt> {
-        let settings = self.chooser.tree_settings(&search, None);
-        let problems = [Way::Push, search.way].map(|it| self.chooser.problems[it as usize].clone());
-        meter.spend(10 * (problems[0].origin.len() * problems[0].maze.cells.len()) as u64);
-        let mut space = GuidedSpace::new(problems.each_ref(), search.guide, &self.settings);
-        if search.purpose == Purpose::Solving && costs.ending.is_empty() {
-            space.use_penalties(meter);
-        } else if let Some(key) = costs.ending.get(..problems[0].codec.words()) {
-            costs.limit += space.aim_at(key, meter);
-        }
-        let tree = Tree::new(Box::new(space), &problems[0].codec, settings, &problems[0].memory)?;
+        let (purpose, words) = (search.purpose, self.chooser.problems[0].codec.words());
+        let prepare =
+            |space: &mut GuidedSpace<W>, meter: &mut Meter| match costs.ending.get(..words) {
+                Some(key) => costs.limit += space.aim_at(key, meter),
+                None if purpose == Purpose::Solving => space.use_penalties(meter),
+                None => {}
+            };
+        let tree = self.chooser.tree(search, (&self.settings, None), prepare, meter)?;
         Ok(tree.counting(costs))
     }
 
@@ -155,12 +153,13 @@ impl<const W: usize> Rebuilds<W> {
         } else {
             (0, steps)
         };
-        if has_plan {
+        let search = if has_plan {
             let mut draw = || self.chooser.random.u32(..self.plans.len() as u32) as usize;
             chain.paths[Way::Pull as usize] = self.plans[draw().min(draw())].1.clone();
-        }
-        self.chooser.strategy = if has_plan { Strategy::Packing } else { Strategy::Repair };
-        let search = self.chooser.second_search(way, &chain, meter)?;
+            self.chooser.following(&chain, meter)?
+        } else {
+            self.chooser.aiming(way, &chain, parameters::learned_repair_percent(), meter)
+        };
 
         let slack = match self.chance(parameters::no_slack_percent()) {
             true => 0,
@@ -182,27 +181,6 @@ impl<const W: usize> Rebuilds<W> {
         self.ticks_left = self.round_ticks;
         Ok((tree, if !is_window && 5 * start < steps { Job::Novel } else { Job::Variant }))
     }
-
-    /// Takes turns until the meter is spent or the tree's time is up.
-    fn grow(
-        &mut self,
-        (tree, job): (&mut Tree, Job),
-        meter: &mut Meter,
-        incumbent: &Incumbent,
-    ) -> Result<(), Halt> {
-        while meter.is_running() && self.ticks_left > 0 {
-            let (before, cell, limit) = (meter.ticks, tree.best_cell(), tree.cost_limit());
-            let goes_on = tree.turn_unless_full(meter, incumbent)?;
-            if tree.cost_limit() != limit {
-                self.ticks_left = self.round_ticks / 2;
-            } else if job != Job::Plan && tree.best_cell() != cell {
-                self.ticks_left = self.ticks_left.max(self.round_ticks);
-            }
-            self.ticks_left =
-                if goes_on { self.ticks_left.saturating_sub(meter.ticks - before) } else { 0 };
-        }
-        Ok(())
-    }
 }
 
 impl<const W: usize> Builder for Rebuilds<W> {
@@ -216,7 +194,15 @@ impl<const W: usize> Builder for Rebuilds<W> {
             Some(tree) => tree,
             None => self.begin(&incumbent.level, parent, meter)?,
         };
-        self.grow((&mut tree, job), meter, incumbent)?;
+        let patience = if job == Job::Plan { 0 } else { self.round_ticks };
+        while meter.is_running() && self.ticks_left > 0 {
+            let (before, limit) = (meter.ticks, tree.cost_limit());
+            let goes_on = tree.timed_turn((&mut self.ticks_left, patience), meter, incumbent)?;
+            // It has succeeded, and gets a little time to do better.
+            if goes_on && tree.cost_limit() != limit {
+                self.ticks_left = (self.round_ticks / 2).saturating_sub(meter.ticks - before);
+            }
+        }
         if self.ticks_left > 0 {
             self.tree = Some((tree, job));
             return Ok(Attempt::Running);

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::chain::Chain;
-use super::domain::GuidedSpace;
 use super::race::PlanRace;
 use super::strategy::{Chooser, Purpose, Search, Strategy};
 use super::tree::Tree;
@@ -23,6 +22,7 @@ use crate::search::perimeter::{Perimeter, PerimeterHandle};
 use crate::search::task::{Flow, Statistics, Task};
 
 pub(crate) struct Restarts<const W: usize> {
+    strategy: Strategy,
     chooser: Chooser<W>,
     perimeter: Option<Arc<Perimeter>>,
     settings: Settings,
@@ -61,7 +61,8 @@ impl<const W: usize> Restarts<W> {
         let (problems, random) = (problems.map(Arc::clone), Rng::with_seed(seed));
         Self {
             chain: Chain::new(&problems[0]),
-            chooser: Chooser { problems, strategy, random, round: 0 },
+            strategy,
+            chooser: Chooser { problems, random, round: 0 },
             race: PlanRace::default(),
             tree: None,
             way: Way::Push,
@@ -84,8 +85,7 @@ impl<const W: usize> Restarts<W> {
     /// Ends the present tree, and says whether the next search uses its best path.
     fn end_tree(&mut self, incumbent: &Incumbent) -> bool {
         let Some(tree) = self.tree.take() else { return false };
-        incumbent
-            .announce(|| format!("{:?} ends a tree {}", self.chooser.strategy, tree.summary()));
+        incumbent.announce(|| format!("{:?} ends a tree {}", self.strategy, tree.summary()));
         self.chain.paths[self.way as usize] = tree.best_path();
         if self.purpose.is_first() {
             return true;
@@ -94,18 +94,18 @@ impl<const W: usize> Restarts<W> {
         let growth = self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100;
         self.round_ticks = self.round_ticks.saturating_add(self.purpose.scale(growth));
         let problem = &self.chooser.problems[self.way as usize];
-        if self.chooser.strategy == Strategy::Packing {
+        if self.strategy == Strategy::Packing {
             let left = self.chain.end(problem, Way::Push) - problem.targets;
             self.race.record(&self.chain.paths[Way::Pull as usize], left.len());
         }
         self.chain.note_gap(problem);
-        self.chain.stalls < self.chooser.strategy.most_stalls()
+        self.chain.stalls < self.strategy.most_stalls()
     }
 
     fn next_search(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Search<W>, Halt> {
         let goes_on = self.end_tree(incumbent);
-        match self.chooser.strategy {
-            Strategy::Direct(way) => self.chooser.second_search(way, &self.chain, meter),
+        match self.strategy {
+            Strategy::Direct(way) => self.second_search(way, meter),
             Strategy::Repair if goes_on && !self.purpose.is_first() => {
                 self.chain.ruin(&self.chooser.problems, &mut self.chooser.random, meter);
                 // No search has been along the path that the next one is to meet.
@@ -113,7 +113,7 @@ impl<const W: usize> Restarts<W> {
                     let path = &self.chain.paths[self.way as usize];
                     PerimeterHandle::new(perimeter, self.way).add_path(path, meter)?;
                 }
-                let search = self.chooser.second_search(self.way.opposite(), &self.chain, meter)?;
+                let search = self.second_search(self.way.opposite(), meter)?;
                 Ok(Search { purpose: Purpose::Repairing, ..search })
             }
             strategy if goes_on => {
@@ -122,7 +122,7 @@ impl<const W: usize> Restarts<W> {
                     let percent = self.chooser.random.u32(..=most) as usize;
                     self.chain.shorten(self.way, self.chooser.problems[0].codec.words(), percent);
                 }
-                self.chooser.second_search(self.way.opposite(), &self.chain, meter)
+                self.second_search(self.way.opposite(), meter)
             }
             _ => {
                 self.chain = Chain::new(&self.chooser.problems[0]);
@@ -130,27 +130,35 @@ impl<const W: usize> Restarts<W> {
                     && self.chooser.random.u64(..100) < parameters::old_plan_percent()
                 {
                     self.chain.paths[Way::Pull as usize] = path.to_vec();
-                    return self.chooser.second_search(Way::Push, &self.chain, meter);
+                    return self.second_search(Way::Push, meter);
                 }
-                Ok(self.chooser.first_search(meter))
+                Ok(match self.strategy {
+                    Strategy::Packing => self.chooser.planning(false, meter),
+                    _ => self.chooser.loosening(meter),
+                })
             }
         }
+    }
+
+    /// The search that goes this way, and uses a path from the other end if there is one.
+    fn second_search(&mut self, way: Way, meter: &mut Meter) -> Result<Search<W>, Halt> {
+        let percent = match self.strategy {
+            Strategy::Packing => return self.chooser.following(&self.chain, meter),
+            Strategy::Repair => parameters::learned_repair_percent(),
+            _ => parameters::learned_target_percent(),
+        };
+        Ok(self.chooser.aiming(way, &self.chain, percent, meter))
     }
 
     /// Replaces the tree with the next one.
     fn restart(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
         let search = self.next_search(meter, incumbent)?;
-        let settings = self.chooser.tree_settings(&search, self.perimeter.as_ref());
-        let Search { way, purpose, guide, .. } = search;
-        let [forward, problem] =
-            [Way::Push, way].map(|it| self.chooser.problems[it as usize].clone());
-        meter.spend(10 * (forward.origin.len() * forward.maze.cells.len()) as u64);
-        (self.way, self.purpose) = (way, purpose);
+        (self.way, self.purpose) = (search.way, search.purpose);
         self.ticks_left = self.purpose.scale(self.round_ticks);
-        let space = GuidedSpace::new([&forward, &problem], guide, &self.settings);
-        let mut tree = Tree::new(Box::new(space), &forward.codec, settings, &forward.memory)?;
-        if matches!(self.chooser.strategy, Strategy::Relay | Strategy::Repair) {
-            tree.begin_with(&self.chain.paths[way as usize]);
+        let shared = (&self.settings, self.perimeter.as_ref());
+        let mut tree = self.chooser.tree(search, shared, |_, _| {}, meter)?;
+        if matches!(self.strategy, Strategy::Relay | Strategy::Repair) {
+            tree.begin_with(&self.chain.paths[self.way as usize]);
         }
         self.tree = Some(tree);
         Ok(())
@@ -168,21 +176,16 @@ impl<const W: usize> Task for Restarts<W> {
                 self.restart(meter, incumbent)?;
                 continue;
             };
-            let (before, cell) = (meter.ticks, tree.best_cell());
-            let goes_on = tree.turn_unless_full(meter, incumbent)?;
-            if !self.purpose.is_first() && tree.best_cell() != cell {
-                let rounds = match self.chooser.strategy {
-                    Strategy::Packing => parameters::plan_patience(),
-                    _ => parameters::patience(),
-                };
-                let ticks = self.purpose.scale(self.round_ticks).saturating_mul(rounds);
-                self.ticks_left = self.ticks_left.max(ticks);
-            }
-            self.ticks_left =
-                if goes_on { self.ticks_left.saturating_sub(meter.ticks - before) } else { 0 };
+            let rounds = match self.strategy {
+                _ if self.purpose.is_first() => 0,
+                Strategy::Packing => parameters::plan_patience(),
+                _ => parameters::patience(),
+            };
+            let patience = self.purpose.scale(self.round_ticks).saturating_mul(rounds);
+            tree.timed_turn((&mut self.ticks_left, patience), meter, incumbent)?;
         }
-        self.back_off.record(meter.ticks, incumbent.solutions_found() != solutions);
-        if self.chooser.strategy == Strategy::Packing {
+        self.back_off.record(meter.ticks, false);
+        if self.strategy == Strategy::Packing {
             meter.slowdown = self.back_off.slowdown().min(parameters::max_packing_slowdown());
         }
         Ok(Flow::Running)

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::chain::Chain;
+use super::domain::GuidedSpace;
 use super::features::Feature;
 use super::follow::Follow;
 use super::guide::Guide;
@@ -15,10 +16,11 @@ use super::loosen::{LOOSENING_ORDERS, Loosen};
 use super::plan::PackingPlan;
 use super::ranker::Ranker;
 use super::target::{TARGET_ORDERS, Target};
-use super::tree::{NoveltyRule, TreeSettings};
+use super::tree::{NoveltyRule, Tree, TreeSettings};
 use super::unpack::{SinkRule, Unpack};
 use crate::board::{Cells, Way};
 use crate::budget::{Halt, Meter};
+use crate::expand::Settings;
 use crate::parameters;
 use crate::problem::Problem;
 use crate::search::{Perimeter, PerimeterHandle};
@@ -92,7 +94,6 @@ pub(super) struct Search<const W: usize> {
 pub(super) struct Chooser<const W: usize> {
     /// Forwards and backwards. Both are the same if there is no backward problem.
     pub problems: [Arc<Problem<W>>; 2],
-    pub strategy: Strategy,
     pub random: Rng,
     pub round: u64,
 }
@@ -142,8 +143,23 @@ impl<const W: usize> Chooser<W> {
         Search { way: Way::Pull, purpose: Purpose::Planning, guide, novelty }
     }
 
-    /// The settings of a search's tree.
-    pub fn tree_settings(
+    /// The tree of a search, whose space `prepare` may change first.
+    pub fn tree(
+        &mut self,
+        search: Search<W>,
+        (settings, perimeter): (&Settings, Option<&Arc<Perimeter>>),
+        prepare: impl FnOnce(&mut GuidedSpace<W>, &mut Meter),
+        meter: &mut Meter,
+    ) -> Result<Tree, Halt> {
+        let tree_settings = self.tree_settings(&search, perimeter);
+        let problems @ [forward, _] = [Way::Push, search.way].map(|it| &self.problems[it as usize]);
+        meter.spend(10 * (forward.origin.len() * forward.maze.cells.len()) as u64);
+        let mut space = GuidedSpace::new(problems, search.guide, settings);
+        prepare(&mut space, meter);
+        Tree::new(Box::new(space), &forward.codec, tree_settings, &forward.memory)
+    }
+
+    fn tree_settings(
         &mut self,
         search: &Search<W>,
         perimeter: Option<&Arc<Perimeter>>,
@@ -162,11 +178,8 @@ impl<const W: usize> Chooser<W> {
         }
     }
 
-    /// The search that looks for a plan or a halfway position.
-    pub fn first_search(&mut self, meter: &mut Meter) -> Search<W> {
-        if self.strategy == Strategy::Packing {
-            return self.planning(false, meter);
-        }
+    /// The search that looks for a halfway position.
+    pub fn loosening(&mut self, meter: &mut Meter) -> Search<W> {
         let way = self.pick(&[Way::Pull, Way::Push]);
         let order = self.pick(&LOOSENING_ORDERS);
         let [problem, opposite] = [way, way.opposite()].map(|way| &self.problems[way as usize]);
@@ -178,33 +191,28 @@ impl<const W: usize> Chooser<W> {
         )
     }
 
-    /// The search that goes this way, and uses a path from the other end if there is one.
-    pub fn second_search(
+    /// The search that follows the plan of the chain's backward path.
+    pub fn following(&mut self, chain: &Chain, meter: &mut Meter) -> Result<Search<W>, Halt> {
+        let path = &chain.path(&self.problems[0], Way::Pull);
+        let plan = PackingPlan::new(&self.problems[0], path, meter)?;
+        let waiting = self.pick(&[Feature::Spread, Feature::Spread, Feature::Distance]);
+        let guide = Box::new(Follow::new(&self.problems[0], plan, waiting));
+        let percent = parameters::learned_plan_percent();
+        Ok(self.advised((Way::Push, Purpose::Solving, guide), percent, meter))
+    }
+
+    /// The search that aims at the end of the chain's other path, in so many cases of a hundred with the ranker.
+    pub fn aiming(
         &mut self,
         way: Way,
         chain: &Chain,
+        percent: u64,
         meter: &mut Meter,
-    ) -> Result<Search<W>, Halt> {
+    ) -> Search<W> {
         use NoveltyRule::{All, Cells, Pairs};
-        let purpose = Purpose::Solving;
-        if self.strategy == Strategy::Packing {
-            let path = &chain.path(&self.problems[0], way.opposite());
-            let plan = PackingPlan::new(&self.problems[0], path, meter)?;
-            let waiting = self.pick(&[Feature::Spread, Feature::Spread, Feature::Distance]);
-            let guide = Box::new(Follow::new(&self.problems[0], plan, waiting));
-            return Ok(self.advised(
-                (Way::Push, purpose, guide),
-                parameters::learned_plan_percent(),
-                meter,
-            ));
-        }
-        let problem = self.problems[way as usize].clone();
+        let (purpose, problem) = (Purpose::Solving, self.problems[way as usize].clone());
         let target = chain.end(&problem, problem.way.opposite());
-        let percent = match self.strategy {
-            Strategy::Repair => parameters::learned_repair_percent(),
-            _ => parameters::learned_target_percent(),
-        };
-        Ok(match self.ranker((way, target), percent, meter) {
+        match self.ranker((way, target), percent, meter) {
             Some(ranker) if const { Ranker::<W>::EXISTS } => {
                 let order = self.pick(&LEARNED_ORDERS);
                 let guide = Box::new(Learned::new(ranker, order, chain.penalties.clone()));
@@ -216,6 +224,6 @@ impl<const W: usize> Chooser<W> {
                 let guide = Box::new(Target::new(&problem, target, order, novelty != All, meter));
                 Search { way, purpose, guide, novelty }
             }
-        })
+        }
     }
 }

@@ -164,16 +164,25 @@ impl Tree {
         self.path(self.best.map_or(NO_NODE, |(_, id)| id))
     }
 
-    /// Takes one turn. `false` if no move is left, or no box, or if a grown tree has filled the memory.
-    pub fn turn_unless_full(
+    /// Takes one turn out of the ticks that are left. Reaching a better feature cell tops those up to
+    /// `patience`. `false`, with no ticks left, if there is no move or no box, or if a grown tree has
+    /// filled the memory.
+    pub fn timed_turn(
         &mut self,
+        (ticks_left, patience): (&mut u64, u64),
         meter: &mut Meter,
         incumbent: &Incumbent,
     ) -> Result<bool, Halt> {
-        match self.turn(meter, incumbent) {
-            Err(Halt::Memory) if self.nodes.len() > 1000 => Ok(false),
-            result => result,
+        let (before, cell) = (meter.ticks, self.best_cell());
+        let goes_on = match self.turn(meter, incumbent) {
+            Err(Halt::Memory) if self.nodes.len() > 1000 => false,
+            result => result?,
+        };
+        if self.best_cell() != cell {
+            *ticks_left = patience.max(*ticks_left);
         }
+        *ticks_left = if goes_on { ticks_left.saturating_sub(meter.ticks - before) } else { 0 };
+        Ok(goes_on)
     }
 
     fn turn(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {

@@ -20,6 +20,9 @@ use crate::parameters;
 use crate::problem::Problem;
 use crate::store::Arena;
 
+/// So many pulls of a box are tested for whether the other boxes can still be matched.
+const TRIED_REMOVALS: usize = 4;
+
 /// Which start squares are sinks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum SinkRule {
@@ -157,9 +160,11 @@ impl<const W: usize> Unpack<W> {
         for (from, children) in Child::by_box(&mut position.children) {
             let pulls = children.iter().rev().filter(|child| may_remove(&child.step));
             steps.clear();
-            steps.extend(pulls.map(|child| (child.step, child.waste)));
+            // Without prices, no pull is wasteful.
+            let candidates = if self.prices.is_some() { usize::MAX } else { TRIED_REMOVALS };
+            steps.extend(pulls.take(candidates).map(|child| (child.step, child.waste)));
             steps.sort_by_key(|&(_, waste)| waste);
-            removals.extend(steps.iter().take(4).find(|(step, _)| {
+            removals.extend(steps.iter().take(TRIED_REMOVALS).find(|(step, _)| {
                 meter.spend((16 + W as u64) * boxes.len() as u64);
                 self.can_match(boxes.without(from), unused.without(step.to))
             }));

@@ -1,8 +1,8 @@
 //! A solution as the positions between its macro moves, so that a tree can keep parts of it.
 
-use crate::board::{Cell, State, Way};
+use crate::board::{Cell, Push, State, Way, pushes_of};
 use crate::budget::{Halt, Meter};
-use crate::level::{Level, Moves, Step};
+use crate::level::{Level, Moves};
 use crate::problem::Problem;
 
 /// The waypoints in the order in which a search meets them.
@@ -14,10 +14,10 @@ pub(super) struct Waypoints {
 }
 
 impl Waypoints {
-    /// `solution` must solve the `level`, whose forward problem this is.
+    /// The moves must solve the level, whose forward problem this is.
     pub fn new<const W: usize>(
         problem: &Problem<W>,
-        (level, solution): (&Level, &Moves),
+        solution: (&Level, &Moves),
         way: Way,
         meter: &mut Meter,
     ) -> Result<Self, Halt> {
@@ -29,29 +29,21 @@ impl Waypoints {
         };
         // Where the box of the last macro move came from, and where it is.
         let mut moved = [Cell::WALL; 2];
-        // A solution may walk where the maze has no cells, so the player is followed on the level.
-        let mut at = level.players()[0];
-        for step in solution.steps() {
-            let (Step::Walk(direction) | Step::Push(direction)) = step else { continue };
-            if matches!(step, Step::Push(_)) {
-                let from = maze.next(maze.cell(at), direction);
-                let to = maze.next(from, direction);
-                match pushes.last_mut() {
-                    Some(count) if *count < u8::MAX && from == moved[1] && to != moved[0] => {
-                        *count += 1
-                    }
-                    _ => {
-                        add(state);
-                        pushes.push(1);
-                        moved[0] = from;
-                        meter.spend(3 * maze.flood_ticks());
-                    }
+        for (walk, Push { from, to, .. }) in pushes_of(maze, Way::Push, solution) {
+            match pushes.last_mut() {
+                Some(count) if *count < u8::MAX && from == moved[1] && to != moved[0] => {
+                    *count += 1
                 }
-                state = State { boxes: state.boxes.without(from).with(to), player: from };
-                moved[1] = to;
+                _ => {
+                    add(state);
+                    pushes.push(1);
+                    moved[0] = from;
+                    meter.spend(3 * maze.flood_ticks());
+                }
             }
-            at = level.neighbour(at, direction).expect("the referee has replayed it");
-            meter.spend(10);
+            state = State { boxes: state.boxes.without(from).with(to), player: from };
+            moved[1] = to;
+            meter.spend(10 * u64::from(walk + 1));
             meter.poll()?;
         }
         add(state);

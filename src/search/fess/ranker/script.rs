@@ -28,7 +28,7 @@ impl<const W: usize> Played<W> {
     }
 }
 
-/// The macro moves of a solution that begins in `state`.
+/// The macro moves of a solution that begins in `state`. The maze must include the dead ends.
 pub(super) fn macro_moves<const W: usize>(
     maze: &Maze<W>,
     mut state: State<W>,
