@@ -56,6 +56,8 @@ parameters! {
     least_polish_ticks = 500_000;
     /// A proof that another has overtaken is seldom the one to finish, and gets so much less work.
     overtaken_slowdown = 5;
+    /// A* counts as overtaken only with more nodes than this. Until then, its next area tables may put it ahead.
+    overtaken_nodes = 300_000;
     /// A relaxed proof that still leads after this much work is mostly the one to finish.
     relaxed_trial_ticks = 200_000_000;
     /// Until then, and while another leads, it gets so much less.
@@ -103,6 +105,8 @@ parameters! {
     relaxed_estimate_share = 6;
     /// A relaxed proof gives its first search this many times the work of the one from the other end.
     first_relaxed_parts = 4;
+    /// The shards of a relaxed proof work this long between exchanges, so that they seldom wait for the lock.
+    ticks_between_exchanges = 100_000;
     /// With no limit given, the search for a certificate follows the automatic engine for about a minute.
     certificate_ticks = 40_000_000_000;
     /// Where the number of layouts has no more binary digits, return trips cost bidirectional A*
@@ -110,6 +114,18 @@ parameters! {
     return_trip_bits = 16;
     /// Return trips take a dozen tables of cells times goals. Beyond this size they are left out.
     max_return_trip_size = 50_000;
+    /// Cutting the floor into areas takes time quadratic in its size. Beyond this there are no area tables.
+    max_area_floor = 256;
+    /// The most live cells in an area of the first tables, which take a few milliseconds.
+    first_area_cells = 14;
+    /// The next tables have so many more. Each cell nearly doubles a table.
+    area_growth_cells = 5;
+    /// The floods that a node may spend on area tables. That is twice its own work, as a table can save nearly all nodes.
+    area_floods = 180;
+    /// A search has no area tables until it has earned this many ticks for them. Most small levels need none.
+    area_delay = 4_000_000;
+    /// Larger tables would take seconds to build.
+    area_table_bytes = 64 << 20;
 
     /// A feature-space node has a child for each box and cell. Beyond so many, one takes too long.
     max_macro_moves = 2_000_000;

@@ -18,7 +18,7 @@ use crate::level::Tiling;
 pub(crate) struct Duals<const W: usize> {
     distances: Arc<Distances>,
     /// The value of each stance.
-    values: Vec<i32>,
+    pub(super) values: Vec<i32>,
     /// The sum of the surcharges.
     pub surplus: u32,
     /// The pushes that lower a box's value, and so add no excess.

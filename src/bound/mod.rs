@@ -1,5 +1,6 @@
 //! Lower bounds on what is left to do.
 
+mod areas;
 mod assignment;
 mod clusters;
 mod duals;
@@ -8,6 +9,7 @@ mod prices;
 mod pushes;
 mod return_trips;
 
+pub(crate) use areas::AreaBound;
 pub(crate) use assignment::Assignment;
 pub(crate) use clusters::Clusters;
 pub(crate) use duals::Duals;

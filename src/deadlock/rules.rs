@@ -64,13 +64,14 @@ pub(crate) enum Rule {
     FrozenWalls,
     Penalties,
     ReturnTrips,
+    AreaTables,
     GoalMacro,
     ZeroSpace,
 }
 
 impl Rule {
     /// Where two rules cannot be combined, the earlier one is used.
-    pub const ALL: [Self; 14] = {
+    pub const ALL: [Self; 15] = {
         use Rule::*;
         [
             Freeze,
@@ -85,6 +86,7 @@ impl Rule {
             FrozenWalls,
             Penalties,
             ReturnTrips,
+            AreaTables,
             GoalMacro,
             ZeroSpace,
         ]
@@ -107,6 +109,7 @@ impl Rule {
             Self::FrozenWalls => ("frozen boxes as walls", EveryOptimum),
             Self::Penalties => ("penalties", EveryOptimum),
             Self::ReturnTrips => ("return trips", EveryOptimum),
+            Self::AreaTables => ("area tables", EveryOptimum),
             Self::GoalMacro => ("goal macro", Nothing),
             Self::ZeroSpace => ("Zero-Space moves", Nothing),
         }
@@ -151,7 +154,7 @@ impl RuleSet {
     pub const CORRALS: Self = Self::of(&[Rule::CorralSearch, Rule::PiCorral, Rule::BlindAlley]);
     /// What `--disable-prepare` switches off, besides the dead squares.
     pub const NEED_DISTANCES: Self =
-        Self::of(&[Rule::FrozenWalls, Rule::Penalties, Rule::ReturnTrips]);
+        Self::of(&[Rule::FrozenWalls, Rule::Penalties, Rule::ReturnTrips, Rule::AreaTables]);
 
     pub const fn of(mut rules: &[Rule]) -> Self {
         let mut bits = 0;

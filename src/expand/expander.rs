@@ -73,8 +73,8 @@ pub(crate) struct Path {
     pub players: Vec<Cell>,
 }
 
-/// Generates positions. For each one that it expands, a search calls `enter`, `inspect` and
-/// `expand` in that order, and then `bound` for the successors that are new to it.
+/// Generates positions. For each one that it expands, a search calls `enter`, `moves_left`,
+/// `inspect` and `expand` in that order, and then `bound` for the successors that are new to it.
 pub(crate) trait Expander: Send {
     fn key_words(&self) -> usize;
 
@@ -92,6 +92,12 @@ pub(crate) trait Expander: Send {
     /// How far the player walks to another cell beside a box, if walks are counted and it is known.
     fn walk_to(&self, _player: Cell) -> Option<u32> {
         None
+    }
+
+    /// A cheap lower bound on the moves left, or `None` if the position is dead. It may have risen since
+    /// the position was generated. Only A* needs to call this.
+    fn moves_left(&mut self, _meter: &mut Meter) -> Option<u32> {
+        Some(0)
     }
 
     /// A lower bound on the pushes left, or `None` if the position is dead. The costliest tests

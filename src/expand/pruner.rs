@@ -136,11 +136,16 @@ impl<const W: usize> Pruner<W> {
         }
         search.credit += (floods * self.problem.maze.flood_ticks()) as i64;
         let excess = search.excess((&self.problem, table), (state.boxes, region), meter)?;
-        let gain = (sum + excess).saturating_sub(surplus + assigned);
+        Some(self.higher(assigned, (sum + excess).saturating_sub(surplus)))
+    }
+
+    /// The higher of the assignment's bound and another, which is rounded up to its parity if it has one.
+    #[inline]
+    pub fn higher(&self, assigned: u32, other: u32) -> u32 {
         // A true assignment has the parity of every solution. A sum of nearest distances has not.
-        let has_parity =
-            table.duals.parity.is_some() && self.bound.assignment.distances.columns() > 0;
-        Some(assigned + gain + if has_parity { gain % 2 } else { 0 })
+        let has_parity = self.penalties.as_ref().is_some_and(|it| it.0.duals.parity.is_some())
+            && self.bound.assignment.distances.columns() > 0;
+        assigned + other.saturating_sub(assigned).next_multiple_of(1 + u32::from(has_parity))
     }
 
     /// As [`Pruner::inspect`], for a search that has an assignment of its own. This one is needed

@@ -8,6 +8,7 @@ use super::pruner::{Pruner, Settings};
 use super::symmetry::SymmetryReduction;
 use super::zero_space;
 use crate::board::{Cell, CellMap, Cells, PushSet, State};
+use crate::bound::AreaBound;
 use crate::budget::{Halt, Meter};
 use crate::deadlock::{Preserves, PruningCounts, Rule, RuleSet};
 use crate::level::Moves;
@@ -23,6 +24,8 @@ pub(crate) struct SinglePushes<const W: usize> {
     goal_macros: Option<GoalMacros<W>>,
     /// The positions to expand before the bound on moves is worth building.
     nodes_until_trips: u64,
+    /// A bound on moves if walks count, and otherwise on pushes.
+    areas: Option<AreaBound>,
 
     state: State<W>,
     region: Cells<W>,
@@ -40,10 +43,21 @@ impl<const W: usize> SinglePushes<W> {
         let size = (maze.cells.len() * problem.targets.len()) as u64;
         let nodes_until_trips = match settings.count_walks && pruner.rules.has(Rule::ReturnTrips) {
             true if settings.is_eager => 0,
-            true if size <= parameters::max_return_trip_size() => 250 * size / maze.flood_ticks(),
+            // A node that pays for area tables takes four times as long.
+            true if size <= parameters::max_return_trip_size() => {
+                let ticks = if pruner.rules.has(Rule::AreaTables) { 60 } else { 250 };
+                ticks * size / maze.flood_ticks()
+            }
             _ => u64::MAX,
         };
+        let areas = match &pruner.penalties {
+            _ if !pruner.rules.has(Rule::AreaTables) => None,
+            _ if settings.count_walks => AreaBound::new(problem, None, settings.is_eager),
+            Some((table, _)) => AreaBound::new(problem, Some(&table.duals), settings.is_eager),
+            None => None,
+        };
         Self {
+            areas,
             count_walks: settings.count_walks,
             symmetry: pruner
                 .rules
@@ -76,6 +90,14 @@ impl<const W: usize> SinglePushes<W> {
     pub fn use_zero_space_moves(&mut self) {
         self.pruner.rules = RuleSet::of(&[Rule::ZeroSpace]);
         (self.symmetry, self.pruner.penalties) = (None, None);
+    }
+
+    /// What the area tables say of the current position.
+    #[inline]
+    fn area_bound(&mut self, meter: &mut Meter) -> Option<u32> {
+        let Some(areas) = &mut self.areas else { return Some(0) };
+        areas.grant(parameters::area_floods() * self.problem.maze.flood_ticks(), meter);
+        areas.enter(&self.state, meter)
     }
 
     fn add_goal_macro(
@@ -141,7 +163,12 @@ impl<const W: usize> Expander for SinglePushes<W> {
         (self.count_walks && beside_box).then(|| self.walks[player].into())
     }
 
+    fn moves_left(&mut self, meter: &mut Meter) -> Option<u32> {
+        if self.count_walks { self.area_bound(meter) } else { Some(0) }
+    }
+
     fn inspect(&mut self, first: bool, meter: &mut Meter) -> Option<u32> {
+        let tabled = if self.count_walks { 0 } else { self.area_bound(meter)? };
         let (problem, state) = (&*self.problem, &self.state);
         let moved = if first {
             problem.maze.spread(Cells::of(state.player)) & state.boxes
@@ -151,12 +178,13 @@ impl<const W: usize> Expander for SinglePushes<W> {
         self.pruner.grant(parameters::single_push_test_floods());
         let assigned = self.pruner.inspect(state, [self.region, moved], meter)?;
         self.assigned = assigned;
+        let tabled = self.pruner.higher(assigned, tabled);
         let floods = match self.goal_macros {
-            _ if !first => return Some(assigned),
+            _ if !first => return Some(tabled),
             Some(_) => parameters::thorough_penalty_floods(),
             None => parameters::penalty_floods(),
         };
-        self.pruner.penalize((state, self.region), assigned, floods, meter)
+        Some(self.pruner.penalize((state, self.region), assigned, floods, meter)?.max(tabled))
     }
 
     fn expand(
@@ -190,6 +218,11 @@ impl<const W: usize> Expander for SinglePushes<W> {
                 if self.pruner.is_fatal(&State { boxes, player: end }, to) {
                     continue;
                 }
+                let areas = self.areas.as_ref().filter(|_| self.count_walks);
+                let Some(tabled) = areas.map_or(Some(0), |it| it.after([from, to, end], meter))
+                else {
+                    continue;
+                };
                 let region = match possible_cuts.contains(to) {
                     true => maze.region_after_placing(to, end, area),
                     false => area.without(to),
@@ -207,6 +240,7 @@ impl<const W: usize> Expander for SinglePushes<W> {
                         end,
                     );
                 }
+                step.moves_left = step.moves_left.max(tabled);
                 match &self.symmetry {
                     Some(symmetry) => {
                         step.player = symmetry.add_key(problem, push, &mut successors.keys, meter)
@@ -224,6 +258,8 @@ impl<const W: usize> Expander for SinglePushes<W> {
     }
 
     fn bound(&mut self, step: &Successor, meter: &mut Meter) -> Option<u32> {
+        let areas = self.areas.as_ref().filter(|_| !self.count_walks);
+        let tabled = areas.map_or(Some(0), |it| it.after([step.from, step.to, step.end], meter))?;
         let (assignment, player) = (&mut self.pruner.bound.assignment, self.state.player);
         let bound = assignment.after_move(
             (step.from, player),
@@ -235,7 +271,7 @@ impl<const W: usize> Expander for SinglePushes<W> {
             let boxes = self.state.boxes.without(step.from).with(step.to);
             self.pruner.note(Rule::Matching, &State { boxes, player: step.end });
         }
-        bound
+        Some(self.pruner.higher(bound?, tabled))
     }
 
     fn moves_along(&self, path: &Path, meter: &mut Meter) -> Result<Option<Moves>, Halt> {

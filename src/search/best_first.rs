@@ -95,9 +95,12 @@ impl BestFirst {
             return None;
         }
         let ((first, second), tie) = match self.order {
-            Order::AStar => {
-                (total, if self.metric == Metric::Pushes { pushes_left } else { pushes_left / 16 })
+            Order::AStar if self.metric == Metric::Pushes => (total, pushes_left),
+            // No solution has fewer pushes than are proven, so below those only the moves tell nodes apart.
+            Order::AStar if self.metric == Metric::PushesMoves => {
+                ((total.0.max(self.floor), total.1), pushes_left / 16)
             }
+            Order::AStar => (total, pushes_left / 16),
             Order::UniformCost => (self.metric.aim(cost), 0),
             Order::BreadthFirst => ((cost.pushes, cost.moves), 0),
             Order::Greedy => ((self.metric.rank(left).0, 0), 0),
@@ -201,12 +204,19 @@ impl BestFirst {
             self.space.nodes[id as usize].close();
             return Ok(None);
         }
-        // 3. Run the costly tests. If they raise the bound, the node waits for its new turn.
+        // 3. If the bound on moves has risen since the node was stored, it waits for its new turn.
+        let Some(moves) = self.expander.moves_left(meter) else { return Ok(None) };
+        let Some(priority) = self.priority(node.cost(), known, moves) else { return Ok(None) };
+        if moves > known && priority > self.frontier {
+            self.queue.push(priority, id)?;
+            return Ok(None);
+        }
+        // 4. Run the costly tests. The same goes if they raise the bound on pushes.
         let bound =
             self.expander.inspect(!position.is_inspected(), meter).map(|bound| bound.max(known));
         self.space.states[node.position as usize] = position.inspected(bound);
         let Some(bound) = bound else { return Ok(None) };
-        let Some(priority) = self.priority(node.cost(), bound, 0) else { return Ok(None) };
+        let Some(priority) = self.priority(node.cost(), bound, moves) else { return Ok(None) };
         if bound > known && priority > self.frontier {
             self.queue.push(priority, id)?;
             return Ok(None);
@@ -345,6 +355,7 @@ impl Task for BestFirst {
         );
         if self.preserves > Preserves::Nothing
             && self.order == Order::AStar
+            && self.space.nodes.len() as u64 > parameters::overtaken_nodes()
             && self.bound_at(self.frontier) < incumbent.bound()
         {
             meter.slowdown = parameters::overtaken_slowdown();

@@ -10,7 +10,7 @@ use crate::level::{Level, Metric, Rules};
 use crate::optimize::{FewerPushes, NeighbourhoodSearch};
 use crate::problem::Problem;
 use crate::search::fess::{FreshStarts, Rebuilds, Restarts, Strategy};
-use crate::search::relaxed::RelaxedProof;
+use crate::search::relaxed::{RelaxedProof, Shard};
 use crate::search::{Builder, Flow, Incumbent, Perimeter, Task, bidirectional};
 use crate::variant::{VariantProblem, VariantPushes};
 
@@ -83,7 +83,7 @@ pub(super) trait Factory: Send + Sync {
         Ok(None)
     }
 
-    fn relaxed_proof(&self, _: Heading, _: &mut Meter) -> Built {
+    fn relaxed_proof(&self, _: Heading, _: Option<Arc<Shard>>, _: &mut Meter) -> Built {
         Ok(None)
     }
 
@@ -196,11 +196,16 @@ impl<const W: usize> Factory for Plain<W> {
         Some(expander)
     }
 
-    fn relaxed_proof(&self, heading: Heading, meter: &mut Meter) -> Built {
+    fn relaxed_proof(
+        &self,
+        heading: Heading,
+        shard: Option<Arc<Shard>>,
+        meter: &mut Meter,
+    ) -> Built {
         let problem = self.problem(heading, meter).filter(|it| it.distances.columns() > 0);
         let Some(problem) = problem else { return Ok(None) };
         let game = Box::new(Relaxed::new([problem, &self.problem], meter));
-        Ok(Some(Box::new(RelaxedProof::new(game, &problem.memory)?)))
+        Ok(Some(Box::new(RelaxedProof::new(game, shard, &problem.memory)?)))
     }
 
     fn perimeter(&self) -> Result<Option<Arc<Perimeter>>, Halt> {

@@ -18,6 +18,7 @@ use crate::optimize;
 use crate::parameters::{self, head_start, proof_head_start};
 use crate::referee::Count;
 use crate::search::fess::Strategy;
+use crate::search::relaxed::Shard;
 use crate::search::{Incumbent, Order};
 
 pub(super) struct Row {
@@ -54,10 +55,13 @@ pub(super) const MEMBERS: &[Row] = {
         row("bidirectional A*", Bidirectional, Prove, 60, |it| it.bidirectional(37..=45, true)),
         // Many levels are far easier from one end than from the other. In the default metric, pushes
         // alone are much cheaper to prove, and their answer bounds the search for moves.
-        row("A*", AStar(Forward), Prove, 10, |it| it.first_proof()),
-        row("A* on the tie-break", AStar(Forward), TieBreak, 30, |it| it.first_proof()),
-        row("backward A*", AStar(Backward), Prove, 10, |it| it.later_proof()),
-        row("backward A* on the tie-break", AStar(Backward), TieBreak, 30, |it| it.later_proof()),
+        // On a board of middling size, their area tables soon cover whole rooms.
+        row("A*", AStar(Forward), Prove, 50, |it| it.first_proof().filter(|_| it.is_middling())),
+        row("A*", AStar(Forward), Prove, 10, |it| it.first_proof().filter(|_| !it.is_middling())),
+        row("A* on the tie-break", AStar(Forward), TieBreak, 80, |it| it.first_proof()),
+        row("backward A*", AStar(Backward), Prove, 50, |it| it.later_proof().filter(|_| it.is_middling())),
+        row("backward A*", AStar(Backward), Prove, 10, |it| it.later_proof().filter(|_| !it.is_middling())),
+        row("backward A* on the tie-break", AStar(Backward), TieBreak, 80, |it| it.later_proof()),
         // These give the best bounds on full-size levels, and the solutions that meet them.
         row("the relaxed proof", Relaxed(Forward), Prove, 60, |it| it.push_proof()),
         row("A* with goal macros", Kind::GoalMacros, Prove, 30, |it| it.push_proof()),
@@ -109,8 +113,11 @@ pub(super) const MEMBERS: &[Row] = {
 /// The share of all the optimizer's workers together, while they are gaining.
 const OPTIMIZER_SHARE: u64 = 256;
 
-/// The most members that prove at one time.
+/// The threads that are left to the proofs before large neighbourhood search runs more than once.
 const PROOF_THREADS: usize = 6;
+
+/// Each shard of a relaxed proof searches the clusters again for itself, so more would gain little.
+const MOST_SHARDS: usize = 8;
 
 /// A level, and what is asked of it.
 struct Situation<'a> {
@@ -145,11 +152,12 @@ impl Situation<'_> {
     }
 
     fn later_proof(&self) -> Option<u64> {
-        self.proves().then(proof_head_start)
+        self.proves()
+            .then(|| if self.has_bidirectional() { 2 * head_start() } else { proof_head_start() })
     }
 
     fn push_proof(&self) -> Option<u64> {
-        self.later_proof().filter(|_| !self.options.metric.moves_first())
+        (self.proves() && !self.options.metric.moves_first()).then(proof_head_start)
     }
 
     fn portfolio(&self) -> Option<u64> {
@@ -164,6 +172,10 @@ impl Situation<'_> {
     /// Whether a search over single pushes can hope to visit all the positions that matter.
     fn is_small(&self) -> bool {
         self.shape.layout_bits.is_some_and(|bits| bits <= 44)
+    }
+
+    fn is_middling(&self) -> bool {
+        self.shape.layout_bits.is_some_and(|bits| (28..=45).contains(&bits))
     }
 
     fn later_greedy(&self) -> Option<u64> {
@@ -261,31 +273,35 @@ pub(super) fn choose(
     };
     let strategies: Vec<_> = rows.iter().copied().filter(is_strategy).collect();
     rows.extend(strategies.iter().cycle().take(options.threads.saturating_sub(strategies.len())));
-    // So does large neighbourhood search, on the threads that the proofs cannot use.
+    // So does large neighbourhood search.
     let search = rows.iter().copied().find(|(row, ..)| row.kind == Kind::Neighbourhoods);
     rows.extend(search.iter().cycle().take(options.threads.saturating_sub(PROOF_THREADS + 1)));
 
     let mut members = Vec::new();
     for ((row, metric, share, delay), seed) in rows.into_iter().zip(0..) {
-        let (settings, memory, factory) =
-            (options.settings(), options.memory.clone(), factory.clone());
-        let spec = TaskSpec {
-            kind: row.kind,
-            metric,
-            seed,
-            depth_step: options.depth_step,
-            settings,
-            memory,
-            factory,
-        };
-        members.push(Member {
-            name: row.name,
-            phase: row.phase,
-            share,
-            delay,
-            far_slowdown: if row.kind == Kind::Neighbourhoods { 1 } else { u64::MAX },
-            task: Box::new(LazyTask::Pending(spec)),
-        });
+        let is_relaxed = matches!(row.kind, Kind::Relaxed(_));
+        let count = if is_relaxed { options.threads.clamp(1, MOST_SHARDS) } else { 1 };
+        members.extend(Shard::all(count, &options.memory).into_iter().map(|shard| {
+            let spec = TaskSpec {
+                kind: row.kind,
+                metric,
+                seed,
+                shard,
+                depth_step: options.depth_step,
+                settings: options.settings(),
+                memory: options.memory.clone(),
+                factory: factory.clone(),
+            };
+            Member {
+                name: row.name,
+                phase: row.phase,
+                // However many shards there are, they get twice the share of a whole search.
+                share: share.min((2 * share).div_ceil(count as u64)),
+                delay,
+                far_slowdown: if row.phase == Phase::Diversify { 1 } else { u64::MAX },
+                task: Box::new(LazyTask::Pending(spec)),
+            }
+        }));
     }
     let (name, phase) = ("the optimizer", Phase::Improve);
     let share = parameters::member_share(name, OPTIMIZER_SHARE);

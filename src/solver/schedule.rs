@@ -50,6 +50,7 @@ struct Slot {
     name: &'static str,
     phase: Phase,
     share: u64,
+    delay: u64,
     far_slowdown: u64,
     clock: u64,
     statistics: Statistics,
@@ -121,12 +122,10 @@ impl RunQueue {
             }
     }
 
-    /// Starts the clocks of the members that have been waiting for a phase. One that may have run
-    /// before has no delay to wait out.
+    /// Starts the clocks of the members that have been waiting for a phase.
     fn open(&mut self, phase: Phase) {
-        self.slots.iter_mut().filter(|slot| slot.phase == phase).for_each(|slot| {
-            slot.clock = self.now + if phase == Phase::Diversify { 0 } else { slot.clock }
-        });
+        let waiting = self.slots.iter_mut().filter(|slot| slot.phase == phase);
+        waiting.for_each(|slot| slot.clock = self.now + slot.delay);
     }
 
     /// Notes a first solution, and whether the run is over.
@@ -215,6 +214,7 @@ impl Schedule {
                 name,
                 phase,
                 share,
+                delay,
                 far_slowdown,
                 clock: delay,
                 statistics: Statistics::default(),

@@ -8,6 +8,7 @@ use crate::deadlock::{Rule, RuleSet};
 use crate::expand::Settings;
 use crate::level::Metric;
 use crate::search::fess::Strategy;
+use crate::search::relaxed::Shard;
 use crate::search::{
     BestFirst, Deepening, Flow, Incumbent, Order, PerimeterHandle, Statistics, Task,
 };
@@ -37,6 +38,8 @@ pub(super) struct TaskSpec {
     /// What this search minimises, which may be less than the run does.
     pub metric: Metric,
     pub seed: u64,
+    /// Its part of a relaxed proof that runs on several threads.
+    pub shard: Option<Arc<Shard>>,
     pub depth_step: u32,
     /// `count_walks` and the rules are narrowed to suit the kind and the metric.
     pub settings: Settings,
@@ -50,8 +53,10 @@ impl TaskSpec {
         let unused = match kind {
             Kind::AStar(_) if metric.moves_first() => RuleSet::of(&[Rule::Penalties]),
             Kind::AStar(_) => RuleSet::default(),
-            Kind::GoalMacros | Kind::Neighbourhoods => RuleSet::of(&[Rule::Symmetry]),
-            _ => RuleSet::of(&[Rule::Symmetry, Rule::Penalties]),
+            Kind::GoalMacros | Kind::Neighbourhoods => {
+                RuleSet::of(&[Rule::Symmetry, Rule::AreaTables])
+            }
+            _ => RuleSet::of(&[Rule::Symmetry, Rule::Penalties, Rule::AreaTables]),
         };
         // Large neighbourhood search leaves the walks to the optimizer.
         let count_walks = *metric != Metric::Pushes && *kind != Kind::Neighbourhoods;
@@ -65,7 +70,9 @@ impl TaskSpec {
                 return factory.neighbourhood_search(*metric, self.seed, settings, meter);
             }
             Kind::Bidirectional => return factory.bidirectional(*metric, settings, meter),
-            Kind::Relaxed(heading) => return factory.relaxed_proof(heading, meter),
+            Kind::Relaxed(heading) => {
+                return factory.relaxed_proof(heading, self.shard.clone(), meter);
+            }
             Kind::DeadGroups(heading, size) => return factory.dead_groups(heading, size, meter),
             Kind::Plain(order) => (Generator::SinglePushes, Heading::Forward, Some(order)),
             Kind::Deepening => (Generator::SinglePushes, Heading::Forward, None),

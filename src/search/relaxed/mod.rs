@@ -14,13 +14,17 @@
 //! Each push of a solution is thus charged to one search at most. The relaxed game is sound for any
 //! costs that depend only on the push and are not negative, as a PI-corral only reorders pushes.
 
+mod shards;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tiers;
 
+pub(crate) use shards::Shard;
 pub(crate) use table::{Argument, DEAD, Table, less};
 pub(crate) use tiers::{ExcessSearch, Tier};
+
+use std::sync::Arc;
 
 use super::incumbent::Incumbent;
 use super::task::{Flow, Statistics, Task};
@@ -37,20 +41,37 @@ struct Side {
     /// The highest bound that it has had.
     bound: u32,
     is_over: bool,
+    shard: Option<Arc<Shard>>,
 }
 
 impl Side {
-    fn new(game: Box<dyn RelaxedGame>, memory: &MemoryLimit) -> Result<Self, Halt> {
+    fn new(
+        game: Box<dyn RelaxedGame>,
+        shard: Option<Arc<Shard>>,
+        memory: &MemoryLimit,
+    ) -> Result<Self, Halt> {
         let mut table = Table::new(game, memory)?;
-        let search = ExcessSearch::of_level(Tier::Relaxed, &mut table, DEAD, memory)?;
-        Ok(Self { bound: search.bound(), table, search, is_over: false })
+        let mut search = ExcessSearch::of_level(Tier::Relaxed, &mut table, DEAD, memory)?;
+        search.outbox = shard.as_deref().map(Shard::outbox);
+        Ok(Self { bound: search.bound(), table, search, is_over: false, shard })
     }
 
-    /// Takes one position, in a search for no more than this bound.
+    /// Takes one position, or as a shard a few, in a search for no more than this bound.
     fn step(&mut self, wanted: u32, meter: &mut Meter) -> Result<(), Halt> {
-        self.search.want_at_most(wanted);
-        self.is_over = !self.search.step(&mut self.table, meter)?;
-        self.bound = self.bound.max(self.search.bound());
+        let Self { table, search, .. } = self;
+        search.want_at_most(wanted);
+        let Some(shard) = &self.shard else {
+            self.is_over = !search.step(table, meter)?;
+            self.bound = self.bound.max(search.bound());
+            return Ok(());
+        };
+        let until = meter.ticks + parameters::ticks_between_exchanges();
+        while meter.ticks < until && search.step(table, meter)? {}
+        // Waiting for mail counts as work, so that the other shards get their turns.
+        meter.spend(until.saturating_sub(meter.ticks));
+        let lowest;
+        (lowest, self.is_over) = shard.exchange(search, table, meter)?;
+        self.bound = self.bound.max(search.bound_at(lowest));
         Ok(())
     }
 }
@@ -70,9 +91,14 @@ pub(crate) struct RelaxedProof {
 }
 
 impl RelaxedProof {
-    pub fn new(game: Box<dyn RelaxedGame>, memory: &MemoryLimit) -> Result<Self, Halt> {
+    /// The whole proof, or a shard of it. Only the first shard has a second search.
+    pub fn new(
+        game: Box<dyn RelaxedGame>,
+        shard: Option<Arc<Shard>>,
+        memory: &MemoryLimit,
+    ) -> Result<Self, Halt> {
         Ok(Self {
-            first: Side::new(game, memory)?,
+            first: Side::new(game, shard, memory)?,
             charged: None,
             second: None,
             first_ticks: 0,
@@ -102,7 +128,7 @@ impl RelaxedProof {
         let before = self.first.bound;
         self.first.step(wanted, meter)?;
         self.first_ticks += meter.ticks - ticks;
-        if self.first.bound > before {
+        if self.first.bound > before && self.first.shard.as_ref().is_none_or(|it| it.index == 0) {
             self.charged = Some(self.first.table.pushes_made.clone());
         }
         Ok(true)
@@ -115,7 +141,7 @@ impl RelaxedProof {
         if let Some(charged) = self.charged.take_if(|_| is_due || running.is_none()) {
             (self.second, self.ticks_at_restart) = (None, self.first_ticks);
             if let Some(game) = self.first.table.game.remainder(&charged, meter) {
-                self.second = Some((Side::new(game, &self.memory)?, self.first.bound));
+                self.second = Some((Side::new(game, None, &self.memory)?, self.first.bound));
             }
             return meter.poll().map(|()| true);
         }

@@ -16,7 +16,7 @@ fn proofs(seed: u64, levels: usize) -> impl Iterator<Item = (Level, RelaxedProof
         let level = [Family::TwoRooms, Family::Scattered][round % 2].draw(&mut random);
         let (forward, meter) = (problem::<4>(&level), &mut Meter::unlimited());
         let game = Box::new(Relaxed::new([&forward; 2], meter));
-        let mut proof = RelaxedProof::new(game, &forward.memory).unwrap();
+        let mut proof = RelaxedProof::new(game, None, &forward.memory).unwrap();
         while proof.advance(DEAD, meter).unwrap() {}
         (proof.second.is_some() && proof.bound() != DEAD).then_some((level, proof))
     })
@@ -42,7 +42,7 @@ fn no_excess_is_counted_twice() {
         let nothing = game.graph().map(0);
         let mut sum = |charged| {
             let turned = game.remainder(charged, meter).unwrap().remainder(&nothing, meter);
-            let mut again = Side::new(turned.unwrap(), &memory).unwrap();
+            let mut again = Side::new(turned.unwrap(), None, &memory).unwrap();
             while !again.is_over {
                 again.step(DEAD, meter).unwrap();
             }

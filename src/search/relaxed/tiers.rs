@@ -5,6 +5,7 @@
 //!
 //! Searches come in three tiers, and each takes its estimates from short searches of the next.
 
+use super::shards::Outbox;
 use super::table::{Argument, DEAD, Table, less};
 use crate::budget::{Halt, MemoryLimit, Meter};
 use crate::deadlock::budget_for_retry;
@@ -50,7 +51,7 @@ pub(crate) struct ExcessSearch {
     surplus: u32,
     expanded: u64,
     /// The `f` that is wanted. Nothing at or above it is opened.
-    limit: u32,
+    pub(super) limit: u32,
     /// The least `f` of what has been dropped: for the limit, or as the end of a solution.
     dropped: u32,
     /// By the table's numbers.
@@ -58,6 +59,8 @@ pub(crate) struct ExcessSearch {
     visited: Arena<KeyId>,
     open: BucketQueue,
     steps: Edges,
+    /// Only a shard of a search from the start has one.
+    pub(super) outbox: Option<Outbox>,
 }
 
 impl ExcessSearch {
@@ -79,6 +82,7 @@ impl ExcessSearch {
             visited: Arena::new(memory),
             open: BucketQueue::new(memory),
             steps: Edges::new(memory),
+            outbox: None,
         }
     }
 
@@ -101,10 +105,14 @@ impl ExcessSearch {
 
     /// The pushes that every solution needs. It may fall again while a layer is being searched.
     pub fn bound(&self) -> u32 {
-        less(self.lowest(), self.surplus)
+        self.bound_at(self.lowest())
     }
 
-    fn lowest(&self) -> u32 {
+    pub(super) fn bound_at(&self, f: u32) -> u32 {
+        less(f, self.surplus)
+    }
+
+    pub(super) fn lowest(&self) -> u32 {
         self.open.lowest().map_or(DEAD, |priority| (priority >> 32) as u32).min(self.dropped)
     }
 
@@ -219,7 +227,20 @@ impl ExcessSearch {
         }
         let stage = if old.stage == Stage::New { Stage::New } else { Stage::Estimated };
         self.visits[id as usize] = Visit { g, parent, stage };
-        self.enqueue(table, id, g)
+        match self
+            .outbox
+            .as_mut()
+            .filter(|it| parent != NO_PARENT && it.is_foreign(table.keys.key(id)))
+        {
+            Some(outbox) => outbox.foreign.push((id, g)),
+            None => self.enqueue(table, id, g)?,
+        }
+        Ok(())
+    }
+
+    /// Opens a position that another shard has reached.
+    pub(super) fn receive(&mut self, table: &mut Table, id: KeyId, g: u32) -> Result<(), Halt> {
+        self.reach(table, id, NO_PARENT, g)
     }
 
     fn enqueue(&mut self, table: &mut Table, id: KeyId, g: u32) -> Result<(), Halt> {
@@ -240,7 +261,8 @@ impl ExcessSearch {
     /// Notes a best solution of the relaxed game, so that no position on it is searched again.
     fn end_relaxed(&mut self, table: &mut Table, mut id: KeyId, f: u32) {
         self.end_at(f);
-        while id != NO_PARENT {
+        // A shard may be ahead of the others, so its solution need not be a best one.
+        while id != NO_PARENT && self.outbox.is_none() {
             table.entry(id).is_final = true;
             id = self.visits[id as usize].parent;
         }

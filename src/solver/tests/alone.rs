@@ -12,6 +12,7 @@ use crate::deadlock::RuleSet;
 use crate::expand::Settings;
 use crate::level::{Cost, Level, Metric, Moves, Rules, Step, Tile};
 use crate::referee::Game;
+use crate::search::relaxed::Shard;
 use crate::search::{Flow, Incumbent, Order};
 use crate::solver::factory::{self, Factory, Heading};
 use crate::solver::members::MEMBERS;
@@ -33,6 +34,8 @@ struct Trial {
     has_solution: bool,
     /// Slices are short, so that what is claimed along the way is checked too.
     slice: u64,
+    /// Into how many shards a relaxed proof is split. They take slices in a random order.
+    shards: usize,
 }
 
 /// Each kind of member that may claim something, with its own metric in a run with this one.
@@ -72,6 +75,7 @@ impl Trial {
             has_tables,
             has_solution,
             slice,
+            shards: if matches!(kind, Kind::Relaxed(_)) { 1 + random.below(3) } else { 1 },
         }
     }
 
@@ -118,28 +122,28 @@ impl Trial {
             is_eager: self.is_eager,
             observer: None,
         };
-        let spec = TaskSpec {
-            kind,
-            metric,
-            seed: 0,
-            depth_step: 3,
-            settings,
-            memory: memory.clone(),
-            factory: factory.clone(),
-        };
         // Without distances, only the plain searches exist.
         let exists = self.is_prepared || matches!(kind, Kind::Plain(_) | Kind::Deepening);
-        let Some(mut task) = spec.build(&mut Meter::unlimited()).unwrap().filter(|_| exists) else {
+        let build = |shard| {
+            let (settings, memory, factory) = (settings.clone(), memory.clone(), factory.clone());
+            let spec =
+                TaskSpec { kind, metric, seed: 0, shard, depth_step: 3, settings, memory, factory };
+            spec.build(&mut Meter::unlimited()).unwrap().filter(|_| exists)
+        };
+        let shards = Shard::all(if kind == self.kind { self.shards } else { 1 }, memory);
+        let Some(mut tasks) = shards.into_iter().map(build).collect::<Option<Vec<_>>>() else {
             return false;
         };
-        while ticks > 0 {
-            let mut meter = Meter::new(self.slice, u64::MAX, Stop::default());
-            if task.step(&mut meter, incumbent).unwrap() == Flow::Done {
-                return true;
+        let mut random = Random::new(self.slice);
+        while ticks > 0 && !tasks.is_empty() {
+            let (at, mut meter) =
+                (random.below(tasks.len()), Meter::new(self.slice, u64::MAX, Stop::default()));
+            if tasks[at].step(&mut meter, incumbent).unwrap() == Flow::Done {
+                tasks.swap_remove(at);
             }
             ticks = ticks.saturating_sub(meter.ticks.max(1));
         }
-        false
+        tasks.is_empty()
     }
 
     /// Whether the bound reached the optimum, or else what is wrong.
@@ -277,6 +281,27 @@ fn on_gates() {
 fn on_two_rooms() {
     let reached = check_members(8, &[Family::TwoRooms], 200);
     assert!(reached["Relaxed(Forward)"] >= 2 && reached["Relaxed(Backward)"] >= 2, "{reached:?}");
+}
+
+#[test]
+fn shards_raise_the_bound_wherever_one_relaxed_search_does() {
+    let (mut random, mut raised) = (Random::new(9), 0);
+    for _ in 0..30 {
+        let level = Family::TwoRooms.draw(&mut random);
+        let prover = (Kind::Relaxed(Heading::Forward), Metric::Pushes);
+        let drawn = Trial::draw(&mut random, prover, Metric::Pushes, Rules::Push);
+        let bound = |shards, ticks| {
+            let trial = Trial { shards, slice: 1, is_prepared: true, has_solution: false, ..drawn };
+            let (incumbent, _) = trial.run(&level, ticks);
+            if incumbent.is_unsolvable() { u32::MAX } else { incumbent.bound().0 }
+        };
+        let optimum =
+            brute_force(&level, Rules::Push, Metric::Pushes).map_or(u32::MAX, |it| it.pushes);
+        let (root, whole, sharded) = (bound(1, 1), bound(1, u64::MAX), bound(3, u64::MAX));
+        assert!(sharded <= optimum && (sharded > root) == (whole > root), "{}", level.board());
+        raised += usize::from(sharded > root);
+    }
+    assert!(raised >= 10, "{raised}");
 }
 
 #[test]

@@ -175,6 +175,7 @@ pub(super) fn spec(level: &Level, kind: Kind, metric: Metric, meter: &mut Meter)
         kind,
         metric,
         seed: 0,
+        shard: None,
         depth_step,
         settings: Options::new().settings(),
         memory,
