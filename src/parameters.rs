@@ -265,6 +265,10 @@ parameters! {
     least_outlook_ticks = 200_000_000;
     /// A gap that is less than this, by some factor, may yet be closed, so the proofs get that much more.
     hopeless_gap = 16;
+    /// A bound on moves that is further off than that seldom gets there, so its proofs get so much less.
+    hopeless_slowdown = 3;
+    /// That waits for this much work, because larger area tables can close a wide gap at once.
+    hopeless_ticks = 3_000_000_000;
 
     /// Up to so many ways to place the boxes and the player, an oracle's table of distances costs
     /// about as much as a few searches.

@@ -1,4 +1,4 @@
-//! The lengths of the player's walks from one cell, on a board of at most 256 cells.
+//! The lengths of the player's walks from one cell, on a floor of at most 256 cells.
 //!
 //! They are kept as a set of cells for each binary digit, in Gray code. One step changes one digit,
 //! so each ring of the breadth-first search updates one set, and no cell is visited on its own.
@@ -21,7 +21,7 @@ impl<const W: usize> WalkLengths<W> {
     pub fn measure(&mut self, maze: &Maze<W>, state: &State<W>) -> Cells<W> {
         let (free, mut ring) = (maze.floor - state.boxes, Cells::of(state.player));
         #[cfg(target_arch = "x86_64")]
-        if const { W == 4 }
+        if const { W == 4 || W == 8 }
             && maze.vectors == Vectors::Avx2
             && let Layout::Grid { stride } = maze.layout
         {
@@ -43,7 +43,7 @@ impl<const W: usize> WalkLengths<W> {
         }
     }
 
-    /// The same for four words on a grid, which are one vector. Closures would not be inlined here.
+    /// The same on a grid, for sets of one vector or two. Closures would not be inlined here.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1")]
     fn measure_avx2(&mut self, start: Cells<W>, mut free: Cells<W>, stride: u32) -> Cells<W> {
@@ -51,33 +51,42 @@ impl<const W: usize> WalkLengths<W> {
             _mm256_or_si256 as or, _mm256_sllv_epi64 as raise, _mm256_srlv_epi64 as lower, *,
         };
 
-        let mut ring: __m256i = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&start.0));
-        let mut unseen: __m256i =
-            bytemuck::pod_read_unaligned(bytemuck::cast_slice(&(free - start).0));
-        let (none, row) = (_mm256_setzero_si256(), _mm256_set1_epi64x(stride.into()));
-        let (mut digits, rest) = ([none; 8], _mm256_set1_epi64x((64 - stride).into()));
+        let (count, zero) = ((W / 4).min(2), _mm256_setzero_si256());
+        let (mut ring, mut unseen, mut digits) = ([zero; 2], [zero; 2], [[zero; 2]; 8]);
+        bytemuck::cast_slice_mut(&mut ring[..count]).copy_from_slice(&start.0);
+        bytemuck::cast_slice_mut(&mut unseen[..count]).copy_from_slice(&(free - start).0);
+        let (near, far) =
+            (_mm256_set1_epi64x(stride.into()), _mm256_set1_epi64x((64 - stride).into()));
         for steps in 1_u32.. {
-            let below = _mm256_blend_epi32::<0x03>(_mm256_permute4x64_epi64::<0x90>(ring), none);
-            let above = _mm256_blend_epi32::<0xc0>(_mm256_permute4x64_epi64::<0xf9>(ring), none);
-            let within = or(
-                or(_mm256_slli_epi64::<1>(ring), _mm256_srli_epi64::<1>(ring)),
-                or(raise(ring, row), lower(ring, row)),
-            );
-            let across = or(
-                or(_mm256_srli_epi64::<63>(below), _mm256_slli_epi64::<63>(above)),
-                or(lower(below, rest), raise(above, rest)),
-            );
-            ring = _mm256_and_si256(or(within, across), unseen);
-            if _mm256_testz_si256(ring, ring) != 0 {
+            let (old, digit) = (ring, &mut digits[steps.trailing_zeros() as usize % 8]);
+            for at in 0..count {
+                // Each word's neighbours in memory.
+                let (below, here, above) =
+                    if at == 0 { (zero, old[0], old[1]) } else { (old[0], old[1], zero) };
+                let before =
+                    _mm256_alignr_epi8::<8>(here, _mm256_permute2x128_si256::<0x21>(below, here));
+                let after =
+                    _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(here, above), here);
+                let within = or(
+                    or(_mm256_slli_epi64::<1>(here), _mm256_srli_epi64::<1>(here)),
+                    or(raise(here, near), lower(here, near)),
+                );
+                let across = or(
+                    or(_mm256_srli_epi64::<63>(before), _mm256_slli_epi64::<63>(after)),
+                    or(lower(before, far), raise(after, far)),
+                );
+                ring[at] = _mm256_and_si256(or(within, across), unseen[at]);
+                digit[at] = _mm256_xor_si256(digit[at], unseen[at]);
+                unseen[at] = _mm256_andnot_si256(ring[at], unseen[at]);
+            }
+            let any = or(ring[0], ring[1]);
+            if _mm256_testz_si256(any, any) != 0 {
                 break;
             }
-            let digit = &mut digits[steps.trailing_zeros() as usize % 8];
-            *digit = _mm256_xor_si256(*digit, unseen);
-            unseen = _mm256_andnot_si256(ring, unseen);
         }
-        let (digits, unseen): ([[u64; 4]; 8], [u64; 4]) =
-            (bytemuck::cast(digits), bytemuck::cast(unseen));
-        for word in 0..W.min(4) {
+        let (digits, unseen): (&[[u64; 8]; 8], [u64; 8]) =
+            (bytemuck::cast_ref(&digits), bytemuck::cast(unseen));
+        for word in 0..W.min(8) {
             for (place, digit) in digits.iter().enumerate() {
                 self.digits[word][place] = digit[word];
             }
@@ -104,15 +113,15 @@ mod tests {
     use super::*;
     use crate::testing::problem;
 
-    #[test]
-    fn they_agree_with_a_plain_search_along_a_winding_corridor() {
+    /// Compares the walks with those of a plain search, along a corridor with so many double bends.
+    fn check<const W: usize>(bends: usize) {
         let mut rows = vec!["#################", "#.$@            #"];
-        for _ in 0..3 {
+        for _ in 0..bends {
             rows.extend(["############### #", "#               #"]);
             rows.extend(["# ###############", "#               #"]);
         }
         rows.extend(["###############*#", "#################"]);
-        let problem = problem::<4>(&rows.join("\n").parse().unwrap());
+        let problem = problem::<W>(&rows.join("\n").parse().unwrap());
         let (state, mut lengths) = (problem.roots()[0], WalkLengths::NONE);
         for maze in [&*problem.maze, &(*problem.maze).clone().portable()] {
             assert_eq!(lengths.measure(maze, &state), maze.region(&state));
@@ -122,5 +131,11 @@ mod tests {
                 assert_eq!(lengths.to(cell), u32::from(plain[cell]));
             }
         }
+    }
+
+    #[test]
+    fn they_agree_with_a_plain_search_along_a_winding_corridor() {
+        check::<4>(3);
+        check::<8>(7);
     }
 }

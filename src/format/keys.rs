@@ -65,6 +65,8 @@ pub(super) fn game_tiling(name: &str) -> Option<Tiling> {
 
 /// The grid that notes name.
 pub(super) fn declared_tiling(notes: &Notes) -> Option<Tiling> {
+    // Few notes have any of the keys, and one pass over them shows that.
+    notes.pairs().find(|(key, _)| GRID_KEYS.iter().any(|it| it.eq_ignore_ascii_case(key)))?;
     GRID_KEYS.iter().find_map(|key| game_tiling(notes.get(key)?))
 }
 

@@ -1,31 +1,60 @@
 //! The walks in the positions of a pass, which take more of its time than anything else.
 //!
-//! On a grid of up to 256 cells they are measured a ring at a time. Elsewhere the [`Walker`] does it.
+//! On a grid with up to 256 cells of floor they are measured a ring at a time. Elsewhere the
+//! [`Walker`] does it. Both count the same ticks, so that a run's course does not depend on which.
 
 use crate::board::{Cell, CellGraph, Cells, Maze, State, WalkLengths, Walker};
 
-const WORDS: usize = 4;
+pub(super) enum Walks {
+    Narrow(Box<Rings<4>>),
+    Wide(Box<Rings<8>>),
+    Plain,
+}
 
-pub(super) struct Walks(Option<Box<Rings>>);
+pub(super) struct Rings<const W: usize> {
+    maze: Maze<W>,
+    anchor: Cells<W>,
+    region: Cells<W>,
+    lengths: WalkLengths<W>,
+}
 
-struct Rings {
-    maze: Maze<WORDS>,
-    anchor: Cells<WORDS>,
-    region: Cells<WORDS>,
-    lengths: WalkLengths<WORDS>,
+impl<const W: usize> Rings<W> {
+    fn new(floor: &CellGraph) -> Box<Self> {
+        let (maze, lengths) = (Maze::new(floor.clone()), WalkLengths::NONE);
+        Box::new(Self { maze, anchor: Cells::NONE, region: Cells::NONE, lengths })
+    }
+
+    /// Returns how many cells were reached.
+    #[inline]
+    fn measure(&mut self, changes: &[Cell], player: Cell) -> usize {
+        let state = State { boxes: self.anchor ^ changes.iter().copied().collect(), player };
+        self.region = self.lengths.measure(&self.maze, &state);
+        self.region.len()
+    }
+
+    #[inline(always)]
+    fn to(&self, cell: Cell) -> Option<u16> {
+        self.region.contains(cell).then(|| self.lengths.to(cell) as u16)
+    }
 }
 
 impl Walks {
     pub fn new(floor: &CellGraph) -> Self {
-        Self((floor.is_grid() && floor.words() <= WORDS).then(|| {
-            let (maze, lengths) = (Maze::new(floor.clone()), WalkLengths::NONE);
-            Box::new(Rings { maze, anchor: Cells::NONE, region: Cells::NONE, lengths })
-        }))
+        match floor.words() {
+            _ if !floor.is_grid() || floor.cells.len() > 256 => Self::Plain,
+            ..=4 => Self::Narrow(Rings::new(floor)),
+            5..=8 => Self::Wide(Rings::new(floor)),
+            _ => Self::Plain,
+        }
     }
 
     /// Notes the boxes from which the next layouts differ by their `changes`.
     pub fn set_anchor(&mut self, boxes: &[Cell]) {
-        self.0.iter_mut().for_each(|rings| rings.anchor = boxes.iter().copied().collect());
+        match self {
+            Self::Narrow(rings) => rings.anchor = boxes.iter().copied().collect(),
+            Self::Wide(rings) => rings.anchor = boxes.iter().copied().collect(),
+            Self::Plain => {}
+        }
     }
 
     /// Measures the walks from a cell in the layout, and returns the ticks to count for that.
@@ -36,20 +65,20 @@ impl Walks {
         (layout, changes): (&mut Walker, &[Cell]),
         player: Cell,
     ) -> u64 {
-        let Some(Rings { maze, anchor, region, lengths }) = self.0.as_deref_mut() else {
-            return layout.measure(floor, &[player], &[]);
-        };
-        let state = State { boxes: *anchor ^ changes.iter().copied().collect(), player };
-        *region = lengths.measure(maze, &state);
-        Walker::ticks(floor, region.len())
+        match self {
+            Self::Narrow(rings) => Walker::ticks(floor, rings.measure(changes, player)),
+            Self::Wide(rings) => Walker::ticks(floor, rings.measure(changes, player)),
+            Self::Plain => layout.measure(floor, &[player], &[]),
+        }
     }
 
     /// How far a cell was last measured to be.
     #[inline(always)]
     pub fn to(&self, layout: &Walker, cell: Cell) -> Option<u16> {
-        match &self.0 {
-            Some(rings) => rings.region.contains(cell).then(|| rings.lengths.to(cell) as u16),
-            None => layout.distance(cell),
+        match self {
+            Self::Narrow(rings) => rings.to(cell),
+            Self::Wide(rings) => rings.to(cell),
+            Self::Plain => layout.distance(cell),
         }
     }
 }

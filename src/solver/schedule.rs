@@ -311,8 +311,14 @@ impl Schedule {
             resume_unwind(panic)
         });
         let factor = queue.slowdown_factor.max(1);
+        let is_hopeless = queue.slowdown_factor == 1
+            && queue.ticks >= parameters::hopeless_ticks()
+            && incumbent.metric.moves_first();
         let slot = &mut queue.slots[at];
-        let slowdown = meter.slowdown.min(slot.far_slowdown.saturating_mul(factor));
+        let mut slowdown = meter.slowdown.min(slot.far_slowdown.saturating_mul(factor));
+        if is_hopeless && phase == Phase::Prove {
+            slowdown = slowdown.max(parameters::hopeless_slowdown());
+        }
         slot.clock += meter.ticks.max(1) * slowdown * 10 / slot.share;
         slot.statistics = task.statistics();
         let what = match flow {
