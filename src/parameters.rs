@@ -120,8 +120,8 @@ parameters! {
     first_area_cells = 14;
     /// The next tables have so many more. Each cell nearly doubles a table.
     area_growth_cells = 5;
-    /// The floods that a node may spend on area tables. That is twice its own work, as a table can save nearly all nodes.
-    area_floods = 180;
+    /// The floods that a node may spend on area tables. That is more than its own work, as a table can save nearly all nodes.
+    area_floods = 120;
     /// A search has no area tables until it has earned this many ticks for them. Most small levels need none.
     area_delay = 4_000_000;
     /// Larger tables would take seconds to build.

@@ -51,14 +51,16 @@ pub(super) const MEMBERS: &[Row] = {
         // On a small board nothing proves faster. The bounds on moves are weak, so it pays on larger
         // boards when moves count first.
         row("bidirectional A*", Bidirectional, Prove, 160, |it| it.bidirectional(0..=27, false)),
-        row("bidirectional A*", Bidirectional, Prove, 250, |it| it.bidirectional(28..=36, true)),
+        row("bidirectional A*", Bidirectional, Prove, 160, |it| it.bidirectional(28..=36, true)),
         row("bidirectional A*", Bidirectional, Prove, 60, |it| it.bidirectional(37..=45, true)),
         // Many levels are far easier from one end than from the other. In the default metric, pushes
         // alone are much cheaper to prove, and their answer bounds the search for moves.
-        // On a board of middling size, their area tables soon cover whole rooms.
+        // On a small board their area tables soon cover whole rooms, and win most of the long proofs.
+        row("A*", AStar(Forward), Prove, 150, |it| it.late_move_proof()),
         row("A*", AStar(Forward), Prove, 50, |it| it.first_proof().filter(|_| it.is_middling())),
         row("A*", AStar(Forward), Prove, 10, |it| it.first_proof().filter(|_| !it.is_middling())),
         row("A* on the tie-break", AStar(Forward), TieBreak, 80, |it| it.first_proof()),
+        row("backward A*", AStar(Backward), Prove, 150, |it| it.late_move_proof()),
         row("backward A*", AStar(Backward), Prove, 50, |it| it.later_proof().filter(|_| it.is_middling())),
         row("backward A*", AStar(Backward), Prove, 10, |it| it.later_proof().filter(|_| !it.is_middling())),
         row("backward A* on the tie-break", AStar(Backward), TieBreak, 80, |it| it.later_proof()),
@@ -147,13 +149,19 @@ impl Situation<'_> {
         MEMBERS.iter().any(|row| row.kind == Kind::Bidirectional && (row.delay)(self).is_some())
     }
 
+    /// When moves count first, bidirectional A* finishes the short proofs alone.
+    fn late_move_proof(&self) -> Option<u64> {
+        (self.has_bidirectional() && self.options.metric.moves_first()).then(proof_head_start)
+    }
+
     fn first_proof(&self) -> Option<u64> {
-        self.proves().then(|| if self.has_bidirectional() { head_start() / 2 } else { 0 })
+        let delay = if self.has_bidirectional() { head_start() / 2 } else { 0 };
+        (self.proves() && self.late_move_proof().is_none()).then_some(delay)
     }
 
     fn later_proof(&self) -> Option<u64> {
-        self.proves()
-            .then(|| if self.has_bidirectional() { 2 * head_start() } else { proof_head_start() })
+        let delay = if self.has_bidirectional() { 2 * head_start() } else { proof_head_start() };
+        self.first_proof().map(|_| delay)
     }
 
     fn push_proof(&self) -> Option<u64> {
@@ -196,7 +204,7 @@ impl Situation<'_> {
     }
 
     fn neighbourhoods(&self) -> Option<u64> {
-        self.feature_space(true).and(self.later_proof()).map(|_| 0)
+        self.feature_space(true).filter(|_| self.proves()).map(|_| 0)
     }
 
     fn plain(&self, algorithm: Algorithm) -> Option<u64> {
