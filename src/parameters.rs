@@ -41,6 +41,8 @@ parameters! {
     longest_slice = 8_000_000;
     /// A level that takes fewer ticks is not worth starting threads for.
     solo_ticks = 1_000_000;
+    /// A run that gets more threads starts some members afresh to use them, but not after this much work.
+    refill_ticks = 1_000_000_000;
     /// How long a plain search runs alone. Most small levels need no more.
     head_start = 1_000_000;
     /// How long the first proofs run before the others join them, for the same reason.
@@ -266,7 +268,7 @@ parameters! {
     /// A gap that is less than this, by some factor, may yet be closed, so the proofs get that much more.
     hopeless_gap = 16;
     /// A bound on moves that is further off than that seldom gets there, so its proofs get so much less.
-    hopeless_slowdown = 3;
+    hopeless_slowdown = 8;
     /// That waits for this much work, because larger area tables can close a wide gap at once.
     hopeless_ticks = 3_000_000_000;
 

@@ -275,6 +275,7 @@ pub(super) fn choose(
     if options.ranking().starts_with(Count::BoxLines) {
         rows.clear();
     }
+    let first_copy = rows.len() as u64;
     // With many threads, each strategy runs several times over, with other seeds.
     let is_strategy = |(row, ..): &(&Row, _, _, _)| {
         matches!(row.kind, Kind::FeatureSpace(_)) && row.phase == Phase::Seek
@@ -307,6 +308,7 @@ pub(super) fn choose(
                 share: share.min((2 * share).div_ceil(count as u64)),
                 delay,
                 far_slowdown: if row.phase == Phase::Diversify { 1 } else { u64::MAX },
+                follows_threads: is_relaxed || seed >= first_copy,
                 task: Box::new(LazyTask::Pending(spec)),
             }
         }));
@@ -330,6 +332,7 @@ pub(super) fn choose(
             } else {
                 u64::MAX
             },
+            follows_threads: true,
             task,
         }));
     }

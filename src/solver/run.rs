@@ -14,9 +14,10 @@ pub(super) struct Run {
     pub options: Options,
     pub incumbent: Incumbent,
     pub schedule: Schedule,
-    /// The level's problem, if it comes with an analysis that other runs share.
+    /// The level's problem, once it is analysed, or if it comes with an analysis that other runs share.
     pub factory: Option<Arc<dyn Factory>>,
-    is_prepared: bool,
+    /// The threads for which the members were chosen, once they are.
+    chosen_for: Option<usize>,
 }
 
 impl Run {
@@ -32,20 +33,14 @@ impl Run {
         {
             incumbent.prove_unsolvable();
         }
-        Self {
-            options,
-            incumbent,
-            schedule: Schedule::default(),
-            factory: None,
-            is_prepared: false,
-        }
+        Self { options, incumbent, schedule: Schedule::default(), factory: None, chosen_for: None }
     }
 
     /// Works until the end or a pause.
     pub fn advance(&mut self, pause: &Pause) {
         let Self { options, incumbent, .. } = self;
-        if !self.is_prepared && !incumbent.is_settled() && !pause.stop.is_due() {
-            self.is_prepared = true;
+        if self.chosen_for.is_none() && !incumbent.is_settled() && !pause.stop.is_due() {
+            self.chosen_for = Some(options.threads);
             let mut meter = Meter::new(u64::MAX, u64::MAX, pause.stop.clone());
             let analyse = || {
                 factory::analyse(
@@ -56,10 +51,16 @@ impl Run {
                 )
             };
             let factory = self.factory.take().map_or_else(analyse, Ok);
+            self.factory = factory.as_ref().ok().cloned();
             self.schedule.fill(
                 factory.map(|factory| members::choose(&factory, options, incumbent)),
                 meter.ticks,
             );
+        } else if let (Some(factory), Some(threads)) = (&self.factory, self.chosen_for)
+            && options.threads > threads
+        {
+            self.chosen_for = Some(options.threads);
+            self.schedule.refill(|| members::choose(factory, options, incumbent));
         }
         self.schedule.run(options, incumbent, pause);
     }

@@ -43,6 +43,8 @@ pub(super) struct Member {
     pub delay: u64,
     /// The most that it is slowed down while the bound is far off and slow to rise. See [`Outlook`].
     pub far_slowdown: u64,
+    /// Whether it is one of several whose number depends on the threads.
+    pub follows_threads: bool,
     pub task: Box<dyn Task>,
 }
 
@@ -52,6 +54,7 @@ struct Slot {
     share: u64,
     delay: u64,
     far_slowdown: u64,
+    follows_threads: bool,
     clock: u64,
     statistics: Statistics,
     /// Empty while a thread runs it, and once it is over.
@@ -106,6 +109,27 @@ impl RunQueue {
         }
         (total.bytes, total.stored) = largest.max((total.bytes, total.stored));
         total
+    }
+
+    #[cfg(test)]
+    pub fn names(&self) -> Vec<&'static str> {
+        self.slots.iter().map(|slot| slot.name).collect()
+    }
+
+    fn add(&mut self, member: Member) {
+        let Member { name, phase, share, delay, far_slowdown, follows_threads, task } = member;
+        self.slots.push(Slot {
+            name,
+            phase,
+            share,
+            delay,
+            far_slowdown,
+            follows_threads,
+            clock: self.now.max(delay),
+            statistics: Statistics::default(),
+            task: Some(task),
+            is_over: false,
+        });
     }
 
     fn is_due(&self, slot: &Slot, options: &Options) -> bool {
@@ -209,19 +233,17 @@ impl Schedule {
         let queue = self.queue.get_mut();
         queue.ticks += ticks;
         queue.has_lacked_memory |= matches!(members, Err(Halt::Memory));
-        queue.slots.extend(members.into_iter().flatten().map(
-            |Member { name, phase, share, delay, far_slowdown, task }| Slot {
-                name,
-                phase,
-                share,
-                delay,
-                far_slowdown,
-                clock: delay,
-                statistics: Statistics::default(),
-                task: Some(task),
-                is_over: false,
-            },
-        ));
+        members.into_iter().flatten().for_each(|member| queue.add(member));
+    }
+
+    /// Replaces the members that follow the threads with those of a new choice, unless much work
+    /// would be lost.
+    pub fn refill(&mut self, choose: impl FnOnce() -> Vec<Member>) {
+        let queue = self.queue.get_mut();
+        if queue.ticks <= parameters::refill_ticks() {
+            queue.slots.retain(|slot| !slot.follows_threads);
+            choose().into_iter().filter(|it| it.follows_threads).for_each(|it| queue.add(it));
+        }
     }
 
     /// Runs until the end or a pause.

@@ -248,3 +248,22 @@ fn few_boxes_on_a_large_floor_take_the_automatic_engine_little_more_than_greedy_
     };
     assert!(work(Options::new()) < 2 * work(Options::new().algorithm(Algorithm::Greedy)));
 }
+
+/// The program begins each level on one thread, and adds the others after a first slice.
+#[test]
+fn a_run_that_gains_threads_gets_the_members_for_them() {
+    let level: Level =
+        "#########\n#@      #\n# $$ $$ #\n# $ #   #\n# ..... #\n#########".parse().unwrap();
+    let names = |threads: &[usize]| {
+        let mut solver = Solver::new(&level, &Options::new());
+        for &threads in threads {
+            solver.set_threads(threads);
+            solver.run_for_work(1);
+        }
+        let mut names = solver.run.schedule.queue.lock().names();
+        names.sort_unstable();
+        names
+    };
+    assert!(names(&[8]).len() > names(&[1]).len() + 8);
+    assert_eq!(names(&[1, 2, 8]), names(&[8]));
+}
