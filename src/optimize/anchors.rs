@@ -156,7 +156,7 @@ impl Anchors {
     }
 
     /// Compares the layout, which differs from the current anchor's in the cells of `changes`.
-    #[inline(always)]
+    #[inline]
     pub fn nearest_anchors(&self, changes: &[Cell]) -> NearestAnchors {
         let mut strays = self.drift;
         for &cell in changes {

@@ -20,7 +20,7 @@ use super::heuristic::Heuristic;
 use super::push_list::{ListedPush, PushList};
 use super::tally::{LastPush, Scale, Tally};
 use super::walks::Walks;
-use crate::board::{Cell, CellGraph, Vectors, Walker};
+use crate::board::{Cell, CellGraph, Walker};
 use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 use crate::level::Cost;
 use crate::referee::Count;
@@ -166,19 +166,6 @@ impl Pass {
         heuristic: &Heuristic,
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
-        Vectors::detect().run(
-            #[inline(always)]
-            || self.search(floor, heuristic, meter),
-        )
-    }
-
-    #[inline(always)]
-    fn search(
-        &mut self,
-        floor: &CellGraph,
-        heuristic: &Heuristic,
-        meter: &mut Meter,
-    ) -> Result<bool, Halt> {
         while meter.is_running() {
             if !std::mem::replace(&mut self.has_root, true) {
                 let (root, player) = self.root(floor, heuristic);
@@ -232,7 +219,7 @@ impl Pass {
     }
 
     /// Makes a candidate's push, and expands the position unless it is known or dead.
-    #[inline(always)]
+    #[inline]
     fn try_candidate(
         &mut self,
         floor: &CellGraph,
@@ -293,7 +280,6 @@ impl Pass {
 
     /// Files every push from the position that `layout` holds. The box on `moved` has just
     /// arrived, by a candidate with this `priority`.
-    #[inline(always)]
     fn expand(
         &mut self,
         floor: &CellGraph,

@@ -25,7 +25,7 @@ impl<const W: usize> Rings<W> {
     }
 
     /// Returns how many cells were reached.
-    #[inline(always)]
+    #[inline]
     fn measure(&mut self, changes: &[Cell], player: Cell) -> usize {
         let state = State { boxes: self.anchor ^ changes.iter().copied().collect(), player };
         self.region = self.lengths.measure(&self.maze, &state);
@@ -58,7 +58,7 @@ impl Walks {
     }
 
     /// Measures the walks from a cell in the layout, and returns the ticks to count for that.
-    #[inline(always)]
+    #[inline]
     pub fn measure(
         &mut self,
         floor: &CellGraph,
