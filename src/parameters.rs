@@ -267,7 +267,7 @@ parameters! {
     least_outlook_ticks = 200_000_000;
     /// A gap that is less than this, by some factor, may yet be closed, so the proofs get that much more.
     hopeless_gap = 16;
-    /// A bound on moves that is further off than that seldom gets there, so its proofs get so much less.
+    /// A bound on moves that is over half as far off, and slow to rise, seldom gets there. Its proofs get so much less.
     hopeless_slowdown = 8;
     /// That waits for this much work, because larger area tables can close a wide gap at once.
     hopeless_ticks = 3_000_000_000;

@@ -55,7 +55,7 @@ pub(super) const MEMBERS: &[Row] = {
         row("bidirectional A*", Bidirectional, Prove, 60, |it| it.bidirectional(37..=45, true)),
         // Many levels are far easier from one end than from the other. In the default metric, pushes
         // alone are much cheaper to prove, and their answer bounds the search for moves.
-        // On a small board their area tables soon cover whole rooms, and win most of the long proofs.
+        // On a small board their area tables soon cover whole rooms, which shortens some long proofs greatly.
         row("A*", AStar(Forward), Prove, 150, |it| it.late_move_proof()),
         row("A*", AStar(Forward), Prove, 50, |it| it.first_proof().filter(|_| it.is_middling())),
         row("A*", AStar(Forward), Prove, 10, |it| it.first_proof().filter(|_| !it.is_middling())),
