@@ -54,3 +54,28 @@ fn no_excess_is_counted_twice() {
     }
     assert!(overlaps >= 5, "{overlaps}");
 }
+
+#[test]
+fn no_shard_ends_while_another_has_mail_to_search() {
+    let (mut random, mut expanded) = (Random::new(3), 0);
+    for _ in 0..40 {
+        let forward = problem::<4>(&Family::TwoRooms.draw(&mut random));
+        let meter = &mut Meter::unlimited();
+        let side = |shard| {
+            let game = Box::new(Relaxed::new([&forward; 2], &mut Meter::unlimited()));
+            Side::new(game, shard, &forward.memory).unwrap()
+        };
+        let mut sides = Vec::from_iter(Shard::all(3, &forward.memory).into_iter().map(side));
+        while !sides.iter().any(|side| side.is_over) {
+            sides[random.below(3)].step(DEAD, meter).unwrap();
+        }
+        let nodes = meter.nodes;
+        for at in (0..3).cycle().take(9) {
+            sides[at].step(DEAD, meter).unwrap();
+            assert!(sides[at].is_over);
+        }
+        assert_eq!(meter.nodes, nodes);
+        expanded += nodes;
+    }
+    assert!(expanded >= 100, "{expanded}");
+}
