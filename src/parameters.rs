@@ -116,6 +116,10 @@ parameters! {
     return_trip_bits = 16;
     /// Return trips take a dozen tables of cells times goals. Beyond this size they are left out.
     max_return_trip_size = 50_000;
+    /// Short proofs need none, so A* waits until its nodes, at a flood each, come to so many ticks for each cell and goal.
+    return_trip_delay = 250;
+    /// A node that pays for area tables takes about three times as long.
+    return_trip_delay_with_areas = 80;
     /// Cutting the floor into areas takes time quadratic in its size. Beyond this there are no area tables.
     max_area_floor = 256;
     /// The most live cells in an area of the first tables, which take a few milliseconds.

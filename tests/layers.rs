@@ -1,4 +1,5 @@
-//! No module imports from a layer above its own, and the parts of `format` and `solver` form no circle.
+//! No module imports from a layer above its own, the parts of `format` and `solver` form no circle,
+//! and no two types that are used across modules have one name.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -165,6 +166,31 @@ fn the_parts_of_format_and_solver_form_no_circle() {
     {
         assert_eq!(modules_in_circles(Parent { src, path }), [""; 0], "in {path:?}");
     }
+}
+
+/// The names of the types in a directory that other modules can use.
+fn visible_types(directory: &Path, names: &mut Vec<String>) {
+    for path in std::fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            visible_types(&path, names);
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            let source = std::fs::read_to_string(path).unwrap();
+            let words = words(&without_tests(source.parse().unwrap()));
+            let words = Vec::from_iter(words.iter().filter(|word| *word != "{}"));
+            let is_type = |word: &str| ["struct", "enum", "trait", "type"].contains(&word);
+            let types = words.windows(3).filter(|it| it[0] == "pub" && is_type(it[1]));
+            names.extend(types.map(|it| it[2].clone()));
+        }
+    }
+}
+
+#[test]
+fn only_the_arguments_of_the_commands_share_a_name() {
+    let mut names = Vec::new();
+    visible_types(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &mut names);
+    names.sort();
+    let repeated = names.chunk_by(|a, b| a == b).filter(|same| same.len() > 1);
+    assert_eq!(Vec::from_iter(repeated.map(|same| &same[0])), ["Args"]);
 }
 
 #[test]

@@ -3,6 +3,9 @@
 //! On a grid each round grows the set one step in every direction. Adding the set to the free
 //! cells also sends a carry along each corridor, which fills it eastwards at once.
 
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::__m256i;
+
 use super::cells::{Cell, Cells, NARROW_WORDS};
 use super::graph::CellGraph;
 use super::vectors::Vectors;
@@ -137,6 +140,22 @@ fn flood_grid<const W: usize>(
     }
 }
 
+/// The cells of the middle one of three vectors that are a step from a cell in another word.
+/// Each word of `far` is 64 less the stride.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn steps_between_words([below, here, above]: [__m256i; 3], far: __m256i) -> __m256i {
+    use std::arch::x86_64::{_mm256_or_si256 as or, *};
+
+    let before = _mm256_alignr_epi8::<8>(here, _mm256_permute2x128_si256::<0x21>(below, here));
+    let after = _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(here, above), here);
+    or(
+        or(_mm256_srli_epi64::<63>(before), _mm256_srlv_epi64(before, far)),
+        or(_mm256_slli_epi64::<63>(after), _mm256_sllv_epi64(after, far)),
+    )
+}
+
 /// Moving bits between words is slow, so each round also takes a second step within the words.
 /// Iterators and closures would not be inlined across the change of instruction set.
 #[cfg(target_arch = "x86_64")]
@@ -170,17 +189,9 @@ fn flood_avx2<const W: usize>(
         let (mut change, mut missing) = (zero, zero);
         for at in 0..count {
             let (here, open) = (old[at], open[at]);
-            // Each word's neighbours in memory.
             let below = if at > 0 { old[at - 1] } else { zero };
             let above = if at + 1 < count { old[at + 1] } else { zero };
-            let before =
-                _mm256_alignr_epi8::<8>(here, _mm256_permute2x128_si256::<0x21>(below, here));
-            let after =
-                _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(here, above), here);
-            let across = or(
-                or(_mm256_srli_epi64::<63>(before), lower(before, far)),
-                or(_mm256_slli_epi64::<63>(after), raise(after, far)),
-            );
+            let across = steps_between_words([below, here, above], far);
             let mut grown = here;
             for step in 0..2 {
                 let sideways = or(not_and(add(open, grown), open), _mm256_srli_epi64::<1>(grown));

@@ -59,8 +59,9 @@ impl Push {
     }
 }
 
+/// How the cells are numbered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub(crate) enum CellOrder {
     /// A step down adds `stride` to a cell's number.
     Grid {
         stride: u32,
@@ -70,7 +71,7 @@ pub(crate) enum Layout {
 
 #[derive(Clone, Debug)]
 pub(crate) struct CellGraph {
-    pub layout: Layout,
+    pub order: CellOrder,
     pub tiling: Tiling,
     pub directions: &'static [Direction],
     /// Every cell, in reading order.
@@ -80,7 +81,7 @@ pub(crate) struct CellGraph {
 }
 
 impl CellGraph {
-    /// Numbers the level's cells in the fastest layout that fits.
+    /// Numbers the level's cells in the fastest order that fits.
     ///
     /// Empty dead ends are left out where one pusher pushes: a box cannot leave one, and the
     /// player can push out of one only by starting in it. This preserves every optimum.
@@ -106,13 +107,13 @@ impl CellGraph {
         let (top, bottom) = (area[0].y(), area[area.len() - 1].y());
         let stride = right - left + 2;
         let grid_size = usize::from(stride) * usize::from(bottom - top + 1);
-        let (layout, size, cells): (_, _, Vec<_>) = if may_be_grid
+        let (order, size, cells): (_, _, Vec<_>) = if may_be_grid
             && (grid_size <= MAX_SPARSE_GRID_CELLS || area.len() >= NARROW_WORDS * 64)
         {
             let cell = |at: &Position| Cell((at.y() - top) * stride + at.x() - left + 1);
-            (Layout::Grid { stride: stride.into() }, grid_size, area.iter().map(cell).collect())
+            (CellOrder::Grid { stride: stride.into() }, grid_size, area.iter().map(cell).collect())
         } else {
-            (Layout::Table, area.len() + 1, (1..=area.len() as u16).map(Cell).collect())
+            (CellOrder::Table, area.len() + 1, (1..=area.len() as u16).map(Cell).collect())
         };
 
         let board = level.board();
@@ -134,7 +135,7 @@ impl CellGraph {
                     next.map_or(Cell::WALL, |index| numbers[index]);
             }
         }
-        Self { layout, tiling, directions: tiling.directions(), cells, neighbours, positions }
+        Self { order, tiling, directions: tiling.directions(), cells, neighbours, positions }
     }
 
     /// One more than the highest cell number.
@@ -143,12 +144,12 @@ impl CellGraph {
     }
 
     pub fn is_grid(&self) -> bool {
-        self.layout != Layout::Table
+        self.order != CellOrder::Table
     }
 
     /// The words that a set of cells needs. Only wide sets shift by a word or more.
     pub fn words(&self) -> usize {
-        let has_long_rows = matches!(self.layout, Layout::Grid { stride: 64.. });
+        let has_long_rows = matches!(self.order, CellOrder::Grid { stride: 64.. });
         self.size().div_ceil(64).max(if has_long_rows { NARROW_WORDS + 1 } else { 1 })
     }
 

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::cells::{Cell, CellMap, Cells, NARROW_WORDS};
 use super::flood::flood_until;
-use super::graph::{CellGraph, Layout, Way};
+use super::graph::{CellGraph, CellOrder, Way};
 use super::vectors::Vectors;
 use crate::level::{Direction, Position};
 use crate::trace::Snapshot;
@@ -37,10 +37,10 @@ impl<const W: usize> Deref for Maze<W> {
 impl<const W: usize> Maze<W> {
     pub fn new(graph: CellGraph) -> Self {
         let words = W as u64;
-        let flood_ticks = match graph.layout {
-            Layout::Grid { .. } if W > NARROW_WORDS => 25 * words,
-            Layout::Grid { .. } => 12 + 9 * words + words * words,
-            Layout::Table => 4 * (graph.cells.len() as u64 + words),
+        let flood_ticks = match graph.order {
+            CellOrder::Grid { .. } if W > NARROW_WORDS => 25 * words,
+            CellOrder::Grid { .. } => 12 + 9 * words + words * words,
+            CellOrder::Table => 4 * (graph.cells.len() as u64 + words),
         };
         let floor = graph.cells.iter().copied().collect();
         Self { floor, vectors: Vectors::detect(), flood_ticks, graph }
@@ -74,9 +74,9 @@ impl<const W: usize> Maze<W> {
     /// What a step down adds to a cell's number, on a grid.
     #[inline(always)]
     fn stride(&self) -> Option<u32> {
-        match self.layout {
-            Layout::Grid { stride } => Some(stride),
-            Layout::Table => None,
+        match self.order {
+            CellOrder::Grid { stride } => Some(stride),
+            CellOrder::Table => None,
         }
     }
 

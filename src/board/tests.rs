@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::graph::Layout;
+use super::graph::CellOrder;
 use super::*;
 use crate::budget::Meter;
 use crate::level::{Level, Rules, Tiling};
@@ -56,7 +56,7 @@ fn every_layout_and_instruction_set_gives_the_same_perft() {
     for (size, depth) in narrow.into_iter().chain(wide) {
         let level = random.level(Tiling::Square, size, 5);
         let (grid, table) = (CellGraph::new(&level, Rules::Push), CellGraph::table(&level));
-        assert_ne!(grid.layout, Layout::Table);
+        assert_ne!(grid.order, CellOrder::Table);
         let expected =
             with_width!(table, W => perft_both_ways(&Maze::<W>::new(table), &level, depth));
         assert!(expected[0].0 + expected[1].0 > 0);

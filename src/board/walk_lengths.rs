@@ -6,7 +6,7 @@
 use super::cells::{Cell, Cells};
 use super::maze::{Maze, State};
 #[cfg(target_arch = "x86_64")]
-use super::{graph::Layout, vectors::Vectors};
+use super::{flood::steps_between_words, graph::CellOrder, vectors::Vectors};
 
 pub(crate) struct WalkLengths<const W: usize> {
     /// The sets, word by word, so that one cell's digits lie together.
@@ -23,7 +23,7 @@ impl<const W: usize> WalkLengths<W> {
         #[cfg(target_arch = "x86_64")]
         if const { W == 4 || W == 8 }
             && maze.vectors == Vectors::Avx2
-            && let Layout::Grid { stride } = maze.layout
+            && let CellOrder::Grid { stride } = maze.order
         {
             // SAFETY: `Vectors::detect` found AVX2.
             return unsafe { self.measure_avx2(ring, free, stride) };
@@ -60,21 +60,13 @@ impl<const W: usize> WalkLengths<W> {
         for steps in 1_u32.. {
             let (old, digit) = (ring, &mut digits[steps.trailing_zeros() as usize % 8]);
             for at in 0..count {
-                // Each word's neighbours in memory.
-                let (below, here, above) =
-                    if at == 0 { (zero, old[0], old[1]) } else { (old[0], old[1], zero) };
-                let before =
-                    _mm256_alignr_epi8::<8>(here, _mm256_permute2x128_si256::<0x21>(below, here));
-                let after =
-                    _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(here, above), here);
+                let here = old[at];
+                let vectors = if at == 0 { [zero, here, old[1]] } else { [old[0], here, zero] };
                 let within = or(
                     or(_mm256_slli_epi64::<1>(here), _mm256_srli_epi64::<1>(here)),
                     or(raise(here, near), lower(here, near)),
                 );
-                let across = or(
-                    or(_mm256_srli_epi64::<63>(before), _mm256_slli_epi64::<63>(after)),
-                    or(lower(before, far), raise(after, far)),
-                );
+                let across = steps_between_words(vectors, far);
                 ring[at] = _mm256_and_si256(or(within, across), unseen[at]);
                 digit[at] = _mm256_xor_si256(digit[at], unseen[at]);
                 unseen[at] = _mm256_andnot_si256(ring[at], unseen[at]);

@@ -120,7 +120,8 @@ impl Assignment {
     }
 
     /// The bound after one box of the position last solved has been pushed so many times. Each
-    /// pair is the box's cell and the player's. Nothing is kept.
+    /// pair is the box's cell and the player's. Nothing is kept. It is the cost of a whole assignment,
+    /// and so has the parity of every solution, to which callers round other bounds up.
     pub fn after_move(
         &mut self,
         before: (Cell, Cell),

@@ -175,7 +175,7 @@ impl Record {
 
 /// Totals over results.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct ResultCounts {
     by_status: [u64; LevelStatus::ALL.len()],
     pub optimal: u64,
     pub moves: u64,
@@ -189,7 +189,7 @@ pub(crate) struct Tally {
     pub gain: [i64; 2],
 }
 
-impl Tally {
+impl ResultCounts {
     pub fn add(&mut self, record: &Record) {
         let cost = record.cost().unwrap_or_default();
         self.by_status[record.status as usize] += 1;

@@ -43,9 +43,11 @@ impl<const W: usize> SinglePushes<W> {
         let size = (maze.cells.len() * problem.targets.len()) as u64;
         let nodes_until_trips = match settings.count_walks && pruner.rules.has(Rule::ReturnTrips) {
             true if settings.is_eager => 0,
-            // A node that pays for area tables takes about three times as long.
             true if size <= parameters::max_return_trip_size() => {
-                let ticks = if pruner.rules.has(Rule::AreaTables) { 80 } else { 250 };
+                let ticks = match pruner.rules.has(Rule::AreaTables) {
+                    true => parameters::return_trip_delay_with_areas(),
+                    false => parameters::return_trip_delay(),
+                };
                 ticks * size / maze.flood_ticks()
             }
             _ => u64::MAX,

@@ -10,7 +10,7 @@ use crate::level::{Level, Tile};
 
 /// How small a set of culprits is proven to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extent {
+pub(crate) enum Minimality {
     /// No set of fewer boxes is unsolvable.
     Smallest,
     /// No part of this set is unsolvable.
@@ -30,15 +30,15 @@ pub(super) fn find(level: &Level, trials: &mut Trials) -> Explanation {
     let (mut set, mut extent) = hunt.drop_needless_boxes();
     if let Some((smaller, is_smallest)) = hunt.try_smaller_sets(set.len()) {
         if let Some(smaller) = smaller {
-            (set, extent) = (smaller, Extent::Sufficient);
+            (set, extent) = (smaller, Minimality::Sufficient);
         }
-        extent = if is_smallest { Extent::Smallest } else { extent };
+        extent = if is_smallest { Minimality::Smallest } else { extent };
     }
     match extent {
         _ if set.len() < all || all == 1 => {
             Explanation::Culprits(set.iter().map(|&id| level.boxes()[id]).collect(), extent)
         }
-        Extent::Sufficient => Explanation::Unknown,
+        Minimality::Sufficient => Explanation::Unknown,
         _ => Explanation::AllTogether,
     }
 }
@@ -55,12 +55,12 @@ struct Hunt<'a> {
 
 impl Hunt<'_> {
     /// Drops whole runs of boxes while that works, and then single ones.
-    fn drop_needless_boxes(&mut self) -> (Vec<usize>, Extent) {
+    fn drop_needless_boxes(&mut self) -> (Vec<usize>, Minimality) {
         let mut set = Vec::from_iter(0..self.level.boxes().len());
         let mut run = set.len();
         loop {
             run = run.div_ceil(2);
-            let (mut start, mut extent) = (0, Extent::Irreducible);
+            let (mut start, mut extent) = (0, Minimality::Irreducible);
             while start < set.len() {
                 let rest = [&set[..start], &set[set.len().min(start + run)..]].concat();
                 match self.is_solvable(&rest) {
@@ -69,8 +69,10 @@ impl Hunt<'_> {
                         continue;
                     }
                     Some(true) => self.solvable.push(rest),
-                    None if self.trials.allowance.is_spent() => return (set, Extent::Sufficient),
-                    None => extent = Extent::Sufficient,
+                    None if self.trials.allowance.is_spent() => {
+                        return (set, Minimality::Sufficient);
+                    }
+                    None => extent = Minimality::Sufficient,
                 }
                 start += run;
             }

@@ -11,7 +11,7 @@ mod trials;
 use std::fmt;
 use std::time::Duration;
 
-pub(crate) use culprits::Extent;
+pub(crate) use culprits::Minimality;
 use trials::Trials;
 
 use crate::level::{Level, Position, Rules};
@@ -29,7 +29,7 @@ pub(crate) enum Explanation {
     /// These goals must be filled, and no box can get there.
     UnreachableGoals(Vec<Position>),
     /// These boxes cannot be solved even with the others taken away.
-    Culprits(Vec<Position>, Extent),
+    Culprits(Vec<Position>, Minimality),
     /// Without any one of its boxes, the level could be solved.
     AllTogether,
     /// The level starts solved, and no play with a push in it ends so.
@@ -76,9 +76,9 @@ impl fmt::Display for Explanation {
             }
             (Self::Culprits(_, extent), _) => {
                 let note = match extent {
-                    Extent::Smallest => "no smaller set is",
-                    Extent::Irreducible => "each of them is needed for that",
-                    Extent::Sufficient => "a smaller set may be too",
+                    Minimality::Smallest => "no smaller set is",
+                    Minimality::Irreducible => "each of them is needed for that",
+                    Minimality::Sufficient => "a smaller set may be too",
                 };
                 write!(f, "the boxes at {at} are unsolvable even without the others; {note}")
             }

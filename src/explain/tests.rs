@@ -56,7 +56,7 @@ fn every_reason_is_true_and_sets_are_smallest() {
             Explanation::Culprits(cells, extent) => {
                 let ids = cells.iter().map(|at| level.boxes().binary_search(at).unwrap());
                 assert!(!part_is_solvable(&level, &Vec::from_iter(ids)), "{}", level.board());
-                assert_eq!((extent, Some(cells.len())), (Extent::Smallest, fewest()));
+                assert_eq!((extent, Some(cells.len())), (Minimality::Smallest, fewest()));
                 sets += 1;
             }
             Explanation::AllTogether => assert_eq!(fewest(), None, "{}", level.board()),

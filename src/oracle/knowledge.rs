@@ -1,7 +1,7 @@
 //! All that an oracle keeps about a level with one pusher and no labels.
 
 use super::Distance;
-use super::memo::{Memo, Recalled};
+use super::memo::{KnownFacts, Memo};
 use super::table::DistanceTable;
 use crate::board::{Cell, CellGraph};
 use crate::budget::{Charge, Halt, MemoryLimit, Meter};
@@ -52,7 +52,7 @@ impl Knowledge {
         (self.graph.cells_at(position.boxes()), self.graph.cell(position.players()[0]))
     }
 
-    pub fn recall(&self, position: &Level, metric: Metric) -> Recalled {
+    pub fn recall(&self, position: &Level, metric: Metric) -> KnownFacts {
         let (boxes, player) = self.cells(position);
         self.memo.recall(&self.graph, (&boxes, player), metric)
     }
@@ -66,7 +66,7 @@ impl Knowledge {
     /// The distance, if it takes no more search.
     pub fn distance(&self, position: &Level, metric: Metric) -> Option<Distance> {
         self.look_up(position, metric.moves_first()).or_else(|| {
-            let Recalled { is_dead, bound, solution } = self.recall(position, metric);
+            let KnownFacts { is_dead, bound, solution } = self.recall(position, metric);
             let is_met = solution.is_some_and(|it| metric.rank(it.cost()).0 == bound.0);
             is_met.then_some(Distance::Exact(bound.0)).or(is_dead.then_some(Distance::Dead))
         })
@@ -76,7 +76,7 @@ impl Knowledge {
     pub fn is_solvable(&self, position: &Level) -> Option<bool> {
         let distance = self.look_up(position, false).or_else(|| self.look_up(position, true));
         distance.map(|distance| distance != Distance::Dead).or_else(|| {
-            let Recalled { is_dead, solution, .. } = self.recall(position, Metric::Pushes);
+            let KnownFacts { is_dead, solution, .. } = self.recall(position, Metric::Pushes);
             (is_dead || solution.is_some()).then_some(!is_dead)
         })
     }

@@ -49,7 +49,7 @@ impl Fact {
 
 /// All that is known of one position, in one metric.
 #[derive(Default)]
-pub(super) struct Recalled {
+pub(super) struct KnownFacts {
     pub is_dead: bool,
     pub bound: Rank,
     pub solution: Option<Moves>,
@@ -72,8 +72,8 @@ impl Memo {
         graph: &CellGraph,
         (boxes, player): (&[Cell], Cell),
         metric: Metric,
-    ) -> Recalled {
-        let mut recalled = Recalled::default();
+    ) -> KnownFacts {
+        let mut recalled = KnownFacts::default();
         let Some(facts) = self.facts.get(boxes) else { return recalled };
         let mut walker = Walker::new(graph, boxes);
         walker.measure(graph, &[player], &[]);

@@ -42,7 +42,7 @@ pub(super) const MARGIN: f32 = 18.0;
 
 /// A flat shape, in pixels.
 #[derive(Clone, Debug)]
-pub(super) enum Shape {
+pub(super) enum Primitive {
     /// A polygon grown outwards by `rounding`. With two corners it is a line with round ends.
     Polygon {
         corners: Vec<Coordinates>,
@@ -168,7 +168,7 @@ impl<'a> Picture<'a> {
     }
 
     /// Everything, in the order of painting.
-    pub(super) fn shapes(&self) -> Vec<Shape> {
+    pub(super) fn shapes(&self) -> Vec<Primitive> {
         let mut shapes = self.backdrop();
         for (at, spot) in drawn(self.scene).filter(|(_, spot)| spot.inside) {
             for piece in pieces(spot) {
@@ -179,7 +179,7 @@ impl<'a> Picture<'a> {
     }
 
     /// Everything that never moves.
-    pub(super) fn backdrop(&self) -> Vec<Shape> {
+    pub(super) fn backdrop(&self) -> Vec<Primitive> {
         let mut shapes = Vec::new();
         let middle = self.width as f32 / 2.0;
         let lines = [
@@ -187,7 +187,7 @@ impl<'a> Picture<'a> {
             (&self.caption, self.height as f32 - MARGIN, CAPTION_SIZE, FAINT_INK),
         ];
         for (text, y, size, colour) in lines.into_iter().filter(|line| !line.0.is_empty()) {
-            shapes.push(Shape::Text { text: text.clone(), at: (middle, y), size, colour });
+            shapes.push(Primitive::Text { text: text.clone(), at: (middle, y), size, colour });
         }
 
         // Cells of one layer overlap a little, so that no seam shows between them.
@@ -221,7 +221,7 @@ impl<'a> Picture<'a> {
         piece: Figure,
         at: Position,
         point: Coordinates,
-        to: &mut Vec<Shape>,
+        to: &mut Vec<Primitive>,
     ) {
         let mut brush = self.brush(point, to);
         match piece {
@@ -269,7 +269,7 @@ impl<'a> Picture<'a> {
         }
     }
 
-    fn brush<'b>(&self, point: Coordinates, shapes: &'b mut Vec<Shape>) -> Brush<'b> {
+    fn brush<'b>(&self, point: Coordinates, shapes: &'b mut Vec<Primitive>) -> Brush<'b> {
         Brush { point, scale: self.scale, shapes }
     }
 }
@@ -288,7 +288,7 @@ fn pieces(spot: Spot) -> impl Iterator<Item = Figure> {
 struct Brush<'a> {
     point: Coordinates,
     scale: f32,
-    shapes: &'a mut Vec<Shape>,
+    shapes: &'a mut Vec<Primitive>,
 }
 
 impl Brush<'_> {
@@ -298,12 +298,12 @@ impl Brush<'_> {
 
     fn polygon(&mut self, corners: &[Coordinates], drop: f32, rounding: f32, colour: Colour) {
         let corners = corners.iter().map(|&(x, y)| self.place((x, y + drop))).collect();
-        self.shapes.push(Shape::Polygon { corners, rounding: rounding * self.scale, colour });
+        self.shapes.push(Primitive::Polygon { corners, rounding: rounding * self.scale, colour });
     }
 
     fn disc(&mut self, centre: Coordinates, radius: f32, colour: Colour) {
         let centre = self.place(centre);
-        self.shapes.push(Shape::Disc { centre, radius: radius * self.scale, colour });
+        self.shapes.push(Primitive::Disc { centre, radius: radius * self.scale, colour });
     }
 
     fn goal(&mut self, label: u16, ground: Colour) {
@@ -329,6 +329,6 @@ impl Brush<'_> {
         let text = label.to_string();
         let size = (0.5 / font::width(&text, 1.0)).min(0.44);
         let at = self.place((0.0, 0.35 * size));
-        self.shapes.push(Shape::Text { text, at, size: size * self.scale, colour });
+        self.shapes.push(Primitive::Text { text, at, size: size * self.scale, colour });
     }
 }

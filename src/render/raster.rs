@@ -7,14 +7,14 @@ use tiny_skia::{
 };
 
 use super::font;
-use super::picture::{Colour, PAPER, Shape};
+use super::picture::{Colour, PAPER, Primitive};
 
 /// Each takes four bytes of memory.
 pub(super) const MAX_PIXELS: u64 = 40_000_000;
 
 pub(super) fn png(
     size: (u32, u32),
-    shapes: impl IntoIterator<Item = Shape>,
+    shapes: impl IntoIterator<Item = Primitive>,
 ) -> io::Result<Vec<u8>> {
     page(size, shapes)?.encode_png().map_err(io::Error::other)
 }
@@ -22,7 +22,7 @@ pub(super) fn png(
 /// A whole page, with these shapes on it.
 pub(super) fn page(
     (width, height): (u32, u32),
-    shapes: impl IntoIterator<Item = Shape>,
+    shapes: impl IntoIterator<Item = Primitive>,
 ) -> io::Result<Pixmap> {
     let fits = u64::from(width) * u64::from(height) <= MAX_PIXELS;
     let mut page = fits.then(|| Pixmap::new(width, height)).flatten().ok_or_else(|| {
@@ -42,12 +42,12 @@ fn opaque(colour: Colour) -> Color {
 pub(super) fn paint(
     part: &mut Pixmap,
     corner: (u32, u32),
-    shapes: impl IntoIterator<Item = Shape>,
+    shapes: impl IntoIterator<Item = Primitive>,
 ) {
     let shift = Transform::from_translate(-(corner.0 as f32), -(corner.1 as f32));
     for shape in shapes {
         let (path, rounding, colour) = match shape {
-            Shape::Polygon { ref corners, rounding, colour } => {
+            Primitive::Polygon { ref corners, rounding, colour } => {
                 let mut path = PathBuilder::new();
                 path.move_to(corners[0].0, corners[0].1);
                 corners[1..].iter().for_each(|&(x, y)| path.line_to(x, y));
@@ -56,10 +56,10 @@ pub(super) fn paint(
                 }
                 (path.finish(), rounding, colour)
             }
-            Shape::Disc { centre: (x, y), radius, colour } => {
+            Primitive::Disc { centre: (x, y), radius, colour } => {
                 (PathBuilder::from_circle(x, y, radius), 0.0, colour)
             }
-            Shape::Text { ref text, at, size, colour } => {
+            Primitive::Text { ref text, at, size, colour } => {
                 (font::outline(text, size, at), 0.0, colour)
             }
         };

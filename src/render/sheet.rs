@@ -3,7 +3,7 @@
 use std::io;
 
 use super::picture::{
-    CAPTION_SIZE, Colour, Extent, FAINT_INK, INK, MARGIN, Picture, Shape, TITLE_SIZE,
+    CAPTION_SIZE, Colour, Extent, FAINT_INK, INK, MARGIN, Picture, Primitive, TITLE_SIZE,
 };
 use super::scene::Scene;
 use super::{font, raster, svg};
@@ -99,18 +99,19 @@ impl<'a> Sheet<'a> {
     }
 
     /// Everything, made one panel at a time.
-    fn shapes(&self) -> impl Iterator<Item = Shape> + '_ {
+    fn shapes(&self) -> impl Iterator<Item = Primitive> + '_ {
         let at = (self.size.0 as f32 / 2.0, MARGIN + 17.0);
-        let heading = Shape::Text { text: self.heading.clone(), at, size: TITLE_SIZE, colour: INK };
+        let heading =
+            Primitive::Text { text: self.heading.clone(), at, size: TITLE_SIZE, colour: INK };
         let heading = (!self.heading.is_empty()).then_some(heading);
         heading.into_iter().chain((0..self.panels.len()).flat_map(|index| self.panel(index)))
     }
 
-    fn panel(&self, index: usize) -> Vec<Shape> {
+    fn panel(&self, index: usize) -> Vec<Primitive> {
         let (Panel { scene, title }, board) = (&self.panels[index], self.boards[index]);
         let middle = MARGIN / 2.0 + self.column_width * ((index % self.columns) as f32 + 0.5);
         let baseline = self.baselines[index / self.columns];
-        let line = |text: &str, y: f32, colour: Colour| Shape::Text {
+        let line = |text: &str, y: f32, colour: Colour| Primitive::Text {
             text: font::fit(text, CAPTION_SIZE, self.column_width - MARGIN / 2.0),
             at: (middle, y),
             size: CAPTION_SIZE,

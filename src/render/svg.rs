@@ -5,12 +5,12 @@ use std::fmt::{self, Write};
 use quick_xml::escape::escape;
 
 use super::font;
-use super::picture::{PAPER, Shape};
+use super::picture::{PAPER, Primitive};
 
 pub(super) fn document(
     size: (u32, u32),
     title: &str,
-    shapes: impl IntoIterator<Item = Shape>,
+    shapes: impl IntoIterator<Item = Primitive>,
 ) -> String {
     let mut svg = String::new();
     write_document(&mut svg, size, title, shapes).expect("a string takes any text");
@@ -21,7 +21,7 @@ fn write_document(
     svg: &mut String,
     (width, height): (u32, u32),
     title: &str,
-    shapes: impl IntoIterator<Item = Shape>,
+    shapes: impl IntoIterator<Item = Primitive>,
 ) -> fmt::Result {
     writeln!(
         svg,
@@ -32,7 +32,7 @@ fn write_document(
     writeln!(svg, r##"<rect width="{width}" height="{height}" fill="#{PAPER:06x}"/>"##)?;
     for shape in shapes {
         match shape {
-            Shape::Polygon { corners, rounding, colour } => {
+            Primitive::Polygon { corners, rounding, colour } => {
                 let points: Vec<_> =
                     corners.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
                 let (points, stroke) = (points.join(" "), 2.0 * rounding);
@@ -41,11 +41,11 @@ fn write_document(
                     r##"<polygon points="{points}" fill="#{colour:06x}" stroke="#{colour:06x}" stroke-width="{stroke:.1}"/>"##
                 )
             }
-            Shape::Disc { centre: (x, y), radius, colour } => writeln!(
+            Primitive::Disc { centre: (x, y), radius, colour } => writeln!(
                 svg,
                 r##"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="#{colour:06x}"/>"##
             ),
-            Shape::Text { text, at: (x, y), size, colour } => writeln!(
+            Primitive::Text { text, at: (x, y), size, colour } => writeln!(
                 svg,
                 r##"<text x="{x:.1}" y="{y:.1}" font-size="{size:.1}" fill="#{colour:06x}">{}</text>"##,
                 escape(text)

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use parking_lot::Mutex;
 
-use super::effort::{Answer, Effort, Known};
+use super::effort::{Effort, Headway, Known};
 use super::plan::touched;
 use crate::{Game, Level, LevelError, Moves, Position, Tile};
 
@@ -96,9 +96,9 @@ impl<'a> CellTests<'a> {
         format!("{} of {} cells", verdicts.values().flatten().count(), verdicts.len())
     }
 
-    pub fn test(&self, at: Position, effort: &Effort<'_>, share: (u64, usize)) -> Answer<()> {
+    pub fn test(&self, at: Position, effort: &Effort<'_>, share: (u64, usize)) -> Headway<()> {
         if self.verdicts.lock()[&at].is_some() {
-            return Answer::Settled(());
+            return Headway::Settled(());
         }
         let mut is_spare = false;
         if let Ok(other) = changed(self.level, at) {
@@ -109,16 +109,16 @@ impl<'a> CellTests<'a> {
             let known = if is_narrower { Known::NoBetter } else { Known::Candidate(self.optimum) };
             let rank = effort.metric().aim(self.optimum.cost());
             match effort.compare(&other, (rank, known), share) {
-                Answer::Settled(solution) => {
+                Headway::Settled(solution) => {
                     is_spare = solution.is_some();
                     solution.filter(|_| is_narrower).inspect(|it| self.spare_untouched(it));
                 }
-                Answer::Open => return Answer::Open,
-                Answer::OutOfMemory => return Answer::OutOfMemory,
+                Headway::Open => return Headway::Open,
+                Headway::OutOfMemory => return Headway::OutOfMemory,
             }
         }
         self.verdicts.lock().insert(at, Some(is_spare));
-        Answer::Settled(())
+        Headway::Settled(())
     }
 
     pub fn finish(self) -> CellFindings {

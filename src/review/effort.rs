@@ -18,7 +18,7 @@ const LONGEST_SLICE: u64 = 100_000_000;
 pub(crate) type Watcher<'a> = &'a (dyn Fn(Progress, &str) + Sync);
 
 /// What came of some work on a question.
-pub(super) enum Answer<T> {
+pub(super) enum Headway<T> {
     Settled(T),
     /// More work may settle it.
     Open,
@@ -124,7 +124,7 @@ impl<'a> Effort<'a> {
         level: &Level,
         (rank, known): (Rank, Known<'_>),
         (work, threads): (u64, usize),
-    ) -> Answer<Option<Moves>> {
+    ) -> Headway<Option<Moves>> {
         // Setting a search up is work too.
         self.work.fetch_add(FIRST_SLICE, Relaxed);
         let start = if let Known::Candidate(moves) = known { Some(moves) } else { None };
@@ -138,17 +138,17 @@ impl<'a> Effort<'a> {
             self.run(super::solver(level, start, &options), |it| is_same(it) || differs(it));
         let progress = &outcome.progress;
         if is_same(progress) || self.is_proven(&outcome) && best(progress) == Some(rank) {
-            Answer::Settled(outcome.solution().cloned())
+            Headway::Settled(outcome.solution().cloned())
         } else if differs(progress)
             || self.is_proven(&outcome)
             || outcome.status() == Status::Unsolvable
         {
-            Answer::Settled(None)
+            Headway::Settled(None)
         } else if let Some(StopReason::MemoryLimit | StopReason::Exhausted) = outcome.stop_reason()
         {
-            Answer::OutOfMemory
+            Headway::OutOfMemory
         } else {
-            Answer::Open
+            Headway::Open
         }
     }
 }

@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::Alternative;
-use super::effort::{Answer, Effort, Known};
+use super::effort::{Effort, Headway, Known};
 use super::plan::{BoxStep, Parting, pushes};
 use crate::budget::Charge;
 use crate::search::Rank;
@@ -116,7 +116,7 @@ impl<'a> Forks<'a> {
         format!("{done} of {all} positions")
     }
 
-    pub fn explore(&self, fork: &Fork, effort: &Effort<'_>, share: (u64, usize)) -> Answer<()> {
+    pub fn explore(&self, fork: &Fork, effort: &Effort<'_>, share: (u64, usize)) -> Headway<()> {
         let (tiling, Place { solution, steps, .. }) = (self.level.tiling(), &fork.place);
         let mut game = Game::new(self.level);
         let played = game.play(&solution.steps().take(*steps).collect());
@@ -128,39 +128,44 @@ impl<'a> Forks<'a> {
             if self.found.get().is_some() {
                 break;
             } else if effort.is_spent() {
-                return Answer::Open;
+                return Headway::Open;
             }
             let stand = tiling.neighbour(at, direction.opposite());
             let walk = stand.and_then(|to| route(&game, None, to, effort.metric()).ok()?);
             let push = walk.map(|walk| walk.steps().chain([Step::Push(direction)]).collect());
             if push.is_some_and(|push| game.play(&push).is_ok()) {
                 match self.rest(&game, effort, share) {
-                    Answer::Settled(Some(rest)) => self.check(&game.moves(), &rest, effort),
-                    Answer::Settled(None) => {}
-                    Answer::Open => return Answer::Open,
-                    Answer::OutOfMemory => return Answer::OutOfMemory,
+                    Headway::Settled(Some(rest)) => self.check(&game.moves(), &rest, effort),
+                    Headway::Settled(None) => {}
+                    Headway::Open => return Headway::Open,
+                    Headway::OutOfMemory => return Headway::OutOfMemory,
                 }
                 game.undo();
             }
             fork.tried.fetch_add(1, Relaxed);
         }
         self.explored.fetch_add(1, Relaxed);
-        Answer::Settled(())
+        Headway::Settled(())
     }
 
     /// The moves that make an optimal solution of a game, if there are any.
-    fn rest(&self, game: &Game, effort: &Effort<'_>, share: (u64, usize)) -> Answer<Option<Moves>> {
+    fn rest(
+        &self,
+        game: &Game,
+        effort: &Effort<'_>,
+        share: (u64, usize),
+    ) -> Headway<Option<Moves>> {
         let [whole, spent] = [self.optimum.cost(), game.cost()].map(|it| effort.metric().aim(it));
         let Some(left) = whole.0.checked_sub(spent.0).zip(whole.1.checked_sub(spent.1)) else {
-            return Answer::Settled(None);
+            return Headway::Settled(None);
         };
         if game.is_solved() {
-            return Answer::Settled((spent == whole).then(Moves::new));
+            return Headway::Settled((spent == whole).then(Moves::new));
         }
         let level = game.to_level();
         let known = self.table.lock().places.get(level.board()).cloned();
         match known {
-            Some(place) => Answer::Settled(
+            Some(place) => Headway::Settled(
                 (place.spent == spent).then(|| place.solution.steps().skip(place.steps).collect()),
             ),
             None => effort.compare(&level, (left, Known::NoBetter), share),

@@ -20,7 +20,7 @@ pub(crate) use cells::CellFindings;
 use cells::CellTests;
 pub(crate) use difficulty::{Difficulty, difficulties};
 pub(crate) use effort::Watcher;
-use effort::{Answer, Effort, in_parallel};
+use effort::{Effort, Headway, in_parallel};
 use forks::{Fork, Forks};
 pub(crate) use plan::{BoxStep, Parting};
 
@@ -115,7 +115,7 @@ fn investigate(level: &Level, optimum: &Moves, effort: &Effort<'_>) -> (CellFind
         let threads = effort.threads() / width.min(round.len());
         let ask = |(question, work): &(Question, u64)| {
             if effort.is_spent() {
-                return Answer::Open;
+                return Headway::Open;
             }
             effort.report(format!("{}, {}", cells.stage(), forks.stage()));
             match question {
@@ -126,9 +126,9 @@ fn investigate(level: &Level, optimum: &Moves, effort: &Effort<'_>) -> (CellFind
         let answers = in_parallel(&round, width, ask);
         for ((question, work), answer) in std::mem::take(&mut round).into_iter().zip(answers) {
             match answer {
-                Answer::Settled(()) => {}
-                Answer::Open => round.push((question, work.saturating_mul(4))),
-                Answer::OutOfMemory => cramped.push((question, work)),
+                Headway::Settled(()) => {}
+                Headway::Open => round.push((question, work.saturating_mul(4))),
+                Headway::OutOfMemory => cramped.push((question, work)),
             }
         }
         round.extend(forks.take_new().map(|fork| (Question::Fork(fork), FIRST_WORK)));

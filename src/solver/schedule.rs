@@ -84,8 +84,6 @@ pub(super) struct RunQueue {
     stall: Stall,
     has_stalled: bool,
     outlook: Outlook,
-    /// See [`Outlook::slowdown_factor`].
-    slowdown_factor: u64,
     /// Whether only ties beyond the metric are left to break.
     is_settled: bool,
     has_lacked_memory: bool,
@@ -171,8 +169,7 @@ impl RunQueue {
             if self.has_stalled && !had_stalled {
                 self.open(Phase::Diversify);
             }
-            self.slowdown_factor =
-                self.outlook.slowdown_factor(self.ticks, incumbent.metric.aim(best));
+            self.outlook.review(self.ticks, incumbent.metric, best);
         }
         self.is_settled = incumbent.is_settled();
         let has_work = self
@@ -310,7 +307,7 @@ impl Schedule {
         let ticks =
             (queue.ticks / 64).clamp(parameters::shortest_slice(), parameters::longest_slice());
         let mut meter = Meter::new(ticks, nodes_left, stop.clone());
-        let Slot { name, phase, clock, .. } = queue.slots[at];
+        let Slot { name, phase, clock, far_slowdown, .. } = queue.slots[at];
         let Some(mut task) = queue.slots[at].task.take() else { return };
         queue.now = queue.now.max(clock);
 
@@ -332,15 +329,8 @@ impl Schedule {
             queue.has_panicked = true;
             resume_unwind(panic)
         });
-        let factor = queue.slowdown_factor.max(1);
-        let is_hopeless = queue.slowdown_factor == 1
-            && queue.ticks >= parameters::hopeless_ticks()
-            && incumbent.metric.moves_first();
+        let slowdown = queue.outlook.slowdown(meter.slowdown, far_slowdown, phase == Phase::Prove);
         let slot = &mut queue.slots[at];
-        let mut slowdown = meter.slowdown.min(slot.far_slowdown.saturating_mul(factor));
-        if is_hopeless && phase == Phase::Prove {
-            slowdown = slowdown.max(parameters::hopeless_slowdown());
-        }
         slot.clock += meter.ticks.max(1) * slowdown * 10 / slot.share;
         slot.statistics = task.statistics();
         let what = match flow {

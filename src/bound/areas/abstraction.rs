@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use crate::board::{Cell, CellGraph, CellMap, Distances, Push, UNREACHABLE};
+use crate::board::{Cell, CellGraph, CellMap, Cells, Distances, Push, UNREACHABLE};
 
 /// A set of places, with a bit for each.
 pub(super) type Places = u64;
@@ -15,25 +15,21 @@ pub(super) const MOST_PLACES: usize = Places::BITS as usize;
 
 /// How many boxes of each class are on each place, as one field of bits for each. The live cells of
 /// the area come first, so that each has the same bit as in [`Places`].
-pub(super) type Counts = u64;
+pub(super) type BoxCounts = u64;
 /// The bits for the counts. The others keep any sum from overflowing.
 const MOST_BITS: u32 = 56;
 
 #[inline]
-pub(super) fn members(mut places: Places) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (places != 0).then(|| places.trailing_zeros() as usize)?;
-        places &= places - 1;
-        Some(place)
-    })
+pub(super) fn members(places: Places) -> impl Iterator<Item = usize> {
+    Cells([places]).into_iter().map(Cell::index)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Field {
     /// What one box adds to the counts, and what the most that fit add.
-    unit: Counts,
-    full: Counts,
-    mask: Counts,
+    unit: BoxCounts,
+    full: BoxCounts,
+    mask: BoxCounts,
 }
 
 /// A push that changes the counts.
@@ -57,7 +53,7 @@ pub(super) struct Place {
 }
 
 /// What all the abstractions of a level are made from.
-pub(super) struct Game {
+pub(super) struct ConcreteGame {
     pub graph: CellGraph,
     pub distances: Arc<Distances>,
     pub is_live: CellMap<bool>,
@@ -81,12 +77,12 @@ pub(super) struct Abstraction {
 impl Abstraction {
     /// Charges only for the moves that leave the player in the area. `None` if the places or the
     /// counts do not fit in a word.
-    pub fn new(game: &Game, area: &[Cell]) -> Option<Self> {
+    pub fn new(game: &ConcreteGame, area: &[Cell]) -> Option<Self> {
         let (live, dead): (Vec<_>, Vec<_>) = area.iter().partition(|&&cell| game.is_live[cell]);
         let (mut place_of, mut places, mut bits) = (game.graph.map(u8::MAX), Vec::new(), 0);
         let mut field = |room: usize| {
-            let (room, start) = (room.min(game.targets.len()) as Counts, bits);
-            bits += Counts::BITS - room.leading_zeros();
+            let (room, start) = (room.min(game.targets.len()) as BoxCounts, bits);
+            bits += BoxCounts::BITS - room.leading_zeros();
             let unit = (bits <= MOST_BITS).then(|| 1 << start)?;
             Some(Field { unit, full: room * unit, mask: (1 << bits) - unit })
         };
@@ -122,7 +118,7 @@ impl Abstraction {
     }
 
     /// A push that leaves the counts as they are is left out, since a step does the same.
-    fn list_moves(&mut self, game: &Game, area: &[Cell]) {
+    fn list_moves(&mut self, game: &ConcreteGame, area: &[Cell]) {
         for &cell in &game.graph.cells {
             for &next in game.graph.around(cell).iter().filter(|&&next| next != Cell::WALL) {
                 self.places[usize::from(self.place_of[next])].neighbours |=
@@ -154,19 +150,19 @@ impl Abstraction {
 
     /// What a box on a live cell adds to the counts, with the player anywhere in its region.
     #[inline]
-    pub fn unit(&self, cell: Cell, player: Cell) -> Counts {
+    pub fn unit(&self, cell: Cell, player: Cell) -> BoxCounts {
         self.field(cell, player).unit
     }
 
     /// Where the player can be.
     #[inline]
-    pub fn free(&self, counts: Counts) -> Places {
+    pub fn free(&self, counts: BoxCounts) -> Places {
         Places::MAX >> (MOST_PLACES - self.places.len()) & !(counts & self.live_cells)
     }
 
     /// The counts before a push, if it can have led to these.
     #[inline]
-    pub fn undo(&self, push: &AbstractPush, mut counts: Counts) -> Option<Counts> {
+    pub fn undo(&self, push: &AbstractPush, mut counts: BoxCounts) -> Option<BoxCounts> {
         let AbstractPush { from, to, origin, .. } = push;
         counts = (counts & to.mask != 0).then(|| counts - to.unit)?;
         counts = (counts & from.mask < from.full).then(|| counts + from.unit)?;

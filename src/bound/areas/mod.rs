@@ -17,7 +17,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use abstraction::{Abstraction, Counts, Game};
+use abstraction::{Abstraction, BoxCounts, ConcreteGame};
 use table::AreaTable;
 
 use super::Duals;
@@ -31,7 +31,7 @@ const STRETCH_TICKS: u64 = 300_000;
 
 /// The tables of one search. Those of ever larger areas are built beside it, and take over when complete.
 pub(crate) struct AreaBound {
-    game: Game,
+    game: ConcreteGame,
     /// The value of each stance, and the sum of the prices. They are 0 in a bound on moves.
     values: Vec<i32>,
     surplus: i64,
@@ -40,7 +40,7 @@ pub(crate) struct AreaBound {
     /// The current position: the player, the values of its boxes, and their counts for each table.
     player: Cell,
     value: i64,
-    counts: Vec<Counts>,
+    counts: Vec<BoxCounts>,
 
     /// The tables that are being built, and the areas of the last that were begun.
     next: Vec<AreaTable>,
@@ -68,7 +68,7 @@ impl AreaBound {
         analysis.live.into_iter().for_each(|cell| is_live[cell] = true);
         let cost = |push| duals.map_or(1, |duals| duals.excess(push).min(u8::MAX.into()) as u8);
         let pushes = analysis.live_pushes.iter(maze, analysis.way);
-        let game = Game {
+        let game = ConcreteGame {
             graph: (**maze).clone(),
             distances: analysis.distances.clone(),
             is_live,
@@ -160,7 +160,7 @@ impl AreaBound {
             return Some(0);
         }
         let (boxes, player) = (state.boxes.into_iter(), state.player);
-        let count = |table: &AreaTable| -> Counts {
+        let count = |table: &AreaTable| -> BoxCounts {
             boxes.clone().map(|cell| table.abstraction.unit(cell, player)).sum()
         };
         self.counts.clear();

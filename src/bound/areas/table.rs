@@ -3,7 +3,7 @@
 //! It takes a layout at a time, nearest first, and follows all the walks in it at once. A layout is
 //! taken again whenever a push lowers one of its distances, so they are exact when none is left.
 
-use super::abstraction::{Abstraction, Counts, Game, MOST_PLACES, Places, members};
+use super::abstraction::{Abstraction, BoxCounts, ConcreteGame, MOST_PLACES, Places, members};
 use crate::board::Cell;
 use crate::budget::{Halt, MemoryLimit, Meter};
 use crate::store::{Arena, BucketQueue, KeyId, KeyStore, hash_key, prefetch};
@@ -23,12 +23,16 @@ pub(super) struct AreaTable {
     /// The layouts that have such places.
     open: BucketQueue,
     /// The states that are one push before those of the present layout, with their hashes and distances.
-    earlier: Vec<(Counts, u64, usize, u16)>,
+    earlier: Vec<(BoxCounts, u64, usize, u16)>,
 }
 
 impl AreaTable {
     /// A table that holds only the ends of the game.
-    pub fn new(game: &Game, abstraction: Abstraction, memory: &MemoryLimit) -> Result<Self, Halt> {
+    pub fn new(
+        game: &ConcreteGame,
+        abstraction: Abstraction,
+        memory: &MemoryLimit,
+    ) -> Result<Self, Halt> {
         let unit = |&cell: &Cell| abstraction.unit(cell, game.finish.unwrap_or(cell));
         let counts = game.targets.iter().map(unit).sum();
         let ends = game.finish.map_or(Places::MAX, |cell| 1 << abstraction.place(cell));
@@ -57,7 +61,7 @@ impl AreaTable {
     }
 
     #[inline]
-    fn layout(&mut self, counts: Counts, hash: u64) -> Result<KeyId, Halt> {
+    fn layout(&mut self, counts: BoxCounts, hash: u64) -> Result<KeyId, Halt> {
         let (layout, is_new) = self.layouts.insert(&[counts], hash)?;
         if is_new {
             self.distances.extend(&[DEAD; MOST_PLACES][..self.abstraction.places.len()])?;
@@ -142,7 +146,7 @@ impl AreaTable {
 
     /// What a complete table gives for a state, or `None` if it is dead.
     #[inline]
-    pub fn distance(&self, counts: Counts, player: Cell) -> Option<u32> {
+    pub fn distance(&self, counts: BoxCounts, player: Cell) -> Option<u32> {
         let layout = self.layouts.find(&[counts], hash_key(&[counts]))?;
         let distance = self.distances[self.index(layout, self.abstraction.place(player))];
         (distance != DEAD).then_some(distance.into())

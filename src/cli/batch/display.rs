@@ -6,7 +6,7 @@ use indicatif::{HumanBytes, HumanCount, HumanDuration};
 
 use crate::cli::output;
 use crate::cli::print::text::short_name;
-use crate::cli::record::{LevelStatus, Tally};
+use crate::cli::record::{LevelStatus, ResultCounts};
 use crate::{MemoryLimit, Progress};
 
 /// The time between updates. A run that is quicker than this shows no display.
@@ -26,7 +26,7 @@ pub(super) struct LevelProgress {
 
 /// How far a batch has come.
 pub(super) struct BatchProgress {
-    pub done: Tally,
+    pub done: ResultCounts,
     /// How many of the levels done were searched, rather than recalled or invalid.
     pub searched: u64,
     pub total: Option<u64>,

@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, anyhow};
 
 use super::print::{FormatArgs, text};
-use super::record::Tally;
+use super::record::ResultCounts;
 use super::{interrupt, output};
 use crate::{Cancel, Options};
 use display::{BatchProgress, Display, LevelProgress};
@@ -77,7 +77,7 @@ struct BatchState {
 
 #[derive(Default)]
 struct Totals {
-    tally: Tally,
+    tally: ResultCounts,
     unsolved: Unsolved,
     /// How many levels were searched, rather than recalled or invalid.
     searched: u64,
@@ -208,7 +208,7 @@ impl Batch<'_> {
         mut self,
         tasks: impl Iterator<Item = T> + Send + 'static,
         work: impl Fn(T, &mut Slot<'_>) -> anyhow::Result<()> + Send + Sync + 'static,
-    ) -> anyhow::Result<Tally> {
+    ) -> anyhow::Result<ResultCounts> {
         let start = Instant::now();
         let shared = Shared::new(self.options, self.format);
         let workers = Arc::new(Workers { shared, tasks: Mutex::new(tasks.fuse()), work });

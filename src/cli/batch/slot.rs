@@ -20,13 +20,13 @@ const SLICE: Duration = Duration::from_millis(200);
 const NEGLIGIBLE_BYTES: usize = 64 << 10;
 
 /// A resumable run on one level.
-pub(crate) trait Run {
+pub(crate) trait Resumable {
     fn run_for(&mut self, time: Duration) -> Option<Outcome>;
     fn set_threads(&mut self, threads: usize);
     fn progress(&self) -> Progress;
 }
 
-impl Run for Solver {
+impl Resumable for Solver {
     fn run_for(&mut self, time: Duration) -> Option<Outcome> {
         self.run_for(time)
     }
@@ -91,7 +91,7 @@ impl<'a> Slot<'a> {
 
     /// Runs a level to its end, in slices. Between them it takes over the threads that fall idle,
     /// feeds the progress display, and calls `watch`.
-    pub fn drive<R: Run>(
+    pub fn drive<R: Resumable>(
         &mut self,
         record: &Record,
         run: &mut R,

@@ -4,7 +4,7 @@ use std::sync::mpsc;
 
 use clap::{Args, FromArgMatches};
 
-use super::slot::Run;
+use super::slot::Resumable;
 use super::*;
 use crate::cli::record::Record;
 use crate::{Metric, Outcome, Progress, Proven, Status};
@@ -21,7 +21,7 @@ struct Probe {
     threads: usize,
 }
 
-impl Run for Probe {
+impl Resumable for Probe {
     fn run_for(&mut self, _: Duration) -> Option<Outcome> {
         self.slices.push(self.threads);
         let (status, proven, progress) = (Status::Memory, Proven::None, self.progress());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::cli::print::text::place;
-use crate::cli::record::{LevelStatus, Record, Tally};
+use crate::cli::record::{LevelStatus, Record, ResultCounts};
 
 /// How many levels of each status are remembered, and how many ranges of them are named.
 const MOST_LEVELS: usize = 2_000;
@@ -25,7 +25,7 @@ impl Unsolved {
     }
 
     /// For each status, a line such as `timeout: a.sok, level 3, 5-9; b.sok, level 1`.
-    pub fn lines(&self, tally: &Tally) -> Vec<String> {
+    pub fn lines(&self, tally: &ResultCounts) -> Vec<String> {
         let line = |(&status, levels): (&LevelStatus, &BTreeMap<_, _>)| {
             let levels: Vec<&(String, usize)> = levels.values().collect();
             let ranges = levels.chunk_by(|a, b| a.0 == b.0 && a.1 + 1 == b.1).take(MOST_RANGES);

@@ -26,7 +26,7 @@ pub(super) struct JournalLine<E> {
     pub entry: Option<E>,
     /// A run of this shard came to the end of its input.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub finished: Option<Shard>,
+    pub finished: Option<BatchShard>,
 }
 
 /// A level's result, with all that is needed to judge whether it still stands.
@@ -35,10 +35,10 @@ pub(crate) struct Entry {
     #[serde(with = "RecordFields")]
     pub result: Record,
     pub puzzle: Instance,
-    pub search: Search,
+    pub search: SearchOptions,
     pub limits: Limits,
     pub ending: Ending,
-    pub shard: Shard,
+    pub shard: BatchShard,
     /// The level's place in the whole input, from 0.
     pub index: u64,
     /// The [`PROOF_REVISION`] of the program that wrote it.
@@ -145,7 +145,7 @@ pub(crate) fn whole(after: Option<&Moves>, answer: &Moves) -> Moves {
 
 /// The options that decide the answer, given room and time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Search {
+pub(crate) struct SearchOptions {
     #[serde(with = "AlgorithmName")]
     algorithm: Algorithm,
     #[serde(with = "MetricName")]
@@ -162,7 +162,7 @@ pub(crate) struct Search {
     pub ranking: Option<Ranking>,
 }
 
-impl Search {
+impl SearchOptions {
     pub fn new(options: &Options, improving: bool) -> Self {
         let rules = [
             ("prepare", options.prepare),
@@ -184,12 +184,12 @@ impl Search {
 /// The `part`th of `parts` slices of the input, which take the levels in turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(crate) struct Shard {
+pub(crate) struct BatchShard {
     pub parts: u32,
     pub part: u32,
 }
 
-impl Shard {
+impl BatchShard {
     pub const WHOLE: Self = Self { part: 1, parts: 1 };
 
     /// How many of so many levels it holds.
@@ -202,7 +202,7 @@ impl Shard {
     }
 }
 
-impl FromStr for Shard {
+impl FromStr for BatchShard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -214,7 +214,7 @@ impl FromStr for Shard {
     }
 }
 
-impl TryFrom<String> for Shard {
+impl TryFrom<String> for BatchShard {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -222,13 +222,13 @@ impl TryFrom<String> for Shard {
     }
 }
 
-impl From<Shard> for String {
-    fn from(shard: Shard) -> Self {
+impl From<BatchShard> for String {
+    fn from(shard: BatchShard) -> Self {
         shard.to_string()
     }
 }
 
-impl fmt::Display for Shard {
+impl fmt::Display for BatchShard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.part, self.parts)
     }

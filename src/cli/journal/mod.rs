@@ -15,7 +15,9 @@ use std::sync::Mutex;
 use anyhow::{Context, bail};
 
 use super::batch::lock;
-pub(crate) use entry::{Entry, Instance, PROOF_REVISION, Search, Shard, move_text, whole};
+pub(crate) use entry::{
+    BatchShard, Entry, Instance, PROOF_REVISION, SearchOptions, move_text, whole,
+};
 use entry::{JournalLine, OPENING, VERSION};
 pub(crate) use reader::{Fact, check, read_at, scan};
 
@@ -56,7 +58,7 @@ impl Index {
 /// A journal that this process has locked.
 pub(crate) struct Journal {
     path: PathBuf,
-    shard: Shard,
+    shard: BatchShard,
     tail: Mutex<Tail>,
     by_place: Index,
     by_content: Index,
@@ -112,7 +114,7 @@ fn open_alone(path: &Path) -> io::Result<Option<File>> {
 }
 
 impl Journal {
-    pub fn open(path: &Path, shard: Shard) -> anyhow::Result<Self> {
+    pub fn open(path: &Path, shard: BatchShard) -> anyhow::Result<Self> {
         let name = path.display();
         let Some(file) =
             open_alone(path).with_context(|| format!("cannot open the journal {name}"))?

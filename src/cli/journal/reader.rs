@@ -6,14 +6,14 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 
-use super::entry::{Entry, JournalLine, OPENING, Shard, VERSION};
+use super::entry::{BatchShard, Entry, JournalLine, OPENING, VERSION};
 use crate::cli::output;
 
 /// What a line says.
 pub(crate) enum Fact<'a> {
     /// An entry, and the offset of its line.
     Entry(&'a Entry, u64),
-    Finished(Shard),
+    Finished(BatchShard),
 }
 
 /// Visits every whole line, and returns the offset after the last.

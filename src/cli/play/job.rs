@@ -5,12 +5,12 @@ use std::thread::{self, JoinHandle};
 use crate::Cancel;
 
 /// Dropping a job cancels it.
-pub(super) struct Job<T> {
+pub(super) struct BackgroundJob<T> {
     cancel: Cancel,
     thread: Option<JoinHandle<T>>,
 }
 
-impl<T: Send + 'static> Job<T> {
+impl<T: Send + 'static> BackgroundJob<T> {
     pub fn start(work: impl FnOnce(Cancel) -> T + Send + 'static) -> Self {
         let cancel = Cancel::new();
         let flag = cancel.clone();
@@ -32,7 +32,7 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
-impl<T> Drop for Job<T> {
+impl<T> Drop for BackgroundJob<T> {
     fn drop(&mut self) {
         self.cancel.cancel();
     }

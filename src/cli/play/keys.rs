@@ -5,7 +5,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crate::{Direction, Position};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub(super) enum KeyAction {
     /// A step by compass direction. With `contrary`, it pulls if steps do not, and the other way round.
     Move {
         direction: Direction,
@@ -67,22 +67,22 @@ Leave   q or Ctrl-C";
 pub(super) const REMINDER: &str =
     "arrows move  u undo  Space play  h hint  s solve  n/p level  ? help  q quit";
 
-pub(super) fn action(key: KeyEvent) -> Option<Action> {
+pub(super) fn action(key: KeyEvent) -> Option<KeyAction> {
     use KeyCode::{Char, Down, Left, Right, Up};
     if key.kind == KeyEventKind::Release {
         return None;
     }
     if key.modifiers.contains(KeyModifiers::CONTROL) {
         return match key.code {
-            Char('c') => Some(Action::Interrupt),
-            Char('r') => Some(Action::Reload),
-            Char('v') => Some(Action::Clipboard),
+            Char('c') => Some(KeyAction::Interrupt),
+            Char('r') => Some(KeyAction::Reload),
+            Char('v') => Some(KeyAction::Clipboard),
             _ => None,
         };
     }
     // Some layouts need Shift for the digits.
     let contrary = key.modifiers.contains(KeyModifiers::SHIFT) && !matches!(key.code, Char(_));
-    let go = |direction| Action::Move { direction, contrary };
+    let go = |direction| KeyAction::Move { direction, contrary };
     Some(match key.code {
         Left | Char('4') => go(Direction::Left),
         Right | Char('6') => go(Direction::Right),
@@ -92,34 +92,34 @@ pub(super) fn action(key: KeyEvent) -> Option<Action> {
         Char('9') => go(Direction::NorthEast),
         Char('1') => go(Direction::SouthWest),
         Char('3') => go(Direction::SouthEast),
-        KeyCode::Tab => Action::NextPlayer,
-        Char('j') => Action::Cursor,
-        KeyCode::Enter => Action::Enter,
-        Char('g') => Action::Grip,
-        KeyCode::Backspace | Char('u' | ',') => Action::Back,
-        Char('y' | '.') => Action::Forward,
-        KeyCode::Home => Action::Start,
-        KeyCode::End => Action::End,
-        Char(' ') => Action::Play,
-        Char('b') => Action::PlayBackwards,
-        Char('+' | '=') => Action::Faster,
-        Char('-') => Action::Slower,
-        KeyCode::PageDown | Char('n') => Action::NextLevel,
-        KeyCode::PageUp | Char('p') => Action::PreviousLevel,
-        Char('r') => Action::Reverse,
-        Char('o') => Action::SavedGame,
-        KeyCode::F(5) => Action::Reload,
-        Char('v') => Action::Clipboard,
-        Char('x') => Action::DeadSquares,
-        Char('h') => Action::Hint,
-        Char('s') => Action::Solve,
-        Char('a') => Action::Algorithm,
-        Char('m') => Action::Metric,
-        Char('c') => Action::ShowCreated,
-        Char('d') => Action::ShowDeadlock,
-        KeyCode::Esc => Action::Cancel,
-        KeyCode::F(1) | Char('?') => Action::Help,
-        Char('q') => Action::Quit,
+        KeyCode::Tab => KeyAction::NextPlayer,
+        Char('j') => KeyAction::Cursor,
+        KeyCode::Enter => KeyAction::Enter,
+        Char('g') => KeyAction::Grip,
+        KeyCode::Backspace | Char('u' | ',') => KeyAction::Back,
+        Char('y' | '.') => KeyAction::Forward,
+        KeyCode::Home => KeyAction::Start,
+        KeyCode::End => KeyAction::End,
+        Char(' ') => KeyAction::Play,
+        Char('b') => KeyAction::PlayBackwards,
+        Char('+' | '=') => KeyAction::Faster,
+        Char('-') => KeyAction::Slower,
+        KeyCode::PageDown | Char('n') => KeyAction::NextLevel,
+        KeyCode::PageUp | Char('p') => KeyAction::PreviousLevel,
+        Char('r') => KeyAction::Reverse,
+        Char('o') => KeyAction::SavedGame,
+        KeyCode::F(5) => KeyAction::Reload,
+        Char('v') => KeyAction::Clipboard,
+        Char('x') => KeyAction::DeadSquares,
+        Char('h') => KeyAction::Hint,
+        Char('s') => KeyAction::Solve,
+        Char('a') => KeyAction::Algorithm,
+        Char('m') => KeyAction::Metric,
+        Char('c') => KeyAction::ShowCreated,
+        Char('d') => KeyAction::ShowDeadlock,
+        KeyCode::Esc => KeyAction::Cancel,
+        KeyCode::F(1) | Char('?') => KeyAction::Help,
+        Char('q') => KeyAction::Quit,
         _ => return None,
     })
 }

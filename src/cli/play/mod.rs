@@ -24,7 +24,7 @@ use super::input::{InputArgs, Item};
 use super::print::text::heading;
 use super::{interrupt, output};
 use crate::Rules;
-use keys::Action;
+use keys::KeyAction;
 use session::Session;
 use solutions::{Solution, SolutionFile};
 
@@ -71,7 +71,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
     if args.reverse && session.tape.as_ref().is_some_and(|tape| tape.game().rules() == Rules::Push)
     {
-        session.act(Action::Reverse);
+        session.act(KeyAction::Reverse);
     }
     let mut solutions = Vec::new();
     let ended = screen::show(session, file.clone(), |solution| solutions.push(solution));

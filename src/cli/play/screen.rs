@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use crossterm::event::{Event, MouseButton, MouseEventKind};
 
-use super::keys::{self, Action};
+use super::keys::{self, KeyAction};
 use super::session::Session;
 use super::solutions::{Solution, SolutionFile};
 use super::terminal::{self, Terminal};
@@ -59,9 +59,9 @@ pub(super) fn show(
                 Event::Key(key) => action = keys::action(key),
                 Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
                     let cell = shown.as_ref().and_then(|it| it.cell_at(mouse.column, mouse.row));
-                    action = cell.map(Action::Click);
+                    action = cell.map(KeyAction::Click);
                 }
-                Event::Paste(text) => action = Some(Action::Paste(text)),
+                Event::Paste(text) => action = Some(KeyAction::Paste(text)),
                 Event::Resize(..) => terminal.forget_frame(),
                 _ => {}
             },
@@ -80,9 +80,9 @@ pub(super) fn show(
             Err(RecvTimeoutError::Disconnected) => bail!(BROKEN),
         }
         if signal.is_cancelled() {
-            action = Some(Action::Interrupt);
+            action = Some(KeyAction::Interrupt);
         }
-        if action == Some(Action::Interrupt) {
+        if action == Some(KeyAction::Interrupt) {
             interrupted_at.get_or_insert_with(Instant::now);
         }
         // A session that has ended says so in its own message.
@@ -95,7 +95,7 @@ pub(super) fn show(
 fn drive(
     mut session: Session,
     file: Option<&SolutionFile>,
-    actions: &Receiver<Action>,
+    actions: &Receiver<KeyAction>,
     outbox: &SyncSender<Message>,
 ) {
     let style = Style::for_stream(true);
@@ -113,10 +113,10 @@ fn drive(
         }
         send(Message::Frame(view::draw(&session, style, terminal::size())))?;
         match actions.recv_timeout(if session.is_busy() { FRAME } else { 5 * FRAME }) {
-            Ok(Action::Quit) => return Some(Exit::Success),
-            Ok(Action::Interrupt) => return Some(Exit::Interrupted),
-            Ok(Action::Reload) => {
-                session.act(Action::Reload);
+            Ok(KeyAction::Quit) => return Some(Exit::Success),
+            Ok(KeyAction::Interrupt) => return Some(Exit::Interrupted),
+            Ok(KeyAction::Reload) => {
+                session.act(KeyAction::Reload);
                 send(Message::Repaint)?;
             }
             Ok(action) => session.act(action),

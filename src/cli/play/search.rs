@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::job::Job;
+use super::job::BackgroundJob;
 use super::tape::Tape;
 use crate::cli::batch::lock;
 use crate::trace::{Event, Observer, Snapshot};
@@ -22,16 +22,16 @@ pub(super) struct Live {
     pub deadlock: Option<(Snapshot, &'static str)>,
 }
 
-pub(super) struct Search {
+pub(super) struct BackgroundSearch {
     /// What is left to solve, in forward play.
     pub level: Level,
     pub is_hint: bool,
     metric: Metric,
     live: Arc<Mutex<Live>>,
-    job: Job<Outcome>,
+    job: BackgroundJob<Outcome>,
 }
 
-impl Search {
+impl BackgroundSearch {
     /// A hint comes with the level's oracle, and starts from what that knows.
     pub fn start(game: &Game, options: &Options, oracle: Option<Arc<Mutex<Oracle>>>) -> Self {
         let (level, is_hint) = (game.to_level(), oracle.is_some());
@@ -52,7 +52,7 @@ impl Search {
             ..options.clone()
         };
         let (metric, copy) = (options.metric, level.clone());
-        let job = Job::start(move |cancel| {
+        let job = BackgroundJob::start(move |cancel| {
             let options = options.cancel(cancel);
             let mut solver = match &oracle {
                 Some(oracle) => lock(oracle).solver_for(&Game::new(&copy), &options),

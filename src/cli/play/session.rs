@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::keys::Action;
-use super::search::{HINT, Search};
+use super::keys::KeyAction;
+use super::search::{BackgroundSearch, HINT};
 use super::solutions::Solution;
 use super::tape::Tape;
 use super::watch::Watch;
@@ -59,7 +59,7 @@ pub(super) struct Session {
     pub options: Options,
     /// What the checks and hints have learned about the level. An invalid one has none.
     oracle: Option<Arc<Mutex<Oracle>>>,
-    pub search: Option<Search>,
+    pub search: Option<BackgroundSearch>,
     pub watch: Option<Watch>,
     pub page: Page,
     pub motion: Option<Motion>,
@@ -249,7 +249,7 @@ impl Session {
         }
     }
 
-    pub fn act(&mut self, action: Action) {
+    pub fn act(&mut self, action: KeyAction) {
         if self.page == Page::Help {
             self.page = Page::Game;
             return;
@@ -260,69 +260,69 @@ impl Session {
         }
     }
 
-    fn try_to(&mut self, action: Action) -> Result<()> {
+    fn try_to(&mut self, action: KeyAction) -> Result<()> {
         match action {
-            Action::Move { direction, contrary } => self.go(direction, contrary)?,
-            Action::NextPlayer => {
+            KeyAction::Move { direction, contrary } => self.go(direction, contrary)?,
+            KeyAction::NextPlayer => {
                 ensure!(self.tape()?.game().players().len() > 1, "there is only one pusher");
                 self.take_over()?.record(|game| {
                     game.select((game.active_player() + 1) % game.players().len())
                 })?;
             }
-            Action::Cursor => {
+            KeyAction::Cursor => {
                 let player = self.tape()?.game().player();
                 self.cursor = self.cursor.xor(Some(player));
             }
-            Action::Enter => self.cursor.map_or(Ok(()), |at| self.click(at))?,
-            Action::Click(at) => self.click(at)?,
-            Action::Grip => self.grip = !self.grip,
-            Action::Back => self.wind(|position| position.saturating_sub(1))?,
-            Action::Forward => self.wind(|position| position + 1)?,
-            Action::Start => self.wind(|_| 0)?,
-            Action::End => self.wind(|_| usize::MAX)?,
-            Action::Play if self.motion.is_some() => self.motion = None,
-            Action::Play => self.set_in_motion(true)?,
-            Action::PlayBackwards => self.set_in_motion(false)?,
-            Action::Faster | Action::Slower => {
-                let factor = if action == Action::Faster { 2.0 } else { 0.5 };
+            KeyAction::Enter => self.cursor.map_or(Ok(()), |at| self.click(at))?,
+            KeyAction::Click(at) => self.click(at)?,
+            KeyAction::Grip => self.grip = !self.grip,
+            KeyAction::Back => self.wind(|position| position.saturating_sub(1))?,
+            KeyAction::Forward => self.wind(|position| position + 1)?,
+            KeyAction::Start => self.wind(|_| 0)?,
+            KeyAction::End => self.wind(|_| usize::MAX)?,
+            KeyAction::Play if self.motion.is_some() => self.motion = None,
+            KeyAction::Play => self.set_in_motion(true)?,
+            KeyAction::PlayBackwards => self.set_in_motion(false)?,
+            KeyAction::Faster | KeyAction::Slower => {
+                let factor = if action == KeyAction::Faster { 2.0 } else { 0.5 };
                 self.speed = (self.speed * factor).clamp(0.25, 65_536.0);
                 self.motion.map_or(Ok(()), |motion| self.set_in_motion(motion.forwards))?;
             }
-            Action::NextLevel => self.open((self.current + 1) % self.levels.len()),
-            Action::PreviousLevel => {
+            KeyAction::NextLevel => self.open((self.current + 1) % self.levels.len()),
+            KeyAction::PreviousLevel => {
                 self.open(self.current.checked_sub(1).unwrap_or(self.levels.len() - 1));
             }
-            Action::Reverse => {
+            KeyAction::Reverse => {
                 let tape = self.tape()?.reversed()?;
                 self.insert(Some(tape));
             }
-            Action::SavedGame => self.load_next_saved_game()?,
-            Action::Reload => self.reload()?,
-            Action::Clipboard => self.paste(&input::clipboard_text()?)?,
-            Action::Paste(text) => self.paste(&text)?,
-            Action::DeadSquares if self.dead_squares.is_some() => self.dead_squares = None,
-            Action::DeadSquares => {
+            KeyAction::SavedGame => self.load_next_saved_game()?,
+            KeyAction::Reload => self.reload()?,
+            KeyAction::Clipboard => self.paste(&input::clipboard_text()?)?,
+            KeyAction::Paste(text) => self.paste(&text)?,
+            KeyAction::DeadSquares if self.dead_squares.is_some() => self.dead_squares = None,
+            KeyAction::DeadSquares => {
                 let game = self.tape()?.game();
                 ensure!(game.rules() == Rules::Push, "dead squares are shown in forward play");
                 // The level's own oracle may be busy.
                 self.dead_squares = Some(Oracle::new(game.level(), &Options::new()).dead_squares());
             }
-            Action::Hint | Action::Solve => self.ask(action == Action::Hint)?,
-            Action::Algorithm => {
+            KeyAction::Hint | KeyAction::Solve => self.ask(action == KeyAction::Hint)?,
+            KeyAction::Algorithm => {
                 let algorithms = ALGORITHMS.map(|(algorithm, _)| algorithm);
                 self.options.algorithm = next_of(&algorithms, self.options.algorithm);
             }
-            Action::Metric => {
+            KeyAction::Metric => {
                 self.options.metric = next_of(&crate::cli::args::METRICS, self.options.metric)
             }
-            Action::ShowCreated => self.look_at(Page::Created)?,
-            Action::ShowDeadlock => self.look_at(Page::Deadlock)?,
-            Action::Cancel => {
-                self.search.iter().for_each(Search::stop);
+            KeyAction::ShowCreated => self.look_at(Page::Created)?,
+            KeyAction::ShowDeadlock => self.look_at(Page::Deadlock)?,
+            KeyAction::Cancel => {
+                self.search.iter().for_each(BackgroundSearch::stop);
                 (self.motion, self.picked, self.cursor) = (None, None, None);
             }
-            Action::Help => self.page = Page::Help,
-            Action::Quit | Action::Interrupt => {}
+            KeyAction::Help => self.page = Page::Help,
+            KeyAction::Quit | KeyAction::Interrupt => {}
         }
         Ok(())
     }
@@ -412,7 +412,7 @@ impl Session {
             tape.queue(&walk.context("the boxes are home, but the way to the start is blocked")?)?;
             self.message = "Only the walk to the start is left. Space plays it.".to_owned();
         } else {
-            self.search = Some(Search::start(game, &options, oracle));
+            self.search = Some(BackgroundSearch::start(game, &options, oracle));
         }
         Ok(())
     }

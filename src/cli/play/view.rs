@@ -1,7 +1,7 @@
 //! Lays the screen out: a heading, the board, and the lines of status.
 
 use super::keys::{HELP, REMINDER};
-use super::search::Search;
+use super::search::BackgroundSearch;
 use super::session::{ALGORITHMS, Page, Session};
 use super::tape::Tape;
 use crate::cli::args::metric_name;
@@ -169,7 +169,7 @@ fn verdict(session: &Session, tape: &Tape) -> (String, &'static str) {
     }
 }
 
-fn searching(search: &Search, page: Page) -> String {
+fn searching(search: &BackgroundSearch, page: Page) -> String {
     let live = search.live();
     let progress = &live.progress;
     let bound = progress.lower_bound().map(|bound| format!(", bound {bound}")).unwrap_or_default();

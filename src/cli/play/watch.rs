@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::job::Job;
+use super::job::BackgroundJob;
 use crate::cli::batch::lock;
 use crate::explain::Explanation;
 use crate::solver::Allowance;
@@ -17,7 +17,7 @@ const TIME: Duration = Duration::from_secs(1);
 pub(super) struct Watch {
     boxes: Vec<Position>,
     pushes: u32,
-    job: Job<Option<Reason>>,
+    job: BackgroundJob<Option<Reason>>,
     /// Why the position is dead, if that is proven.
     pub proof: Option<Reason>,
 }
@@ -28,7 +28,7 @@ impl Watch {
         // With every box home there is nothing to prove, unless the level demands a first push.
         let is_over = rest.level().is_circular() && game.cost().pushes() > 0;
         let (pushing, options) = (game.rules() == Rules::Push, options.clone().threads(1));
-        let job = Job::start(move |cancel| {
+        let job = BackgroundJob::start(move |cancel| {
             let (mut oracle, options) = (lock(&oracle), options.cancel(cancel));
             oracle.set_options(&options);
             let mut allowance = Allowance::new(&options).at_most(Some(NODES), Some(TIME));

@@ -9,7 +9,7 @@ pub(crate) mod text;
 use std::collections::BTreeMap;
 
 use super::output;
-use super::record::{Record, Tally};
+use super::record::{Record, ResultCounts};
 use crate::Moves;
 pub(crate) use actions::Numbering;
 pub(crate) use data::json;
@@ -111,13 +111,13 @@ impl FormatArgs {
     }
 
     /// What comes after the last result.
-    pub fn footer(&self, tally: &Tally) -> String {
+    pub fn footer(&self, tally: &ResultCounts) -> String {
         if self.format() == OutputFormat::Stats { stats::footer(tally) } else { String::new() }
     }
 
     /// Prints a command's only result.
     pub fn print_one(&self, record: &Record, prose: &Prose) -> anyhow::Result<()> {
-        let mut tally = Tally::default();
+        let mut tally = ResultCounts::default();
         tally.add(record);
         output::print(&(self.header() + &self.render(0, record, prose) + &self.footer(&tally)))
     }

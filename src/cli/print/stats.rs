@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::SystemTime;
 
 use super::printable;
-use crate::cli::record::{LevelStatus, Record, Tally};
+use crate::cli::record::{LevelStatus, Record, ResultCounts};
 
 const SOLVER: &str = concat!("sokosolve ", env!("CARGO_PKG_VERSION"));
 
@@ -45,7 +45,7 @@ pub(super) fn row(row: u64, record: &Record) -> String {
     line(&task, &clock(record.seconds), SOLVER, result, [&moves, &pushes, &title])
 }
 
-pub(super) fn footer(tally: &Tally) -> String {
+pub(super) fn footer(tally: &ResultCounts) -> String {
     let solved = tally.count(LevelStatus::Solved);
     let task = format!(":{:>6}", tally.levels());
     let result = format!("OK: {solved} Failed: {}", tally.levels() - solved);

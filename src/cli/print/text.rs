@@ -2,7 +2,7 @@
 
 use super::{FormatArgs, Prose, printable};
 use crate::cli::output;
-use crate::cli::record::{LevelStatus, Record, Tally};
+use crate::cli::record::{LevelStatus, Record, ResultCounts};
 use crate::referee::Count;
 use crate::{Cost, Level, Metric, Moves, Proven, Rules, verify};
 
@@ -144,7 +144,7 @@ fn failure(record: &Record) -> String {
 }
 
 /// `5 levels: 4 solved (3 proven optimal), 1 timeout`.
-pub(crate) fn summary(tally: &Tally) -> String {
+pub(crate) fn summary(tally: &ResultCounts) -> String {
     let mut text = format!(
         "{}: {} solved ({} proven optimal)",
         counted(tally.levels(), "level", "levels"),

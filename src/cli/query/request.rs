@@ -49,7 +49,7 @@ pub(crate) struct RequestOptions {
     pub explain: bool,
 }
 
-pub(super) struct Request {
+pub(super) struct QueryRequest {
     pub ask: Ask,
     pub level: String,
     pub after: Option<Answer>,
@@ -130,7 +130,7 @@ impl<'a> Fields<'a> {
         numbering.map(|it| it.with_context(|| format!("`actions` must be {EXPECTED}"))).transpose()
     }
 
-    pub fn request(&self, defaults: &RequestOptions, cancel: Cancel) -> Result<Request> {
+    pub fn request(&self, defaults: &RequestOptions, cancel: Cancel) -> Result<QueryRequest> {
         if let Some(name) = self.0.keys().find(|name| !FIELDS.contains(&name.as_str())) {
             let name = String::from_iter(name.chars().take(40));
             bail!("there is no field {name:?}; the fields are {}", FIELDS.join(", "));
@@ -146,7 +146,7 @@ impl<'a> Fields<'a> {
             cancel,
             ..defaults.options.clone()
         };
-        Ok(Request {
+        Ok(QueryRequest {
             ask: self.get("ask", "solve, hint, verify, distances or check")?.unwrap_or_default(),
             level: self.level()?,
             after: self.answer("after", answers)?,

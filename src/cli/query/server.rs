@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Serialize;
 use serde_json::json;
 
-use super::request::{Ask, Fields, Request, RequestOptions};
+use super::request::{Ask, Fields, QueryRequest, RequestOptions};
 use crate::cli::answer::is_solved_without_push;
 use crate::cli::args::metric_name;
 use crate::cli::batch::{guarded, lock};
@@ -35,7 +35,7 @@ pub(crate) struct Server {
 
 /// A request, and the position that it is about.
 struct Question<'a> {
-    request: &'a Request,
+    request: &'a QueryRequest,
     options: &'a Options,
     item: &'a Item,
     game: Game,
@@ -65,7 +65,7 @@ impl Server {
         with_id(None, &failure(LevelStatus::Invalid, cause))
     }
 
-    fn serve(&self, request: &Request) -> Result<String> {
+    fn serve(&self, request: &QueryRequest) -> Result<String> {
         let items = input::from_text_with("-", &request.level, &self.reading).context("`level`")?;
         let [item] = &items[..] else { bail!("`level` holds {} levels, not one", items.len()) };
         let level = item.level.as_ref().map_err(|cause| anyhow!("`level`: {cause}"))?;

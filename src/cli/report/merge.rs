@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::Metric;
-use crate::cli::journal::{self, Entry, Fact, PROOF_REVISION, Shard};
+use crate::cli::journal::{self, BatchShard, Entry, Fact, PROOF_REVISION};
 use crate::cli::print::text;
 
 /// What is said of a suspect result.
@@ -31,7 +31,7 @@ pub(super) struct Merged {
     paths: Vec<PathBuf>,
     rows: Vec<Row>,
     /// Each shard met, and whether some journal has it finished.
-    shards: BTreeMap<Shard, bool>,
+    shards: BTreeMap<BatchShard, bool>,
     /// The metric of the first result.
     pub metric: Option<Metric>,
     /// How many of the best results so far are suspect, and the place of the first.
@@ -111,7 +111,7 @@ impl Merged {
         let shards: Vec<_> = self.shards.iter().collect();
         for split in shards.chunk_by(|a, b| a.0.parts == b.0.parts) {
             let parts = split[0].0.parts;
-            let all = (1..=parts).map(|part| Shard { part, parts });
+            let all = (1..=parts).map(|part| BatchShard { part, parts });
             let missing = all.filter(|shard| !self.shards.contains_key(shard));
             gaps.extend(name_shards("missing", missing, parts as usize - split.len()));
             let unfinished =
@@ -197,7 +197,11 @@ impl OpenFiles {
     }
 }
 
-fn name_shards(state: &str, shards: impl Iterator<Item = Shard>, count: usize) -> Option<String> {
+fn name_shards(
+    state: &str,
+    shards: impl Iterator<Item = BatchShard>,
+    count: usize,
+) -> Option<String> {
     const MOST: usize = 1_000;
     let names: Vec<_> = shards.take(MOST).map(|shard| shard.to_string()).collect();
     let more = if count > MOST { format!(" and {} more", count - MOST) } else { String::new() };

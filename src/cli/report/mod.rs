@@ -14,7 +14,7 @@ use super::exit::Exit;
 use super::journal::Entry;
 use super::output;
 use super::print::{FormatArgs, OutputFormat, Prose, printable, text};
-use super::record::{LevelStatus, Record, Tally};
+use super::record::{LevelStatus, Record, ResultCounts};
 use super::save::{self, Merge};
 use crate::Game;
 use crate::render::{Scene, Style};
@@ -115,7 +115,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let style = Style::for_stream(std::io::stdout().is_terminal());
     let mut collection = args.output.as_deref().map(|path| Merge::new(path, metric)).transpose()?;
     let writes_files = args.plot.is_some() || collection.is_some();
-    let (mut tally, mut chunk, mut printed) = (Tally::default(), args.format.header(), Ok(()));
+    let (mut tally, mut chunk, mut printed) =
+        (ResultCounts::default(), args.format.header(), Ok(()));
     for entry in merged.best(metric) {
         let entry = entry?;
         chunk += &match &mut comparison {

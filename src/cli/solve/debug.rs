@@ -18,7 +18,7 @@ use crate::trace::{Event, Observer, Snapshot};
 use crate::{Cancel, Level, Options, Position, Progress, ProgressEvent};
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Feature {
+pub(super) enum DebugTopic {
     /// Print the pruning counters each second
     Prun,
     /// Use no freeze deadlocks
@@ -50,12 +50,12 @@ pub(super) enum Feature {
 
 #[derive(Clone)]
 pub(super) struct Debugger {
-    features: Vec<Feature>,
+    features: Vec<DebugTopic>,
     to_stdout: bool,
 }
 
 /// The debugger on one level.
-pub(super) struct Session<'a> {
+pub(super) struct DebugSession<'a> {
     debugger: &'a Debugger,
     /// The run's options, with the observer.
     pub options: Options,
@@ -63,8 +63,9 @@ pub(super) struct Session<'a> {
 }
 
 impl Debugger {
-    pub fn new(features: &[Feature], to_stdout: bool) -> Self {
-        let printing = features.iter().filter(|it| !matches!(it, Feature::Nofd | Feature::Nocd));
+    pub fn new(features: &[DebugTopic], to_stdout: bool) -> Self {
+        let printing =
+            features.iter().filter(|it| !matches!(it, DebugTopic::Nofd | DebugTopic::Nocd));
         Self { features: printing.copied().collect(), to_stdout }
     }
 
@@ -73,7 +74,7 @@ impl Debugger {
         !self.features.is_empty()
     }
 
-    fn has(&self, features: &[Feature]) -> bool {
+    fn has(&self, features: &[DebugTopic]) -> bool {
         features.iter().any(|feature| self.features.contains(feature))
     }
 
@@ -86,8 +87,13 @@ impl Debugger {
         }
     }
 
-    pub fn begin(&self, level: &Level, record: &Record, options: &Options) -> Option<Session<'_>> {
-        use Feature::{Dlck, Feat, Sevt, Solv, SolvCreated, SolvDrawn};
+    pub fn begin(
+        &self,
+        level: &Level,
+        record: &Record,
+        options: &Options,
+    ) -> Option<DebugSession<'_>> {
+        use DebugTopic::{Dlck, Feat, Sevt, Solv, SolvCreated, SolvDrawn};
         if !self.prints() {
             return None;
         }
@@ -116,11 +122,11 @@ impl Debugger {
                 debugger.dump(&timed(&text, start), &cancel);
             });
         }
-        Some(Session { debugger: self, options, next_counters: Duration::from_secs(1) })
+        Some(DebugSession { debugger: self, options, next_counters: Duration::from_secs(1) })
     }
 
     fn tables(&self, level: &Level) -> String {
-        use Feature::{Precosts, PrecostsByGoal, Prevalid};
+        use DebugTopic::{Precosts, PrecostsByGoal, Prevalid};
         let survey = LazyCell::new(|| Survey::new(level));
         let tables = [
             self.has(&[Prevalid]).then(|| tables::valid_pushes(&survey)),
@@ -131,7 +137,7 @@ impl Debugger {
     }
 
     fn describe(&self, level: &Level, event: &Event, start: Instant) -> Option<String> {
-        use Feature::{Dlck, Feat, Sevt, Solv, SolvCreated, SolvDrawn};
+        use DebugTopic::{Dlck, Feat, Sevt, Solv, SolvCreated, SolvDrawn};
         let draw =
             |at: &Snapshot| Scene::of_position(level, &at.boxes, &at.players).text(Style::Plain);
         let list = |cells: &[Position]| cells.iter().map(|at| format!(" {at}")).collect::<String>();
@@ -170,7 +176,7 @@ fn timed(text: &str, start: Instant) -> String {
     format!("[{:9.3} s] {text}\n", start.elapsed().as_secs_f64())
 }
 
-impl Session<'_> {
+impl DebugSession<'_> {
     pub fn watch(&mut self, progress: &Progress) {
         if progress.elapsed >= self.next_counters {
             self.next_counters = Duration::from_secs(progress.elapsed.as_secs() + 1);
@@ -180,7 +186,7 @@ impl Session<'_> {
 
     /// Prints the counters.
     pub fn end(&self, progress: &Progress) {
-        if !self.debugger.has(&[Feature::Prun]) {
+        if !self.debugger.has(&[DebugTopic::Prun]) {
             return;
         }
         let Progress { nodes, stored, elapsed, .. } = progress;

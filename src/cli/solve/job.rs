@@ -14,7 +14,9 @@ use crate::cli::batch::{Slot, guarded, lock};
 use crate::cli::certificate::Certifier;
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::input::Item;
-use crate::cli::journal::{Entry, Instance, Journal, PROOF_REVISION, Recalled, Search, Shard};
+use crate::cli::journal::{
+    BatchShard, Entry, Instance, Journal, PROOF_REVISION, Recalled, SearchOptions,
+};
 use crate::cli::print::FormatArgs;
 use crate::cli::record::{LevelStatus, Record};
 use crate::cli::save::Save;
@@ -28,7 +30,7 @@ use crate::{
 pub(super) struct Job {
     pub options: Options,
     pub limits: Limits,
-    pub shard: Shard,
+    pub shard: BatchShard,
     pub start: Start,
     /// The only level, after the moves of `--after`.
     pub played: Option<Game>,
@@ -64,14 +66,14 @@ struct Work<'a> {
 }
 
 /// What is known about a level.
-pub(super) struct Answer {
+pub(super) struct Resolution {
     pub record: Record,
     pub ending: Ending,
     /// The search, if there was one. It is kept until the result is out, as freeing it takes time.
     pub solver: Option<Solver>,
 }
 
-impl Answer {
+impl Resolution {
     fn failed(record: Record, status: LevelStatus, cause: impl ToString) -> Self {
         Self { record: record.failed(status, cause), ending: Ending::Failed, solver: None }
     }
@@ -101,7 +103,7 @@ impl Job {
         let mut limits = self.limits;
         let mut answer = match start {
             Err(cause) => {
-                Answer::failed(self.blank(item), LevelStatus::Invalid, format!("{cause:#}"))
+                Resolution::failed(self.blank(item), LevelStatus::Invalid, format!("{cause:#}"))
             }
             Ok(mut others) => {
                 let solution = (!others.is_empty()).then(|| others.remove(0));
@@ -116,10 +118,10 @@ impl Job {
                         limits = old.limits;
                         let Record { file, level, title, .. } = task.known;
                         let record = Record { file, level, title, ..old.result.clone() };
-                        Answer { record, ending: old.ending, solver: None }
+                        Resolution { record, ending: old.ending, solver: None }
                     }
                     _ if given.is_some() && self.is_hasty() && !self.needs_no_push(item) => {
-                        Answer { record: task.known, ending: Ending::Finished, solver: None }
+                        Resolution { record: task.known, ending: Ending::Finished, solver: None }
                     }
                     old => {
                         old.iter().for_each(|old| task.known.absorb(&old.entry.result));
@@ -216,7 +218,7 @@ impl Job {
         Entry {
             result,
             puzzle: Instance { needs_no_push: self.needs_no_push(item), ..puzzle },
-            search: Search::new(&self.options, !matches!(self.start, Start::Scratch)),
+            search: SearchOptions::new(&self.options, !matches!(self.start, Start::Scratch)),
             limits: self.limits,
             ending: Ending::Interrupted,
             shard: self.shard,
@@ -225,28 +227,28 @@ impl Job {
         }
     }
 
-    fn answer(&self, task: &Work<'_>, slot: &mut Slot<'_>) -> Answer {
+    fn answer(&self, task: &Work<'_>, slot: &mut Slot<'_>) -> Resolution {
         let blank = self.blank(task.item);
         let level = match &task.item.level {
             Ok(level) => level,
-            Err(cause) => return Answer::failed(blank, LevelStatus::Invalid, cause),
+            Err(cause) => return Resolution::failed(blank, LevelStatus::Invalid, cause),
         };
         if self.options.rules != Rules::Push
             && let Err(cause) = Game::with_rules(level, self.options.rules)
         {
-            return Answer::failed(blank, LevelStatus::Invalid, cause);
+            return Resolution::failed(blank, LevelStatus::Invalid, cause);
         }
         if !task.has_room {
             let record = Record { status: LevelStatus::Memory, ..blank };
-            return Answer { record, ending: Ending::Memory, solver: None };
+            return Resolution { record, ending: Ending::Memory, solver: None };
         }
         if self.played.as_ref().is_some_and(Game::is_solved) || self.needs_no_push(task.item) {
             let record = blank.with_outcome(&Outcome::won(self.options.metric));
-            return Answer { record, ending: Ending::Finished, solver: None };
+            return Resolution { record, ending: Ending::Finished, solver: None };
         }
         let rest = self.played.as_ref().map(Game::to_level);
         let search = || self.search(rest.as_ref().unwrap_or(level), task, slot);
-        guarded(search).unwrap_or_else(|cause| Answer::failed(blank, LevelStatus::Error, cause))
+        guarded(search).unwrap_or_else(|cause| Resolution::failed(blank, LevelStatus::Error, cause))
     }
 
     /// What a search has found, with moves that go on from those of `--after`.
@@ -265,7 +267,7 @@ impl Job {
     }
 
     /// A level that ran out of memory in company gets another try alone.
-    fn search(&self, level: &Level, task: &Work<'_>, slot: &mut Slot<'_>) -> Answer {
+    fn search(&self, level: &Level, task: &Work<'_>, slot: &mut Slot<'_>) -> Resolution {
         let first = self.attempt(level, task, slot);
         if first.ending != Ending::Memory || !slot.had_company() {
             return first;
@@ -279,7 +281,7 @@ impl Job {
         second
     }
 
-    fn attempt(&self, level: &Level, task: &Work<'_>, slot: &mut Slot<'_>) -> Answer {
+    fn attempt(&self, level: &Level, task: &Work<'_>, slot: &mut Slot<'_>) -> Resolution {
         let mut session = self.debugger.begin(level, &task.known, &self.options);
         let mut options = session.as_ref().map_or(&self.options, |it| &it.options).clone();
         // Only the automatic engine can start from a solution.
@@ -306,7 +308,7 @@ impl Job {
         };
         let outcome = slot.drive(&task.known, &mut solver, watch);
         session.inspect(|session| session.end(&outcome.progress));
-        Answer {
+        Resolution {
             record: self.record(task.item, &outcome),
             ending: Ending::of(&outcome),
             solver: Some(solver),

@@ -15,7 +15,7 @@ use super::args::{AllowSolvedArgs, RulesArgs, SearchArgs};
 use super::exit::Exit;
 use super::input::InputArgs;
 use crate::Options;
-use debug::Feature;
+use debug::DebugTopic;
 pub(crate) use run::{Request, RunArgs};
 pub(crate) use start::Start;
 
@@ -73,7 +73,7 @@ pub(crate) struct Args {
         value_delimiter = ',',
         help_heading = "Experiments"
     )]
-    debug: Vec<Feature>,
+    debug: Vec<DebugTopic>,
 }
 
 impl Args {
@@ -91,8 +91,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let options = Options {
         rules: args.rules.rules(),
         prepare: !args.disable_prepare,
-        freeze: !args.debug.contains(&Feature::Nofd),
-        corrals: !args.debug.contains(&Feature::Nocd),
+        freeze: !args.debug.contains(&DebugTopic::Nofd),
+        corrals: !args.debug.contains(&DebugTopic::Nocd),
         ..args.search.options()
     };
     let start = if args.use_stored { Start::AnyStored } else { Start::Scratch };

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::job::{Answer, Job};
+use super::job::{Job, Resolution};
 use super::start::{Start, has_pasted_moves, is_quick_to_replay};
 use crate::cli::batch::guarded;
 use crate::cli::input::Item;
@@ -56,7 +56,7 @@ impl Job {
         Some(format!("holds a solution of {}; --use-stored starts from it", stored.cost()))
     }
 
-    pub fn prose(&self, item: &Item, Answer { record, ending, solver }: &Answer) -> Prose {
+    pub fn prose(&self, item: &Item, Resolution { record, ending, solver }: &Resolution) -> Prose {
         let unused = self.unused_solution(item, record);
         if self.format.format() != OutputFormat::Text {
             let place = || text::place(&item.file, item.number);

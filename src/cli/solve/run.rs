@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
-use super::debug::{Debugger, Feature};
+use super::debug::{DebugTopic, Debugger};
 use super::job::Job;
 use super::start::Start;
 use crate::budget::Charge;
@@ -18,7 +18,7 @@ use crate::cli::certificate::Certifier;
 use crate::cli::ending::Limits;
 use crate::cli::exit::Exit;
 use crate::cli::input::{self, InputArgs, Items};
-use crate::cli::journal::{Journal, Shard};
+use crate::cli::journal::{BatchShard, Journal};
 use crate::cli::print::{FormatArgs, OutputFormat};
 use crate::cli::save::{Save, SaveArgs};
 use crate::cli::{interrupt, memory, output};
@@ -44,7 +44,7 @@ pub(crate) struct RunArgs {
 
     /// Take the I-th of N parts of the input, I from 1
     #[arg(long, value_name = "I/N", help_heading = "Batches")]
-    shard: Option<Shard>,
+    shard: Option<BatchShard>,
 }
 
 /// What a command asks for.
@@ -55,7 +55,7 @@ pub(crate) struct Request<'a> {
     options: Options,
     start: Start,
     pub(super) after: Option<Moves>,
-    pub(super) debug: &'a [Feature],
+    pub(super) debug: &'a [DebugTopic],
     pub(super) dead_squares: bool,
     pub(super) allow_solved: bool,
     pub(super) explain: bool,
@@ -109,13 +109,13 @@ impl<'a> Request<'a> {
         Ok((Box::new(std::iter::once(Ok(item))), played, save))
     }
 
-    fn counter(&self, shard: Shard) -> Option<Counter> {
+    fn counter(&self, shard: BatchShard) -> Option<Counter> {
         let input = self.input.clone();
         let count = move || shard.share_of(input.count());
         (self.input.is_on_disk() && self.single().is_none()).then(|| Box::new(count) as Counter)
     }
 
-    fn job(mut self, shard: Shard, played: Option<Game>, save: Option<Save>) -> Result<Job> {
+    fn job(mut self, shard: BatchShard, played: Option<Game>, save: Option<Save>) -> Result<Job> {
         let others = [self.args.journal.as_deref(), self.args.save.output.as_deref()];
         let certifier = |path| Certifier::new(path, &self.input, &others, &mut self.options);
         let certifier = self.certificate.map(certifier).transpose()?;
@@ -152,7 +152,7 @@ impl<'a> Request<'a> {
     }
 
     pub fn run(self) -> Result<Exit> {
-        let (args, shard) = (self.args, self.args.shard.unwrap_or(Shard::WHOLE));
+        let (args, shard) = (self.args, self.args.shard.unwrap_or(BatchShard::WHOLE));
         let (items, played, save) = self.open()?;
         let counter = self.counter(shard);
         let job = Arc::new(self.job(shard, played, save)?);

@@ -12,7 +12,7 @@ mod text;
 use std::collections::HashMap;
 
 use floor::{CellIndex, Floor, FloorPush, INFINITE, Layout, Values};
-use text::{Citations, Lemma, Parser, Start};
+use text::{Citations, Lemma, LineParser, StartClaim};
 pub(crate) use text::{Claim, MAX_BYTES, header, is_classic, read_body};
 
 use crate::level::Level;
@@ -24,14 +24,14 @@ type Checked<T> = Result<T, String>;
 /// It gives up once `must_stop` says so.
 pub(crate) fn check(level: &Level, body: &str, must_stop: &dyn Fn() -> bool) -> Checked<Claim> {
     let floor = Floor::new(level, must_stop);
-    let parser = Parser(&floor);
+    let parser = LineParser(&floor);
     let document = parser.document(body, header(level)?.lines().count())?;
     let values = Values::new(&floor, &document.prices)?;
     let checker = Checker { floor: &floor, values, parser, lemmas: &document.lemmas };
 
     match &document.start {
-        Start::Crowded(goals) => checker.crowded(goals),
-        Start::Cited(citations) => checker.start(document.claim, citations),
+        StartClaim::Crowded(goals) => checker.crowded(goals),
+        StartClaim::Cited(citations) => checker.start(document.claim, citations),
     }
     .map_err(|cause| format!("the claim does not follow: {cause}"))?;
     for (number, line) in document.lemma_lines {
@@ -44,7 +44,7 @@ pub(crate) fn check(level: &Level, body: &str, must_stop: &dyn Fn() -> bool) -> 
 struct Checker<'a> {
     floor: &'a Floor<'a>,
     values: Values<'a>,
-    parser: Parser<'a>,
+    parser: LineParser<'a>,
     /// The line of each lemma, by its number.
     lemmas: &'a HashMap<u64, &'a str>,
 }

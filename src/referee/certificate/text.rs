@@ -25,7 +25,7 @@ pub(crate) enum Claim {
 /// The numbers of the lemmas that hold after each push, or with `None` before any.
 pub(super) type Citations = HashMap<Option<FloorPush>, Vec<u64>>;
 
-pub(super) enum Start {
+pub(super) enum StartClaim {
     Cited(Citations),
     Crowded(Vec<CellIndex>),
 }
@@ -40,7 +40,7 @@ pub(super) struct Lemma {
 pub(super) struct Document<'a> {
     pub claim: Claim,
     pub prices: Vec<u64>,
-    pub start: Start,
+    pub start: StartClaim,
     /// The line of each lemma, by the lemma's number.
     pub lemmas: HashMap<u64, &'a str>,
     /// The same lines in order, with their own numbers.
@@ -86,9 +86,9 @@ pub(crate) fn read_body(level: &Level, mut file: impl BufRead) -> Checked<String
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Parser<'a>(pub &'a Floor<'a>);
+pub(super) struct LineParser<'a>(pub &'a Floor<'a>);
 
-impl Parser<'_> {
+impl LineParser<'_> {
     /// Reads the lines that follow so many of the header.
     pub fn document(self, body: &str, header_lines: usize) -> Checked<Document<'_>> {
         require(!body.starts_with("row "), || "it is for another level: it has more rows".into())?;
@@ -120,10 +120,10 @@ impl Parser<'_> {
         Ok(prices)
     }
 
-    fn start(self, line: &str) -> Checked<Start> {
+    fn start(self, line: &str) -> Checked<StartClaim> {
         match line.strip_prefix("crowded ") {
-            Some(goals) => self.cells(goals).map(Start::Crowded),
-            None => self.citations(after(line, "start")?).map(Start::Cited),
+            Some(goals) => self.cells(goals).map(StartClaim::Crowded),
+            None => self.citations(after(line, "start")?).map(StartClaim::Cited),
         }
     }
 

@@ -26,7 +26,7 @@ use std::sync::Arc;
 use open_list::OpenNode;
 use potential::Potential;
 use side::Side;
-use table::{NodeTable, PathCost, Place, Tag, hash};
+use table::{NodeAddress, NodeTable, PathCost, Tag, hash};
 
 use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
 use super::task::{Flow, Statistics, Task};
@@ -94,7 +94,7 @@ struct Bidirectional<const W: usize, const K: usize> {
     meeting: Option<Meeting<K>>,
     // Scratch for one expansion.
     walks: WalkLengths<W>,
-    siblings: Vec<(Place, Tag, PathCost)>,
+    siblings: Vec<(NodeAddress, Tag, PathCost)>,
     pushes: Vec<(Cell, Direction)>,
     children: Vec<NewNode<K>>,
 }

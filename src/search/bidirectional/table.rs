@@ -103,7 +103,7 @@ struct TableSegment<const K: usize> {
 
 /// Where a node is, until the next one is added.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct NodeAddress {
     segment: u32,
     at: u32,
 }
@@ -178,7 +178,7 @@ impl<const K: usize> NodeTable<K> {
 
     /// Visits the nodes at a layout.
     #[inline(always)]
-    pub fn each_node(&self, layout: Cells<K>, mut visit: impl FnMut(Place, Tag, PathCost)) {
+    pub fn each_node(&self, layout: Cells<K>, mut visit: impl FnMut(NodeAddress, Tag, PathCost)) {
         let hash = hash(layout);
         let number = self.segment_of(hash);
         let segment = &self.segments[number];
@@ -191,7 +191,7 @@ impl<const K: usize> NodeTable<K> {
                         return;
                     }
                     let at = (at * PER_SLOT + index) as u32;
-                    visit(Place { segment: number as u32, at }, tag, g);
+                    visit(NodeAddress { segment: number as u32, at }, tag, g);
                 }
             } else if slot.layout.is_empty() {
                 return;
@@ -201,7 +201,7 @@ impl<const K: usize> NodeTable<K> {
     }
 
     #[inline]
-    pub fn close(&mut self, place: Place, is_dead: bool) {
+    pub fn close(&mut self, place: NodeAddress, is_dead: bool) {
         let slot = &mut self.segments[place.segment as usize].slots[place.at as usize / PER_SLOT];
         slot.tags[place.at as usize % PER_SLOT].close(is_dead);
     }

@@ -46,7 +46,7 @@ impl Move {
 
 /// Nodes have the numbers of their keys.
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct TreeNode {
     /// The best rank on its path.
     pub best: u64,
     pub parent: TreeNodeId,
@@ -61,4 +61,4 @@ pub(super) struct Node {
     pub last_weight: u8,
 }
 
-const _: () = assert!(size_of::<Move>() == 16 && size_of::<Node>() == 32);
+const _: () = assert!(size_of::<Move>() == 16 && size_of::<TreeNode>() == 32);

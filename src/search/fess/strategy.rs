@@ -15,7 +15,7 @@ use super::learned::{LEARNED_ORDERS, Learned, Reweighted};
 use super::loosen::{LOOSENING_ORDERS, Loosen};
 use super::plan::PackingPlan;
 use super::ranker::Ranker;
-use super::target::{TARGET_ORDERS, Target};
+use super::target::{TARGET_ORDERS, TargetGuide};
 use super::tree::{NoveltyRule, Tree, TreeSettings};
 use super::unpack::{SinkRule, Unpack};
 use crate::board::{Cells, Way};
@@ -221,7 +221,8 @@ impl<const W: usize> Chooser<W> {
             _ => {
                 let order = self.pick(&TARGET_ORDERS);
                 let novelty = self.pick(&[All, All, Pairs, Cells]);
-                let guide = Box::new(Target::new(&problem, target, order, novelty != All, meter));
+                let guide =
+                    Box::new(TargetGuide::new(&problem, target, order, novelty != All, meter));
                 Search { way, purpose, guide, novelty }
             }
         }

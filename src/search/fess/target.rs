@@ -18,7 +18,7 @@ pub(super) const TARGET_ORDERS: [[Feature; 4]; 3] = [
     [Unmatched, Distance, Connectivity, Misplaced],
 ];
 
-pub(super) struct Target<const W: usize> {
+pub(super) struct TargetGuide<const W: usize> {
     /// Advice is wasted on a search in which every move is free.
     advises: bool,
     target: Cells<W>,
@@ -26,7 +26,7 @@ pub(super) struct Target<const W: usize> {
     ranking: FeatureOrder,
 }
 
-impl<const W: usize> Target<W> {
+impl<const W: usize> TargetGuide<W> {
     pub fn new(
         problem: &Problem<W>,
         target: Cells<W>,
@@ -52,7 +52,7 @@ impl<const W: usize> Target<W> {
     }
 }
 
-impl<const W: usize> Guide<W> for Target<W> {
+impl<const W: usize> Guide<W> for TargetGuide<W> {
     fn ranking(&self) -> &FeatureOrder {
         &self.ranking
     }

@@ -15,7 +15,7 @@ use super::costs::Costs;
 use super::domain::DomainSpace;
 use super::feature_cells::FeatureCells;
 use super::guide::{Arrival, TreeNodeId};
-use super::nodes::{Move, NO_NODE, Node};
+use super::nodes::{Move, NO_NODE, TreeNode};
 use crate::board::KeyCodec;
 use crate::budget::{Halt, MemoryLimit, Meter};
 use crate::expand::Child;
@@ -65,7 +65,7 @@ pub(super) struct Tree {
     given: Vec<u64>,
 
     keys: KeyStore,
-    nodes: Arena<Node>,
+    nodes: Arena<TreeNode>,
     moves: Arena<Move>,
     cells: FeatureCells,
     /// The best-ranked node that passed the tests.
@@ -236,7 +236,7 @@ impl Tree {
         self.cost_limit().filter(|_| self.settings.finds_solutions)
     }
 
-    fn pushes_left(&self, node: &Node) -> Option<u32> {
+    fn pushes_left(&self, node: &TreeNode) -> Option<u32> {
         self.push_limit().map(|limit| limit.saturating_sub(node.pushes))
     }
 
@@ -248,7 +248,7 @@ impl Tree {
         meter: &mut Meter,
         incumbent: &Incumbent,
     ) -> Result<(), Halt> {
-        let mut node = Node {
+        let mut node = TreeNode {
             best: u64::MAX,
             parent: NO_NODE,
             weight: 0,
@@ -259,12 +259,12 @@ impl Tree {
             last_weight: 0,
         };
         if let Some((parent, step)) = step {
-            let Node { best, weight, pushes, .. } = self.nodes[parent as usize];
+            let TreeNode { best, weight, pushes, .. } = self.nodes[parent as usize];
             let (weight, pushes) = (
                 weight - weight * self.settings.fading / 100 + u32::from(step.weight),
                 pushes + u32::from(step.pushes),
             );
-            node = Node { best, parent, weight, pushes, ..node };
+            node = TreeNode { best, parent, weight, pushes, ..node };
         }
         let (id, is_new) = self.keys.insert(&self.key, hash_key(&self.key))?;
         if is_new {

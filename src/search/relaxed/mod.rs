@@ -52,7 +52,7 @@ impl Side {
     ) -> Result<Self, Halt> {
         let mut table = Table::new(game, memory)?;
         let mut search = ExcessSearch::of_level(Tier::Relaxed, &mut table, DEAD, memory)?;
-        search.outbox = shard.as_deref().map(Shard::outbox);
+        search.outbox = shard.clone().map(shards::Outbox::new);
         Ok(Self { bound: search.bound(), table, search, is_over: false, shard })
     }
 

@@ -17,19 +17,22 @@ use crate::store::{KeyId, hash_key};
 
 /// Which positions a search expands itself, and what it has to post.
 pub(super) struct Outbox {
-    index: usize,
-    count: usize,
+    shard: Arc<Shard>,
     /// Positions of other shards, each with its `g`.
     pub foreign: Vec<(KeyId, u32)>,
 }
 
 impl Outbox {
+    pub fn new(shard: Arc<Shard>) -> Self {
+        Self { shard, foreign: Vec::new() }
+    }
+
     fn owner(&self, key: &[u64]) -> usize {
-        (hash_key(key) >> 24) as u16 as usize % self.count
+        (hash_key(key) >> 24) as u16 as usize % self.shard.count
     }
 
     pub fn is_foreign(&self, key: &[u64]) -> bool {
-        self.owner(key) != self.index
+        self.owner(key) != self.shard.index
     }
 }
 
@@ -85,10 +88,6 @@ impl Shard {
         let exchange = Arc::new(Mutex::new(exchange));
         let shard = |index| Some(Arc::new(Self { exchange: exchange.clone(), index, count }));
         (0..count).map(shard).collect()
-    }
-
-    pub(super) fn outbox(&self) -> Outbox {
-        Outbox { index: self.index, count: self.count, foreign: Vec::new() }
     }
 
     /// Posts, reads the mail and reports. Afterwards the table has the pushes that any shard has made.

@@ -30,7 +30,7 @@ pub(crate) enum Argument {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+pub(crate) struct PositionEntry {
     pub bound: u32,
     pub reason: Argument,
     /// Whether the relaxed game cannot raise the bound.
@@ -43,7 +43,7 @@ pub(crate) struct Entry {
 pub(crate) struct Table {
     pub game: Box<dyn RelaxedGame>,
     pub keys: KeyStore,
-    entries: Arena<Entry>,
+    entries: Arena<PositionEntry>,
     /// The pushes that any bound here may rest on: a bit for each direction, by the box's cell.
     pub pushes_made: CellMap<u8>,
 }
@@ -58,7 +58,7 @@ impl Table {
         self.keys.bytes() + self.entries.bytes()
     }
 
-    pub fn entry(&mut self, id: KeyId) -> &mut Entry {
+    pub fn entry(&mut self, id: KeyId) -> &mut PositionEntry {
         &mut self.entries[id as usize]
     }
 
@@ -67,10 +67,20 @@ impl Table {
     }
 
     /// There is always an entry for the next key, so that no key lacks one if memory runs out.
-    fn add(keys: &mut KeyStore, entries: &mut Arena<Entry>, key: &[u64]) -> Result<KeyId, Halt> {
+    fn add(
+        keys: &mut KeyStore,
+        entries: &mut Arena<PositionEntry>,
+        key: &[u64],
+    ) -> Result<KeyId, Halt> {
         if entries.len() == keys.len() {
             let reason = Argument::Pushes;
-            entries.push(Entry { bound: 0, reason, is_final: false, hits: 0, core: UNKNOWN })?;
+            entries.push(PositionEntry {
+                bound: 0,
+                reason,
+                is_final: false,
+                hits: 0,
+                core: UNKNOWN,
+            })?;
         }
         Ok(keys.insert(key, hash_key(key))?.0)
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::inputs;
-use super::script::{Played, macro_moves, replaced_by};
+use super::script::{PlayedMove, macro_moves, replaced_by};
 use super::shorten::shorten;
 use super::view::{View, Viewer};
 use crate::board::{Cell, CellGraph, MacroMove, State, with_width};
@@ -75,13 +75,13 @@ fn of_width<const W: usize>(
     })
 }
 
-fn after<const W: usize>(start: State<W>, played: &[Played<W>]) -> State<W> {
+fn after<const W: usize>(start: State<W>, played: &[PlayedMove<W>]) -> State<W> {
     played.iter().fold(start, |state, played| played.apply(state))
 }
 
 fn follow<const W: usize>(
     [forward, problem]: [&Arc<Problem<W>>; 2],
-    (start, played): (State<W>, &[Played<W>]),
+    (start, played): (State<W>, &[PlayedMove<W>]),
     random: &mut Rng,
     examples: &mut Examples,
 ) {

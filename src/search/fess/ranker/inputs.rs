@@ -5,7 +5,7 @@
 
 use super::routes::Assigned;
 use super::tiles::{CROSS_PATTERNS, LINE_PATTERNS, Patterns, RAY_PATTERNS, RING_PATTERNS};
-use super::view::{Set, Source, View};
+use super::view::{Set, View, WalkOrigin};
 use crate::board::{Cell, UNREACHABLE};
 use crate::expand::Child;
 
@@ -80,14 +80,14 @@ inputs! {
         [ring => RING_PATTERNS];
         [cross => CROSS_PATTERNS, is_placed => 2];
         [lines => LINE_PATTERNS, is_placed => 2];
-        [view.distance::<6>(Source::LastFrom, cell) => 7, view.distance::<6>(Source::LastTo, cell) => 7, is_placed => 2];
+        [view.distance::<6>(WalkOrigin::LastFrom, cell) => 7, view.distance::<6>(WalkOrigin::LastTo, cell) => 7, is_placed => 2];
         [has(Set::WasMovable) => 2, has(Set::ByCorral) => 2, has(Set::ByGained) => 2, has(Set::Origin) => 2,
             has(Set::Stranded) => 2, has(Set::Entrances) => 2, is_placed => 2];
-        [view.distance::<5>(Source::EmptyTargets, cell) => 6, view.distance::<5>(Source::MisplacedBoxes, cell) => 6];
-        [scale(view.routes.traffic[cell].into()) => 6, view.distance::<5>(Source::Shortfall, cell) => 6, is_placed => 2];
+        [view.distance::<5>(WalkOrigin::EmptyTargets, cell) => 6, view.distance::<5>(WalkOrigin::MisplacedBoxes, cell) => 6];
+        [scale(view.routes.traffic[cell].into()) => 6, view.distance::<5>(WalkOrigin::Shortfall, cell) => 6, is_placed => 2];
         [scale(assigned.distance as usize) => 11, scale(moves) => 12];
         [assigned.delay => 10, view.routes.least_delay[cell] => 10];
-        [view.distance::<5>(Source::Blockers, cell) => 6, has(Set::ByUnfinishedCorral) => 2, is_placed => 2];
+        [view.distance::<5>(WalkOrigin::Blockers, cell) => 6, has(Set::ByUnfinishedCorral) => 2, is_placed => 2];
         shared rays => RAY_PATTERNS;
     }
 }
@@ -101,12 +101,12 @@ inputs! {
         [ring => RING_PATTERNS];
         [cross => CROSS_PATTERNS, is_target => 2];
         [lines => LINE_PATTERNS, is_target => 2];
-        [view.distance::<6>(Source::LastFrom, cell) => 7, view.distance::<6>(Source::LastTo, cell) => 7];
+        [view.distance::<6>(WalkOrigin::LastFrom, cell) => 7, view.distance::<6>(WalkOrigin::LastTo, cell) => 7];
         [has(Set::Starved) => 2, has(Set::Outermost) => 2, has(Set::Innermost) => 2, has(Set::Premature) => 2,
             has(Set::Entrances) => 2, has(Set::Origin) => 2, is_target => 2];
-        [scale(view.routes.traffic[cell].into()) => 7, view.distance::<5>(Source::EmptyTargets, cell) => 6];
-        [view.routes.least_delay[cell] => 10, view.distance::<5>(Source::Blockers, cell) => 6];
-        [view.distance::<5>(Source::MisplacedBoxes, cell) => 6, view.distance::<5>(Source::Shortfall, cell) => 6,
+        [scale(view.routes.traffic[cell].into()) => 7, view.distance::<5>(WalkOrigin::EmptyTargets, cell) => 6];
+        [view.routes.least_delay[cell] => 10, view.distance::<5>(WalkOrigin::Blockers, cell) => 6];
+        [view.distance::<5>(WalkOrigin::MisplacedBoxes, cell) => 6, view.distance::<5>(WalkOrigin::Shortfall, cell) => 6,
             has(Set::ByUnfinishedCorral) => 2];
         shared rays => RAY_PATTERNS;
     }

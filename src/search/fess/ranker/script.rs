@@ -8,7 +8,7 @@ const LOOK_AHEAD: usize = 64;
 
 /// A macro move of a solution.
 #[derive(Clone, Copy)]
-pub(super) struct Played<const W: usize> {
+pub(super) struct PlayedMove<const W: usize> {
     pub from: Cell,
     pub to: Cell,
     /// The player's cells before its first push and after its last.
@@ -18,7 +18,7 @@ pub(super) struct Played<const W: usize> {
     touched: Cells<W>,
 }
 
-impl<const W: usize> Played<W> {
+impl<const W: usize> PlayedMove<W> {
     pub fn apply(&self, state: State<W>) -> State<W> {
         State { boxes: state.boxes.without(self.from).with(self.to), player: self.end }
     }
@@ -33,8 +33,8 @@ pub(super) fn macro_moves<const W: usize>(
     maze: &Maze<W>,
     mut state: State<W>,
     solution: &Moves,
-) -> Vec<Played<W>> {
-    let (mut played, mut walked) = (Vec::<Played<W>>::new(), Cells::NONE);
+) -> Vec<PlayedMove<W>> {
+    let (mut played, mut walked) = (Vec::<PlayedMove<W>>::new(), Cells::NONE);
     for step in solution.steps() {
         let (Step::Walk(direction) | Step::Push(direction)) = step else { continue };
         let (stand, from) = (state.player, maze.next(state.player, direction));
@@ -45,7 +45,7 @@ pub(super) fn macro_moves<const W: usize>(
         }
         let to = maze.next(from, direction);
         let touched = Cells::from_iter([stand, from, to]);
-        let push = Played { from, to, stand, end: from, touched };
+        let push = PlayedMove { from, to, stand, end: from, touched };
         state = push.apply(state);
         match played.last_mut().filter(|last| last.to == from && last.from != to) {
             Some(last) => {
@@ -63,7 +63,7 @@ pub(super) fn macro_moves<const W: usize>(
 pub(super) fn replaced_by<const W: usize>(
     maze: &Maze<W>,
     (boxes, step): (Cells<W>, MacroMove),
-    coming: &[Played<W>],
+    coming: &[PlayedMove<W>],
 ) -> Option<Vec<usize>> {
     let (mut cell, mut replaced) = (step.from, Vec::new());
     for (at, played) in coming.iter().enumerate().take(LOOK_AHEAD) {

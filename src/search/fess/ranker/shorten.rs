@@ -3,7 +3,7 @@
 //! A solution with few steps pushes each box a little whenever the player passes it. A search gains
 //! nothing by that, so the ranker should not learn it.
 
-use super::script::Played;
+use super::script::PlayedMove;
 use crate::board::{Cell, MacroSearch, PushSet, State};
 use crate::budget::Meter;
 use crate::level::Moves;
@@ -25,7 +25,7 @@ struct Transfer {
 pub(super) fn shorten<const W: usize>(
     problem: &Problem<W>,
     start: State<W>,
-    played: &[Played<W>],
+    played: &[PlayedMove<W>],
 ) -> Option<Moves> {
     let mut states = vec![start];
     states.extend(played.iter().scan(start, |state, played| {

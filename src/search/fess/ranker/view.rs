@@ -34,7 +34,7 @@ pub(super) enum Set {
 
 /// What distances are measured from, by walking over the empty floor.
 #[derive(Clone, Copy)]
-pub(super) enum Source {
+pub(super) enum WalkOrigin {
     LastFrom,
     LastTo,
     EmptyTargets,
@@ -81,7 +81,7 @@ impl View {
 
     /// How many of the first `N` radii around a source fall short of a cell.
     #[inline]
-    pub fn distance<const N: usize>(&self, source: Source, cell: Cell) -> usize {
+    pub fn distance<const N: usize>(&self, source: WalkOrigin, cell: Cell) -> usize {
         let first = SETS + source as usize * RADII.len();
         N - (first..first + N).map(|at| self.bit(at, cell)).sum::<usize>()
     }
