@@ -183,18 +183,20 @@ parameters! {
     /// Packing keeps some work, because a few levels yield to nothing else.
     max_packing_slowdown = 4;
 
+    /// The main strategies solve most levels in their first rounds, so the others wait for this many.
+    minor_strategy_rounds = 2;
     /// A direct search has no first search to vary, so its rounds are this many times as long.
     direct_rounds = 16;
 
     /// How many searches in a hundred take their weights from the ranker, when they aim at a target.
     /// The others fail on other levels, so a mixture does best.
-    learned_target_percent = 92;
+    learned_target_percent = 96;
     /// The same in a repair, whose penalties only the learned guides read.
     learned_repair_percent = 100;
     /// The same when they follow a plan.
-    learned_plan_percent = 50;
+    learned_plan_percent = 70;
     /// The same when they loosen a position.
-    learned_loosening_percent = 75;
+    learned_loosening_percent = 95;
     /// An advisor knows things that the ranker does not, so its move keeps only this much weight.
     advised_weight_percent = 10;
     /// Each move forgives this much of the surprisal before it. Otherwise a long line could never
@@ -205,7 +207,7 @@ parameters! {
     /// A box that this many rounds of peeling uncover does not count as buried.
     shallow_rounds = 2;
     /// A node's first expansion moves only the likeliest boxes, up to this much of the probability.
-    chosen_boxes_percent = 90;
+    chosen_boxes_percent = 93;
     /// It moves at least so many, since the perimeter needs successors.
     least_chosen_boxes = 2;
     /// Its other moves are taken to weigh this much more than the last that it has tried.

@@ -9,7 +9,7 @@ use crate::expand::{Expander, Relaxed, Settings, SinglePushes};
 use crate::level::{Level, Metric, Rules};
 use crate::optimize::{FewerPushes, NeighbourhoodSearch};
 use crate::problem::Problem;
-use crate::search::fess::{FreshStarts, Rebuilds, Restarts, Strategy};
+use crate::search::fess::{FreshStarts, Rebuilds, Restarts, Strategy, first_round_ticks};
 use crate::search::relaxed::{RelaxedProof, Shard};
 use crate::search::{Builder, Flow, Incumbent, Perimeter, Task, bidirectional};
 use crate::variant::{VariantProblem, VariantPushes};
@@ -27,6 +27,8 @@ pub(super) struct Shape {
     pub cells: u64,
     pub live_cells: u64,
     pub flood_ticks: u64,
+    /// The work of a strategy's first round.
+    pub first_round_ticks: u64,
     /// As [`bidirectional::layout_bits`].
     pub layout_bits: Option<u32>,
 }
@@ -175,6 +177,7 @@ impl<const W: usize> Factory for Plain<W> {
             cells: problem.maze.cells.len() as u64,
             live_cells: problem.live.len() as u64,
             flood_ticks: problem.maze.flood_ticks(),
+            first_round_ticks: first_round_ticks(problem),
             layout_bits: bidirectional::layout_bits(problem),
         }
     }

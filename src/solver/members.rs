@@ -79,13 +79,13 @@ pub(super) const MEMBERS: &[Row] = {
         row("backward greedy search", Kind::Greedy(Backward), Seek, 4, |it| it.later_greedy().filter(|_| !it.is_small())),
         // Packing solves levels with a goal room, and the others those without one.
         row("packing", FeatureSpace(Strategy::Packing), Seek, 90, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
-        row("packing", FeatureSpace(Strategy::Packing), Seek, 12, |it| it.feature_space(true).filter(|_| !it.shape.has_goal_room)),
+        row("packing", FeatureSpace(Strategy::Packing), Seek, 12, |it| it.minor_strategy().filter(|_| !it.shape.has_goal_room)),
         row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 45, |it| it.feature_space(true)),
-        row("repair search", FeatureSpace(Strategy::Repair), Seek, 55, |it| it.feature_space(true)),
-        row("relay search", FeatureSpace(Strategy::Relay), Seek, 15, |it| it.feature_space(true)),
+        row("repair search", FeatureSpace(Strategy::Repair), Seek, 80, |it| it.feature_space(true)),
+        row("relay search", FeatureSpace(Strategy::Relay), Seek, 15, |it| it.minor_strategy()),
         // These keep one tree for long.
-        row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, 8, |it| it.feature_space(true)),
-        row("backward direct search", FeatureSpace(Strategy::Direct(Way::Pull)), Seek, 5, |it| it.feature_space(true)),
+        row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, 8, |it| it.minor_strategy()),
+        row("backward direct search", FeatureSpace(Strategy::Direct(Way::Pull)), Seek, 5, |it| it.minor_strategy()),
         // Spare goals and reverse play without a jump have no backward search.
         row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, 20, |it| it.feature_space(false)),
         // It finds short solutions that do not resemble the best one, which the optimizer cannot.
@@ -201,6 +201,11 @@ impl Situation<'_> {
         let fits = self.shape.is_reversible == is_reversible
             && boxes * live_cells <= parameters::max_macro_moves();
         self.portfolio().filter(|_| fits).map(|delay| delay + self.greedy_lead())
+    }
+
+    fn minor_strategy(&self) -> Option<u64> {
+        let wait = parameters::minor_strategy_rounds() * self.shape.first_round_ticks;
+        self.feature_space(true).map(|delay| delay + wait)
     }
 
     fn neighbourhoods(&self) -> Option<u64> {

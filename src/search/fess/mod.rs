@@ -47,5 +47,5 @@ pub(crate) use fresh::FreshStarts;
 #[cfg(feature = "tuning")]
 pub use ranker::train_ranker;
 pub(crate) use rebuild::Rebuilds;
-pub(crate) use restarts::Restarts;
+pub(crate) use restarts::{Restarts, first_round_ticks};
 pub(crate) use strategy::Strategy;

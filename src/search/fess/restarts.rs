@@ -39,7 +39,7 @@ pub(crate) struct Restarts<const W: usize> {
 }
 
 /// A solution takes some macro moves for each box, and a node has a child for each box and cell.
-pub(super) fn first_round_ticks<const W: usize>(problem: &Problem<W>) -> u64 {
+pub(crate) fn first_round_ticks<const W: usize>(problem: &Problem<W>) -> u64 {
     let size = (problem.origin.len().pow(2) * problem.live.len()) as u64;
     (parameters::round_ticks_per_size() * size)
         .clamp(parameters::shortest_round(), parameters::longest_first_round())

@@ -23,14 +23,18 @@ const RUNS_FOR_EACH_HELD_OUT: usize = 16;
 
 type Row = [f32; HIDDEN];
 
-/// Gives the contents of `weights.bin` for the solved levels of a collection, and reports on each network.
+/// Gives the contents of `weights.bin` for the solved levels of some collections, and reports on each network.
+///
+/// A level is held out by its number, so collections with other solutions to the same levels must
+/// have them in the same order.
 #[doc(hidden)]
-pub fn train_ranker(collection: &Collection, report: &mut dyn FnMut(String)) -> Vec<u8> {
-    let puzzles = Vec::from_iter(collection.puzzles().iter().enumerate());
+pub fn train_ranker(collections: &[Collection], report: &mut dyn FnMut(String)) -> Vec<u8> {
+    let numbered = collections.iter().flat_map(|it| it.puzzles().iter().enumerate());
+    let puzzles = Vec::from_iter(numbered.zip(0..));
     let mut sets: [[Vec<Example>; 2]; 4] = Default::default();
     let parts = in_parallel(puzzles.chunks(puzzles.len().div_ceil(8).max(1)), |puzzles| {
         Vec::from_iter(
-            puzzles.iter().filter_map(|&(number, it)| Some((number, of_puzzle(number, it)?))),
+            puzzles.iter().filter_map(|&((number, it), seed)| Some((number, of_puzzle(it, seed)?))),
         )
     });
     for (number, examples) in parts.into_iter().flatten() {
@@ -58,14 +62,14 @@ pub fn train_ranker(collection: &Collection, report: &mut dyn FnMut(String)) -> 
 }
 
 /// The examples from a level's solution with the fewest pushes.
-fn of_puzzle(number: usize, puzzle: &Puzzle) -> Option<[Examples; 2]> {
+fn of_puzzle(puzzle: &Puzzle, seed: u64) -> Option<[Examples; 2]> {
     let level = puzzle.level().ok().filter(|level| {
         level.tiling() == Tiling::Square && !level.has_labels() && level.players().len() == 1
     })?;
     let games = puzzle.saved_games().iter().filter_map(|game| game.moves().ok());
     let verdicts = games.map(|moves| verify(&level, &moves, Rules::Push));
     let best = verdicts.filter(|it| it.solves()).min_by_key(|it| it.cost().pushes)?;
-    Some(examples(&level, best.moves(), &mut Rng::with_seed(number as u64)))
+    Some(examples(&level, best.moves(), &mut Rng::with_seed(seed)))
 }
 
 /// Gives each item a thread of its own.
