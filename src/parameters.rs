@@ -183,7 +183,8 @@ parameters! {
     /// Packing keeps some work, because a few levels yield to nothing else.
     max_packing_slowdown = 4;
 
-    /// The main strategies solve most levels in their first rounds, so the others wait for this many.
+    /// The main strategies solve most levels in their first rounds, so the others wait until a member
+    /// with the usual share has had the work of this many.
     minor_strategy_rounds = 2;
     /// A direct search has no first search to vary, so its rounds are this many times as long.
     direct_rounds = 16;
