@@ -27,16 +27,16 @@ pub(super) fn find(level: &Level, trials: &mut Trials) -> Explanation {
     let all = level.boxes().len();
     let share = trials.allowance.nodes_left() / (2 * all as u64) + 1;
     let mut hunt = Hunt { level, trials, share, solvable: Vec::new() };
-    let (mut set, mut extent) = hunt.drop_needless_boxes();
+    let (mut set, mut minimality) = hunt.drop_needless_boxes();
     if let Some((smaller, is_smallest)) = hunt.try_smaller_sets(set.len()) {
         if let Some(smaller) = smaller {
-            (set, extent) = (smaller, Minimality::Sufficient);
+            (set, minimality) = (smaller, Minimality::Sufficient);
         }
-        extent = if is_smallest { Minimality::Smallest } else { extent };
+        minimality = if is_smallest { Minimality::Smallest } else { minimality };
     }
-    match extent {
+    match minimality {
         _ if set.len() < all || all == 1 => {
-            Explanation::Culprits(set.iter().map(|&id| level.boxes()[id]).collect(), extent)
+            Explanation::Culprits(set.iter().map(|&id| level.boxes()[id]).collect(), minimality)
         }
         Minimality::Sufficient => Explanation::Unknown,
         _ => Explanation::AllTogether,
@@ -60,7 +60,7 @@ impl Hunt<'_> {
         let mut run = set.len();
         loop {
             run = run.div_ceil(2);
-            let (mut start, mut extent) = (0, Minimality::Irreducible);
+            let (mut start, mut minimality) = (0, Minimality::Irreducible);
             while start < set.len() {
                 let rest = [&set[..start], &set[set.len().min(start + run)..]].concat();
                 match self.is_solvable(&rest) {
@@ -72,12 +72,12 @@ impl Hunt<'_> {
                     None if self.trials.allowance.is_spent() => {
                         return (set, Minimality::Sufficient);
                     }
-                    None => extent = Minimality::Sufficient,
+                    None => minimality = Minimality::Sufficient,
                 }
                 start += run;
             }
             if run == 1 {
-                return (set, extent);
+                return (set, minimality);
             }
         }
     }

@@ -74,8 +74,8 @@ impl fmt::Display for Explanation {
             (Self::Culprits(..), 1) => {
                 write!(f, "the box at {at} cannot reach its goal, even alone")
             }
-            (Self::Culprits(_, extent), _) => {
-                let note = match extent {
+            (Self::Culprits(_, minimality), _) => {
+                let note = match minimality {
                     Minimality::Smallest => "no smaller set is",
                     Minimality::Irreducible => "each of them is needed for that",
                     Minimality::Sufficient => "a smaller set may be too",

@@ -53,10 +53,10 @@ fn every_reason_is_true_and_sets_are_smallest() {
         let smaller = [vec![0], vec![1], vec![2], vec![0, 1], vec![0, 2], vec![1, 2]];
         let fewest = || smaller.iter().find(|set| !part_is_solvable(&level, set)).map(Vec::len);
         match explain(&level, &Options::new()) {
-            Explanation::Culprits(cells, extent) => {
+            Explanation::Culprits(cells, minimality) => {
                 let ids = cells.iter().map(|at| level.boxes().binary_search(at).unwrap());
                 assert!(!part_is_solvable(&level, &Vec::from_iter(ids)), "{}", level.board());
-                assert_eq!((extent, Some(cells.len())), (Minimality::Smallest, fewest()));
+                assert_eq!((minimality, Some(cells.len())), (Minimality::Smallest, fewest()));
                 sets += 1;
             }
             Explanation::AllTogether => assert_eq!(fewest(), None, "{}", level.board()),

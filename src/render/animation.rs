@@ -110,7 +110,7 @@ struct Film<'a> {
 
 impl<'a> Film<'a> {
     fn new(picture: &'a Picture<'a>) -> io::Result<Self> {
-        let palette = Palette::new(&raster::page(picture.size(), picture.shapes())?);
+        let palette = Palette::new(&raster::page(picture.size(), picture.primitives())?);
         let backdrop = raster::page(picture.size(), picture.backdrop())?;
         let side = |pixels| u16::try_from(pixels).map_err(io::Error::other);
         let (width, height) = (side(picture.width)?, side(picture.height)?);
@@ -145,16 +145,16 @@ impl<'a> Film<'a> {
         delay: u16,
     ) -> io::Result<()> {
         let patch = patch.unwrap_or(self.page());
-        let mut shapes = Vec::new();
+        let mut primitives = Vec::new();
         for sprite in sprites {
             let cover = self.patch_around([sprite.point].into_iter());
             if cover.is_some_and(|cover| cover.intersect(&patch).is_some()) {
-                self.picture.draw_piece(sprite.piece, sprite.cell, sprite.point, &mut shapes);
+                self.picture.draw_piece(sprite.piece, sprite.cell, sprite.point, &mut primitives);
             }
         }
         let mut part = self.backdrop.clone_rect(patch).expect("the patch is on the page");
         let (left, top) = (patch.left() as u32, patch.top() as u32);
-        paint(&mut part, (left, top), shapes);
+        paint(&mut part, (left, top), primitives);
 
         let mut buffer = Vec::with_capacity(part.pixels().len());
         for (y, row) in (top..).zip(part.pixels().chunks(patch.width() as usize)) {

@@ -144,11 +144,11 @@ impl<'a> Picture<'a> {
     }
 
     pub fn svg(&self) -> String {
-        svg::document(self.size(), &self.title, self.shapes())
+        svg::document(self.size(), &self.title, self.primitives())
     }
 
     pub fn png(&self) -> io::Result<Vec<u8>> {
-        raster::png(self.size(), self.shapes())
+        raster::png(self.size(), self.primitives())
     }
 
     /// The width and the height in pixels.
@@ -168,33 +168,34 @@ impl<'a> Picture<'a> {
     }
 
     /// Everything, in the order of painting.
-    pub(super) fn shapes(&self) -> Vec<Primitive> {
-        let mut shapes = self.backdrop();
+    pub(super) fn primitives(&self) -> Vec<Primitive> {
+        let mut primitives = self.backdrop();
         for (at, spot) in drawn(self.scene).filter(|(_, spot)| spot.inside) {
             for piece in pieces(spot) {
-                self.draw_piece(piece, at, self.place(at), &mut shapes);
+                self.draw_piece(piece, at, self.place(at), &mut primitives);
             }
         }
-        shapes
+        primitives
     }
 
     /// Everything that never moves.
     pub(super) fn backdrop(&self) -> Vec<Primitive> {
-        let mut shapes = Vec::new();
+        let mut primitives = Vec::new();
         let middle = self.width as f32 / 2.0;
         let lines = [
             (&self.title, MARGIN + 17.0, TITLE_SIZE, INK),
             (&self.caption, self.height as f32 - MARGIN, CAPTION_SIZE, FAINT_INK),
         ];
         for (text, y, size, colour) in lines.into_iter().filter(|line| !line.0.is_empty()) {
-            shapes.push(Primitive::Text { text: text.clone(), at: (middle, y), size, colour });
+            primitives.push(Primitive::Text { text: text.clone(), at: (middle, y), size, colour });
         }
 
         // Cells of one layer overlap a little, so that no seam shows between them.
         let mut layer = |has: fn(Spot) -> bool, drop: f32, inset: f32, rounding: f32, colour| {
             for (at, _) in drawn(self.scene).filter(|&(_, spot)| has(spot)) {
                 let outline = cell_outline(self.scene.tiling, at, inset + rounding);
-                self.brush(self.place(at), &mut shapes).polygon(&outline, drop, rounding, colour);
+                self.brush(self.place(at), &mut primitives)
+                    .polygon(&outline, drop, rounding, colour);
             }
         };
         layer(|spot| spot.inside, 0.0, -0.02, 0.0, GROUT);
@@ -206,13 +207,13 @@ impl<'a> Picture<'a> {
         for (at, spot) in drawn(self.scene) {
             if let Some(label) = spot.goal {
                 let ground = if spot.inside { FLOOR } else { PAPER };
-                self.brush(self.place(at), &mut shapes).goal(label, ground);
+                self.brush(self.place(at), &mut primitives).goal(label, ground);
             }
             for piece in pieces(spot).filter(|_| !spot.inside) {
-                self.draw_piece(piece, at, self.place(at), &mut shapes);
+                self.draw_piece(piece, at, self.place(at), &mut primitives);
             }
         }
-        shapes
+        primitives
     }
 
     /// Draws a piece at `point`, in the shape that it has on the cell `at`.
@@ -269,8 +270,8 @@ impl<'a> Picture<'a> {
         }
     }
 
-    fn brush<'b>(&self, point: Coordinates, shapes: &'b mut Vec<Primitive>) -> Brush<'b> {
-        Brush { point, scale: self.scale, shapes }
+    fn brush<'b>(&self, point: Coordinates, primitives: &'b mut Vec<Primitive>) -> Brush<'b> {
+        Brush { point, scale: self.scale, primitives }
     }
 }
 
@@ -288,7 +289,7 @@ fn pieces(spot: Spot) -> impl Iterator<Item = Figure> {
 struct Brush<'a> {
     point: Coordinates,
     scale: f32,
-    shapes: &'a mut Vec<Primitive>,
+    primitives: &'a mut Vec<Primitive>,
 }
 
 impl Brush<'_> {
@@ -298,12 +299,16 @@ impl Brush<'_> {
 
     fn polygon(&mut self, corners: &[Coordinates], drop: f32, rounding: f32, colour: Colour) {
         let corners = corners.iter().map(|&(x, y)| self.place((x, y + drop))).collect();
-        self.shapes.push(Primitive::Polygon { corners, rounding: rounding * self.scale, colour });
+        self.primitives.push(Primitive::Polygon {
+            corners,
+            rounding: rounding * self.scale,
+            colour,
+        });
     }
 
     fn disc(&mut self, centre: Coordinates, radius: f32, colour: Colour) {
         let centre = self.place(centre);
-        self.shapes.push(Primitive::Disc { centre, radius: radius * self.scale, colour });
+        self.primitives.push(Primitive::Disc { centre, radius: radius * self.scale, colour });
     }
 
     fn goal(&mut self, label: u16, ground: Colour) {
@@ -320,7 +325,7 @@ impl Brush<'_> {
     /// A small copy, in the corner of a piece, of the goal that the piece hides.
     fn badge(&mut self, label: u16) {
         let (point, scale) = (self.place((0.27, 0.27)), 0.65 * self.scale);
-        let mut small = Brush { point, scale, shapes: self.shapes };
+        let mut small = Brush { point, scale, primitives: self.primitives };
         small.disc((0.0, 0.0), 0.34, WHITE);
         small.goal(label, WHITE);
     }
@@ -329,6 +334,6 @@ impl Brush<'_> {
         let text = label.to_string();
         let size = (0.5 / font::width(&text, 1.0)).min(0.44);
         let at = self.place((0.0, 0.35 * size));
-        self.shapes.push(Primitive::Text { text, at, size: size * self.scale, colour });
+        self.primitives.push(Primitive::Text { text, at, size: size * self.scale, colour });
     }
 }

@@ -14,22 +14,22 @@ pub(super) const MAX_PIXELS: u64 = 40_000_000;
 
 pub(super) fn png(
     size: (u32, u32),
-    shapes: impl IntoIterator<Item = Primitive>,
+    primitives: impl IntoIterator<Item = Primitive>,
 ) -> io::Result<Vec<u8>> {
-    page(size, shapes)?.encode_png().map_err(io::Error::other)
+    page(size, primitives)?.encode_png().map_err(io::Error::other)
 }
 
 /// A whole page, with these shapes on it.
 pub(super) fn page(
     (width, height): (u32, u32),
-    shapes: impl IntoIterator<Item = Primitive>,
+    primitives: impl IntoIterator<Item = Primitive>,
 ) -> io::Result<Pixmap> {
     let fits = u64::from(width) * u64::from(height) <= MAX_PIXELS;
     let mut page = fits.then(|| Pixmap::new(width, height)).flatten().ok_or_else(|| {
         io::Error::other(format!("{width} by {height} is past the limit of {MAX_PIXELS} pixels"))
     })?;
     page.fill(opaque(PAPER));
-    paint(&mut page, (0, 0), shapes);
+    paint(&mut page, (0, 0), primitives);
     Ok(page)
 }
 
@@ -42,11 +42,11 @@ fn opaque(colour: Colour) -> Color {
 pub(super) fn paint(
     part: &mut Pixmap,
     corner: (u32, u32),
-    shapes: impl IntoIterator<Item = Primitive>,
+    primitives: impl IntoIterator<Item = Primitive>,
 ) {
     let shift = Transform::from_translate(-(corner.0 as f32), -(corner.1 as f32));
-    for shape in shapes {
-        let (path, rounding, colour) = match shape {
+    for primitive in primitives {
+        let (path, rounding, colour) = match primitive {
             Primitive::Polygon { ref corners, rounding, colour } => {
                 let mut path = PathBuilder::new();
                 path.move_to(corners[0].0, corners[0].1);

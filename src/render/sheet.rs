@@ -91,15 +91,15 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn svg(&self) -> String {
-        svg::document(self.size, &self.heading, self.shapes())
+        svg::document(self.size, &self.heading, self.primitives())
     }
 
     pub fn png(&self) -> io::Result<Vec<u8>> {
-        raster::png(self.size, self.shapes())
+        raster::png(self.size, self.primitives())
     }
 
     /// Everything, made one panel at a time.
-    fn shapes(&self) -> impl Iterator<Item = Primitive> + '_ {
+    fn primitives(&self) -> impl Iterator<Item = Primitive> + '_ {
         let at = (self.size.0 as f32 / 2.0, MARGIN + 17.0);
         let heading =
             Primitive::Text { text: self.heading.clone(), at, size: TITLE_SIZE, colour: INK };
@@ -118,11 +118,11 @@ impl<'a> Sheet<'a> {
             colour,
         };
         let corner = ((middle - board.width / 2.0).round(), (baseline - board.height).round());
-        let mut shapes = match scene {
-            Some(scene) => Picture::on_page(scene, board.cell, corner, self.size).shapes(),
+        let mut primitives = match scene {
+            Some(scene) => Picture::on_page(scene, board.cell, corner, self.size).primitives(),
             None => vec![line("invalid", baseline, FAINT_INK)],
         };
-        shapes.push(line(title, baseline + TITLE_HEIGHT - 4.0, INK));
-        shapes
+        primitives.push(line(title, baseline + TITLE_HEIGHT - 4.0, INK));
+        primitives
     }
 }

@@ -10,10 +10,10 @@ use super::picture::{PAPER, Primitive};
 pub(super) fn document(
     size: (u32, u32),
     title: &str,
-    shapes: impl IntoIterator<Item = Primitive>,
+    primitives: impl IntoIterator<Item = Primitive>,
 ) -> String {
     let mut svg = String::new();
-    write_document(&mut svg, size, title, shapes).expect("a string takes any text");
+    write_document(&mut svg, size, title, primitives).expect("a string takes any text");
     svg
 }
 
@@ -21,7 +21,7 @@ fn write_document(
     svg: &mut String,
     (width, height): (u32, u32),
     title: &str,
-    shapes: impl IntoIterator<Item = Primitive>,
+    primitives: impl IntoIterator<Item = Primitive>,
 ) -> fmt::Result {
     writeln!(
         svg,
@@ -30,8 +30,8 @@ fn write_document(
     )?;
     writeln!(svg, "<title>{}</title>", escape(title))?;
     writeln!(svg, r##"<rect width="{width}" height="{height}" fill="#{PAPER:06x}"/>"##)?;
-    for shape in shapes {
-        match shape {
+    for primitive in primitives {
+        match primitive {
             Primitive::Polygon { corners, rounding, colour } => {
                 let points: Vec<_> =
                     corners.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();

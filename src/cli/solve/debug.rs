@@ -1,4 +1,4 @@
-//! The `-d` features: what a search knows at its start, and what it does as it runs.
+//! The `-d` topics: what a search knows at its start, and what it does as it runs.
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -50,7 +50,7 @@ pub(super) enum DebugTopic {
 
 #[derive(Clone)]
 pub(super) struct Debugger {
-    features: Vec<DebugTopic>,
+    topics: Vec<DebugTopic>,
     to_stdout: bool,
 }
 
@@ -63,19 +63,19 @@ pub(super) struct DebugSession<'a> {
 }
 
 impl Debugger {
-    pub fn new(features: &[DebugTopic], to_stdout: bool) -> Self {
+    pub fn new(topics: &[DebugTopic], to_stdout: bool) -> Self {
         let printing =
-            features.iter().filter(|it| !matches!(it, DebugTopic::Nofd | DebugTopic::Nocd));
-        Self { features: printing.copied().collect(), to_stdout }
+            topics.iter().filter(|it| !matches!(it, DebugTopic::Nofd | DebugTopic::Nocd));
+        Self { topics: printing.copied().collect(), to_stdout }
     }
 
-    /// Whether any feature prints.
+    /// Whether any topic prints.
     pub fn prints(&self) -> bool {
-        !self.features.is_empty()
+        !self.topics.is_empty()
     }
 
-    fn has(&self, features: &[DebugTopic]) -> bool {
-        features.iter().any(|feature| self.features.contains(feature))
+    fn has(&self, topics: &[DebugTopic]) -> bool {
+        topics.iter().any(|topic| self.topics.contains(topic))
     }
 
     /// If the output is gone, stops the run; printing its result then meets the same error.

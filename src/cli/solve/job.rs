@@ -101,7 +101,7 @@ impl Job {
         let recalled = recalled.transpose()?.flatten();
 
         let mut limits = self.limits;
-        let mut answer = match start {
+        let mut resolution = match start {
             Err(cause) => {
                 Resolution::failed(self.blank(item), LevelStatus::Invalid, format!("{cause:#}"))
             }
@@ -125,27 +125,27 @@ impl Job {
                     }
                     old => {
                         old.iter().for_each(|old| task.known.absorb(&old.entry.result));
-                        let mut answer = self.answer(&task, slot);
-                        if answer.record.status != LevelStatus::Error {
-                            answer.record.absorb(&task.known);
+                        let mut resolution = self.resolve(&task, slot);
+                        if resolution.record.status != LevelStatus::Error {
+                            resolution.record.absorb(&task.known);
                         }
-                        answer
+                        resolution
                     }
                 }
             }
         };
-        let is_known = recalled.is_some_and(|old| old.entry.result == answer.record);
+        let is_known = recalled.is_some_and(|old| old.entry.result == resolution.record);
         let kept = entry.map_or(Ok(()), |entry| {
             // The run does not end between these two steps.
             let mut unfinished = lock(&self.unfinished);
             unfinished.remove(&index);
-            let (result, ending) = (answer.record.clone(), answer.ending);
+            let (result, ending) = (resolution.record.clone(), resolution.ending);
             self.keep(&Entry { result, ending, limits, ..entry }, is_known)
         });
-        answer.record.given = given.filter(|_| answer.record.solution.is_some());
-        self.certifier.iter().for_each(|it| it.note(item, &answer.record, began));
-        answer.record.given_counts = given_counts;
-        let delivered = slot.deliver(&answer.record, &self.prose(item, &answer));
+        resolution.record.given = given.filter(|_| resolution.record.solution.is_some());
+        self.certifier.iter().for_each(|it| it.note(item, &resolution.record, began));
+        resolution.record.given_counts = given_counts;
+        let delivered = slot.deliver(&resolution.record, &self.prose(item, &resolution));
         self.save.iter().for_each(Save::write_due);
         kept.and(delivered)
     }
@@ -227,7 +227,7 @@ impl Job {
         }
     }
 
-    fn answer(&self, task: &Work<'_>, slot: &mut Slot<'_>) -> Resolution {
+    fn resolve(&self, task: &Work<'_>, slot: &mut Slot<'_>) -> Resolution {
         let blank = self.blank(task.item);
         let level = match &task.item.level {
             Ok(level) => level,
