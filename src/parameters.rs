@@ -138,7 +138,7 @@ parameters! {
     /// Finding the hotspots takes time cubic in the level's size. Beyond this they are left out.
     max_hotspot_cells = 450;
     /// Few of a node's moves are ever tried, so it keeps only this many at first.
-    first_kept_moves = 5;
+    first_kept_moves = 8;
     /// A box must be pulled this far to reach a sink in its own room. Otherwise start squares
     /// among the goals make packing look too easy.
     sink_pulls = 6;
@@ -159,25 +159,25 @@ parameters! {
     /// In so many rounds of a hundred, packing follows an earlier plan again instead of making one.
     old_plan_percent = 50;
     /// Loosening need only get some way from its end, and has one part in this many of a round.
-    loosening_parts = 3;
+    loosening_parts = 12;
     /// Alternating searches begin again after this many that have not brought the two ends closer.
     stalled_searches = 2;
     /// A repair mends one part of the board at a time, so it gets more tries.
-    stalled_repairs = 5;
+    stalled_repairs = 6;
     /// It has so much less to do than a whole search, too.
-    repair_parts = 5;
+    repair_parts = 3;
     /// It ruins the cells up to this many steps from one that is wrong, and at least two.
     ruin_radius = 4;
     /// The moves elsewhere that may be lost with those are a power of two, from 4 up to this one.
     ruin_loss_bits = 5;
     /// A best path often ends in moves that gain little and block much, so up to this much is dropped.
-    dropped_path_percent = 40;
+    dropped_path_percent = 55;
     /// What a cell gets for each search that leaves it wrong, in sixteenths of a misplaced box.
     gap_penalty = 16;
     /// The part of its penalty that it keeps from one search to the next.
-    kept_penalty_percent = 75;
+    kept_penalty_percent = 82;
     /// What each further region counts as, in the same unit. One axis for both spreads the turns less.
-    region_penalty = 32;
+    region_penalty = 52;
     /// Packing mostly succeeds early if at all. It is slowed down after the work of this many first rounds.
     grace_rounds = 32;
     /// Packing keeps some work, because a few levels yield to nothing else.
@@ -189,12 +189,8 @@ parameters! {
     /// A direct search has no first search to vary, so its rounds are this many times as long.
     direct_rounds = 16;
 
-    /// How many searches in a hundred take their weights from the ranker, when they aim at a target.
+    /// How many searches in a hundred take their weights from the ranker, when they follow a plan.
     /// The others fail on other levels, so a mixture does best.
-    learned_target_percent = 96;
-    /// The same in a repair, whose penalties only the learned guides read.
-    learned_repair_percent = 100;
-    /// The same when they follow a plan.
     learned_plan_percent = 70;
     /// The same when they loosen a position.
     learned_loosening_percent = 95;
@@ -211,6 +207,9 @@ parameters! {
     chosen_boxes_percent = 93;
     /// It moves at least so many, since the perimeter needs successors.
     least_chosen_boxes = 2;
+    /// On an open floor many boxes are equally good, and each has hundreds of moves. So most searches
+    /// for a target move no more boxes than have about this many.
+    most_chosen_moves = 700;
     /// Its other moves are taken to weigh this much more than the last that it has tried.
     refill_weight = 12;
     /// Heavier moves are left out of the perimeter. They are most of them, and seldom meet.

@@ -235,6 +235,14 @@ impl<const W: usize> Analysis<W> {
         any
     }
 
+    /// A live push of one of the `boxes`, as for [`Analysis::movable`].
+    #[inline(never)]
+    pub fn first_push(&self, boxes: Cells<W>, region: Cells<W>, free: Cells<W>) -> Option<Push> {
+        let from = self.any_movable(boxes, region, free).first()?;
+        let mut pushes = self.live_pushes.of_box(&self.maze, self.way, from);
+        pushes.find(|push| push.is_possible(|it| region.contains(it), |it| free.contains(it)))
+    }
+
     /// Writes down every live push that the player can make.
     #[inline(never)]
     pub fn pushes(&self, boxes: Cells<W>, region: Cells<W>, pushes: &mut PushSet<W>) {

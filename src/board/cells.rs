@@ -155,18 +155,15 @@ impl<const W: usize> Cells<W> {
     }
 
     #[inline]
-    fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        let mut apply = || {
+    fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        let apply = || {
+            let mut out = Self::NONE;
             for at in 0..W {
-                self.0[at] = combine(self.0[at], other.0[at]);
+                out.0[at] = combine(self.0[at], other.0[at]);
             }
+            out
         };
-        if const { W > INLINE_WORDS } {
-            out_of_line(apply)
-        } else {
-            apply()
-        }
-        self
+        if const { W > INLINE_WORDS } { out_of_line(apply) } else { apply() }
     }
 
     /// Adds `by` to every cell's number. It is at least 1, and below 64 unless the set is wide.

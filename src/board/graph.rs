@@ -46,6 +46,17 @@ impl Push {
         ![self.to, self.stand, self.end].contains(&Cell::WALL)
     }
 
+    /// Whether it can be made, given the cells that the player reaches and those that boxes can enter.
+    #[inline]
+    pub fn is_possible(
+        self,
+        reaches: impl Fn(Cell) -> bool,
+        is_free: impl Fn(Cell) -> bool,
+    ) -> bool {
+        reaches(self.stand)
+            && if self.end == self.from { is_free(self.to) } else { reaches(self.end) }
+    }
+
     /// The cell that must be free of boxes, besides the one that the box enters.
     #[inline]
     pub fn other_cell(self) -> Cell {

@@ -66,6 +66,8 @@ impl<const W: usize> MacroSearch<W> {
         // A cell that cuts nothing is visited once. Any other, once for each side of it.
         let (mut done, mut cuts) = (Cells::of(from) - possible_cuts, Cells::<W>::NONE);
         let (mut cell, mut pushes, mut parent, mut split) = (from, 0, NONE, NONE);
+        let is_corridor =
+            |&cell: &Cell| maze.around(cell).iter().filter(|&&it| area.contains(it)).count() == 2;
         loop {
             for push in if parent == NONE { first } else { later }.of_box(maze, way, cell) {
                 let Push { to, stand, end, direction, .. } = push;
@@ -81,7 +83,10 @@ impl<const W: usize> MacroSearch<W> {
                 let player = lowest[usize::from(to == lowest[0])];
                 let mut found = MacroMove { from, to, player, pushes: pushes + 1, parts: 1 };
                 let mut derivation = Derivation { parent, direction, split: NONE };
-                if possible_cuts.contains(to) {
+                // A corridor lies on a cycle as a whole, or not at all.
+                let follows_cycle =
+                    || pushes > 0 && split == NONE && [cell, to].iter().all(is_corridor);
+                if possible_cuts.contains(to) && !follows_cycle() {
                     let is_known = |(at, part): &(Cell, Cells<W>)| *at == to && part.contains(end);
                     if cuts.contains(to) && self.splits.iter().rev().any(is_known) {
                         continue;
@@ -111,8 +116,14 @@ impl<const W: usize> MacroSearch<W> {
     /// The player's region after the macro move with this place in `found`.
     #[inline]
     pub fn region_after(&self, at: usize) -> Cells<W> {
+        self.part_after(at).without(self.found[at].to)
+    }
+
+    /// The same without a copy, but it may hold the cell of the box.
+    #[inline]
+    pub fn part_after(&self, at: usize) -> &Cells<W> {
         let split = self.splits.get(self.derivations[at].split as usize);
-        split.map_or_else(|| self.area.without(self.found[at].to), |(_, region)| *region)
+        split.map_or(&self.area, |(_, region)| region)
     }
 
     /// The macro move that this one extends, if any, and the push that it adds.
@@ -150,7 +161,7 @@ fn cut<const W: usize>(
     mut free: Cells<W>,
     meter: &mut Meter,
 ) -> (Cells<W>, u8) {
-    let mut sides = maze.spread(Cells::of(push.to)) & free;
+    let mut sides = maze.neighbours_among(push.to, &free);
     let (mut region, mut parts) = (None, 1);
     loop {
         let part = maze.flood_until(seeds, free, sides);

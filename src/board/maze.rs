@@ -160,6 +160,15 @@ impl<const W: usize> Maze<W> {
         spread.without(Cell::WALL)
     }
 
+    /// The members of `cells` that lie next to a cell, which is not one of them.
+    #[inline]
+    pub fn neighbours_among(&self, cell: Cell, cells: &Cells<W>) -> Cells<W> {
+        if const { W <= 4 } {
+            return self.spread(Cells::of(cell)) & *cells;
+        }
+        self.around(cell).iter().copied().filter(|&next| cells.contains(next)).collect()
+    }
+
     /// As [`Maze::spread`], with the diagonal neighbours too on a grid.
     pub fn surround(&self, cells: Cells<W>) -> Cells<W> {
         let Some(stride) = self.stride() else { return self.spread_in_table(cells) };
@@ -244,7 +253,7 @@ impl<const W: usize> Maze<W> {
     #[inline]
     pub fn region_after_placing(&self, cell: Cell, player: Cell, area: Cells<W>) -> Cells<W> {
         let free = area.without(cell);
-        let sides = self.spread(Cells::of(cell)) & free;
+        let sides = self.neighbours_among(cell, &free);
         let region = self.flood_until(Cells::of(player), free, sides);
         if sides.is_within(region) { free } else { region }
     }

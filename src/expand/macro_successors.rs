@@ -150,7 +150,15 @@ impl<const W: usize> MacroSuccessors<W> {
                 }
             }
             let fragile = self.fragile.iter().fold(Cells::NONE, |all, (_, cells)| all | *cells);
-            let may_open = area.meets(shut);
+            let lifted = region.with(from);
+            let gain_unless_cut = summarise([&area, &region], from, &self.marks);
+            let find_opening = |after: Cells<W>, free: Cells<W>| match analysis.way {
+                Way::Push => analysis.first_push(others, after & shut, free),
+                Way::Pull => analysis.first_push(others - movable, after, free),
+            };
+            let are_others_home = others.is_within(analysis.targets);
+            // A push that lifting the box opens up. If there is one, it serves for most of the children.
+            let mut opening = if gain_unless_cut.0 > 0 { find_opening(area, free) } else { None };
             self.are_new.clear();
 
             let pushes = [&self.pushes, &analysis.live_pushes];
@@ -183,35 +191,36 @@ impl<const W: usize> MacroSuccessors<W> {
                 if to == from || pruner.is_fatal(&state, to) {
                     continue;
                 }
-                let (free, mut broken) = (free.without(to), broken);
+                let mut broken = broken;
                 if fragile.contains(to) {
                     for &(at, _) in self.fragile.iter().filter(|(_, cells)| cells.contains(to)) {
-                        broken += usize::from(links[at].is_broken(maze, free));
+                        broken += usize::from(links[at].is_broken(maze, free.without(to)));
                         floods += 1;
                     }
                 }
-                let after = self.search.region_after(at);
-                let describe = |cells: Cells<W>| {
-                    let [first, second] = self.marks.map(|marks| u8::from(cells.meets(marks)));
-                    (count(cells.len()), first | second << 1)
-                };
+                let part = self.search.part_after(at);
+                let reaches = |cell| part.contains(cell) & (cell != to);
+                let is_free = |cell| free.contains(cell) & (cell != to);
                 let (shut_off, marks_shut_off) =
-                    if step.parts > 1 { describe((area - after).without(to)) } else { (0, 0) };
-                let (gained, marks_gained) = if may_open { describe(after & shut) } else { (0, 0) };
-                let opens = gained > 0 && {
-                    floods += 1;
-                    let (boxes, region) = match analysis.way {
-                        Way::Push => (others, after & shut),
-                        Way::Pull => (others - movable, after),
-                    };
-                    !analysis.any_movable(boxes, region, free).is_empty()
+                    if step.parts > 1 { summarise([&area, part], to, &self.marks) } else { (0, 0) };
+                let (gained, marks_gained) = match gain_unless_cut {
+                    (1.., _) if step.parts > 1 || shut.contains(to) => {
+                        summarise([part, &lifted], to, &self.marks)
+                    }
+                    gain => gain,
+                };
+                floods += usize::from(gained > 0);
+                let opens = match opening.as_mut().filter(|_| gained > 0) {
+                    None => false,
+                    Some(push) if push.is_possible(reaches, is_free) => true,
+                    Some(push) => find_opening(part.without(to), free.without(to))
+                        .inspect(|&other| *push = other)
+                        .is_some(),
                 };
                 let back = maze.push(analysis.way, to, push.direction.opposite());
                 self.children.push(Child {
                     is_new,
-                    can_return: after.contains(back.stand)
-                        & free.contains(back.to)
-                        & (free.contains(back.end) | (back.end == to)),
+                    can_return: reaches(back.stand) & is_free(back.to) & free.contains(back.end),
                     shut_off,
                     gained,
                     marks_shut_off,
@@ -221,7 +230,8 @@ impl<const W: usize> MacroSuccessors<W> {
                     regions: count(apart + usize::from(step.parts)),
                     links: count(broken),
                     opens,
-                    is_solved: analysis.is_finished(state.boxes, after),
+                    is_solved: are_others_home
+                        && analysis.is_finished(state.boxes, part.without(to)),
                     waste: count(waste as usize),
                     rank: 0,
                     weight: 1,
@@ -250,6 +260,93 @@ impl Child {
     }
 }
 
+/// The size of one set without another and without a cell, and a bit for each of the `marks` that it meets.
+#[inline(never)]
+fn summarise<const W: usize>(
+    [cells, without]: [&Cells<W>; 2],
+    cell: Cell,
+    [first, second]: &[Cells<W>; 2],
+) -> (u8, u8) {
+    let (mut size, mut met) = (0, [0; 2]);
+    for at in 0..W {
+        let bit = u64::from(at == cell.index() / 64) << (cell.index() % 64);
+        let word = cells.0[at] & !without.0[at] & !bit;
+        if word != 0 {
+            size += word.count_ones() as usize;
+            met = [met[0] | word & first.0[at], met[1] | word & second.0[at]];
+        }
+    }
+    (count(size), u8::from(met[0] != 0) | u8::from(met[1] != 0) << 1)
+}
+
 fn count(number: usize) -> u8 {
     number.min(u8::MAX.into()) as u8
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::deadlock::RuleSet;
+    use crate::expand::Settings;
+    use crate::problem::Problem;
+    use crate::testing::{Random, TILINGS, problem};
+
+    /// Walks at random, and works out what each child says of itself from whole positions.
+    /// Returns how many children open a corral.
+    fn check_children(problem: &Arc<Problem<4>>, random: &mut Random) -> usize {
+        let (maze, way, meter) = (&*problem.maze, problem.way, &mut Meter::unlimited());
+        let rules = RuleSet::default();
+        let settings = Settings { count_walks: false, rules, is_eager: false, observer: None };
+        let mut pruner = Pruner::new(problem, &settings);
+        let mut position = MacroSuccessors::new(&problem.memory);
+        position.marks = [3, 9].map(|odds| maze.floor.filter(|_| random.below(odds) == 0));
+        let (mut next, mut openings) = (problem.roots().first().copied(), 0);
+        for _ in 0..6 {
+            let Some(state) = next.take() else { break };
+            position.set(maze, state, None);
+            position.examine(&mut pruner, None, meter);
+            position.generate((&mut pruner, None), position.movable(), None, meter).unwrap();
+            let corrals = maze.floor - state.boxes - position.region;
+            let describe = |cells: Cells<4>| {
+                let [first, second] = position.marks.map(|marks| u8::from(cells.meets(marks)));
+                (count(cells.len()), first | second << 1)
+            };
+            for (at, child) in position.children.iter().enumerate() {
+                let MacroMove { from, to, player, .. } = child.step;
+                let others = state.boxes.without(from);
+                let moved = State { boxes: others.with(to), player };
+                let (after, free) = (maze.region(&moved), maze.floor - moved.boxes);
+                let shut_off = maze.reach(from, maze.floor - others).without(to) - after;
+                let opened = match way {
+                    Way::Push => problem.any_movable(others, after & corrals, free),
+                    Way::Pull => problem.any_movable(others - position.movable(), after, free),
+                };
+                assert_eq!((child.gained, child.marks_gained), describe(after & corrals));
+                assert_eq!((child.shut_off, child.marks_shut_off), describe(shut_off));
+                assert_eq!(child.opens, child.gained > 0 && !opened.is_empty());
+                assert_eq!(child.is_solved, problem.is_finished(moved.boxes, after));
+                assert_eq!(usize::from(child.regions), maze.regions(free).count());
+                openings += usize::from(child.opens);
+                if random.below(at + 1) == 0 {
+                    next = Some(moved);
+                }
+            }
+        }
+        openings
+    }
+
+    #[test]
+    fn each_child_describes_the_position_that_it_leads_to() {
+        let (mut random, mut openings) = (Random::new(9), [0; 2]);
+        for round in 0..120 {
+            let forward = problem(&random.level(TILINGS[round % 4], (8, 6), 1 + round / 10));
+            let backward = forward.reversed(&mut Meter::unlimited());
+            for problem in [Some(&forward), backward].into_iter().flatten() {
+                openings[problem.way as usize] += check_children(problem, &mut random);
+            }
+        }
+        assert!(openings.iter().all(|&count| count > 50), "only {openings:?} children opened");
+    }
 }

@@ -44,6 +44,11 @@ impl<const W: usize> Guide<W> for Learned<W> {
         &self.ranking
     }
 
+    /// The ranker has an input for the room connectivity, but that does not repay its cost here.
+    fn counts_links(&self) -> bool {
+        false
+    }
+
     fn is_learned(&self) -> bool {
         true
     }

@@ -158,7 +158,7 @@ impl<const W: usize> Rebuilds<W> {
             chain.paths[Way::Pull as usize] = self.plans[draw().min(draw())].1.clone();
             self.chooser.following(&chain, meter)?
         } else {
-            self.chooser.aiming(way, &chain, parameters::learned_repair_percent(), meter)
+            self.chooser.aiming(way, &chain, meter)
         };
 
         let slack = match self.chance(parameters::no_slack_percent()) {

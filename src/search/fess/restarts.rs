@@ -142,12 +142,10 @@ impl<const W: usize> Restarts<W> {
 
     /// The search that goes this way, and uses a path from the other end if there is one.
     fn second_search(&mut self, way: Way, meter: &mut Meter) -> Result<Search<W>, Halt> {
-        let percent = match self.strategy {
-            Strategy::Packing => return self.chooser.following(&self.chain, meter),
-            Strategy::Repair => parameters::learned_repair_percent(),
-            _ => parameters::learned_target_percent(),
-        };
-        Ok(self.chooser.aiming(way, &self.chain, percent, meter))
+        match self.strategy {
+            Strategy::Packing => self.chooser.following(&self.chain, meter),
+            _ => Ok(self.chooser.aiming(way, &self.chain, meter)),
+        }
     }
 
     /// Replaces the tree with the next one.

@@ -18,7 +18,7 @@ use super::ranker::Ranker;
 use super::target::{TARGET_ORDERS, TargetGuide};
 use super::tree::{NoveltyRule, Tree, TreeSettings};
 use super::unpack::{SinkRule, Unpack};
-use crate::board::{Cells, Way};
+use crate::board::Way;
 use crate::budget::{Halt, Meter};
 use crate::expand::Settings;
 use crate::parameters;
@@ -103,18 +103,8 @@ impl<const W: usize> Chooser<W> {
         choices[if self.round == 0 { 0 } else { self.random.u32(..choices.len() as u32) as usize }]
     }
 
-    /// The ranker, for so many searches in a hundred. Round 0 has it if most do.
-    fn ranker(
-        &mut self,
-        (way, target): (Way, Cells<W>),
-        percent: u64,
-        meter: &mut Meter,
-    ) -> Option<Ranker<W>> {
-        let is_chosen = percent > if self.round == 0 { 50 } else { self.random.u64(..100) };
-        is_chosen.then(|| Ranker::new(&self.problems[way as usize], target, meter))?
-    }
-
-    /// A search with this guide's advisors, and perhaps the ranker's weights.
+    /// A search with this guide's advisors, and in so many cases of a hundred with the ranker's weights.
+    /// Round 0 has those if most do.
     fn advised(
         &mut self,
         (way, purpose, guide): (Way, Purpose, Box<dyn Guide<W>>),
@@ -122,7 +112,9 @@ impl<const W: usize> Chooser<W> {
         meter: &mut Meter,
     ) -> Search<W> {
         use NoveltyRule::{All, Cells, None, Pairs};
-        match self.ranker((way, self.problems[way as usize].targets), percent, meter) {
+        let is_learned = percent > if self.round == 0 { 50 } else { self.random.u64(..100) };
+        let problem = &self.problems[way as usize];
+        match is_learned.then(|| Ranker::new(problem, problem.targets, meter)).flatten() {
             Some(ranker) if const { Ranker::<W>::EXISTS } => Search {
                 way,
                 purpose,
@@ -201,20 +193,16 @@ impl<const W: usize> Chooser<W> {
         Ok(self.advised((Way::Push, Purpose::Solving, guide), percent, meter))
     }
 
-    /// The search that aims at the end of the chain's other path, in so many cases of a hundred with the ranker.
-    pub fn aiming(
-        &mut self,
-        way: Way,
-        chain: &Chain,
-        percent: u64,
-        meter: &mut Meter,
-    ) -> Search<W> {
+    /// The search that aims at the end of the chain's other path, with the ranker if the board has one.
+    pub fn aiming(&mut self, way: Way, chain: &Chain, meter: &mut Meter) -> Search<W> {
         use NoveltyRule::{All, Cells, Pairs};
         let (purpose, problem) = (Purpose::Solving, self.problems[way as usize].clone());
         let target = chain.end(&problem, problem.way.opposite());
-        match self.ranker((way, target), percent, meter) {
-            Some(ranker) if const { Ranker::<W>::EXISTS } => {
+        match Ranker::new(&problem, target, meter) {
+            Some(mut ranker) if const { Ranker::<W>::EXISTS } => {
                 let order = self.pick(&LEARNED_ORDERS);
+                let most = parameters::most_chosen_moves() as usize;
+                ranker.most_moves = self.pick(&[most, most, usize::MAX]);
                 let guide = Box::new(Learned::new(ranker, order, chain.penalties.clone()));
                 Search { way, purpose, guide, novelty: NoveltyRule::None }
             }

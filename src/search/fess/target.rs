@@ -1,6 +1,7 @@
 //! The guide that brings the boxes to a target position, in no particular order.
 //!
-//! It counts regions and misplaced boxes, and measures the cheapest assignment to the target.
+//! It serves the boards that have no ranker. It counts regions and misplaced boxes, and measures the
+//! cheapest assignment to the target.
 
 use super::features::Feature::{self, Connectivity, Distance, Misplaced, Unmatched};
 use super::features::FeatureOrder;

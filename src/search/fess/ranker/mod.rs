@@ -47,6 +47,8 @@ pub(super) struct Gap {
 pub(super) struct Ranker<const W: usize> {
     viewer: Viewer<W>,
     scorer: Scorer,
+    /// About how many macro moves the likeliest boxes may have together.
+    pub most_moves: usize,
 }
 
 impl<const W: usize> Ranker<W> {
@@ -66,7 +68,7 @@ impl<const W: usize> Ranker<W> {
             vectors: problem.maze.vectors,
             scores: Vec::new(),
         };
-        Some(Self { viewer: Viewer::new(problem, target, meter), scorer })
+        Some(Self { viewer: Viewer::new(problem, target, meter), scorer, most_moves: usize::MAX })
     }
 
     /// The problem, and the target position.
@@ -87,10 +89,13 @@ impl<const W: usize> Ranker<W> {
         if view.routes.total.is_none() {
             return Cells::NONE;
         }
-        if !narrows || view.movable.len() as u64 <= parameters::least_chosen_boxes() {
+        let least = parameters::least_chosen_boxes() as usize;
+        if !narrows || view.movable.len() <= least {
             return position.movable();
         }
-        self.scorer.likeliest_boxes(view, meter).iter().map(|&(_, cell)| cell).collect()
+        // A box has about one macro move for each cell of the player's region.
+        let most = least.max(self.most_moves / position.region.len());
+        self.scorer.likeliest_boxes(view, meter).iter().take(most).map(|&(_, cell)| cell).collect()
     }
 
     /// Sets the weight of each child of the position last looked at.
