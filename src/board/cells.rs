@@ -4,6 +4,8 @@ use std::ops::{
     BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Index, IndexMut, Sub, SubAssign,
 };
 
+use wide::u64x2;
+
 /// A cell of the player's area, or [`Cell::WALL`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Cell(pub u16);
@@ -57,6 +59,23 @@ const INLINE_WORDS: usize = 8;
 /// Sets of more words are *wide*. Their rows may be longer than a word, and they have their own flood.
 pub(crate) const NARROW_WORDS: usize = 16;
 
+/// For each of their 128 bits, the pair of words that has only that one.
+static BITS_OF_A_PAIR: [[u64; 2]; 128] = {
+    let (mut pairs, mut bit) = ([[0; 2]; 128], 0);
+    while bit < 128 {
+        pairs[bit][bit / 64] = 1 << (bit % 64);
+        bit += 1;
+    }
+    pairs
+};
+
+/// The second word of one pair, and the first of the next. Shift the pairs first: given words that
+/// come straight from memory, the compiler makes this an unaligned load, which stalls.
+#[inline(always)]
+fn middle_words(low: u64x2, high: u64x2) -> u64x2 {
+    low.interleave_high(low).interleave_low(high)
+}
+
 #[inline(never)]
 fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
     work()
@@ -81,21 +100,28 @@ impl<const W: usize> Cells<W> {
 
     #[inline]
     pub fn insert(&mut self, cell: Cell) {
-        self.change(cell, |word, bit| word | bit);
+        self.change(cell, |word, bit| word | bit, |pair, bit| pair | bit);
     }
 
     #[inline]
     pub fn remove(&mut self, cell: Cell) {
-        self.change(cell, |word, bit| word & !bit);
+        self.change(cell, |word, bit| word & !bit, |pair, bit| pair & !bit);
     }
 
-    /// A narrow set is rewritten whole, so that it can stay in registers. Storing one word and then
-    /// loading them all would stall.
+    /// Storing one word and then loading a vector would stall. So a set of up to 4 words is rewritten
+    /// whole, and can stay in registers. In a larger one, a pair of words is rewritten.
     #[inline]
-    fn change(&mut self, cell: Cell, apply: impl Fn(u64, u64) -> u64) {
+    fn change(
+        &mut self,
+        cell: Cell,
+        apply: impl Fn(u64, u64) -> u64,
+        apply_to_pair: impl Fn(u64x2, u64x2) -> u64x2,
+    ) {
         let (word, bit) = (cell.index() / 64 % W, 1 << (cell.index() % 64));
         if const { W > 4 } {
-            self.0[word] = apply(self.0[word], bit);
+            let bits = u64x2::from_array(BITS_OF_A_PAIR[cell.index() % 128]);
+            let pair = &mut self.0.as_chunks_mut().0[word / 2];
+            *pair = apply_to_pair(u64x2::from_array(*pair), bits).to_array();
             return;
         }
         for at in 0..W {
@@ -119,8 +145,13 @@ impl<const W: usize> Cells<W> {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        if const { W > INLINE_WORDS } {
+        if const { W > NARROW_WORDS } {
             return out_of_line(|| self.0.iter().all(|&word| word == 0));
+        }
+        if const { W >= 4 } {
+            let [low, high] =
+                (1..W / 2).fold(self.pair(0), |any, at| any | self.pair(at)).to_array();
+            return low | high == 0;
         }
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
@@ -154,9 +185,35 @@ impl<const W: usize> Cells<W> {
         self.first().unwrap_or(Cell::WALL)
     }
 
+    /// Two words as a vector. Past either end of the set, the words are 0.
+    ///
+    /// Sets of 4 to 16 words are worked on in pairs throughout. Left to itself, the compiler shifts
+    /// them a word at a time, and the next load of a whole vector stalls.
+    #[inline(always)]
+    fn pair(&self, at: usize) -> u64x2 {
+        u64x2::from_array(if at < W / 2 { [self.0[2 * at], self.0[2 * at + 1]] } else { [0; 2] })
+    }
+
+    #[inline(always)]
+    fn from_pairs(pair: impl Fn(usize) -> u64x2) -> Self {
+        let mut out = Self::NONE;
+        for at in 0..W / 2 {
+            [out.0[2 * at], out.0[2 * at + 1]] = pair(at).to_array();
+        }
+        out
+    }
+
     #[inline]
-    fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+    fn zip(
+        self,
+        other: Self,
+        combine: impl Fn(u64, u64) -> u64,
+        combine_pairs: impl Fn(u64x2, u64x2) -> u64x2,
+    ) -> Self {
         let apply = || {
+            if const { W >= 4 && W <= NARROW_WORDS } {
+                return Self::from_pairs(|at| combine_pairs(self.pair(at), other.pair(at)));
+            }
             let mut out = Self::NONE;
             for at in 0..W {
                 out.0[at] = combine(self.0[at], other.0[at]);
@@ -174,6 +231,12 @@ impl<const W: usize> Cells<W> {
             raise_wide(&self.0, by, &mut out.0);
             return out;
         }
+        if const { W >= 4 } {
+            return Self::from_pairs(|at| {
+                let carry = |at| self.pair(at) >> (64 - by);
+                self.pair(at) << by | middle_words(carry(at.wrapping_sub(1)), carry(at))
+            });
+        }
         for at in 0..W {
             out.0[at] = self.0[at] << by | if at > 0 { self.0[at - 1] >> (64 - by) } else { 0 };
         }
@@ -187,6 +250,12 @@ impl<const W: usize> Cells<W> {
         if const { W > NARROW_WORDS } {
             lower_wide(&self.0, by, &mut out.0);
             return out;
+        }
+        if const { W >= 4 } {
+            return Self::from_pairs(|at| {
+                let carry = |at| self.pair(at) << (64 - by);
+                self.pair(at) >> by | middle_words(carry(at), carry(at + 1))
+            });
         }
         for at in 0..W {
             out.0[at] = self.0[at] >> by | if at + 1 < W { self.0[at + 1] << (64 - by) } else { 0 };
@@ -235,7 +304,7 @@ impl<const W: usize> Default for Cells<W> {
 impl<const W: usize> PartialEq for Cells<W> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.zip(*other, |a, b| a ^ b).is_empty()
+        (*self ^ *other).is_empty()
     }
 }
 
@@ -253,23 +322,23 @@ macro_rules! set_operator {
 
             #[inline]
             fn $method(self, other: Self) -> Self {
-                self.zip(other, $combine)
+                self.zip(other, $combine, $combine)
             }
         }
 
         impl<const W: usize> $assign for Cells<W> {
             #[inline]
             fn $assign_method(&mut self, other: Self) {
-                *self = self.zip(other, $combine);
+                *self = self.zip(other, $combine, $combine);
             }
         }
     };
 }
 
-set_operator!(BitAnd bitand, BitAndAssign bitand_assign, u64::bitand);
-set_operator!(BitOr bitor, BitOrAssign bitor_assign, u64::bitor);
-set_operator!(BitXor bitxor, BitXorAssign bitxor_assign, u64::bitxor);
-set_operator!(Sub sub, SubAssign sub_assign, |a, b| u64::bitand(a, !b));
+set_operator!(BitAnd bitand, BitAndAssign bitand_assign, |a, b| a & b);
+set_operator!(BitOr bitor, BitOrAssign bitor_assign, |a, b| a | b);
+set_operator!(BitXor bitxor, BitXorAssign bitxor_assign, |a, b| a ^ b);
+set_operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
 
 impl<const W: usize> FromIterator<Cell> for Cells<W> {
     #[inline]

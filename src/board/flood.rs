@@ -156,6 +156,19 @@ pub(super) fn steps_between_words([below, here, above]: [__m256i; 3], far: __m25
     )
 }
 
+/// The vector of four words with this place in a set. Callers have just stored the set in pairs of
+/// words, so one whole load would stall. The compiler does not merge these two loads into one.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+fn load_halves<const W: usize>(set: &Cells<W>, at: usize) -> __m256i {
+    use std::arch::x86_64::{_mm_lddqu_si128 as load, _mm256_set_m128i};
+
+    let (low, high) = set.0[4 * at..4 * at + 4].split_at(2);
+    // SAFETY: each half has two words, and the loads need no alignment.
+    unsafe { _mm256_set_m128i(load(high.as_ptr().cast()), load(low.as_ptr().cast())) }
+}
+
 /// Moving bits between words is slow, so each round also takes a second step within the words.
 /// Iterators and closures would not be inlined across the change of instruction set.
 #[cfg(target_arch = "x86_64")]
@@ -176,14 +189,12 @@ fn flood_avx2<const W: usize>(
     let zero = _mm256_setzero_si256();
     let (mut set, mut open, mut goal) = ([zero; 4], [zero; 4], [zero; 4]);
     for at in 0..count {
-        // SAFETY: each set has at least `4 * count` words, and the loads need no alignment.
-        unsafe {
-            set[at] = _mm256_loadu_si256(seeds.0.as_ptr().add(4 * at).cast());
-            open[at] = _mm256_loadu_si256(free.0.as_ptr().add(4 * at).cast());
-            goal[at] = _mm256_loadu_si256(wanted.0.as_ptr().add(4 * at).cast());
-        }
+        (set[at], open[at], goal[at]) =
+            (load_halves(seeds, at), load_halves(free, at), load_halves(wanted, at));
     }
-    let (near, far) = (_mm256_set1_epi64x(stride as i64), _mm256_set1_epi64x(64 - stride as i64));
+    // The remainder tells the compiler that the shifts need no check.
+    let stride = i64::from(stride % 64);
+    let (near, far) = (_mm256_set1_epi64x(stride), _mm256_set1_epi64x((64 - stride) % 64));
     loop {
         let old = set;
         let (mut change, mut missing) = (zero, zero);
@@ -203,13 +214,15 @@ fn flood_avx2<const W: usize>(
             change = or(change, not_and(here, grown));
             missing = or(missing, not_and(grown, goal[at]));
         }
-        if _mm256_testz_si256(change, change) | _mm256_testz_si256(missing, missing) != 0 {
+        // A bit is set for each word that is 0. This tests both vectors with one branch.
+        let words = |it| _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(it, zero)));
+        if words(change).max(words(missing)) == 0b1111 {
             break;
         }
     }
     let mut out = Cells::NONE;
     for at in 0..count {
-        // SAFETY: as for the loads.
+        // SAFETY: the set has at least `4 * count` words, and the store needs no alignment.
         unsafe { _mm256_storeu_si256(out.0.as_mut_ptr().add(4 * at).cast(), set[at]) };
     }
     out
