@@ -48,6 +48,7 @@ pub(super) enum WalkOrigin {
 const SETS: usize = Set::Entrances as usize + 1;
 /// Distances are told apart up to these radii.
 const RADII: [u8; 6] = [0, 1, 2, 3, 5, 8];
+const DISCS: usize = (WalkOrigin::Blockers as usize + 1) * RADII.len();
 
 pub(super) struct View {
     pub tiles: Tiles,
@@ -69,8 +70,8 @@ pub(super) struct View {
     /// The boxes for each 24 live cells, and the player's region in eighths of the free floor.
     pub density: usize,
     pub freedom: usize,
-    sets: Vec<u64>,
-    words: usize,
+    /// For each word of the board, that word of each set and then of each disc.
+    sets: Vec<[u64; SETS + DISCS]>,
 }
 
 impl View {
@@ -88,7 +89,7 @@ impl View {
 
     #[inline]
     fn bit(&self, set: usize, cell: Cell) -> usize {
-        (self.sets[set * self.words + cell.index() / 64] >> (cell.index() % 64) & 1) as usize
+        (self.sets[cell.index() / 64][set] >> (cell.index() % 64) & 1) as usize
     }
 }
 
@@ -122,8 +123,7 @@ impl<const W: usize> Viewer<W> {
             blockers: Vec::new(),
             density: 24 * problem.origin.len() / problem.live.len().max(1),
             freedom: 0,
-            sets: Vec::new(),
-            words: W,
+            sets: vec![[0; SETS + DISCS]; W],
         };
         let (problem, boxes, region) = (problem.clone(), Cells::NONE, Cells::NONE);
         let mut viewer = Self { view, problem, target, boxes, region };
@@ -187,23 +187,37 @@ impl<const W: usize> Viewer<W> {
             supply.premature,
             supply.entrances,
         ];
-        view.sets.clear();
-        sets.iter().for_each(|set| view.sets.extend(set.0));
+        sets.iter().enumerate().for_each(|(at, set)| write_set(set, at, &mut view.sets));
         let shortfall = supply.starved | supply.stranded;
         let blockers = view.blockers.iter().copied().collect();
-        for source in [last_from, last_to, target - boxes, boxes - target, shortfall, blockers] {
-            append_discs(maze, source, &mut view.sets);
+        let sources = [last_from, last_to, target - boxes, boxes - target, shortfall, blockers];
+        for (at, source) in sources.into_iter().enumerate() {
+            // The ranker reads the largest disc only around the ends of the last move.
+            let radii = &RADII[..RADII.len() - usize::from(at > WalkOrigin::LastTo as usize)];
+            write_discs(maze, (source, radii), SETS + at * RADII.len(), &mut view.sets);
         }
         meter.spend(10 * maze.flood_ticks() + 5 * view.boxes.len() as u64);
     }
 }
 
+#[inline]
+fn write_set<const W: usize>(set: &Cells<W>, at: usize, sets: &mut [[u64; SETS + DISCS]]) {
+    sets.iter_mut().zip(&set.0).for_each(|(words, &word)| words[at] = word);
+}
+
+/// Writes the discs of each radius around some cells, as the sets from `first` on.
 #[inline(never)]
-fn append_discs<const W: usize>(maze: &Maze<W>, mut disc: Cells<W>, words: &mut Vec<u64>) {
-    for radius in 0..=RADII[RADII.len() - 1] {
-        if RADII.contains(&radius) {
-            words.extend(disc.0);
+fn write_discs<const W: usize>(
+    maze: &Maze<W>,
+    (mut disc, radii): (Cells<W>, &[u8]),
+    first: usize,
+    sets: &mut [[u64; SETS + DISCS]],
+) {
+    let (mut reached, is_empty) = (0, disc.is_empty());
+    for (at, &radius) in (first..).zip(radii) {
+        while reached < radius && !is_empty {
+            (disc, reached) = (maze.spread(disc), reached + 1);
         }
-        disc = maze.spread(disc);
+        write_set(&disc, at, sets);
     }
 }
