@@ -29,7 +29,7 @@ pub(crate) use macro_moves::{MacroMove, MacroSearch};
 pub(crate) use maze::{Maze, State};
 pub(crate) use path::{PathWriter, pushes_of};
 pub(crate) use pushes::PushSet;
-pub(crate) use rooms::Rooms;
+pub(crate) use rooms::{RoomLink, Rooms};
 pub(crate) use sides::Stance;
 pub(crate) use symmetry::symmetries;
 pub(crate) use vectors::Vectors;

@@ -1,7 +1,9 @@
 //! A position's successors by macro moves, with what each does to the player's freedom.
 
 use super::pruner::Pruner;
-use crate::board::{Cell, Cells, MacroMove, MacroSearch, Maze, PushSet, Rooms, State, Way};
+use crate::board::{
+    Cell, Cells, MacroMove, MacroSearch, Maze, PushSet, RoomLink, Rooms, State, Way,
+};
 use crate::budget::{Charge, Halt, MemoryLimit, Meter};
 
 /// A successor by one macro move.
@@ -130,25 +132,8 @@ impl<const W: usize> MacroSuccessors<W> {
         self.children.clear();
         for from in chosen {
             let (others, free) = (boxes.without(from), free.with(from));
-            let (mut area, mut apart) = (region.with(from), 0);
-            for corral in &self.corrals {
-                if maze.around(from).iter().any(|&next| corral.contains(next)) {
-                    area |= *corral;
-                } else {
-                    apart += 1;
-                }
-            }
-            self.fragile.clear();
-            let mut broken = 0;
-            for (at, link) in links.iter().enumerate() {
-                let is_affected = self.broken[at] && link.area.contains(from);
-                floods += 1 + usize::from(is_affected);
-                if if is_affected { link.is_broken(maze, free) } else { self.broken[at] } {
-                    broken += 1;
-                } else {
-                    self.fragile.push((at, maze.possible_cuts(link.area & free) & link.area));
-                }
-            }
+            let (area, apart) = self.area_after_lifting(maze, from);
+            let broken = self.find_fragile_links((maze, links), (from, free), &mut floods);
             let fragile = self.fragile.iter().fold(Cells::NONE, |all, (_, cells)| all | *cells);
             let lifted = region.with(from);
             let gain_unless_cut = summarise([&area, &region], from, &self.marks);
@@ -248,6 +233,41 @@ impl<const W: usize> MacroSuccessors<W> {
         }
         meter.spend(floods as u64 * maze.flood_ticks());
         meter.poll()
+    }
+
+    /// The player's region with the box on `from` lifted, and how many corrals stay apart from it.
+    #[inline]
+    fn area_after_lifting(&self, maze: &Maze<W>, from: Cell) -> (Cells<W>, usize) {
+        let (mut area, mut apart) = (self.region.with(from), 0);
+        for corral in &self.corrals {
+            if maze.around(from).iter().any(|&next| corral.contains(next)) {
+                area |= *corral;
+            } else {
+                apart += 1;
+            }
+        }
+        (area, apart)
+    }
+
+    /// Lists the links that the box on `from` might break, and counts those that stay broken
+    /// with it lifted. Its cell is one of `free`.
+    #[inline]
+    fn find_fragile_links(
+        &mut self,
+        (maze, links): (&Maze<W>, &[RoomLink<W>]),
+        (from, free): (Cell, Cells<W>),
+        floods: &mut usize,
+    ) -> usize {
+        self.fragile.clear();
+        for (at, link) in links.iter().enumerate() {
+            let is_affected = self.broken[at] && link.area.contains(from);
+            *floods += 1 + usize::from(is_affected);
+            let is_broken = if is_affected { link.is_broken(maze, free) } else { self.broken[at] };
+            if !is_broken {
+                self.fragile.push((at, maze.possible_cuts(link.area & free) & link.area));
+            }
+        }
+        links.len() - self.fragile.len()
     }
 }
 
