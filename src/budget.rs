@@ -190,6 +190,11 @@ impl Meter {
         Self::new(u64::MAX, u64::MAX, Stop::default())
     }
 
+    /// A meter for work that does not count towards this slice, but stops with the run.
+    pub fn aside(&self) -> Self {
+        Self::new(u64::MAX, u64::MAX, self.stop.clone())
+    }
+
     #[inline]
     pub fn is_running(&self) -> bool {
         self.ticks < self.max_ticks && self.nodes < self.max_nodes

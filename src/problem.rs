@@ -74,6 +74,11 @@ impl<const W: usize> Problem<W> {
         Ok(Self::new(Arc::new(analysis), origin, Some(player)))
     }
 
+    /// The same problem, on a [private copy](Analysis::private_copy) of the analysis.
+    pub fn private_copy(&self) -> Arc<Self> {
+        Self::new(Arc::new(self.analysis.private_copy()), self.origin, self.player)
+    }
+
     /// The states in which play can begin, one for each region. There are none if a box is on a
     /// dead square, or on the player.
     pub fn roots(&self) -> Vec<State<W>> {

@@ -1,7 +1,8 @@
 //! Everything that follows from a level's walls and goals, whatever the position.
 //!
 //! The cheap tables are built at once, and the others when they are first needed. All searches
-//! share one analysis, on any thread and from any start, and add what they learn to it.
+//! share one analysis, on any thread and from any start, and add what they learn to it. One whose
+//! course must not depend on the others takes a [private copy](Analysis::private_copy).
 
 mod dead_groups;
 mod hotspots;
@@ -21,6 +22,9 @@ use crate::store::SharedCache;
 
 /// Beyond this width, a set of cells for each cell takes too much memory.
 const MAX_PAIR_TABLE_WORDS: usize = 40;
+
+const CORRAL_CACHE_BYTES: usize = 256 << 20;
+const DISTANCE_CACHE_BYTES: usize = 64 << 20;
 
 /// The boxes kept around some corrals, and the normalised player cell among them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -67,9 +71,9 @@ pub(crate) struct Analysis<const W: usize> {
     pub corral_verdicts: SharedCache<CorralKey<W>, CorralVerdict>,
     /// The distances for each set of cells that frozen boxes leave open.
     pub walled_distances: SharedCache<Cells<W>, Arc<Distances>>,
-    rooms: OnceLock<Rooms<W>>,
     hotspots: OnceLock<Option<Hotspots<W>>>,
-    ranges: OnceLock<Vec<OnceLock<Cells<W>>>>,
+    rooms: Arc<OnceLock<Rooms<W>>>,
+    ranges: Arc<OnceLock<Vec<OnceLock<Cells<W>>>>>,
 }
 
 impl<const W: usize> Analysis<W> {
@@ -109,11 +113,11 @@ impl<const W: usize> Analysis<W> {
         Self {
             live_pushes: PushSet::filtered(&maze, way, live, &survives),
             dead_groups: DeadGroupTables::default(),
-            corral_verdicts: SharedCache::new(memory, 256 << 20, |_| 0),
-            walled_distances: SharedCache::new(memory, 64 << 20, |distances| distances.bytes()),
-            rooms: OnceLock::new(),
+            corral_verdicts: SharedCache::new(memory, CORRAL_CACHE_BYTES, |_| 0),
+            walled_distances: SharedCache::new(memory, DISTANCE_CACHE_BYTES, |it| it.bytes()),
             hotspots: OnceLock::new(),
-            ranges: OnceLock::new(),
+            rooms: Arc::default(),
+            ranges: Arc::default(),
             memory: memory.clone(),
             charge: Charge::new(memory),
             maze,
@@ -124,6 +128,27 @@ impl<const W: usize> Analysis<W> {
             distances,
             live,
             codec,
+        }
+    }
+
+    /// A copy with caches of its own, and without the tables of dead groups, which appear at a time
+    /// that depends on the threads. It shares only what costs no ticks to whoever asks first.
+    pub fn private_copy(&self) -> Self {
+        let memory = &self.memory;
+        Self {
+            maze: self.maze.clone(),
+            distances: self.distances.clone(),
+            live_pushes: self.live_pushes.clone(),
+            codec: self.codec.clone(),
+            memory: memory.clone(),
+            charge: Charge::new(memory),
+            dead_groups: DeadGroupTables::default(),
+            corral_verdicts: SharedCache::private(memory, CORRAL_CACHE_BYTES, |_| 0),
+            walled_distances: SharedCache::private(memory, DISTANCE_CACHE_BYTES, |it| it.bytes()),
+            hotspots: OnceLock::new(),
+            rooms: self.rooms.clone(),
+            ranges: self.ranges.clone(),
+            ..*self
         }
     }
 

@@ -6,6 +6,7 @@ use super::cells::{Cell, Cells};
 use super::graph::{CellGraph, Push, Way};
 use crate::level::Direction;
 
+#[derive(Clone)]
 pub(crate) struct PushSet<const W: usize> {
     /// The boxes that have a push in the set. Taking a box out takes all its pushes out.
     pub boxes: Cells<W>,

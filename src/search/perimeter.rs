@@ -81,13 +81,7 @@ impl Perimeter {
     }
 
     /// Stores a position, if the perimeter is still within its share of memory.
-    fn extend(
-        &self,
-        parent: LinkId,
-        key: &[u64],
-        entries: usize,
-        meter: &mut Meter,
-    ) -> Option<LinkId> {
+    fn extend(&self, parent: LinkId, key: &[u64], entries: usize, meter: &Meter) -> Option<LinkId> {
         let mut links = self.links.lock();
         if links.keys.bytes() + links.parents.bytes() > self.memory.bytes() / 6 {
             return None;
@@ -98,7 +92,9 @@ impl Perimeter {
         let link = links.parents.push(parent).ok()?;
         links.entries += entries;
         if links.entries > links.grow_at {
-            links.grow_at = self.grow(meter).map_or(usize::MAX, |buckets| 2 * buckets);
+            // Which search this falls to depends on the threads, so it must not count as its work.
+            let buckets = self.grow(&mut meter.aside());
+            links.grow_at = buckets.map_or(usize::MAX, |buckets| 2 * buckets);
         }
         Some(link)
     }

@@ -229,8 +229,11 @@ impl<const W: usize> Factory for Plain<W> {
             Heading::Backward
         };
         let Some(other) = self.problem(heading, meter) else { return Ok(None) };
+        // Any change early in a strategy's course changes all of it. With nothing learned from the
+        // others, it takes the same course on any number of threads, only sooner.
+        let problems = [&self.problem, other].map(|problem| problem.private_copy());
         Ok(Some(Box::new(Restarts::new(
-            [&self.problem, other],
+            problems.each_ref(),
             self.perimeter()?,
             settings.clone(),
             (strategy, seed),

@@ -229,10 +229,15 @@ impl Situation<'_> {
         (self.is_zero_space && wants_optimum == is_optimal).then_some(0)
     }
 
+    /// Whether the feature-space searches get nearly all the work. They use no tables of dead groups.
+    fn is_mostly_feature_space(&self) -> bool {
+        self.is_automatic() && !self.proves() && !self.is_small() && !self.is_sparse()
+    }
+
     fn dead_groups(&self, size: usize) -> Option<u64> {
         let Shape { is_prepared, boxes, live_cells, flood_ticks, .. } = self.shape;
         let groups = group_count(live_cells as usize, size) as u64;
-        (is_prepared && boxes > size as u64)
+        (is_prepared && boxes > size as u64 && !self.is_mostly_feature_space())
             .then(|| groups * flood_ticks * parameters::floods_per_group())
     }
 

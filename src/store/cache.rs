@@ -9,7 +9,10 @@ use crate::budget::{Charge, MemoryLimit};
 
 /// No cache takes more than one part in this many of the memory limit.
 const MEMORY_PARTS: usize = 16;
+/// A power of two.
 const SHARDS: usize = 16;
+/// So many private caches take the room of one that is shared.
+const PRIVATE_CACHES: usize = 6;
 
 pub(crate) struct Cache<K, V> {
     entries: FxHashMap<K, V>,
@@ -75,11 +78,17 @@ impl<K: Eq + Hash, V> SharedCache<K, V> {
         Self((0..SHARDS).map(|_| Mutex::new(Cache::new(memory, each, weigh))).collect())
     }
 
+    /// A cache for one of several searches: in one part, and so much smaller that all can have one.
+    pub fn private(memory: &MemoryLimit, most_bytes: usize, weigh: fn(&V) -> usize) -> Self {
+        let bytes = most_bytes.min(memory.bytes() / MEMORY_PARTS) / PRIVATE_CACHES;
+        Self(vec![Mutex::new(Cache::new(memory, bytes, weigh))])
+    }
+
     /// Locks the part to which a key belongs.
     #[inline]
     pub fn lock(&self, key: &K) -> MutexGuard<'_, Cache<K, V>> {
         // The maps use the lowest and the highest bits of the same hash.
-        self.0[(FxBuildHasher.hash_one(key) >> 40) as usize % SHARDS].lock()
+        self.0[(FxBuildHasher.hash_one(key) >> 40) as usize & (self.0.len() - 1)].lock()
     }
 
     pub fn insert(&self, key: K, value: V) {

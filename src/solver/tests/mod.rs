@@ -1,5 +1,6 @@
 mod alone;
 mod faults;
+mod independence;
 mod neighbourhoods;
 mod runs;
 mod signature;
