@@ -77,12 +77,15 @@ pub(super) const MEMBERS: &[Row] = {
         row("greedy search", Kind::Greedy(Forward), Seek, 4, |it| it.portfolio().filter(|_| !it.is_sparse() && !it.is_small())),
         row("backward greedy search", Kind::Greedy(Backward), Seek, 14, |it| it.later_greedy().filter(|_| it.is_small())),
         row("backward greedy search", Kind::Greedy(Backward), Seek, 4, |it| it.later_greedy().filter(|_| !it.is_small())),
-        // Packing solves levels with a goal room, and the others those without one.
+        // Packing solves most levels with a goal room, and the others those without one. Where packing
+        // fails, the solution is mostly long, which favours the searches that go on from their last path.
         row("packing", FeatureSpace(Strategy::Packing), Seek, 90, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
         row("packing", FeatureSpace(Strategy::Packing), Seek, 12, |it| it.minor_strategy().filter(|_| !it.shape.has_goal_room)),
-        row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 45, |it| it.feature_space(true)),
+        row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 25, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
+        row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 45, |it| it.feature_space(true).filter(|_| !it.shape.has_goal_room)),
         row("repair search", FeatureSpace(Strategy::Repair), Seek, 80, |it| it.feature_space(true)),
-        row("relay search", FeatureSpace(Strategy::Relay), Seek, 15, |it| it.minor_strategy()),
+        row("relay search", FeatureSpace(Strategy::Relay), Seek, 45, |it| it.minor_strategy().filter(|_| it.shape.has_goal_room)),
+        row("relay search", FeatureSpace(Strategy::Relay), Seek, 15, |it| it.minor_strategy().filter(|_| !it.shape.has_goal_room)),
         // These keep one tree for long.
         row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, 8, |it| it.minor_strategy()),
         row("backward direct search", FeatureSpace(Strategy::Direct(Way::Pull)), Seek, 5, |it| it.minor_strategy()),

@@ -3,7 +3,7 @@
 use crate::{Algorithm, Collection, MemoryLimit, Metric, Options, Rules, Solver};
 
 /// A change to the search records its new sum here. It is the same on every machine.
-const SIGNATURE: u64 = 285_870;
+const SIGNATURE: u64 = 285_787;
 
 #[test]
 #[ignore = "too slow without optimization"]
