@@ -77,8 +77,8 @@ pub(super) const MEMBERS: &[Row] = {
         row("greedy search", Kind::Greedy(Forward), Seek, 4, |it| it.portfolio().filter(|_| !it.is_sparse() && !it.is_small())),
         row("backward greedy search", Kind::Greedy(Backward), Seek, 14, |it| it.later_greedy().filter(|_| it.is_small())),
         row("backward greedy search", Kind::Greedy(Backward), Seek, 4, |it| it.later_greedy().filter(|_| !it.is_small())),
-        // Packing solves most levels with a goal room, and the others those without one. Where packing
-        // fails, the solution is mostly long, which favours the searches that go on from their last path.
+        // Packing solves most levels with a goal room, and the others those without one. Where it
+        // fails on a goal room, work does more for relay than for alternating.
         row("packing", FeatureSpace(Strategy::Packing), Seek, 90, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
         row("packing", FeatureSpace(Strategy::Packing), Seek, 12, |it| it.minor_strategy().filter(|_| !it.shape.has_goal_room)),
         row("alternating search", FeatureSpace(Strategy::Alternating), Seek, 25, |it| it.feature_space(true).filter(|_| it.shape.has_goal_room)),
