@@ -31,57 +31,36 @@
 // Debug output and `analyze` are the only users of some internals.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod analysis;
-mod board;
-mod bound;
-mod budget;
-#[cfg(feature = "cli")]
-mod certify;
-mod deadlock;
-mod expand;
-mod explain;
+mod engine;
 mod format;
-mod level;
-mod optimize;
-mod oracle;
-mod parameters;
-mod problem;
-mod referee;
+mod game;
+mod questions;
 #[cfg(feature = "cli")]
 mod render;
-#[cfg(feature = "cli")]
-mod review;
-mod route;
-mod search;
-mod solver;
-mod store;
-mod survey;
 #[cfg(test)]
 mod testing;
-mod trace;
-mod variant;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
-pub use budget::{Cancel, MemoryLimit};
+pub use engine::budget::{Cancel, MemoryLimit};
+#[cfg(feature = "tuning")]
+pub use engine::search::fess::train_ranker;
+pub use engine::solver::{
+    Algorithm, Options, Outcome, Progress, Proven, SolutionError, Solver, Status, StopReason,
+};
+pub use engine::trace::ProgressEvent;
 pub use format::{
     Collection, Format, Legend, LegendError, MovesError, Notes, Puzzle, PuzzleError, ReadError,
     ReadOptions, Reader, SavedGame, WriteOptions, Writer,
 };
-pub use level::{
+pub use game::level::{
     Board, Cost, Direction, Level, LevelError, Metric, Moves, Position, Rules, Step, Tile, Tiling,
 };
-pub use oracle::{Distance, Loss, Oracle, Reason, StepDistances, Viability};
-pub use referee::{
+pub use game::referee::{
     ConversionError, Game, IllegalStep, Measures, MoveError, Ruling, Verdict, to_forward,
     to_reverse, verify,
 };
-pub use route::{RouteError, reachable, route};
-#[cfg(feature = "tuning")]
-pub use search::fess::train_ranker;
-pub use solver::{
-    Algorithm, Options, Outcome, Progress, Proven, SolutionError, Solver, Status, StopReason,
-};
-pub use trace::ProgressEvent;
+pub use game::route::{RouteError, reachable, route};
+pub use questions::oracle::{Distance, Loss, Oracle, Reason, StepDistances, Viability};

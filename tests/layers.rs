@@ -7,14 +7,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// Every module of the crate, lowest first. Outside its tests, each may use only those before it.
-#[rustfmt::skip]
-const LAYERS: &[&str] = &[
-    "level", "referee", "route", "format",
-    "parameters", "budget", "trace", "store", "board",
-    "analysis", "deadlock", "bound", "problem", "expand", "variant",
-    "search", "optimize", "solver",
-    "survey", "explain", "oracle", "certify", "review", "render", "cli",
-];
+const LAYERS: &[&str] = &["game", "format", "engine", "questions", "render", "cli"];
 
 /// The name in a parent module that a path goes through, and the file that has the path.
 type Import = (String, String);
@@ -161,9 +154,16 @@ fn modules_in_circles(parent: Parent) -> Vec<String> {
 #[test]
 fn the_parts_of_format_and_solver_form_no_circle() {
     let src = &Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for path in
-        [&["format"][..], &["format", "text"], &["format", "json"], &["format", "xml"], &["solver"]]
-    {
+    for path in [
+        &["format"][..],
+        &["format", "text"],
+        &["format", "json"],
+        &["format", "xml"],
+        &["engine", "solver"],
+        &["engine"],
+        &["game"],
+        &["questions"],
+    ] {
         assert_eq!(modules_in_circles(Parent { src, path }), [""; 0], "in {path:?}");
     }
 }

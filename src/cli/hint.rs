@@ -11,7 +11,7 @@ use super::print::{Extras, FormatArgs, OutputFormat, Prose, text};
 use super::record::{LevelStatus, Record};
 use super::why::Why;
 use super::{answer, interrupt, memory, output};
-use crate::oracle::up_to_first_push;
+use crate::questions::oracle::up_to_first_push;
 use crate::render::{Mark, Scene, Style};
 use crate::{Direction, Game, Level, Moves, Options, Oracle, Rules, Step, Tiling, verify};
 

@@ -7,7 +7,7 @@ use super::exit::Exit;
 use super::input::InputArgs;
 use super::solve::{Request, RunArgs, Start};
 use crate::Options;
-use crate::referee::{Count, Ranking};
+use crate::game::referee::{Count, Ranking};
 
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct Args {

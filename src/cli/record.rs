@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::exit::Exit;
 use super::input::Item;
-use crate::referee::Count;
+use crate::game::referee::Count;
 use crate::{Cost, Metric, Moves, Outcome, Proven};
 
 /// What became of a level, best first.

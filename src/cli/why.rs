@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::print::Extras;
 use super::record::Record;
-use crate::explain::{Explanation, explain};
+use crate::engine::solver::Allowance;
+use crate::questions::explain::{Explanation, explain};
 use crate::render::{Mark, Scene, Style};
-use crate::solver::Allowance;
 use crate::{Game, Level, Loss, Options, Oracle, Position, Reason, Rules};
 
 pub(crate) struct Why {

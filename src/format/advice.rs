@@ -1,7 +1,7 @@
 //! Finds the likely cause of an invalid board, and the option that reads it.
 
 use super::Legend;
-use crate::level::{Board, Level, LevelError, MAX_SIDE, Position, Tiling, unreachable_goals};
+use crate::game::level::{Board, Level, LevelError, MAX_SIDE, Position, Tiling, unreachable_goals};
 
 /// What to say where no legend is known to fit.
 pub(super) const WHAT_IS_READ: &str = "a board is drawn in rows, with # for a wall, @ the player, $ a \

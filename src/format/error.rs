@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use super::MAX_DOCUMENT;
 use super::advice::Advice;
-use crate::level::{LevelError, Position};
+use crate::game::level::{LevelError, Position};
 
 /// Why a file, or the rest of it, cannot be read.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 
 use super::Notes;
 use super::notes::split_key;
-use crate::level::Tiling;
+use crate::game::level::Tiling;
 
 pub(super) const TITLE: &str = "Title";
 /// The keys that name a level, the strongest first.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::level::Tile;
+use crate::game::level::Tile;
 
 /// The usual characters, in the order in which a legend lists its own.
 const ORDER: &str = "# .$*@+";

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::rle::{self, RleError};
-use crate::level::{Direction, MAX_STEPS, Moves, Step};
+use crate::game::level::{Direction, MAX_STEPS, Moves, Step};
 
 /// The slack is for the brackets and the mark, which are not steps.
 const MAX_EXPANDED: usize = 2 * MAX_STEPS;

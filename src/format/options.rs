@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::limits::MemoryShare;
 use super::{Legend, keys};
-use crate::level::Tiling;
+use crate::game::level::Tiling;
 
 /// How to read a file, where the file itself does not say.
 #[derive(Clone, Debug, Default)]

@@ -7,7 +7,7 @@ use super::fields::UnknownFields;
 use super::keys::{self, AUTHOR, BOX_ORDER, GOAL_ORDER, TITLE_KEYS};
 use super::saved_game::one_line;
 use super::{Incidental, Notes, PuzzleError, SavedGame, advice, row};
-use crate::level::{Board, Level, LevelError, Tile, Tiling};
+use crate::game::level::{Board, Level, LevelError, Tile, Tiling};
 
 /// A level as a file holds it, with its title, notes and saved games. It may be invalid:
 /// [`Puzzle::level`] tells.

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::level::{Board, LevelError, MAX_SIDE, Moves, Position, Step, Tile, Tiling};
+use crate::game::level::{Board, LevelError, MAX_SIDE, Moves, Position, Step, Tile, Tiling};
 
 /// Far enough from 0 that no board within the size limit reaches it, and of even parity.
 const START: Position = Position::new(4 * MAX_SIDE as u16, 4 * MAX_SIDE as u16);

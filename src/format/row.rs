@@ -2,7 +2,7 @@
 
 use super::keys;
 use super::rle::{self, RleError};
-use crate::level::{LevelError, MAX_SIDE};
+use crate::game::level::{LevelError, MAX_SIDE};
 
 /// The widest row of any grid, in characters.
 pub(super) const MAX_ROW: usize = 2 * MAX_SIDE;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Incidental, MovesError, Notes, lurd, rle};
-use crate::level::{Moves, Rules, Tiling};
+use crate::game::level::{Moves, Rules, Tiling};
 
 /// A solution or an unfinished game. Files hold wrong ones too: [`verify`](crate::verify) tells.
 ///

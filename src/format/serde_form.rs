@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::fields::UnknownFields;
 use super::json::{BoardForm, CollectionForm, GameForm, PuzzleForm};
 use super::{Collection, Puzzle, ReadOptions, SavedGame};
-use crate::level::{Board, Level};
+use crate::game::level::{Board, Level};
 
 /// Implements both traits for a type by way of its form.
 macro_rules! through {

@@ -13,8 +13,8 @@ use tiny_skia::{IntRect, Pixmap, PremultipliedColorU8};
 use super::geometry::Coordinates;
 use super::picture::{Colour, Figure, Picture, piece_colours};
 use super::raster::{self, paint};
-use crate::level::{Moves, Position};
-use crate::referee::Game;
+use crate::game::level::{Moves, Position};
+use crate::game::referee::Game;
 
 const MAX_MOVES: u32 = 100_000;
 /// Pieces glide over several frames a move, as long as the film stays within this many.

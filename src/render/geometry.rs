@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use crate::level::{Position, Tiling};
+use crate::game::level::{Position, Tiling};
 
 pub(super) type Coordinates = (f32, f32);
 

@@ -5,7 +5,7 @@ use std::io;
 use super::geometry::{Coordinates, box_outline, cell_outline, centre};
 use super::scene::{Scene, Spot};
 use super::{font, raster, svg};
-use crate::level::{Position, Tiling};
+use crate::game::level::{Position, Tiling};
 
 /// `0xRRGGBB`.
 pub(super) type Colour = u32;

@@ -1,7 +1,7 @@
 //! What is to be drawn: a position, and marks on some of its cells.
 
-use crate::level::{Board, Level, Position, Tile, Tiling};
-use crate::referee::Game;
+use crate::game::level::{Board, Level, Position, Tile, Tiling};
+use crate::game::referee::Game;
 
 /// Something said about a cell. A cell shows the last mark that it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::scene::{Mark, Scene, Spot};
-use crate::level::{Position, Tile, Tiling};
+use crate::game::level::{Position, Tile, Tiling};
 
 /// How text is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -201,7 +201,7 @@ impl Pen<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::level::{Board, Level};
+    use crate::game::level::{Board, Level};
 
     fn without_escapes(text: &str) -> String {
         let mut parts = text.split('\x1b');

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use crate::level::{Cost, Direction, Level, Metric, Position, Rules};
+use crate::game::level::{Cost, Direction, Level, Metric, Position, Rules};
 
 const MAX_PIECES: usize = 8;
 

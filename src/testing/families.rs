@@ -3,7 +3,7 @@
 
 use super::TILINGS;
 use super::levels::Random;
-use crate::level::{Level, Tile, Tiling};
+use crate::game::level::{Level, Tile, Tiling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::level::{Board, Level, Position, Tile, Tiling};
+use crate::game::level::{Board, Level, Position, Tile, Tiling};
 
 pub(crate) struct Random(Rng);
 

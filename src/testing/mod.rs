@@ -10,13 +10,13 @@ pub(crate) use brute_force::brute_force;
 pub(crate) use families::Family;
 pub(crate) use levels::Random;
 
-use crate::board::CellGraph;
-use crate::budget::{MemoryLimit, Meter};
+use crate::engine::board::CellGraph;
+use crate::engine::budget::{MemoryLimit, Meter};
+use crate::engine::problem::Problem;
+use crate::engine::solver::{Algorithm, Options, Solver};
 use crate::format::{Collection, ReadOptions};
-use crate::level::{Level, Metric, Moves, Rules, Tiling};
-use crate::problem::Problem;
-use crate::referee::Game;
-use crate::solver::{Algorithm, Options, Solver};
+use crate::game::level::{Level, Metric, Moves, Rules, Tiling};
+use crate::game::referee::Game;
 
 pub(crate) const TILINGS: [Tiling; 4] = [Tiling::Square, Tiling::Hex, Tiling::Tri, Tiling::Octo];
 pub(crate) const METRICS: [Metric; 4] =

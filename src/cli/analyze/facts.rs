@@ -1,8 +1,8 @@
 //! All that is said about a valid level.
 
 use super::symmetry::Symmetries;
-use crate::explain::{Explanation, at_a_glance};
-use crate::survey::Survey;
+use crate::questions::explain::{Explanation, at_a_glance};
+use crate::questions::survey::Survey;
 use crate::{Level, Position};
 
 pub(super) struct Facts {

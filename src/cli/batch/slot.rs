@@ -7,10 +7,10 @@ use anyhow::Context;
 
 use super::display::LevelProgress;
 use super::{Shared, lock};
-use crate::budget::Charge;
 use crate::cli::output;
 use crate::cli::print::Prose;
 use crate::cli::record::Record;
+use crate::engine::budget::Charge;
 use crate::{MemoryLimit, Outcome, Progress, Solver};
 
 /// Most levels end within their first slice, and so never start a thread.

@@ -14,7 +14,7 @@ use crate::cli::exit::Exit;
 use crate::cli::input::{InputArgs, sanitize};
 use crate::cli::output;
 use crate::cli::print::text;
-use crate::referee::certificate::{Claim, MAX_BYTES, check, read_body};
+use crate::game::referee::certificate::{Claim, MAX_BYTES, check, read_body};
 
 #[derive(Serialize)]
 struct Finding<'a> {

@@ -6,7 +6,7 @@ mod write;
 pub(crate) use check::Check;
 pub(crate) use write::Certifier;
 
-use crate::referee::certificate::Claim;
+use crate::game::referee::certificate::Claim;
 
 /// A claim, as the end of a sentence that begins "It proves that".
 fn statement(claim: Claim) -> String {

@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::statement;
-use crate::budget::{Halt, Stop};
-use crate::certify::{Certificate, Failure, certify};
 use crate::cli::batch::guarded;
 use crate::cli::input::{InputArgs, Item};
 use crate::cli::output;
 use crate::cli::record::{LevelStatus, Record};
 use crate::cli::save::{self, OutputFile};
-use crate::referee::certificate::{Claim, is_classic};
+use crate::engine::budget::{Halt, Stop};
+use crate::game::referee::certificate::{Claim, is_classic};
+use crate::questions::certify::{Certificate, Failure, certify};
 use crate::{Level, Options, Rules};
 
 const INTERRUPTED: &str = "the run was interrupted";

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::cli::matching::{playable, turned};
-use crate::level::Symmetry;
+use crate::game::level::Symmetry;
 use crate::{Game, Level, Moves, Puzzle, Rules, Step, to_forward, to_reverse};
 
 /// `--mirror` and `--flip`.

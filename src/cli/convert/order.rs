@@ -13,7 +13,7 @@ use crate::cli::batch::lock;
 use crate::cli::input::{FileLevel, InputArgs, LevelList};
 use crate::cli::print::text::place;
 use crate::cli::{memory, output};
-use crate::review::{Difficulty, difficulties};
+use crate::questions::review::{Difficulty, difficulties};
 
 /// The time between updates of the progress.
 const PERIOD: Duration = Duration::from_millis(250);

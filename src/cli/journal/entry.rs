@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::cli::answer::is_solved_without_push;
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::record::{LevelStatus, Record};
-use crate::referee::{Count, Ranking};
+use crate::game::referee::{Count, Ranking};
 use crate::{Algorithm, Board, Cost, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
 
 pub(super) const VERSION: u32 = 1;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::level::{Piece, Point, Symmetry};
+use crate::game::level::{Piece, Point, Symmetry};
 use crate::{Board, Level, Position, Puzzle, Tiling};
 
 /// A board exactly as a file draws it, valid or not, with its grid and its labels.

@@ -1,7 +1,7 @@
 //! Fits the moves of one level to another guise of it.
 
 use super::fingerprint::{PlayArea, symmetries};
-use crate::level::{Point, Symmetry};
+use crate::game::level::{Point, Symmetry};
 use crate::{
     Game, Level, Metric, Moves, Position, Rules, Step, Tiling, route, to_forward, to_reverse,
     verify,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::job::BackgroundJob;
 use super::tape::Tape;
 use crate::cli::batch::lock;
-use crate::trace::{Event, Observer, Snapshot};
+use crate::engine::trace::{Event, Observer, Snapshot};
 use crate::{
     Algorithm, Game, Level, Metric, Moves, Options, Oracle, Outcome, Progress, Proven, Rules,
     Solver, Status, Step, route, to_reverse,

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::job::BackgroundJob;
 use crate::cli::batch::lock;
-use crate::explain::Explanation;
-use crate::solver::Allowance;
+use crate::engine::solver::Allowance;
+use crate::questions::explain::Explanation;
 use crate::{Game, Options, Oracle, Position, Reason, Rules};
 
 /// What a check may take, unless the options allow less. The search gets half of the nodes.

@@ -7,7 +7,7 @@ use super::actions::Numbering;
 use super::printable;
 use crate::cli::args::metric_name;
 use crate::cli::record::Record;
-use crate::referee::Count;
+use crate::game::referee::Count;
 use crate::{Cost, Moves, Proven};
 
 /// The fields of JSON and the columns of CSV.

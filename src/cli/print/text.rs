@@ -3,7 +3,7 @@
 use super::{FormatArgs, Prose, printable};
 use crate::cli::output;
 use crate::cli::record::{LevelStatus, Record, ResultCounts};
-use crate::referee::Count;
+use crate::game::referee::Count;
 use crate::{Cost, Level, Metric, Moves, Proven, Rules, verify};
 
 /// `3 pushes`, `1 push`.

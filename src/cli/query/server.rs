@@ -18,7 +18,7 @@ use crate::cli::input::{self, Item};
 use crate::cli::print::{self, Extras};
 use crate::cli::record::{LevelStatus, Record};
 use crate::cli::why::{Why, pairs};
-use crate::solver::Allowance;
+use crate::engine::solver::Allowance;
 use crate::{Cancel, Distance, Game, Level, Options, Oracle, Outcome, ReadOptions, Solver};
 
 /// Enough for a batch of environments that are stepped in turn.

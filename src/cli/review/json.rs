@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Report;
 use crate::cli::print::FormatArgs;
-use crate::review::{Alternative, CellFindings, Parting};
+use crate::questions::review::{Alternative, CellFindings, Parting};
 use crate::{Moves, Position};
 
 #[derive(Serialize)]

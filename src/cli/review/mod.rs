@@ -18,8 +18,8 @@ use super::print::{FormatArgs, OutputFormat, Prose};
 use super::record::{LevelStatus, Record};
 use super::solve::Start;
 use super::{interrupt, memory};
+use crate::questions::review::{Review, review};
 use crate::render::Style;
-use crate::review::{Review, review};
 use crate::{Moves, Options};
 
 #[derive(clap::Args, Clone, Debug)]

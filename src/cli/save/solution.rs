@@ -6,7 +6,7 @@ use crate::cli::journal::{self, Instance};
 use crate::cli::matching::{playable, saved_game};
 use crate::cli::print::text::first_count;
 use crate::cli::record::Record;
-use crate::referee::Ranking;
+use crate::game::referee::Ranking;
 use crate::{Cost, Level, Measures, Metric, Moves, Proven, Puzzle, Rules, SavedGame, verify};
 
 /// The key under which a saved game notes what is proven about it.

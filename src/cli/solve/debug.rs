@@ -12,9 +12,9 @@ use super::tables;
 use crate::cli::output;
 use crate::cli::print::text;
 use crate::cli::record::Record;
+use crate::engine::trace::{Event, Observer, Snapshot};
+use crate::questions::survey::Survey;
 use crate::render::{Scene, Style};
-use crate::survey::Survey;
-use crate::trace::{Event, Observer, Snapshot};
 use crate::{Cancel, Level, Options, Position, Progress, ProgressEvent};
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,6 @@ use anyhow::Result;
 
 use super::debug::Debugger;
 use super::start::Start;
-use crate::budget::Charge;
 use crate::cli::batch::{Slot, guarded, lock};
 use crate::cli::certificate::Certifier;
 use crate::cli::ending::{Ending, Limits};
@@ -20,7 +19,8 @@ use crate::cli::journal::{
 use crate::cli::print::FormatArgs;
 use crate::cli::record::{LevelStatus, Record};
 use crate::cli::save::Save;
-use crate::referee::Count;
+use crate::engine::budget::Charge;
+use crate::game::referee::Count;
 use crate::render::Style;
 use crate::{
     Algorithm, Game, Level, Moves, Options, Outcome, Progress, Rules, SavedGame, Solver, verify,

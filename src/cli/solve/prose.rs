@@ -10,8 +10,8 @@ use crate::cli::output;
 use crate::cli::print::{OutputFormat, Prose, text};
 use crate::cli::record::{LevelStatus, Record};
 use crate::cli::why::Why;
+use crate::questions::survey::Survey;
 use crate::render::{Mark, Scene};
-use crate::survey::Survey;
 use crate::{Game, Level, Progress, Rules, Solver};
 
 impl Job {

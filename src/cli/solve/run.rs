@@ -11,7 +11,6 @@ use anyhow::{Context, Result};
 use super::debug::{DebugTopic, Debugger};
 use super::job::Job;
 use super::start::Start;
-use crate::budget::Charge;
 use crate::cli::args::LimitArgs;
 use crate::cli::batch::{Batch, Counter};
 use crate::cli::certificate::Certifier;
@@ -22,6 +21,7 @@ use crate::cli::journal::{BatchShard, Journal};
 use crate::cli::print::{FormatArgs, OutputFormat};
 use crate::cli::save::{Save, SaveArgs};
 use crate::cli::{interrupt, memory, output};
+use crate::engine::budget::Charge;
 use crate::render::Style;
 use crate::{Game, Moves, Options};
 

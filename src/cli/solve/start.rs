@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
-use crate::budget::Stop;
 use crate::cli::input::Item;
 use crate::cli::matching::{playable, without_empty_jump};
-use crate::referee::verify_steps;
+use crate::engine::budget::Stop;
+use crate::game::referee::verify_steps;
 use crate::{
     Level, Metric, Moves, Options, Rules, Ruling, SavedGame, SolutionError, to_forward, to_reverse,
     verify,

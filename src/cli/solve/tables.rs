@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::survey::Survey;
+use crate::questions::survey::Survey;
 use crate::{Level, Position, Tile};
 
 pub(super) fn valid_pushes(survey: &Survey) -> String {

@@ -7,7 +7,7 @@ use crate::format::keys::{self, AUTHOR, BOX_ORDER, COLLECTION_KEYS, GOAL_ORDER, 
 use crate::format::saved_game::one_line;
 use crate::format::text::DrawnRows;
 use crate::format::{Notes, Puzzle, ReadOptions, SavedGame};
-use crate::level::Tiling;
+use crate::game::level::Tiling;
 
 /// The fields of [`CollectionForm`] and of [`PuzzleForm`]. Their readers gather all others.
 pub(in crate::format) const COLLECTION_FIELDS: [&str; 8] =

@@ -13,7 +13,7 @@ use crate::format::limits::MAX_TEXT;
 use crate::format::queue::ReadQueue;
 use crate::format::saved_game::one_line;
 use crate::format::{Incidental, Puzzle, ReadError, ReadOptions, SavedGame, text};
-use crate::level::Tiling;
+use crate::game::level::Tiling;
 
 const MAX_DEPTH: usize = 100;
 const MAX_UNKNOWN_FIELDS: usize = 10_000;

@@ -6,7 +6,7 @@ use super::rooms;
 use crate::format::paste::unquote;
 use crate::format::row::{LineShape, MAX_ROW, expand, shape};
 use crate::format::{Incidental, Legend, Puzzle};
-use crate::level::{Board, Level, MAX_SIDE, Tile, Tiling};
+use crate::game::level::{Board, Level, MAX_SIDE, Tile, Tiling};
 
 /// Past this many rows, no more run lengths are expanded.
 const MAX_ROWS: usize = 32 * MAX_SIDE;

@@ -12,7 +12,7 @@ use crate::format::paste::unquote;
 use crate::format::queue::ReadQueue;
 use crate::format::row::{LineShape, shape};
 use crate::format::{Notes, Puzzle, ReadError, ReadOptions, SavedGame};
-use crate::level::{MAX_SIDE, Tiling};
+use crate::game::level::{MAX_SIDE, Tiling};
 
 /// A run of this many lines must be several boards, and the finished ones are taken off it.
 const LONG_RUN: usize = 8 * MAX_SIDE;

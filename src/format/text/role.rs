@@ -4,7 +4,7 @@ use crate::format::keys::{self, TITLE_KEYS};
 use crate::format::notes::{mark_comment_blocks, split_key};
 use crate::format::paste::is_fence;
 use crate::format::{Notes, lurd};
-use crate::level::{Direction, Tiling};
+use crate::game::level::{Direction, Tiling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {

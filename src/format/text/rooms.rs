@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::format::row::MAX_ROW;
-use crate::level::{Position, Tiling};
+use crate::game::level::{Position, Tiling};
 
 pub(super) const PLAYERS: &[u8] = b"@+pmPM";
 

@@ -7,7 +7,7 @@ use super::title::{
 use crate::format::keys::{self, HEADING};
 use crate::format::paste::unquote;
 use crate::format::{Notes, SavedGame};
-use crate::level::Tiling;
+use crate::game::level::Tiling;
 
 /// What a file has shown of the order in which it writes a level.
 #[derive(Clone, Copy, Default)]

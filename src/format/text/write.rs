@@ -13,8 +13,8 @@ use crate::format::omission::{Omission, Omissions};
 use crate::format::paste::is_fence;
 use crate::format::row::{LineShape, shape};
 use crate::format::{Format, Notes, Puzzle, ReadOptions, SavedGame, WriteOptions, rle};
-use crate::level::{Level, Rules, Tiling};
-use crate::referee::verify;
+use crate::game::level::{Level, Rules, Tiling};
+use crate::game::referee::verify;
 
 /// The width at which move text wraps.
 const MOVES_WIDTH: usize = 70;

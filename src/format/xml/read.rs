@@ -14,7 +14,7 @@ use crate::format::keys::{self, AUTHOR};
 use crate::format::queue::ReadQueue;
 use crate::format::saved_game::one_line;
 use crate::format::{Incidental, Notes, Puzzle, ReadError, ReadOptions, SavedGame, text};
-use crate::level::Tiling;
+use crate::game::level::Tiling;
 
 const MAX_DEPTH: usize = 100;
 

@@ -9,7 +9,7 @@ use crate::format::keys::{
 };
 use crate::format::omission::{Omission, Omissions};
 use crate::format::{Notes, Puzzle, SavedGame};
-use crate::level::Tiling;
+use crate::game::level::Tiling;
 
 /// The elements about the collection, other than its description, and the keys that hold them.
 pub(super) const FIELDS: [(&str, &str); 3] =

@@ -1,0 +1,324 @@
+//! Sweeps the best solution with passes, and offers what they find.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::heuristic::Heuristic;
+use super::push_list::{PushList, Replay};
+use super::restarts::{RestartSchedule, SweepParameters};
+use super::rivals::Plans;
+use super::splice::{BYTES_PER_SEGMENT, Segment, cheapest};
+use super::tally::{Scale, Tally};
+use super::vicinity::Pass;
+use crate::engine::board::{Cell, CellGraph, Way};
+use crate::engine::budget::{Charge, Halt, MemoryLimit, Meter};
+use crate::engine::search::{Incumbent, Statistics};
+use crate::game::level::{Cost, Metric, Moves, Rules};
+
+/// A pass that runs long offers its gains this often.
+const TICKS_BETWEEN_OFFERS: u64 = 50_000_000;
+/// A pass that gets through fewer anchors than this has too little memory for its quotas.
+const FEWEST_ANCHORS: usize = 8;
+/// For how many slices to wait for other searches to give memory back.
+const PATIENCE: u32 = 200;
+
+/// Passes with the same parameters, each taking over from the last, until the plan's end.
+struct Sweep {
+    parameters: SweepParameters,
+    /// The push at which the next pass starts.
+    start: usize,
+    /// What the plan cost when the sweep began.
+    before: Tally,
+    hit_quota: bool,
+}
+
+pub(super) struct Improver {
+    floor: CellGraph,
+    way: Way,
+    goals: Vec<Cell>,
+    metric: Metric,
+    scale: Scale,
+    memory: MemoryLimit,
+    /// For the plans and the heuristics.
+    charge: Charge,
+    schedule: RestartSchedule,
+    /// The best plan that has been played out, and the rank of the run's best when last read.
+    plan: Option<PushList>,
+    last_read: Option<[u32; 5]>,
+    /// The moves of that plan, if this is a rival.
+    moves: Option<Moves>,
+    /// The plans of the other given solutions, and how often they had changed when last spliced.
+    rivals: Arc<Mutex<Plans>>,
+    changes_seen: u64,
+    /// Its own place among those, unless it works on the best solution.
+    place: Option<usize>,
+    /// Forwards and backwards.
+    heuristics: [Option<Heuristic>; 2],
+    replay: Option<Replay>,
+    sweep: Option<Sweep>,
+    pass: Option<Pass>,
+    /// The pass's gain when it was last offered, and the ticks since.
+    offered: (i64, u64),
+    waited: u32,
+}
+
+impl Improver {
+    pub fn new(
+        incumbent: &Incumbent,
+        memory: &MemoryLimit,
+        seed: u64,
+        rivals: &Arc<Mutex<Plans>>,
+    ) -> Self {
+        let floor = CellGraph::new(&incumbent.level, incumbent.rules);
+        Self {
+            way: if incumbent.rules == Rules::Push { Way::Push } else { Way::Pull },
+            goals: floor.cells_at(incumbent.level.goals()),
+            floor,
+            metric: incumbent.metric,
+            scale: Scale::new(incumbent.ranking),
+            memory: memory.clone(),
+            schedule: RestartSchedule::new(incumbent.ranking, seed),
+            charge: Charge::new(memory),
+            plan: None,
+            last_read: None,
+            moves: None,
+            rivals: rivals.clone(),
+            changes_seen: 0,
+            place: None,
+            heuristics: [None, None],
+            replay: None,
+            sweep: None,
+            pass: None,
+            offered: (0, 0),
+            waited: 0,
+        }
+    }
+
+    /// Makes it a rival, which works on this solution alone.
+    pub fn adopt(
+        &mut self,
+        moves: &Moves,
+        incumbent: &Incumbent,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        meter.spend(100 * self.floor.size() as u64);
+        let plan = PushList::read(&incumbent.level, &self.floor, self.way, moves, meter)?;
+        let mut rivals = self.rivals.lock();
+        self.place = Some(rivals.all.len());
+        rivals.all.push(Arc::new(plan.clone()));
+        self.replay = Some(Replay::new(&self.floor, plan));
+        Ok(())
+    }
+
+    /// The weight of the plan in hand. Lower is better.
+    pub fn weight(&self) -> Option<i64> {
+        self.plan.as_ref().map(|plan| self.scale.weigh(plan.tally(&self.floor)))
+    }
+
+    /// A rival's best solution, once it has played one out.
+    pub fn solution(&self) -> Option<(&Moves, Cost)> {
+        Some((self.moves.as_ref()?, self.plan.as_ref()?.tally(&self.floor).cost()))
+    }
+
+    /// The counts whose fall is a gain.
+    fn aim(&self, tally: Tally) -> [u32; 5] {
+        let mut rank = self.scale.ranking.rank(tally.0);
+        if self.scale.ranking.is_plain() && !self.metric.has_tie_break() {
+            rank[1] = 0;
+        }
+        rank
+    }
+
+    /// Charges for splicing plans of so many pushes in all, and for what is held besides.
+    fn reserve(&mut self, pushes: usize) -> Result<(), Halt> {
+        let heuristics: usize = self.heuristics.iter().flatten().map(Heuristic::bytes).sum();
+        let own = self.plan.as_ref().map_or(0, |plan| plan.pushes.len());
+        self.charge.resize(BYTES_PER_SEGMENT * (pushes + own) + heuristics + 96 * self.floor.size())
+    }
+
+    /// Splices a plan with the one in hand and any rivals, and starts to play the result out.
+    fn absorb(&mut self, new: PushList, meter: &mut Meter) -> Result<(), Halt> {
+        let mut rivals = Vec::new();
+        if self.place.is_none() {
+            let plans = self.rivals.lock();
+            (rivals, self.changes_seen) = (plans.all.clone(), plans.changes);
+        }
+        self.reserve(
+            new.pushes.len() + rivals.iter().map(|plan| plan.pushes.len()).sum::<usize>(),
+        )?;
+        let (floor, mut segments, mut pushes) = (&self.floor, Vec::new(), Vec::new());
+        for plan in [&new].into_iter().chain(&self.plan).chain(rivals.iter().map(Arc::as_ref)) {
+            let mut layout = 0;
+            for (at, (&push, tally)) in plan.pushes.iter().zip(plan.tallies(floor)).enumerate() {
+                layout ^= push.hash(floor);
+                let state =
+                    self.scale.state_hash(layout, plan.player_after(floor, at + 1), push.direction);
+                let end = (at + 1 < plan.pushes.len()).then_some(state);
+                segments.push(Segment { is_first: at == 0, weight: self.scale.weigh(tally), end });
+                pushes.push(push);
+                meter.spend(20);
+                meter.poll()?;
+            }
+        }
+        let pushes = Vec::from_iter(cheapest(&segments, meter)?.into_iter().map(|at| pushes[at]));
+        self.replay = (!pushes.is_empty()).then(|| Replay::new(floor, PushList { pushes, ..new }));
+        Ok(())
+    }
+
+    /// Plays the last splice out, and offers it if it is the best. `false` if it needs another slice.
+    pub fn play_out(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> bool {
+        let Some(mut replay) = self.replay.take() else { return true };
+        match replay.advance(&self.floor, meter) {
+            Some(false) => self.replay = Some(replay),
+            Some(true) => {
+                let tally = replay.plan.tally(&self.floor);
+                let rank = Some(self.scale.ranking.rank(tally.0));
+                self.moves = self.place.map(|_| replay.writer.moves.clone());
+                if rank < incumbent.best_rank() {
+                    let offered = incumbent.try_offer(replay.writer.moves);
+                    debug_assert_eq!(offered, Some(tally.cost()), "an improvement did not replay");
+                    if offered.is_none() {
+                        return true;
+                    }
+                    self.last_read = rank;
+                }
+                if let Some(place) = self.place {
+                    let mut rivals = self.rivals.lock();
+                    rivals.all[place] = Arc::new(replay.plan.clone());
+                    rivals.changes += 1;
+                }
+                self.plan = Some(replay.plan);
+            }
+            None => debug_assert!(false, "an improvement could not be played out"),
+        }
+        self.replay.is_none()
+    }
+
+    /// Takes one step towards a pass: the heuristic that it needs, or the pass itself.
+    fn prepare(
+        &mut self,
+        plan: &PushList,
+        meter: &mut Meter,
+        incumbent: &Incumbent,
+    ) -> Result<(), Halt> {
+        let sweep = self.sweep.get_or_insert_with(|| Sweep {
+            parameters: self.schedule.next(&self.goals),
+            start: 0,
+            before: plan.tally(&self.floor),
+            hit_quota: false,
+        });
+        let (floor, SweepParameters { is_backward, quotas, weights }) =
+            (&self.floor, sweep.parameters);
+        let plan = if is_backward { plan.reversed(floor) } else { plan.clone() };
+        let Some(heuristic) = &mut self.heuristics[usize::from(is_backward)] else {
+            let homes = floor.cells_at(incumbent.level.boxes());
+            let targets = if plan.way == Way::Push { &self.goals } else { &homes };
+            let heuristic = Heuristic::new(floor, &plan, targets, &self.memory, meter);
+            self.heuristics[usize::from(is_backward)] = Some(heuristic);
+            return self.reserve(plan.pushes.len());
+        };
+        heuristic.adopt(floor, weights);
+        meter.spend(5_000 + 40 * (plan.pushes.len() + floor.cells.len()) as u64);
+        let start = sweep.start.min(plan.pushes.len());
+        self.pass =
+            Some(Pass::new((floor, heuristic), plan, start, self.scale, quotas, &self.memory)?);
+        self.offered = (0, 0);
+        Ok(())
+    }
+
+    /// Runs a pass for a slice. `false` if there is nothing more to try.
+    fn search(&mut self, mut pass: Pass, meter: &mut Meter) -> Result<bool, Halt> {
+        let Some(sweep) = &mut self.sweep else { return Ok(true) };
+        let is_backward = sweep.parameters.is_backward;
+        let Some(heuristic) = &self.heuristics[usize::from(is_backward)] else { return Ok(true) };
+        let ticks = meter.ticks;
+        let state = pass.advance(&self.floor, heuristic, meter);
+        self.offered.1 += meter.ticks - ticks;
+        let is_due = pass.gain() > self.offered.0 && self.offered.1 >= TICKS_BETWEEN_OFFERS;
+        let found = (is_due || state != Ok(false)).then(|| pass.result(heuristic));
+        sweep.hit_quota |= pass.hit_quota();
+        let (passed, resumption) = pass.progress();
+        let outcome = if state == Ok(false) {
+            if is_due {
+                self.offered = (pass.gain(), 0);
+            }
+            self.pass = Some(pass);
+            Ok(true)
+        } else if state.is_ok() && pass.has_reached_the_end() {
+            let Sweep { before, hit_quota, .. } = *sweep;
+            let after = found.as_ref().map_or(before, |plan| plan.tally(&self.floor));
+            let has_gained = self.aim(after) < self.aim(before);
+            (self.sweep, self.waited) = (None, 0);
+            Ok(self.schedule.review(has_gained, hit_quota))
+        } else if passed >= FEWEST_ANCHORS {
+            sweep.start = resumption;
+            Ok(true)
+        } else {
+            Err(Halt::Memory)
+        };
+        if let Some(plan) = found {
+            self.absorb(if is_backward { plan.reversed(&self.floor) } else { plan }, meter)?;
+        }
+        outcome
+    }
+
+    /// Splices the run's best solution with the plan in hand. `false` if there is none.
+    pub fn absorb_best(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
+        let rank = incumbent.best_rank();
+        self.reserve(incumbent.best_cost().unwrap_or_default().pushes as usize)?;
+        let Some((moves, _)) = incumbent.best() else { return Ok(false) };
+        let plan = PushList::read(&incumbent.level, &self.floor, self.way, &moves, meter)?;
+        self.absorb(plan, meter)?;
+        self.last_read = rank;
+        Ok(true)
+    }
+
+    /// Whether the best solution has changed, or a rival that it is spliced with.
+    fn has_news(&self, incumbent: &Incumbent) -> bool {
+        self.place.is_none()
+            && (incumbent.best_rank() != self.last_read
+                || self.rivals.lock().changes != self.changes_seen)
+    }
+
+    /// Does the next thing. `false` if there is nothing more to try.
+    fn work(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
+        if self.replay.is_some() {
+            self.play_out(meter, incumbent);
+        } else if let Some(pass) = self.pass.take() {
+            return self.search(pass, meter);
+        } else if self.has_news(incumbent) {
+            return self.absorb_best(meter, incumbent);
+        } else {
+            let Some(plan) = self.plan.clone() else { return Ok(false) };
+            self.prepare(&plan, meter, incumbent)?;
+        }
+        Ok(true)
+    }
+
+    /// Works until the meter is spent. `false` if there is nothing more to try.
+    pub fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
+        while meter.is_running() && !incumbent.is_final() {
+            match self.work(meter, incumbent) {
+                Ok(true) => {}
+                Ok(false) => return Ok(false),
+                Err(Halt::Memory) => {
+                    self.sweep = None;
+                    self.waited += u32::from(!self.schedule.shrink());
+                    if self.waited > PATIENCE {
+                        return Err(Halt::Memory);
+                    }
+                    meter.spend(1_000_000);
+                    break;
+                }
+                Err(halt) => return Err(halt),
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        let (stored, bytes) = self.pass.as_ref().map_or((0, 0), |it| (it.stored(), it.bytes()));
+        Statistics { stored: stored as u64, bytes: bytes as u64, ..Statistics::default() }
+    }
+}

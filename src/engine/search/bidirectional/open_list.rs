@@ -1,0 +1,99 @@
+//! The open nodes of one direction: the lowest layer first, and within it the fewest pushes.
+//!
+//! No push leads to a lower layer. So a node is closed only after all that could be its
+//! cheapest parent, in either count, and its g is then final.
+
+use std::collections::VecDeque;
+
+use super::table::Tag;
+use crate::engine::board::Cells;
+use crate::engine::budget::{Halt, MemoryLimit};
+use crate::engine::store::Arena;
+
+/// Cache misses overlap only if they are asked for together.
+const BATCH: usize = 8;
+
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+pub(super) struct OpenNode<const K: usize> {
+    pub layout: Cells<K>,
+    pub tag: Tag,
+    pub pushes: u16,
+}
+
+pub(super) struct OpenList<const K: usize> {
+    /// No open node lies in a lower layer.
+    pub layer: i32,
+    /// The current layer's nodes by their pushes, of which those below `row` are done.
+    rows: Vec<Arena<OpenNode<K>>>,
+    row: usize,
+    /// The layers above it.
+    later: VecDeque<Arena<OpenNode<K>>>,
+    pub len: usize,
+    memory: MemoryLimit,
+}
+
+impl<const K: usize> OpenList<K> {
+    pub fn new(layer: i32, memory: &MemoryLimit) -> Self {
+        let (rows, later) = Default::default();
+        Self { layer, rows, row: 0, later, len: 0, memory: memory.clone() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.rows.iter().chain(&self.later).map(Arena::bytes).sum()
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, layer: i32, node: OpenNode<K>) -> Result<(), Halt> {
+        assert!(layer >= self.layer, "the potential is not consistent");
+        self.len += 1;
+        let Some(at) = ((layer - self.layer) as usize).checked_sub(1) else {
+            return self.file(node);
+        };
+        if at >= self.later.len() {
+            self.later.resize_with(at + 1, || Arena::new(&self.memory));
+        }
+        self.later[at].push(node).map(drop)
+    }
+
+    #[inline]
+    fn file(&mut self, node: OpenNode<K>) -> Result<(), Halt> {
+        let row = usize::from(node.pushes);
+        if row >= self.rows.len() {
+            self.rows.resize_with(row + 1, || Arena::new(&self.memory));
+        }
+        self.rows[row].push(node).map(drop)
+    }
+
+    /// The next node of the current layer. Now and then, `announce` is shown several that follow.
+    #[inline]
+    pub fn pop(&mut self, announce: impl Fn(&OpenNode<K>)) -> Option<OpenNode<K>> {
+        loop {
+            let row = self.rows.get_mut(self.row)?;
+            if let Some(&last) = row.last() {
+                if row.len().is_multiple_of(BATCH) {
+                    row.iter().rev().skip(2).take(BATCH).for_each(&announce);
+                }
+                row.truncate(row.len() - 1);
+                self.len -= 1;
+                return Some(last);
+            }
+            if row.bytes() > 1 << 12 {
+                *row = Arena::new(&self.memory);
+            }
+            self.row += 1;
+        }
+    }
+
+    /// Goes on to the next layer that has nodes, once the current one has none.
+    pub fn next_layer(&mut self) -> Result<(), Halt> {
+        while let Some(next) = self.later.pop_front() {
+            self.layer += 1;
+            if !next.is_empty() {
+                self.row = 0;
+                return next.iter().try_for_each(|&node| self.file(node));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! The guides whose move weights come from the learned ranker.
+
+use super::chain::PENALTY_UNIT;
+use super::features::Feature::{self, Buried, Distance, Misplaced};
+use super::features::FeatureOrder;
+use super::guide::{Arrival, Guide};
+use super::ranker::Ranker;
+use super::supply::burial;
+use crate::engine::board::{CellMap, Cells};
+use crate::engine::budget::{Halt, Meter};
+use crate::engine::expand::{Child, MacroSuccessors};
+use crate::engine::parameters;
+
+/// The orders of features that a learned search towards a target may use, as often as each pays.
+pub(super) const LEARNED_ORDERS: [&[Feature]; 8] = {
+    const PLAIN: &[Feature] = &[Misplaced, Distance];
+    // The *dive* digs the misplaced boxes out first, whatever else that displaces.
+    const DIVE: &[Feature] = &[Buried, Misplaced, Distance];
+    [PLAIN, PLAIN, PLAIN, PLAIN, PLAIN, DIVE, DIVE, &[Distance, Misplaced]]
+};
+
+/// Brings the boxes to a target position. Only positions are ranked, and not their children.
+///
+/// A box that fails the supply check counts as misplaced twice, so that progress which cannot be
+/// finished earns less. Each region but one, and each cell with a penalty that differs from the
+/// target, count as misplaced boxes too.
+pub(super) struct Learned<const W: usize> {
+    ranker: Ranker<W>,
+    ranking: FeatureOrder,
+    dives: bool,
+    penalties: CellMap<u32>,
+}
+
+impl<const W: usize> Learned<W> {
+    pub fn new(ranker: Ranker<W>, order: &[Feature], penalties: CellMap<u32>) -> Self {
+        let dives = order.contains(&Buried);
+        let axes = &[Misplaced, Buried][..1 + usize::from(dives)];
+        Self { ranker, ranking: FeatureOrder::new(order, axes), dives, penalties }
+    }
+}
+
+impl<const W: usize> Guide<W> for Learned<W> {
+    fn ranking(&self) -> &FeatureOrder {
+        &self.ranking
+    }
+
+    /// The ranker has an input for the room connectivity, but that does not repay its cost here.
+    fn counts_links(&self) -> bool {
+        false
+    }
+
+    fn is_learned(&self) -> bool {
+        true
+    }
+
+    fn choose_boxes(
+        &mut self,
+        position: &mut MacroSuccessors<W>,
+        arrival: Arrival,
+        meter: &mut Meter,
+    ) -> Cells<W> {
+        self.ranker.look_at(position, !arrival.is_known, meter)
+    }
+
+    fn assess(
+        &mut self,
+        position: &mut MacroSuccessors<W>,
+        _: Arrival,
+        meter: &mut Meter,
+    ) -> Result<u64, Halt> {
+        let (gap, ranking) = (self.ranker.weigh(position, meter)?, &self.ranking);
+        let (problem, target) = self.ranker.aim();
+        let differences = (position.state.boxes ^ target).into_iter();
+        let penalty = differences.map(|cell| self.penalties[cell]).sum::<u32>()
+            + parameters::region_penalty() as u32 * u32::from(position.regions - 1);
+        let misplaced = gap.misplaced + gap.shortfall + (penalty / PENALTY_UNIT) as usize;
+        let mut rank = ranking.put(Misplaced, misplaced) | ranking.put(Distance, gap.distance);
+        if self.dives {
+            let sets = [position.state.boxes, position.region, target];
+            rank |= ranking.put(Buried, burial((&problem.maze, problem.way), sets, meter));
+        }
+        position.children.iter_mut().for_each(|child| child.rank = rank);
+        Ok(rank)
+    }
+}
+
+/// Another guide's features and advisors, with the ranker's weights. An advised move weighs less.
+pub(super) struct Reweighted<const W: usize> {
+    guide: Box<dyn Guide<W>>,
+    ranker: Ranker<W>,
+    advised: Vec<usize>,
+}
+
+impl<const W: usize> Reweighted<W> {
+    pub fn new(guide: Box<dyn Guide<W>>, ranker: Ranker<W>) -> Self {
+        Self { guide, ranker, advised: Vec::new() }
+    }
+}
+
+impl<const W: usize> Guide<W> for Reweighted<W> {
+    fn ranking(&self) -> &FeatureOrder {
+        self.guide.ranking()
+    }
+
+    fn goal_macro(&self, children: &[Child], own: u64) -> Option<Child> {
+        self.guide.goal_macro(children, own)
+    }
+
+    fn is_learned(&self) -> bool {
+        true
+    }
+
+    fn choose_boxes(
+        &mut self,
+        position: &mut MacroSuccessors<W>,
+        arrival: Arrival,
+        meter: &mut Meter,
+    ) -> Cells<W> {
+        self.ranker.look_at(position, !arrival.is_known, meter)
+    }
+
+    fn assess(
+        &mut self,
+        position: &mut MacroSuccessors<W>,
+        arrival: Arrival,
+        meter: &mut Meter,
+    ) -> Result<u64, Halt> {
+        let rank = self.guide.assess(position, arrival, meter)?;
+        let children = &position.children;
+        self.advised.clear();
+        self.advised.extend((0..children.len()).filter(|&at| children[at].weight == 0));
+        self.ranker.weigh(position, meter)?;
+        for &at in &self.advised {
+            let weight = &mut position.children[at].weight;
+            *weight = (u64::from(*weight) * parameters::advised_weight_percent() / 100) as u8;
+        }
+        Ok(rank)
+    }
+}

@@ -1,0 +1,184 @@
+//! The relaxed proof: a bound on pushes from the tangles at both ends of a level, added up.
+//!
+//! A search of the [relaxed game](crate::engine::expand::RelaxedGame) from one end sees how the boxes get
+//! away from it, and nothing of how they arrive at the other. A search from the other end sees just
+//! that. Their bounds add up if no excess is counted twice, which is *cost partitioning*:
+//!
+//! 1. A solution's pushes are at least the bound of the prices plus the excess of each push.
+//! 2. The first search notes every push that it makes, of some cell in some direction, on any of its
+//!    tiers. Its proof reads the excess of no other push, so its bound holds for the prices and the
+//!    noted pushes alone.
+//! 3. The second search plays the other way. Undoing a push costs that push's excess if it is not
+//!    noted, and nothing if it is. Every solution, played backwards, costs at least its bound.
+//!
+//! Each push of a solution is thus charged to one search at most. The relaxed game is sound for any
+//! costs that depend only on the push and are not negative, as a PI-corral only reorders pushes.
+
+mod shards;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tiers;
+
+pub(crate) use shards::Shard;
+pub(crate) use table::{Argument, DEAD, Table, less};
+pub(crate) use tiers::{ExcessSearch, Tier};
+
+use std::sync::Arc;
+
+use super::incumbent::Incumbent;
+use super::task::{Flow, Statistics, Task};
+use crate::engine::board::CellMap;
+use crate::engine::budget::{Halt, MemoryLimit, Meter};
+use crate::engine::expand::RelaxedGame;
+use crate::engine::parameters;
+use crate::game::level::Metric;
+
+/// The search from one end.
+struct Side {
+    table: Table,
+    search: ExcessSearch,
+    /// The highest bound that it has had.
+    bound: u32,
+    is_over: bool,
+    shard: Option<Arc<Shard>>,
+}
+
+impl Side {
+    fn new(
+        game: Box<dyn RelaxedGame>,
+        shard: Option<Arc<Shard>>,
+        memory: &MemoryLimit,
+    ) -> Result<Self, Halt> {
+        let mut table = Table::new(game, memory)?;
+        let mut search = ExcessSearch::of_level(Tier::Relaxed, &mut table, DEAD, memory)?;
+        search.outbox = shard.clone().map(shards::Outbox::new);
+        Ok(Self { bound: search.bound(), table, search, is_over: false, shard })
+    }
+
+    /// Takes one position, or as a shard a few, in a search for no more than this bound.
+    fn step(&mut self, wanted: u32, meter: &mut Meter) -> Result<(), Halt> {
+        let Self { table, search, .. } = self;
+        search.want_at_most(wanted);
+        let Some(shard) = &self.shard else {
+            self.is_over = !search.step(table, meter)?;
+            self.bound = self.bound.max(search.bound());
+            return Ok(());
+        };
+        let until = meter.ticks + parameters::ticks_between_exchanges();
+        while meter.ticks < until && search.step(table, meter)? {}
+        // Waiting for mail counts as work, so that the other shards get their turns.
+        meter.spend(until.saturating_sub(meter.ticks));
+        let lowest;
+        (lowest, self.is_over) = shard.exchange(search, table, meter)?;
+        self.bound = self.bound.max(search.bound_at(lowest));
+        Ok(())
+    }
+}
+
+pub(crate) struct RelaxedProof {
+    first: Side,
+    /// The pushes that the first search had made when its bound last rose, until a second search
+    /// begins from them.
+    charged: Option<CellMap<u8>>,
+    /// The search from the other end, and the first's bound that it adds to.
+    second: Option<(Side, u32)>,
+    /// The first's work so far, and when the second began. The second's work, over all its runs.
+    first_ticks: u64,
+    ticks_at_restart: u64,
+    second_ticks: u64,
+    memory: MemoryLimit,
+}
+
+impl RelaxedProof {
+    /// The whole proof, or a shard of it. Only the first shard has a second search.
+    pub fn new(
+        game: Box<dyn RelaxedGame>,
+        shard: Option<Arc<Shard>>,
+        memory: &MemoryLimit,
+    ) -> Result<Self, Halt> {
+        Ok(Self {
+            first: Side::new(game, shard, memory)?,
+            charged: None,
+            second: None,
+            first_ticks: 0,
+            ticks_at_restart: 0,
+            second_ticks: 0,
+            memory: memory.clone(),
+        })
+    }
+
+    fn bound(&self) -> u32 {
+        let sum = |(second, base): &(Side, u32)| base.saturating_add(second.bound);
+        self.second.as_ref().map_or(0, sum).max(self.first.bound)
+    }
+
+    /// Does a little work on one side or the other. `false` if none is left.
+    fn advance(&mut self, wanted: u32, meter: &mut Meter) -> Result<bool, Halt> {
+        let ticks = meter.ticks;
+        let is_seconds_turn = self.first.is_over
+            || self.second_ticks * parameters::first_relaxed_parts() < self.first_ticks;
+        if is_seconds_turn && self.advance_second(wanted, meter)? {
+            self.second_ticks += meter.ticks - ticks;
+            return Ok(true);
+        }
+        if self.first.is_over {
+            return Ok(false);
+        }
+        let before = self.first.bound;
+        self.first.step(wanted, meter)?;
+        self.first_ticks += meter.ticks - ticks;
+        if self.first.bound > before && self.first.shard.as_ref().is_none_or(|it| it.index == 0) {
+            self.charged = Some(self.first.table.pushes_made.clone());
+        }
+        Ok(true)
+    }
+
+    /// A rise of the first's bound restarts the second, but not before the first's work has doubled.
+    fn advance_second(&mut self, wanted: u32, meter: &mut Meter) -> Result<bool, Halt> {
+        let is_due = self.first.is_over || self.first_ticks >= 2 * self.ticks_at_restart;
+        let running = self.second.as_mut().filter(|(second, _)| !second.is_over);
+        if let Some(charged) = self.charged.take_if(|_| is_due || running.is_none()) {
+            (self.second, self.ticks_at_restart) = (None, self.first_ticks);
+            if let Some(game) = self.first.table.game.remainder(&charged, meter) {
+                self.second = Some((Side::new(game, None, &self.memory)?, self.first.bound));
+            }
+            return meter.poll().map(|()| true);
+        }
+        let Some((second, base)) = running else { return Ok(false) };
+        second.step(less(wanted, *base), meter).map(|()| true)
+    }
+}
+
+impl Task for RelaxedProof {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
+        let wanted = incumbent.best_cost().map_or(DEAD, |cost| cost.pushes);
+        let (mut bound, mut has_work) = (self.bound(), Ok(true));
+        while has_work == Ok(true) && bound < wanted && meter.is_running() {
+            has_work = self.advance(wanted, meter);
+            bound = bound.max(self.bound());
+        }
+        match bound {
+            DEAD => incumbent.prove_unsolvable(),
+            _ => incumbent.prove(Metric::Pushes, (bound, 0)),
+        }
+        let is_behind = bound < incumbent.bound().0;
+        if is_behind || self.first_ticks + self.second_ticks < parameters::relaxed_trial_ticks() {
+            meter.slowdown = parameters::relaxed_trial_slowdown();
+        }
+        // The member from the other end has mostly got there first.
+        if self.first.is_over && is_behind {
+            meter.slowdown *= parameters::overtaken_slowdown();
+        }
+        Ok(if has_work? && bound < wanted { Flow::Running } else { Flow::Done })
+    }
+
+    fn statistics(&self) -> Statistics {
+        let sides = std::iter::once(&self.first).chain(self.second.as_ref().map(|it| &it.0));
+        sides.fold(Statistics::default(), |sum, Side { table, search, .. }| Statistics {
+            stored: sum.stored + table.keys.len() as u64,
+            bytes: sum.bytes + (table.bytes() + search.bytes()) as u64,
+            ..sum
+        })
+    }
+}

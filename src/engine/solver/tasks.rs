@@ -1,0 +1,120 @@
+//! The kinds of task that a member can be, and how each is put together.
+
+use std::sync::Arc;
+
+use super::factory::{Built, Factory, Generator, Heading};
+use crate::engine::budget::{Halt, MemoryLimit, Meter};
+use crate::engine::deadlock::{Rule, RuleSet};
+use crate::engine::expand::Settings;
+use crate::engine::search::fess::Strategy;
+use crate::engine::search::relaxed::Shard;
+use crate::engine::search::{
+    BestFirst, Deepening, Flow, Incumbent, Order, PerimeterHandle, Statistics, Task,
+};
+use crate::game::level::Metric;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A plain forward search, as an algorithm flag names it.
+    Plain(Order),
+    Deepening,
+    /// Greedy search that meets the others on the perimeter.
+    Greedy(Heading),
+    FeatureSpace(Strategy),
+    Neighbourhoods,
+    ZeroSpace(Order),
+    /// A* with every bound and with symmetry.
+    AStar(Heading),
+    Bidirectional,
+    Relaxed(Heading),
+    GoalMacros,
+    DeadGroups(Heading, usize),
+}
+
+/// Everything that is needed to build a task.
+#[derive(Clone)]
+pub(super) struct TaskSpec {
+    pub kind: Kind,
+    /// What this search minimises, which may be less than the run does.
+    pub metric: Metric,
+    pub seed: u64,
+    /// Its part of a relaxed proof that runs on several threads.
+    pub shard: Option<Arc<Shard>>,
+    pub depth_step: u32,
+    /// `count_walks` and the rules are narrowed to suit the kind and the metric.
+    pub settings: Settings,
+    pub memory: MemoryLimit,
+    pub factory: Arc<dyn Factory>,
+}
+
+impl TaskSpec {
+    pub fn build(&self, meter: &mut Meter) -> Built {
+        let Self { kind, metric, factory, memory, .. } = self;
+        let unused = match kind {
+            Kind::AStar(_) if metric.moves_first() => RuleSet::of(&[Rule::Penalties]),
+            Kind::AStar(_) => RuleSet::default(),
+            Kind::GoalMacros | Kind::Neighbourhoods => {
+                RuleSet::of(&[Rule::Symmetry, Rule::AreaTables])
+            }
+            _ => RuleSet::of(&[Rule::Symmetry, Rule::Penalties, Rule::AreaTables]),
+        };
+        // Large neighbourhood search leaves the walks to the optimizer.
+        let count_walks = *metric != Metric::Pushes && *kind != Kind::Neighbourhoods;
+        let rules = self.settings.rules.without(unused);
+        let settings = &Settings { count_walks, rules, ..self.settings.clone() };
+        let (generator, heading, order) = match *kind {
+            Kind::FeatureSpace(strategy) => {
+                return factory.feature_space(strategy, self.seed, settings, meter);
+            }
+            Kind::Neighbourhoods => {
+                return factory.neighbourhood_search(*metric, self.seed, settings, meter);
+            }
+            Kind::Bidirectional => return factory.bidirectional(*metric, settings, meter),
+            Kind::Relaxed(heading) => {
+                return factory.relaxed_proof(heading, self.shard.clone(), meter);
+            }
+            Kind::DeadGroups(heading, size) => return factory.dead_groups(heading, size, meter),
+            Kind::Plain(order) => (Generator::SinglePushes, Heading::Forward, Some(order)),
+            Kind::Deepening => (Generator::SinglePushes, Heading::Forward, None),
+            Kind::Greedy(heading) => (Generator::SinglePushes, heading, Some(Order::Greedy)),
+            Kind::ZeroSpace(order) => (Generator::ZeroSpace, Heading::Forward, Some(order)),
+            Kind::AStar(heading) => (Generator::SinglePushes, heading, Some(Order::AStar)),
+            Kind::GoalMacros => (Generator::GoalMacros, Heading::Forward, Some(Order::AStar)),
+        };
+        let Some(expander) = factory.expander(generator, heading, settings, meter) else {
+            return Ok(None);
+        };
+        let Some(order) = order else {
+            return Ok(Some(Box::new(Deepening::new(expander, *metric, self.depth_step, memory)?)));
+        };
+        let perimeter = if matches!(kind, Kind::Greedy(_)) { factory.perimeter()? } else { None };
+        let handle = perimeter.map(|perimeter| PerimeterHandle::new(&perimeter, heading.way()));
+        Ok(Some(Box::new(BestFirst::new(expander, order, *metric, memory)?.meeting(handle))))
+    }
+}
+
+/// A task that is built when it first runs, so that a level solved before then never pays for it.
+pub(super) enum LazyTask {
+    Pending(TaskSpec),
+    Built(Box<dyn Task>),
+}
+
+impl Task for LazyTask {
+    fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
+        match self {
+            Self::Built(task) => task.step(meter, incumbent),
+            Self::Pending(spec) => {
+                let Some(task) = spec.build(meter)? else { return Ok(Flow::Done) };
+                *self = Self::Built(task);
+                self.step(meter, incumbent)
+            }
+        }
+    }
+
+    fn statistics(&self) -> Statistics {
+        match self {
+            Self::Built(task) => task.statistics(),
+            Self::Pending(_) => Statistics::default(),
+        }
+    }
+}

@@ -1,0 +1,357 @@
+//! Each member that proves, by itself, against brute force.
+//!
+//! In a run, the first member to finish hides the faults of the others. So here each runs alone,
+//! whatever its size gates and delays would say, under a random subset of the rules.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::budget::{MemoryLimit, Meter, Stop};
+use crate::engine::deadlock::RuleSet;
+use crate::engine::expand::Settings;
+use crate::engine::search::relaxed::Shard;
+use crate::engine::search::{Flow, Incumbent, Order};
+use crate::engine::solver::factory::{self, Factory, Heading};
+use crate::engine::solver::members::MEMBERS;
+use crate::engine::solver::tasks::{Kind, TaskSpec};
+use crate::game::level::{Cost, Level, Metric, Moves, Rules, Step, Tile};
+use crate::game::referee::Game;
+use crate::testing::{Family, METRICS, Random, brute_force, stored_solutions};
+
+/// One member's run, apart from its level.
+#[derive(Clone, Copy, Debug)]
+struct Trial {
+    kind: Kind,
+    /// The run's metric, and the member's own.
+    metrics: [Metric; 2],
+    game: Rules,
+    rules: RuleSet,
+    is_prepared: bool,
+    is_eager: bool,
+    has_tables: bool,
+    /// Whether it is given a greedy solution first, to cut nodes off with.
+    has_solution: bool,
+    /// Slices are short, so that what is claimed along the way is checked too.
+    slice: u64,
+    /// Into how many shards a relaxed proof is split. They take slices in a random order.
+    shards: usize,
+}
+
+/// Each kind of member that may claim something, with its own metric in a run with this one.
+fn provers(metric: Metric) -> Vec<(Kind, Metric)> {
+    let mut provers = Vec::new();
+    for row in MEMBERS.iter().filter(|row| {
+        !matches!(
+            row.kind,
+            Kind::FeatureSpace(_)
+                | Kind::Neighbourhoods
+                | Kind::DeadGroups(..)
+                | Kind::ZeroSpace(_)
+        )
+    }) {
+        provers.extend(
+            row.metric(metric, false).map(|own| (row.kind, own)).filter(|it| !provers.contains(it)),
+        );
+    }
+    provers
+}
+
+impl Trial {
+    fn draw(random: &mut Random, (kind, own): (Kind, Metric), metric: Metric, game: Rules) -> Self {
+        let keeps_all = random.below(3) == 0;
+        let rules = RuleSet::ALL.filter(|_| keeps_all || random.below(4) > 0);
+        let [is_eager, has_tables, has_solution] = [(); 3].map(|()| random.below(2) == 0);
+        let is_prepared = random.below(12) > 0;
+        let rules = if is_prepared { rules } else { rules.without(RuleSet::NEED_DISTANCES) };
+        let slice = 1 << (10 + random.below(12));
+        Self {
+            kind,
+            metrics: [metric, own],
+            game,
+            rules,
+            is_prepared,
+            is_eager,
+            has_tables,
+            has_solution,
+            slice,
+            shards: if matches!(kind, Kind::Relaxed(_)) { 1 + random.below(3) } else { 1 },
+        }
+    }
+
+    /// What the member finds out within so many ticks, and whether it came to its end.
+    fn run(self, level: &Level, ticks: u64) -> (Incumbent, bool) {
+        let memory = MemoryLimit::new(1 << 30);
+        let factory = factory::analyse(
+            level,
+            (self.game, self.is_prepared),
+            &memory,
+            &mut Meter::unlimited(),
+        )
+        .unwrap();
+        let incumbent = Incumbent::new(level.clone(), self.game, self.metrics[0]);
+        let run = |kind, metric, incumbent: &Incumbent| {
+            self.run_task((kind, metric), (&factory, &memory), incumbent, ticks)
+        };
+        if self.has_tables && self.is_prepared {
+            for (heading, size) in
+                [Heading::Forward, Heading::Backward].into_iter().flat_map(|it| [(it, 2), (it, 3)])
+            {
+                run(Kind::DeadGroups(heading, size), Metric::Pushes, &incumbent);
+            }
+        }
+        if self.has_solution {
+            let greedy = Incumbent::new(level.clone(), self.game, Metric::Pushes);
+            run(Kind::Plain(Order::Greedy), Metric::Pushes, &greedy);
+            greedy.best().into_iter().for_each(|(moves, cost)| incumbent.keep(moves, cost));
+        }
+        let has_ended = run(self.kind, self.metrics[1], &incumbent);
+        (incumbent, has_ended)
+    }
+
+    fn run_task(
+        self,
+        (kind, metric): (Kind, Metric),
+        (factory, memory): (&Arc<dyn Factory>, &MemoryLimit),
+        incumbent: &Incumbent,
+        mut ticks: u64,
+    ) -> bool {
+        let settings = Settings {
+            count_walks: false,
+            rules: self.rules,
+            is_eager: self.is_eager,
+            observer: None,
+        };
+        // Without distances, only the plain searches exist.
+        let exists = self.is_prepared || matches!(kind, Kind::Plain(_) | Kind::Deepening);
+        let build = |shard| {
+            let (settings, memory, factory) = (settings.clone(), memory.clone(), factory.clone());
+            let spec =
+                TaskSpec { kind, metric, seed: 0, shard, depth_step: 3, settings, memory, factory };
+            spec.build(&mut Meter::unlimited()).unwrap().filter(|_| exists)
+        };
+        let shards = Shard::all(if kind == self.kind { self.shards } else { 1 }, memory);
+        let Some(mut tasks) = shards.into_iter().map(build).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        let mut random = Random::new(self.slice);
+        while ticks > 0 && !tasks.is_empty() {
+            let (at, mut meter) =
+                (random.below(tasks.len()), Meter::new(self.slice, u64::MAX, Stop::default()));
+            if tasks[at].step(&mut meter, incumbent).unwrap() == Flow::Done {
+                tasks.swap_remove(at);
+            }
+            ticks = ticks.saturating_sub(meter.ticks.max(1));
+        }
+        tasks.is_empty()
+    }
+
+    /// Whether the bound reached the optimum, or else what is wrong.
+    fn check(self, level: &Level, optimum: Option<Cost>) -> Result<bool, String> {
+        let ((incumbent, has_ended), [metric, own]) = (self.run(level, u64::MAX), self.metrics);
+        let (bound, optimum) = (incumbent.bound(), optimum.map(|cost| metric.aim(cost)));
+        let is_optimal_search = matches!(self.kind, Kind::AStar(_) | Kind::Bidirectional)
+            || matches!(self.kind, Kind::Plain(order) if order != Order::Greedy);
+        let is_complete = !matches!(self.kind, Kind::Relaxed(_) | Kind::GoalMacros);
+        match optimum {
+            Some(_) if incumbent.is_unsolvable() => Err("it is called unsolvable".into()),
+            Some(optimum) if bound > optimum => {
+                Err(format!("{bound:?} is proven, above {optimum:?}"))
+            }
+            _ if has_ended && is_optimal_search && own == metric && !incumbent.is_settled() => {
+                Err("it is left open".into())
+            }
+            _ if has_ended
+                && is_complete
+                && !incumbent.is_unsolvable()
+                && incumbent.best_cost().is_none() =>
+            {
+                Err("it is neither solved nor refuted".into())
+            }
+            _ => Ok(Some(bound) == optimum),
+        }
+    }
+
+    fn fault(self, level: &Level) -> Option<String> {
+        self.check(level, brute_force(level, self.game, self.metrics[0])).err()
+    }
+
+    /// Drops rules and walls cells up for as long as the fault stays.
+    fn shrink(mut self, mut level: Level) -> String {
+        loop {
+            let fewer = |rule| Self { rules: self.rules.filter(|other| other != rule), ..self };
+            let mut trials = crate::engine::deadlock::Rule::ALL
+                .into_iter()
+                .filter(|&rule| self.rules.has(rule))
+                .map(fewer);
+            let walled = |at| {
+                let mut board = level.board().clone();
+                matches!(board.set(at, Tile::Wall)?, Tile::Floor | Tile::BoxOnGoal)
+                    .then(|| Level::new(board).ok())?
+            };
+            if let Some(trial) = trials.find(|trial| trial.fault(&level).is_some()) {
+                self = trial;
+            } else if let Some(smaller) = Vec::from_iter(level.area())
+                .into_iter()
+                .filter_map(walled)
+                .find(|it| self.fault(it).is_some())
+            {
+                level = smaller;
+            } else {
+                let labels = (level.box_labels(), level.goal_labels());
+                return format!(
+                    "{:?}\n{self:?}\n{:?} {labels:?}\n{}",
+                    self.fault(&level),
+                    level.tiling(),
+                    level.board()
+                );
+            }
+        }
+    }
+}
+
+/// Makes so many runs, and counts for each kind of member those that reached the optimum.
+fn check_members(seed: u64, families: &[Family], runs: usize) -> FxHashMap<String, usize> {
+    let (mut random, mut reached, mut done) = (Random::new(seed), FxHashMap::default(), 0);
+    for family in families.iter().cycle() {
+        let level = family.draw(&mut random);
+        let pulls = random.below(8) == 0 && level.goals().len() == level.boxes().len();
+        let (game, metric) =
+            (if pulls { Rules::PullWithoutJump } else { Rules::Push }, METRICS[random.below(4)]);
+        let optimum = brute_force(&level, game, metric);
+        for prover in provers(metric) {
+            let trial = Trial::draw(&mut random, prover, metric, game);
+            let has_reached = trial
+                .check(&level, optimum)
+                .unwrap_or_else(|_| panic!("{}", trial.shrink(level.clone())));
+            *reached.entry(format!("{:?}", trial.kind)).or_default() += usize::from(has_reached);
+            done += usize::from(trial.exists_on(&level));
+        }
+        if done >= runs {
+            break;
+        }
+    }
+    reached
+}
+
+impl Trial {
+    fn exists_on(self, level: &Level) -> bool {
+        let is_plain = matches!(self.kind, Kind::Plain(_) | Kind::Deepening);
+        let is_classic =
+            self.game == Rules::Push && !level.has_labels() && level.players().len() == 1;
+        is_plain || self.is_prepared && is_classic && level.goals().len() == level.boxes().len()
+    }
+}
+
+fn assert_all_took_part(reached: &FxHashMap<String, usize>) {
+    for kind in ["AStar(Forward)", "AStar(Backward)", "Bidirectional", "Plain(UniformCost)"] {
+        assert!(reached[kind] >= 3, "{reached:?}");
+    }
+}
+
+#[test]
+fn on_scattered_levels() {
+    let reached = check_members(1, &[Family::Scattered], 1200);
+    assert_all_took_part(&reached);
+    assert!(reached["Relaxed(Forward)"] >= 3 && reached["Relaxed(Backward)"] >= 3, "{reached:?}");
+    assert_eq!(reached["GoalMacros"], 0, "goal macros prove nothing");
+}
+
+#[test]
+fn on_blind_alleys() {
+    assert_all_took_part(&check_members(2, &[Family::BlindAlley], 600));
+}
+
+#[test]
+fn on_symmetric_starts() {
+    assert_all_took_part(&check_members(3, &[Family::SymmetricStart], 480));
+}
+
+#[test]
+fn on_symmetric_goals() {
+    assert_all_took_part(&check_members(4, &[Family::SymmetricGoals], 400));
+}
+
+#[test]
+fn on_gates() {
+    assert_all_took_part(&check_members(5, &[Family::Gate], 300));
+}
+
+#[test]
+fn on_two_rooms() {
+    let reached = check_members(8, &[Family::TwoRooms], 200);
+    assert!(reached["Relaxed(Forward)"] >= 2 && reached["Relaxed(Backward)"] >= 2, "{reached:?}");
+}
+
+#[test]
+fn shards_raise_the_bound_wherever_one_relaxed_search_does() {
+    let (mut random, mut raised) = (Random::new(9), 0);
+    for _ in 0..30 {
+        let level = Family::TwoRooms.draw(&mut random);
+        let prover = (Kind::Relaxed(Heading::Forward), Metric::Pushes);
+        let drawn = Trial::draw(&mut random, prover, Metric::Pushes, Rules::Push);
+        let bound = |shards, ticks| {
+            let trial = Trial { shards, slice: 1, is_prepared: true, has_solution: false, ..drawn };
+            let (incumbent, _) = trial.run(&level, ticks);
+            if incumbent.is_unsolvable() { u32::MAX } else { incumbent.bound().0 }
+        };
+        let optimum =
+            brute_force(&level, Rules::Push, Metric::Pushes).map_or(u32::MAX, |it| it.pushes);
+        let (root, whole, sharded) = (bound(1, 1), bound(1, u64::MAX), bound(3, u64::MAX));
+        assert!(sharded <= optimum && (sharded > root) == (whole > root), "{}", level.board());
+        raised += usize::from(sharded > root);
+    }
+    assert!(raised >= 10, "{raised}");
+}
+
+#[test]
+fn on_variants() {
+    assert!(check_members(6, &[Family::Variant], 300)["Plain(AStar)"] >= 3);
+}
+
+/// `SOAK_RUNS` and `SOAK_SEED` change the number of runs and the levels.
+#[test]
+#[ignore = "takes many minutes"]
+fn soak() {
+    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let reached = check_members(
+        setting("SOAK_SEED", 100),
+        &Family::ALL,
+        setting("SOAK_RUNS", 1_000_000) as usize,
+    );
+    assert_all_took_part(&reached);
+    println!("Optima reached: {reached:?}");
+}
+
+/// From the start of each solution, and from near its end, where the proofs are tight.
+#[test]
+#[ignore = "needs ../shared"]
+fn no_proof_exceeds_what_remains_of_a_stored_solution() {
+    let mut random = Random::new(7);
+    for (number, (level, solution, name)) in stored_solutions().into_iter().enumerate() {
+        let mut game = Game::new(&level);
+        for (at, step) in solution.steps().enumerate() {
+            let pushes_left = solution.cost().pushes - game.cost().pushes;
+            if at == 0 || pushes_left == 25 && matches!(step, Step::Push(_)) {
+                let (left, metric) =
+                    (Moves::from_iter(solution.steps().skip(at)).cost(), METRICS[number % 3]);
+                for prover in provers(metric).into_iter().filter(|it| {
+                    !matches!(it.0, Kind::Plain(_) | Kind::Deepening | Kind::Greedy(_))
+                }) {
+                    let drawn = Trial::draw(&mut random, prover, metric, Rules::Push);
+                    let trial = Trial {
+                        has_tables: false,
+                        has_solution: false,
+                        is_eager: false,
+                        slice: 200_000,
+                        ..drawn
+                    };
+                    let (incumbent, _) = trial.run(&game.to_level(), 200_000);
+                    let holds = !incumbent.is_unsolvable() && incumbent.bound() <= metric.aim(left);
+                    assert!(holds, "{trial:?} with {left} left in {name}");
+                }
+            }
+            game.apply(&step).unwrap();
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What can be asked about a level, beyond its solution.
+//!
+//! This part knows nothing of file formats, paths or options of the command line.
+
+#[cfg(feature = "cli")]
+pub(crate) mod certify;
+pub(crate) mod explain;
+pub(crate) mod oracle;
+#[cfg(feature = "cli")]
+pub(crate) mod review;
+pub(crate) mod survey;
