@@ -32,6 +32,8 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod engine;
+#[cfg(feature = "files")]
+pub mod files;
 mod format;
 mod game;
 mod questions;

@@ -11,10 +11,10 @@ use super::args::metric_name;
 use super::exit::Exit;
 use super::input::{FileLevel, InputArgs};
 use super::journal::{self, Fact};
-use super::matching::{Donors, carry, playable};
 use super::print::text::{counted, place};
 use super::save::{self, OutputFile, solving_cost};
 use super::{interrupt, output};
+use crate::format::matching::{Donors, carry, playable};
 use crate::{Cost, Level, Metric, Puzzle, Rules, SavedGame};
 
 #[derive(clap::Args, Debug)]

@@ -11,7 +11,6 @@ mod hint;
 mod interrupt;
 mod journal;
 mod manual;
-mod matching;
 mod memory;
 mod merge;
 mod output;
@@ -22,7 +21,6 @@ mod query;
 mod record;
 mod report;
 mod solve;
-mod temporary;
 mod why;
 
 mod convert;

@@ -8,7 +8,9 @@ use super::exit::Exit;
 use super::finding::Finding;
 use super::input::{InputArgs, Item};
 use super::print::text;
-use super::{interrupt, matching, output};
+use super::{interrupt, output};
+use crate::format::matching::playable;
+use crate::game::matching::without_empty_jump;
 use crate::{Level, Moves, Rules, SavedGame, Verdict, to_forward, verify};
 
 #[derive(clap::Args, Debug)]
@@ -57,7 +59,7 @@ impl Args {
         match self.rules.rules() {
             Rules::Push => verify(level, moves, own),
             Rules::Pull => verify(level, moves, Rules::Pull),
-            rules => verify(level, &matching::without_empty_jump(moves), rules),
+            rules => verify(level, &without_empty_jump(moves), rules),
         }
     }
 
@@ -82,7 +84,7 @@ impl Args {
 
     fn stored<'a>(&self, item: &'a Item, level: &Level, game: &'a SavedGame) -> Finding<'a> {
         let start = (level, level.players()[0]);
-        let (moves, rules) = match matching::playable(game) {
+        let (moves, rules) = match playable(game) {
             Ok(playable) => playable,
             Err(error) => {
                 return Finding::of_answer(item, start, &Answer::default(), false).refused(error);

@@ -19,6 +19,7 @@ mod legend;
 mod limits;
 mod lines;
 mod lurd;
+pub(crate) mod matching;
 mod notes;
 mod omission;
 mod options;

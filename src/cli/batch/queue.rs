@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
-use crate::cli::temporary;
+use crate::files::temporary;
 
 /// What waiting results may take in memory.
 const HELD_BYTES: usize = 1 << 20;

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use crate::cli::input::{FileLevel, InputArgs};
-use crate::cli::matching::{Fingerprint, carry};
 use crate::cli::output;
 use crate::cli::print::text::{counted, place};
+use crate::format::matching::carry;
+use crate::game::matching::Fingerprint;
 
 /// The levels so far. They are held to the end, since any may still gain saved games.
 #[derive(Default)]

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use crate::cli::matching::{playable, turned};
+use crate::format::matching::playable;
 use crate::game::level::Symmetry;
+use crate::game::matching::turned;
 use crate::{Game, Level, Moves, Puzzle, Rules, Step, to_forward, to_reverse};
 
 /// `--mirror` and `--flip`.

@@ -9,7 +9,7 @@ use super::sources::Bytes;
 use super::{Entries, FileLevel};
 use crate::cli::batch::lock;
 use crate::cli::output;
-use crate::cli::temporary::{Section, Spool};
+use crate::files::temporary::{Section, Spool};
 use crate::{Puzzle, ReadOptions};
 
 /// Copies one file after another.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::sources::Bytes;
-use crate::cli::matching::{Donors, carry};
 use crate::cli::print::text::counted;
 use crate::engine::budget::Charge;
+use crate::format::matching::{Donors, carry};
 use crate::{Collection, MemoryLimit, Puzzle, ReadError, ReadOptions, Reader};
 
 /// A level as its file holds it.

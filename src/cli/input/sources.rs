@@ -14,7 +14,7 @@ use super::pipe::Pipe;
 use super::{CLIPBOARD, InputArgs, clipboard_text, is_stdin, sanitize};
 use crate::cli::journal::is_journal;
 use crate::cli::save::{OutputFile, is_byproduct};
-use crate::cli::temporary;
+use crate::files::temporary;
 use crate::format::{MAX_DOCUMENT, solution_file};
 use crate::{ReadError, ReadOptions};
 

@@ -10,7 +10,8 @@ use flate2::write::GzEncoder;
 
 use super::lock::{self, Lock, Scratch};
 use crate::cli::input::sanitize;
-use crate::cli::{journal, output, temporary};
+use crate::cli::{journal, output};
+use crate::files::temporary;
 
 static SKIPS_BACKUPS: AtomicBool = AtomicBool::new(false);
 

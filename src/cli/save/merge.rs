@@ -10,11 +10,11 @@ use super::file::{LockedFile, OutputFile};
 use super::solution::{LevelResult, with_solution};
 use super::target::{self, Target};
 use crate::cli::journal;
-use crate::cli::matching::{Fingerprint, Transfer};
 use crate::cli::output;
 use crate::cli::print::text;
-use crate::cli::temporary::SpooledValues;
+use crate::files::temporary::SpooledValues;
 use crate::format::Editor;
+use crate::game::matching::{Fingerprint, Transfer};
 use crate::{Board, Collection, Metric, Puzzle, ReadOptions};
 
 /// Gathers levels, and then stores them all under one lock. The file's own levels take the

@@ -30,7 +30,7 @@ pub(crate) use lock::exit;
 pub(crate) use merge::Merge;
 use old_levels::OldLevels;
 pub(crate) use run::{Save, SaveArgs};
-pub(crate) use solution::{OPTIMALITY, solution_title, solved_level, solving_cost};
+pub(crate) use solution::{solution_title, solved_level, solving_cost};
 pub(crate) use target::Target;
 
 /// Why a file that is both input and output is not written.

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
 
-use crate::cli::matching::{ExactBoard, Fingerprint, carry};
 use crate::cli::print::text::counted;
+use crate::format::matching::{ExactBoard, carry};
+use crate::game::matching::Fingerprint;
 use crate::{Puzzle, ReadOptions, Reader};
 
 /// The levels of an old file. Each is handed to the first new level that matches it.

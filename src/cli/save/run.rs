@@ -15,8 +15,8 @@ use super::target::{self, Target};
 use crate::cli::batch::lock;
 use crate::cli::exit::Exit;
 use crate::cli::input::{Copies, FileLevel, InputArgs, Items};
-use crate::cli::temporary::SpooledValues;
 use crate::cli::{interrupt, journal, output};
+use crate::files::temporary::SpooledValues;
 use crate::{Format, Metric};
 
 #[derive(clap::Args, Clone, Debug)]

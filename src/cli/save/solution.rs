@@ -3,14 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::cli::journal::{self, Instance};
-use crate::cli::matching::{playable, saved_game};
 use crate::cli::print::text::first_count;
 use crate::cli::record::Record;
+use crate::format::matching::{OPTIMALITY, playable, saved_game};
 use crate::game::referee::Ranking;
 use crate::{Cost, Level, Measures, Metric, Moves, Proven, Puzzle, Rules, SavedGame, verify};
 
-/// The key under which a saved game notes what is proven about it.
-pub(crate) const OPTIMALITY: &str = "Optimality";
 const SOLVER: (&str, &str) = ("Solver", concat!("sokosolve ", env!("CARGO_PKG_VERSION")));
 
 /// A level that a run has worked on.

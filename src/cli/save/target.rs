@@ -10,9 +10,9 @@ use anyhow::{Context, Result};
 use super::file::{LockedFile, OutputFile};
 use super::old_levels::OldLevels;
 use crate::cli::input::{InputArgs, sanitize};
-use crate::cli::matching::carry;
 use crate::cli::output;
 use crate::format::Spelling;
+use crate::format::matching::carry;
 use crate::{Collection, Format, Notes, Puzzle, ReadOptions, Reader, WriteOptions, Writer};
 
 /// Where levels are written: a file, or standard output.

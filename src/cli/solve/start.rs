@@ -5,8 +5,9 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 
 use crate::cli::input::Item;
-use crate::cli::matching::{playable, without_empty_jump};
 use crate::engine::budget::Stop;
+use crate::format::matching::playable;
+use crate::game::matching::without_empty_jump;
 use crate::game::referee::verify_steps;
 use crate::{
     Level, Metric, Moves, Options, Rules, Ruling, SavedGame, SolutionError, to_forward, to_reverse,

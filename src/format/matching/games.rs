@@ -2,9 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{ExactBoard, Transfer};
-use crate::cli::save::OPTIMALITY;
-use crate::{Game, Level, Moves, MovesError, Puzzle, Rules, SavedGame, Step};
+use crate::game::matching::{Fingerprint, Transfer, without_empty_jump};
+use crate::{Game, Level, Moves, MovesError, Puzzle, Rules, SavedGame, Step, Tiling};
+
+/// The key under which a saved game notes what is proven about it.
+pub(crate) const OPTIMALITY: &str = "Optimality";
 
 /// The key and value that mark a reverse game as one from `-r --no-jump`.
 const NO_JUMP: (&str, &str) = ("Rules", "no jump");
@@ -30,9 +32,23 @@ pub(crate) fn saved_game(moves: &Moves, rules: Rules) -> SavedGame {
     game
 }
 
-/// Reverse moves without the `[]` that marks them as such in a file.
-pub(crate) fn without_empty_jump(moves: &Moves) -> Moves {
-    moves.steps().skip_while(|step| *step == Step::Jump(Vec::new())).collect()
+/// A board exactly as a file draws it, valid or not, with its grid and its labels.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ExactBoard(Tiling, String);
+
+impl ExactBoard {
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let labels = |key| puzzle.notes().get(key).unwrap_or_default();
+        let parts = [puzzle.rows(), labels("boxorder"), "\n", labels("goalorder")];
+        Self(puzzle.tiling(), parts.concat())
+    }
+}
+
+impl Fingerprint {
+    /// `None` if the level is invalid.
+    pub fn of_puzzle(puzzle: &Puzzle) -> Option<Self> {
+        puzzle.level().ok().as_ref().map(Self::of)
+    }
 }
 
 /// What tells one game from another. Case matters only in reverse play.

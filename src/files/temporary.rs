@@ -3,12 +3,11 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-use super::batch::lock;
 
 /// Names the temporary directory in an error that comes from it.
 pub(crate) fn explain(error: io::Error) -> io::Error {
@@ -40,7 +39,7 @@ impl Spool {
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let mut file = lock(&self.file);
+        let mut file = self.file.lock();
         file.seek(SeekFrom::Start(self.length))
             .and_then(|_| file.write_all(bytes))
             .map_err(explain)?;
@@ -64,7 +63,7 @@ pub(crate) struct Section {
 
 impl Read for Section {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = lock(&self.file);
+        let mut file = self.file.lock();
         file.seek(SeekFrom::Start(self.next))?;
         let count = (&*file).take(self.end - self.next).read(buffer)?;
         self.next += count as u64;

@@ -1,23 +1,12 @@
-//! Keys under which equal levels meet.
+//! The key that is equal exactly for levels that are the same.
 
 use rustc_hash::FxHashMap;
 
 use crate::game::level::{Piece, Point, Symmetry};
-use crate::{Board, Level, Position, Puzzle, Tiling};
+use crate::{Board, Level, Position, Tiling};
 
-/// A board exactly as a file draws it, valid or not, with its grid and its labels.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ExactBoard(Tiling, String);
-
-impl ExactBoard {
-    pub fn of(puzzle: &Puzzle) -> Self {
-        let labels = |key| puzzle.notes().get(key).unwrap_or_default();
-        let parts = [puzzle.rows(), labels("boxorder"), "\n", labels("goalorder")];
-        Self(puzzle.tiling(), parts.concat())
-    }
-}
-
-/// An exact description of a level that is the same in all its guises.
+/// An exact description of a level, whatever its orientation, its decoration and the place of a
+/// pusher within its region. It is made of bytes, so it is the same on every machine.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Fingerprint(Tiling, Box<[u8]>);
 
@@ -27,11 +16,6 @@ impl Fingerprint {
         let area = PlayArea::of(level);
         let least = symmetries(level.tiling()).map(|symmetry| area.describe(symmetry).0).min();
         Self(level.tiling(), least.unwrap_or_default().into())
-    }
-
-    /// `None` if the level is invalid.
-    pub fn of_puzzle(puzzle: &Puzzle) -> Option<Self> {
-        puzzle.level().ok().as_ref().map(Self::of)
     }
 }
 

@@ -7,6 +7,11 @@ use crate::{
     verify,
 };
 
+/// Reverse moves without the `[]` that marks them as such in a file.
+pub(crate) fn without_empty_jump(moves: &Moves) -> Moves {
+    moves.steps().skip_while(|step| *step == Step::Jump(Vec::new())).collect()
+}
+
 /// The steps as they read on a board that has been turned.
 pub(crate) fn turned(
     moves: &Moves,
@@ -82,7 +87,7 @@ impl<'a> Transfer<'a> {
         before.play(&verdict.moves().steps().take_while(is_walk).collect()).ok()?;
         let mut game = self.walk_to(&before)?;
         game.play(&turn(verdict.moves()).skip_while(is_walk).collect()).ok()?;
-        Some(super::without_empty_jump(&game.moves()))
+        Some(without_empty_jump(&game.moves()))
     }
 
     /// The other level, played until its pushers stand as they do in this game.

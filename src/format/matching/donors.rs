@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Fingerprint, carry};
+use super::carry;
 use crate::Puzzle;
+use crate::game::matching::Fingerprint;
 
 /// With how many earlier guises a new level is compared, to see whether it offers anything new.
 const MOST_COMPARED: usize = 8;

@@ -1,0 +1,5 @@
+//! Files on disk: input, saving, journals and batches.
+//!
+//! This part knows no flags, and prints nothing: warnings leave it as values or through a callback.
+
+pub(crate) mod temporary;
