@@ -3,3 +3,4 @@
 //! This part knows no flags, and prints nothing: warnings leave it as values or through a callback.
 
 pub(crate) mod temporary;
+pub(crate) mod wording;

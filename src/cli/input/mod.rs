@@ -8,7 +8,6 @@ mod moves;
 mod pipe;
 mod sources;
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -17,6 +16,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::batch::lock;
 use super::save::OutputFile;
+pub(crate) use crate::files::wording::{is_unsafe, sanitize};
 use crate::format::MemoryShare;
 use crate::{
     Collection, Legend, Level, MemoryLimit, Options, Position, Puzzle, PuzzleError, ReadOptions,
@@ -285,23 +285,4 @@ pub(crate) fn clipboard_text() -> Result<String> {
         arboard::Error::ContentNotAvailable => anyhow!("the clipboard holds no text"),
         error => anyhow!("cannot read the clipboard ({error}); {ADVICE}"),
     })
-}
-
-/// Whether a character is a control code, or a mark that reorders text.
-pub(crate) fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Makes text from a file safe for one line of a terminal: control codes, and the marks that
-/// reorder text, become spaces or U+FFFD.
-pub(crate) fn sanitize(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unsafe) {
-        return Cow::Borrowed(text);
-    }
-    let shown = |c: char| match (is_unsafe(c), c.is_whitespace()) {
-        (false, _) => c,
-        (true, true) => ' ',
-        (true, false) => char::REPLACEMENT_CHARACTER,
-    };
-    text.chars().map(shown).collect()
 }

@@ -3,14 +3,9 @@
 use super::{FormatArgs, Prose, printable};
 use crate::cli::output;
 use crate::cli::record::{LevelStatus, Record, ResultCounts};
+pub(crate) use crate::files::wording::{counted, place};
 use crate::game::referee::Count;
 use crate::{Cost, Level, Metric, Moves, Proven, Rules, verify};
-
-/// `3 pushes`, `1 push`.
-pub(crate) fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
-    let count = count.into();
-    format!("{count} {}", if count == 1 { one } else { many })
-}
 
 /// A number with the unit of the metric's first count.
 pub(crate) fn first_count(metric: Metric, count: u32) -> String {
@@ -19,11 +14,6 @@ pub(crate) fn first_count(metric: Metric, count: u32) -> String {
     } else {
         counted(count, "push", "pushes")
     }
-}
-
-/// `levels.xsb, level 3`.
-pub(crate) fn place(file: &str, level: usize) -> String {
-    format!("{}, level {level}", printable(if file == "-" { "standard input" } else { file }))
 }
 
 /// The line of `-v` with a solution's six measures.

@@ -70,7 +70,7 @@ impl OutputFile {
 
     /// The name, safe to show.
     pub fn shown(&self) -> String {
-        sanitize(&self.name.to_string_lossy()).into_owned()
+        crate::files::wording::shown_path(&self.name)
     }
 
     /// The regular file that is written, as an absolute path without links.
