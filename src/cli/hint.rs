@@ -32,10 +32,6 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     format: FormatArgs,
-
-    /// Accepted as in solving: a hint always explains
-    #[arg(long, hide = true)]
-    explain: bool,
 }
 
 /// What there is to say about a position.

@@ -1,4 +1,4 @@
-//! Every command, option, value, exit code and JSON field of the released program.
+//! Every command, option, value, exit code and JSON field that the released docs show.
 
 use serde_json::Value;
 
@@ -12,9 +12,12 @@ fn the_released_commands_give_the_released_results() {
     let cases = Vec::from_iter(transcript.split("\n\n").filter_map(|case| case.strip_prefix("$ ")));
     assert_eq!(cases.len(), transcript.matches("\nexit ").count());
     for case in cases {
-        let mut lines = case.lines();
+        let mut lines = case.lines().peekable();
         let args = Vec::from_iter(lines.next().unwrap().split(' '));
-        let ran = run_in(directory.path(), &args, include_str!("files/hall.xsb"));
+        let requests = std::iter::from_fn(|| lines.next_if(|line| line.starts_with("< ")));
+        let requests = String::from_iter(requests.flat_map(|line| [&line[2..], "\n"]));
+        let stdin = if requests.is_empty() { include_str!("files/hall.xsb") } else { &requests };
+        let ran = run_in(directory.path(), &args, stdin);
         assert_eq!(Some(&*format!("exit {}", ran.code)), lines.next(), "{args:?}: {ran:?}");
         let mut printed = ran.stdout.lines();
         for line in lines {

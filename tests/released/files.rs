@@ -1,6 +1,6 @@
-//! Collections and journals that the released program wrote open whole.
+//! Collections and journals that a release wrote open whole. commands.txt checks its certificates.
 //!
-//! `hall.xsb`, `hard.xsb`, `invalid.xsb` and `levels.sok` were its input. It wrote the other files.
+//! A file's name starts with the version that wrote it. The other files were the input.
 
 use std::path::Path;
 
@@ -38,18 +38,18 @@ pub fn has_all_of(found: &Value, released: &Value) -> bool {
 #[test]
 fn collections_keep_every_title_note_and_game() {
     let directory = copy_of_files();
-    let (whole, slc) = (include_str!("files/solved.json"), include_str!("files/from-slc.json"));
-    for (name, released) in [
-        ("solved.sok", whole),
-        ("solved.sok.gz", whole),
-        ("solved.xsb", whole),
-        ("solved.json", whole),
-        ("rle.sok", whole),
-        ("levels.slc", slc),
+    for (names, as_json) in [
+        ("0.1-solved.sok 0.1-solved.sok.gz 0.1-solved.xsb 0.1-rle.sok", "0.1-solved.json"),
+        ("0.2-solved.sok 0.2-solved.sok.gz 0.2-solved.xsb 0.2-rle.sok", "0.2-solved.json"),
+        ("0.1-levels.slc", "0.1-from-slc.json"),
+        ("0.2-solved.slc", "0.2-from-slc.json"),
     ] {
-        let ran = run_in(directory.path(), &["convert", name, "--as", "json"], "");
-        let found = ran.stdout.parse().unwrap_or_else(|_| panic!("{name}: {ran:?}"));
-        assert!(has_all_of(&found, &released.parse().unwrap()), "{name}: {}", ran.stdout);
+        let released = std::fs::read_to_string(directory.path().join(as_json)).unwrap();
+        for name in names.split(' ').chain([as_json]) {
+            let ran = run_in(directory.path(), &["convert", name, "--as", "json"], "");
+            let found = ran.stdout.parse().unwrap_or_else(|_| panic!("{name}: {ran:?}"));
+            assert!(has_all_of(&found, &released.parse().unwrap()), "{name}: {}", ran.stdout);
+        }
     }
 }
 
@@ -63,11 +63,29 @@ fn a_resumed_journal_keeps_its_lines_and_its_solutions() {
         ("varied.jsonl", "hall.xsb --after r -m", "RR"),
         ("varied.jsonl", "levels.sok -l 2,6 -D --depth-step 3 -1 --shard 1/2", "rDldRRR"),
     ] {
+        for name in ["0.1", "0.2"].map(|version| format!("{version}-{name}")) {
+            let journal = || std::fs::read_to_string(directory.path().join(&name)).unwrap();
+            let before = journal();
+            let line =
+                format!("{args} -j 1 --max-nodes 1 --memory 1G --format lurd --journal {name}");
+            let ran = run_in(directory.path(), &Vec::from_iter(line.split(' ')), "");
+            assert_eq!(Vec::from_iter(ran.stdout.lines()).join(" "), solutions, "{line}: {ran:?}");
+            assert!(journal().starts_with(&before), "{line}");
+        }
+    }
+}
+
+#[test]
+fn a_journal_of_sound_proofs_is_resumed_without_a_search() {
+    let directory = copy_of_files();
+    for (name, args) in [
+        ("0.2-solved.jsonl", "levels.sok -A"),
+        ("0.2-optimized.jsonl", "optimize pair.xsb --solution uRlrRdrruLuL --then box-lines"),
+    ] {
         let journal = || std::fs::read_to_string(directory.path().join(name)).unwrap();
         let before = journal();
-        let line = format!("{args} -j 1 --max-nodes 1 --memory 1G --format lurd --journal {name}");
+        let line = format!("{args} --max-nodes 1 --json --journal {name}");
         let ran = run_in(directory.path(), &Vec::from_iter(line.split(' ')), "");
-        assert_eq!(Vec::from_iter(ran.stdout.lines()).join(" "), solutions, "{args}: {ran:?}");
-        assert!(journal().starts_with(&before), "{args}");
+        assert_eq!((&ran.json()[0]["proven"], journal()), (&"both".into(), before), "{line}");
     }
 }

@@ -104,6 +104,37 @@ fn a_given_solution_is_improved_in_slices() {
 }
 
 #[test]
+fn a_run_tells_its_events_its_work_and_why_it_stopped() {
+    let (sender, events) = std::sync::mpsc::channel();
+    let options = Options::new().threads(1).on_progress(move |event| sender.send(event).unwrap());
+    let mut solver = Solver::new(&level(ROOM), &options);
+    let outcome = std::iter::repeat_with(|| solver.run_for_work(100)).flatten().next().unwrap();
+    assert_eq!(outcome.stop_reason(), Some(StopReason::Finished));
+    let best = ProgressEvent::Solution(outcome.solution().unwrap().cost());
+    assert!(events.try_iter().any(|event| event == best));
+
+    let options = Options::new().threads(1).algorithm(Algorithm::BreadthFirst).work_limit(1000);
+    let mut solver = Solver::new(&level(include_str!("files/hard.xsb")), &options);
+    assert_eq!(solver.run().stop_reason(), Some(StopReason::WorkLimit));
+    assert!(solver.progress().work() >= 1000);
+}
+
+#[test]
+fn the_oracle_answers_each_question() {
+    let mut oracle = Oracle::new(&level(ROOM), &Options::new().threads(1).metric(Metric::Moves));
+    let mut game = Game::new(&level(ROOM));
+    assert_eq!(oracle.viability(&game), Viability::Alive);
+    assert_eq!(oracle.distance(&game), Distance::Exact(7));
+    assert_eq!(oracle.distances(&game).after(Direction::Left), None);
+    assert_eq!(oracle.hint(&game).unwrap().cost().pushes(), 1);
+
+    game.play(&moves("rrdL")).unwrap();
+    assert!(oracle.is_plainly_dead(&game) && oracle.dead_squares().contains(&game.boxes()[0]));
+    assert_eq!(oracle.reason(&game).unwrap().culprits(), game.boxes());
+    assert!(matches!(oracle.losing_move(&game), Some(Loss::Move { number: 4, .. })));
+}
+
+#[test]
 fn a_collection_is_built_written_and_read_again() {
     let mut puzzle = Puzzle::new(&HALL.parse().unwrap());
     puzzle.set_title(Some("Hall"));
@@ -126,7 +157,7 @@ fn a_collection_is_built_written_and_read_again() {
 #[cfg(feature = "serde")]
 #[test]
 fn serde_reads_the_json_form() {
-    let text = include_str!("files/solved.json");
+    let text = include_str!("files/0.2-solved.json");
     let collection: Collection = serde_json::from_str(text).unwrap();
     assert_eq!(collection.puzzles()[0].level(), Ok(level(HALL)));
     assert_eq!(collection.puzzles()[0].saved_games()[0].moves(), Ok(moves("rRR")));

@@ -1,5 +1,5 @@
-//! What version 0.1.0 (commit 1816e58) made public still works: its library, its command line and
-//! its files. Add to these tests, and change one only to correct a wrong result.
+//! What the docs of the last release show still works: its library and its command line. The files
+//! that any release wrote still open. Change a pin only with an upgrade step in CHANGELOG.md.
 
 mod command_line;
 mod files;

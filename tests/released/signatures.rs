@@ -6,17 +6,17 @@ use std::hash::Hash;
 use std::io::{self, Read, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
-use std::process::ExitCode;
 use std::str::FromStr;
 use std::time::Duration;
 
 use sokosolve::{
-    Algorithm, Board, Cancel, Collection, ConversionError, Cost, Direction, Format, Game,
-    IllegalStep, Legend, LegendError, Level, LevelError, Measures, MemoryLimit, Metric, MoveError,
-    Moves, MovesError, Notes, Options, Outcome, Position, Progress, Proven, Puzzle, PuzzleError,
-    ReadError, ReadOptions, Reader, RouteError, Rules, Ruling, SavedGame, SolutionError, Solver,
-    Status, Step, Tile, Tiling, Verdict, WriteOptions, Writer, reachable, route, to_forward,
-    to_reverse, verify,
+    Algorithm, Board, Cancel, Collection, ConversionError, Cost, Direction, Distance, Format, Game,
+    IllegalStep, Legend, LegendError, Level, LevelError, Loss, Measures, MemoryLimit, Metric,
+    MoveError, Moves, MovesError, Notes, Options, Oracle, Outcome, Position, Progress,
+    ProgressEvent, Proven, Puzzle, PuzzleError, ReadError, ReadOptions, Reader, Reason, RouteError,
+    Rules, Ruling, SavedGame, SolutionError, Solver, Status, Step, StepDistances, StopReason, Tile,
+    Tiling, Verdict, Viability, WriteOptions, Writer, reachable, route, to_forward, to_reverse,
+    verify,
 };
 
 /// The traits that the compiler gives to plain data.
@@ -82,6 +82,14 @@ implements! {
     SolutionError: [Ordinary + Clone + Eq + Hash + Error];
     Solver: [Send + Sync + Unpin + Debug];
     Status: [Ordinary + Copy + Debug + Eq + Hash];
+    StopReason: [Ordinary + Copy + Debug + Eq + Hash];
+    ProgressEvent: [Ordinary + Copy + Debug + Eq + Hash];
+    Oracle: [Send + Unpin + Debug];
+    Viability: [Ordinary + Copy + Debug + Eq + Hash];
+    Distance: [Ordinary + Copy + Debug + Eq + Hash];
+    StepDistances: [Ordinary + Clone + Debug + Eq];
+    Reason: [Ordinary + Clone + Debug + Eq + Display];
+    Loss: [Ordinary + Copy + Debug + Eq + Hash + Display];
 }
 
 #[cfg(feature = "serde")]
@@ -302,12 +310,14 @@ signatures! {
     Options::first_solution: fn(Options, bool) -> Options;
     Options::time_limit: fn(Options, Duration) -> Options;
     Options::node_limit: fn(Options, u64) -> Options;
+    Options::work_limit: fn(Options, u64) -> Options;
     Options::memory: fn(Options, MemoryLimit) -> Options;
     Options::threads: fn(Options, usize) -> Options;
     Options::depth_step: fn(Options, u32) -> Options;
     Options::cancel: fn(Options, Cancel) -> Options;
 
     Outcome::status: fn(&Outcome) -> Status;
+    Outcome::stop_reason: fn(&Outcome) -> Option<StopReason>;
     Outcome::solution: fn(&Outcome) -> Option<&Moves>;
     Outcome::proven: fn(&Outcome) -> Proven;
     Outcome::lower_bound: fn(&Outcome) -> Option<u32>;
@@ -315,6 +325,7 @@ signatures! {
     Outcome::elapsed: fn(&Outcome) -> Duration;
 
     Progress::nodes: fn(&Progress) -> u64;
+    Progress::work: fn(&Progress) -> u64;
     Progress::elapsed: fn(&Progress) -> Duration;
     Progress::lower_bound: fn(&Progress) -> Option<u32>;
     Progress::best: fn(&Progress) -> Option<Cost>;
@@ -325,11 +336,31 @@ signatures! {
     Solver::new: fn(&Level, &Options) -> Solver;
     Solver::run: fn(&mut Solver) -> Outcome;
     Solver::run_for: fn(&mut Solver, Duration) -> Option<Outcome>;
+    Solver::run_for_work: fn(&mut Solver, u64) -> Option<Outcome>;
     Solver::set_threads: fn(&mut Solver, usize);
     Solver::progress: fn(&Solver) -> Progress;
     Solver::outcome: fn(&Solver) -> Outcome;
 
-    sokosolve::cli::main: fn() -> ExitCode;
+    ProgressEvent::Solution: fn(Cost) -> ProgressEvent;
+    ProgressEvent::LowerBound: fn(u32) -> ProgressEvent;
+
+    Oracle::new: fn(&Level, &Options) -> Oracle;
+    Oracle::set_options: fn(&mut Oracle, &Options);
+    Oracle::dead_squares: fn(&Oracle) -> Vec<Position>;
+    Oracle::frozen_boxes: fn(&Oracle, &Game) -> Vec<Position>;
+    Oracle::is_plainly_dead: fn(&mut Oracle, &Game) -> bool;
+    Oracle::viability: fn(&mut Oracle, &Game) -> Viability;
+    Oracle::reason: fn(&mut Oracle, &Game) -> Option<Reason>;
+    Oracle::losing_move: fn(&mut Oracle, &Game) -> Option<Loss>;
+    Oracle::solve: fn(&mut Oracle, &Game) -> Outcome;
+    Oracle::hint: fn(&mut Oracle, &Game) -> Option<Moves>;
+    Oracle::distance: fn(&mut Oracle, &Game) -> Distance;
+    Oracle::distances: fn(&mut Oracle, &Game) -> StepDistances;
+
+    Distance::Exact: fn(u32) -> Distance;
+    StepDistances::here: fn(&StepDistances) -> Distance;
+    StepDistances::after: fn(&StepDistances, Direction) -> Option<Distance>;
+    Reason::culprits: fn(&Reason) -> &[Position];
 }
 
 // The variants without fields. Every enum is `#[non_exhaustive]`, and so may gain more.
@@ -381,6 +412,17 @@ const _: &[Proven] = &[Proven::None, Proven::Primary, Proven::Both];
 const _: &[SolutionError] = &[SolutionError::Incomplete];
 const _: &[Status] =
     &[Status::Solved, Status::Unsolvable, Status::Timeout, Status::Memory, Status::Interrupted];
+const _: &[StopReason] = &[
+    StopReason::Finished,
+    StopReason::TimeLimit,
+    StopReason::NodeLimit,
+    StopReason::WorkLimit,
+    StopReason::MemoryLimit,
+    StopReason::Exhausted,
+    StopReason::Interrupted,
+];
+const _: &[Viability] = &[Viability::Alive, Viability::Dead, Viability::Unknown];
+const _: &[Distance] = &[Distance::Dead, Distance::Unknown];
 
 // What can be called in a constant.
 const _: char = Direction::Left.opposite().letter();
@@ -417,4 +459,20 @@ fn _tiles(board: &Board) -> impl Iterator<Item = (Position, Tile)> + Send + Sync
 
 fn _steps(moves: &Moves) -> impl Iterator<Item = Step> + Send + Sync {
     moves.steps()
+}
+
+fn _listen(listener: impl Fn(ProgressEvent) + Send + Sync + 'static) -> Options {
+    Options::new().on_progress(listener)
+}
+
+fn _optimal(distances: &StepDistances) -> impl Iterator<Item = Direction> + Send + Sync {
+    distances.optimal()
+}
+
+fn _losing_move(loss: Loss) -> Option<(u32, char, bool)> {
+    match loss {
+        Loss::FromTheStart => None,
+        Loss::Move { number, letter, exact, .. } => Some((number, letter, exact)),
+        _ => None,
+    }
 }

@@ -37,7 +37,7 @@ pub(crate) struct Args {
     json: bool,
 
     /// Use run lengths: for moves, and in xsb and sok for boards too
-    #[arg(long, alias = "run-length", help_heading = "Output")]
+    #[arg(long, help_heading = "Output")]
     rle: bool,
 
     /// Turn clockwise, after any mirroring: in steps of 90, or of 60 on hexagons and triangles
@@ -58,7 +58,7 @@ pub(crate) struct Args {
     trim: bool,
 
     /// Drop levels that repeat an earlier one, up to symmetry, decoration and the player's place in its region
-    #[arg(long, aliases = ["dedupe", "unique"], help_heading = "Edits")]
+    #[arg(long, help_heading = "Edits")]
     dedup: bool,
 
     /// Turn stored solutions into forward ones, or into reverse ones

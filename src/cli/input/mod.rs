@@ -63,13 +63,9 @@ pub(crate) struct InputArgs {
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Grid {
-    #[value(alias = "sokoban")]
     Square,
-    #[value(alias = "hexoban")]
     Hex,
-    #[value(alias = "trioban")]
     Tri,
-    #[value(alias = "octoban")]
     Octo,
 }
 

@@ -43,10 +43,6 @@ pub(crate) struct Args {
     /// Accepted as in every command: answers are always JSON
     #[arg(long, help_heading = "Output")]
     json: bool,
-
-    /// Accepted as in solving: a solved position is always won here
-    #[arg(long, hide = true)]
-    allow_solved: bool,
 }
 
 /// Reads a line. Of one that is too long, the rest is passed over without being held.

@@ -32,7 +32,7 @@ pub(crate) struct Args {
     journals: Vec<PathBuf>,
 
     /// Compare, level by level, with the run in these journals
-    #[arg(long, value_name = "JOURNAL", num_args = 1.., alias = "against")]
+    #[arg(long, value_name = "JOURNAL", num_args = 1..)]
     compare: Vec<PathBuf>,
 
     /// Draw the levels solved against time, as SVG
