@@ -2,5 +2,5 @@ mod alone;
 mod faults;
 mod independence;
 mod neighbourhoods;
+mod node_counts;
 mod runs;
-mod signature;
