@@ -47,6 +47,8 @@ mod testing;
 pub mod cli;
 
 pub use engine::budget::{Cancel, MemoryLimit};
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use engine::clock::hosted::set_clock;
 #[cfg(feature = "tuning")]
 pub use engine::search::fess::train_ranker;
 pub use engine::solver::{

@@ -5,7 +5,8 @@ use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+
+use super::clock::Instant;
 
 /// A flag that interrupts every run that holds a clone of it.
 #[derive(Clone, Default)]
@@ -111,7 +112,6 @@ impl Charge {
     }
 
     /// For bytes that are allocated already. Past the cap, every other charge fails while it lives.
-    #[cfg(feature = "cli")]
     pub fn forced(limit: &MemoryLimit, bytes: usize) -> Self {
         limit.0.used.fetch_add(bytes, Relaxed);
         Self { limit: limit.clone(), bytes }

@@ -6,6 +6,7 @@ pub(crate) mod analysis;
 pub(crate) mod board;
 pub(crate) mod bound;
 pub(crate) mod budget;
+pub(crate) mod clock;
 pub(crate) mod deadlock;
 pub(crate) mod expand;
 pub(crate) mod optimize;

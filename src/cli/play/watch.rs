@@ -31,7 +31,7 @@ impl Watch {
         let job = BackgroundJob::start(move |cancel| {
             let (mut oracle, options) = (lock(&oracle), options.cancel(cancel));
             oracle.set_options(&options);
-            let mut allowance = Allowance::new(&options).at_most(Some(NODES), Some(TIME));
+            let allowance = Allowance::new(&options).at_most(Some(NODES), Some(TIME));
             if is_over || allowance.trial(NODES / 2, |part| oracle.is_solvable(&rest, part))? {
                 return None;
             }

@@ -1,13 +1,14 @@
 //! The library's view of a run: it keeps the clock, and words what has been proven.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::options::{Algorithm, Options};
 use super::outcome::{Outcome, Progress, Proven, Status, StopReason};
 use super::run::Run;
 use super::schedule::Pause;
 use crate::engine::budget::Stop;
+use crate::engine::clock::{self, Instant};
 use crate::game::level::{Level, Moves, Rules};
 use crate::game::referee::{IllegalStep, Ruling, to_forward, to_reverse, verify};
 
@@ -120,7 +121,7 @@ impl Solver {
 
     /// Runs for about this long. `None` means that the run is not over, and can go on.
     pub fn run_for(&mut self, time: Duration) -> Option<Outcome> {
-        self.advance(Instant::now().checked_add(time), u64::MAX)
+        self.advance(clock::after(time), u64::MAX)
     }
 
     /// As [`Solver::run_for`], for about this much more [work](Progress::work). On one thread it

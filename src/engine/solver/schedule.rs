@@ -4,7 +4,6 @@
 //! behind runs next. Nothing here depends on the time, except where a call returns.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::time::Instant;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
@@ -13,6 +12,7 @@ use super::outcome::StopReason;
 use super::outlook::Outlook;
 use super::stall::Stall;
 use crate::engine::budget::{Halt, Meter, Stop};
+use crate::engine::clock::Instant;
 use crate::engine::parameters;
 use crate::engine::search::{Flow, Incumbent, Statistics, Task};
 

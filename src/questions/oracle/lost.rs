@@ -53,8 +53,7 @@ impl fmt::Display for Loss {
 impl Oracle {
     /// As [`Oracle::losing_move`], for a forward game whose position is proven dead.
     pub(crate) fn find_loss(&mut self, game: &Game, allowance: &Allowance) -> Loss {
-        let mut allowance =
-            allowance.at_most(None, self.options.time_limit.is_none().then_some(TIME));
+        let allowance = allowance.at_most(None, self.options.time_limit.is_none().then_some(TIME));
         let mut replay = Game::new(game.level());
         for step in game.moves().steps() {
             replay.apply(&step).expect("these moves have been played");
