@@ -24,6 +24,9 @@
 //! | Play step by step | [`Game`] |
 //! | Ask whether a position is dead and why, for a hint, or for distances | [`Oracle`] |
 //! | Find a way for the player or one box | [`route()`], [`reachable`] |
+//! | Find spare cells, other solutions and the difficulty | [`review`] |
+//! | Make or check a proof that others can check | [`certificate`] |
+//! | Draw a position, a sheet or a solution | [`render`] |
 //!
 //! The default `cli` feature builds the program. The `serde` feature gives the file types their JSON form.
 
@@ -37,8 +40,7 @@ pub mod files;
 mod format;
 mod game;
 mod questions;
-#[cfg(feature = "cli")]
-mod render;
+pub mod render;
 #[cfg(test)]
 mod testing;
 
@@ -63,8 +65,9 @@ pub use game::level::{
     Board, Cost, Direction, Level, LevelError, Metric, Moves, Position, Rules, Step, Tile, Tiling,
 };
 pub use game::referee::{
-    ConversionError, Game, IllegalStep, Measures, MoveError, Ruling, Verdict, to_forward,
+    BoxStep, ConversionError, Game, IllegalStep, Measures, MoveError, Ruling, Verdict, to_forward,
     to_reverse, verify,
 };
 pub use game::route::{RouteError, reachable, route};
 pub use questions::oracle::{Distance, Loss, Oracle, Reason, StepDistances, Viability};
+pub use questions::{certify as certificate, review};

@@ -2,10 +2,8 @@
 //!
 //! This part knows nothing of file formats, paths or options of the command line.
 
-#[cfg(feature = "cli")]
-pub(crate) mod certify;
+pub mod certify;
 pub(crate) mod explain;
 pub(crate) mod oracle;
-#[cfg(feature = "cli")]
-pub(crate) mod review;
+pub mod review;
 pub(crate) mod survey;

@@ -28,6 +28,9 @@ const UNCHANGED: u8 = 255;
 
 impl Picture<'_> {
     /// Films moves from the position that `game`, and this picture's scene, show.
+    ///
+    /// # Errors
+    /// If a move is illegal, or past 100,000 moves or 40 million pixels.
     pub fn gif(&self, mut game: Game, moves: &Moves, moves_a_second: u8) -> io::Result<Vec<u8>> {
         let count = moves.cost().moves();
         if count > MAX_MOVES {
@@ -37,7 +40,7 @@ impl Picture<'_> {
         }
         // Delays are whole hundredths of a second. Rounding the time at which each move ends, and
         // not its length, keeps the speed exact.
-        let (speed, mut filmed) = (u32::from(moves_a_second), 0);
+        let (speed, mut filmed) = (u32::from(moves_a_second.max(1)), 0);
         let end_of = |moves: u32| (100 * moves + speed / 2) / speed;
         let affordable = (GLIDING_FRAMES / count.max(1)).clamp(1, 4) as u16;
 

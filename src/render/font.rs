@@ -1,4 +1,4 @@
-//! Measures and outlines text in the built-in font, so that pictures look the same everywhere.
+//! Outlines text in the built-in font, so that pictures look the same everywhere.
 
 use std::sync::LazyLock;
 
@@ -6,9 +6,7 @@ use tiny_skia::{Path, PathBuilder};
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
 use super::geometry::Coordinates;
-
-/// The font's name, and stand-ins for a viewer that lacks it.
-pub(super) const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+use super::lettering;
 
 static FACE: LazyLock<Face<'static>> =
     LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the built-in font parses"));
@@ -20,23 +18,13 @@ fn glyph(character: char, size: f32) -> (GlyphId, f32) {
     (glyph, advance * size / f32::from(FACE.units_per_em()))
 }
 
-pub(super) fn width(text: &str, size: f32) -> f32 {
+fn width(text: &str, size: f32) -> f32 {
     text.chars().map(|character| glyph(character, size).1).sum()
-}
-
-/// One line that any picture format can hold, cut with an ellipsis if it is wider than `room`.
-pub(super) fn fit(text: &str, size: f32, room: f32) -> String {
-    let is_unfit = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    let mut line: String = text.chars().take(400).collect::<String>().replace(is_unfit, " ");
-    if width(&line, size) > room {
-        while width(&line, size) + width("…", size) > room && line.pop().is_some() {}
-        line.push('…');
-    }
-    line
 }
 
 /// The outline of text whose baseline has its middle at `at`.
 pub(super) fn outline(text: &str, size: f32, at: Coordinates) -> Option<Path> {
+    let size = size * (lettering::width(text, size) / width(text, size)).min(1.0);
     let scale = size / f32::from(FACE.units_per_em());
     let origin = (at.0 - width(text, size) / 2.0, at.1);
     let mut pen = Pen { path: PathBuilder::new(), origin, scale };
@@ -82,5 +70,13 @@ impl OutlineBuilder for Pen {
 
     fn close(&mut self) {
         self.path.close();
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn the_widths_that_the_layout_assumes_are_the_fonts() {
+    for text in (' '..='~').map(String::from) {
+        assert_eq!(lettering::width(&text, 100.0), width(&text, 100.0).ceil(), "{text}");
     }
 }

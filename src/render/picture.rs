@@ -1,10 +1,8 @@
 //! How a scene looks, as a list of flat shapes that every picture format can draw.
 
-use std::io;
-
 use super::geometry::{Coordinates, box_outline, cell_outline, centre};
 use super::scene::{Scene, Spot};
-use super::{font, raster, svg};
+use super::{lettering, svg};
 use crate::game::level::{Position, Tiling};
 
 /// `0xRRGGBB`.
@@ -28,6 +26,7 @@ const PLAYER: [Colour; 3] = [0x1a_5a_a8, 0x35_8b_ea, WHITE];
 const IDLE_PLAYER: [Colour; 3] = [0x62_70_84, 0x9a_a8_bb, WHITE];
 
 /// The colours of pieces, which an animation may need though its first frame lacks them.
+#[cfg(feature = "raster")]
 pub(super) fn piece_colours() -> impl Iterator<Item = Colour> {
     [BOX, PLACED_BOX, PLAYER, IDLE_PLAYER, [GOAL, INK, SHADOW], [PAPER, FLOOR, GROUT]]
         .into_iter()
@@ -35,10 +34,13 @@ pub(super) fn piece_colours() -> impl Iterator<Item = Colour> {
 }
 
 /// How far from its centre a piece can reach, in cells. A triangle's corners reach the farthest.
+#[cfg(feature = "raster")]
 const PIECE_REACH: f32 = 0.9;
 pub(super) const TITLE_SIZE: f32 = 20.0;
 pub(super) const CAPTION_SIZE: f32 = 13.0;
 pub(super) const MARGIN: f32 = 18.0;
+/// The most pixels in a PNG or a GIF. Each takes four bytes of memory.
+pub(super) const MAX_PIXELS: u64 = 40_000_000;
 
 /// A flat shape, in pixels.
 #[derive(Clone, Debug)]
@@ -93,7 +95,7 @@ impl Extent {
 }
 
 /// A scene laid out on a page, with a title above and a caption below.
-pub(crate) struct Picture<'a> {
+pub struct Picture<'a> {
     scene: &'a Scene,
     title: String,
     caption: String,
@@ -112,10 +114,11 @@ impl<'a> Picture<'a> {
         let fitting = (1600.0 / size.0.max(size.1)).floor().min(40.0);
         let scale = cell_size.map_or(fitting, f32::from);
         let room = (size.0 * scale).max(560.0);
-        let title = font::fit(title, TITLE_SIZE, room);
-        let caption = font::fit(caption, CAPTION_SIZE, room);
-        let lettering = font::width(&title, TITLE_SIZE).max(font::width(&caption, CAPTION_SIZE));
-        let width = ((size.0 * scale).max(lettering) + 2.0 * MARGIN).ceil();
+        let title = lettering::fit(title, TITLE_SIZE, room);
+        let caption = lettering::fit(caption, CAPTION_SIZE, room);
+        let words =
+            lettering::width(&title, TITLE_SIZE).max(lettering::width(&caption, CAPTION_SIZE));
+        let width = ((size.0 * scale).max(words) + 2.0 * MARGIN).ceil();
         let top = MARGIN + if title.is_empty() { 0.0 } else { 32.0 };
         let bottom = MARGIN + if caption.is_empty() { 0.0 } else { 22.0 };
         let left = ((width - size.0 * scale) / 2.0).round();
@@ -143,12 +146,18 @@ impl<'a> Picture<'a> {
         Self { scene, title, caption, scale, origin, width: size.0, height: size.1 }
     }
 
+    /// The picture as an SVG document.
     pub fn svg(&self) -> String {
         svg::document(self.size(), &self.title, self.primitives())
     }
 
-    pub fn png(&self) -> io::Result<Vec<u8>> {
-        raster::png(self.size(), self.primitives())
+    /// The picture as a PNG file.
+    ///
+    /// # Errors
+    /// If it would have more than 40 million pixels.
+    #[cfg(feature = "raster")]
+    pub fn png(&self) -> std::io::Result<Vec<u8>> {
+        super::raster::png(self.size(), self.primitives())
     }
 
     /// The width and the height in pixels.
@@ -163,6 +172,7 @@ impl<'a> Picture<'a> {
     }
 
     /// How far a piece reaches from its centre, in pixels.
+    #[cfg(feature = "raster")]
     pub(super) fn piece_reach(&self) -> f32 {
         self.scale * if self.scene.tiling == Tiling::Tri { PIECE_REACH } else { 0.6 } + 1.0
     }
@@ -332,7 +342,7 @@ impl Brush<'_> {
 
     fn label(&mut self, label: u16, colour: Colour) {
         let text = label.to_string();
-        let size = (0.5 / font::width(&text, 1.0)).min(0.44);
+        let size = (0.5 / lettering::width(&text, 1.0)).min(0.44);
         let at = self.place((0.0, 0.35 * size));
         self.primitives.push(Primitive::Text { text, at, size: size * self.scale, colour });
     }

@@ -7,10 +7,7 @@ use tiny_skia::{
 };
 
 use super::font;
-use super::picture::{Colour, PAPER, Primitive};
-
-/// Each takes four bytes of memory.
-pub(super) const MAX_PIXELS: u64 = 40_000_000;
+use super::picture::{Colour, MAX_PIXELS, PAPER, Primitive};
 
 pub(super) fn png(
     size: (u32, u32),

@@ -3,9 +3,10 @@
 use crate::game::level::{Board, Level, Position, Tile, Tiling};
 use crate::game::referee::Game;
 
-/// Something said about a cell. A cell shows the last mark that it was given.
+/// Something that text says about a cell. A cell shows the last mark that it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
+#[non_exhaustive]
+pub enum Mark {
     /// A box here can never reach a goal.
     Dead,
     /// Part of a passage one cell wide.
@@ -18,9 +19,11 @@ pub(crate) enum Mark {
     Frozen,
     /// The cause of an error or a deadlock.
     Fault,
-    /// Floor that could be a wall, a wall that could be floor, and a box that could be a wall.
+    /// Floor that could be a wall.
     SpareFloor,
+    /// A wall that could be floor.
     SpareWall,
+    /// A box that could be a wall.
     IdleBox,
     /// A limit ended the test of this cell.
     Unsettled,
@@ -89,7 +92,7 @@ impl Spot {
 
 /// A position ready for drawing.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Scene {
+pub struct Scene {
     pub(super) tiling: Tiling,
     pub(super) width: usize,
     pub(super) spots: Vec<Spot>,

@@ -1,12 +1,11 @@
 //! Many boards on one page, in rows, each over its title.
 
-use std::io;
-
 use super::picture::{
-    CAPTION_SIZE, Colour, Extent, FAINT_INK, INK, MARGIN, Picture, Primitive, TITLE_SIZE,
+    CAPTION_SIZE, Colour, Extent, FAINT_INK, INK, MARGIN, MAX_PIXELS, Picture, Primitive,
+    TITLE_SIZE,
 };
 use super::scene::Scene;
-use super::{font, raster, svg};
+use super::{lettering, svg};
 
 /// The sides, in pixels, of the square that each board is fitted into. The first that keeps the
 /// page within the limit on pixels is used.
@@ -19,14 +18,15 @@ const TITLE_HEIGHT: f32 = 22.0;
 const HEADING_HEIGHT: f32 = 40.0;
 
 /// One place on a sheet.
-pub(crate) struct Panel {
+pub struct Panel {
     /// `None` for an invalid level.
     pub scene: Option<Scene>,
+    /// The line under the board.
     pub title: String,
 }
 
 /// Panels laid out on a page, under a heading.
-pub(crate) struct Sheet<'a> {
+pub struct Sheet<'a> {
     panels: &'a [Panel],
     heading: String,
     /// Each panel's board.
@@ -69,7 +69,7 @@ impl<'a> Sheet<'a> {
             };
             Self::lay_out(panels, heading, extents.iter().map(board).collect(), columns)
         };
-        let fits = |it: &Self| u64::from(it.size.0) * u64::from(it.size.1) <= raster::MAX_PIXELS;
+        let fits = |it: &Self| u64::from(it.size.0) * u64::from(it.size.1) <= MAX_PIXELS;
         let mut sheets = BOARD_SIDES.into_iter().map(with_side);
         sheets.find(fits).unwrap_or_else(|| with_side(BOARD_SIDES[0]))
     }
@@ -78,7 +78,7 @@ impl<'a> Sheet<'a> {
         let widest = boards.iter().map(|board| board.width).fold(NARROWEST_COLUMN, f32::max);
         let column_width = widest.ceil() + MARGIN;
         let width = column_width * columns as f32;
-        let heading = font::fit(heading, TITLE_SIZE, width - MARGIN);
+        let heading = lettering::fit(heading, TITLE_SIZE, width - MARGIN);
         let mut y = MARGIN + if heading.is_empty() { 0.0 } else { HEADING_HEIGHT };
         let mut baselines = Vec::new();
         for row in boards.chunks(columns) {
@@ -90,12 +90,18 @@ impl<'a> Sheet<'a> {
         Self { panels, heading, boards, columns, column_width, baselines, size }
     }
 
+    /// The sheet as an SVG document.
     pub fn svg(&self) -> String {
         svg::document(self.size, &self.heading, self.primitives())
     }
 
-    pub fn png(&self) -> io::Result<Vec<u8>> {
-        raster::png(self.size, self.primitives())
+    /// The sheet as a PNG file.
+    ///
+    /// # Errors
+    /// If it would have more than 40 million pixels.
+    #[cfg(feature = "raster")]
+    pub fn png(&self) -> std::io::Result<Vec<u8>> {
+        super::raster::png(self.size, self.primitives())
     }
 
     /// Everything, made one panel at a time.
@@ -112,7 +118,7 @@ impl<'a> Sheet<'a> {
         let middle = MARGIN / 2.0 + self.column_width * ((index % self.columns) as f32 + 0.5);
         let baseline = self.baselines[index / self.columns];
         let line = |text: &str, y: f32, colour: Colour| Primitive::Text {
-            text: font::fit(text, CAPTION_SIZE, self.column_width - MARGIN / 2.0),
+            text: lettering::fit(text, CAPTION_SIZE, self.column_width - MARGIN / 2.0),
             at: (middle, y),
             size: CAPTION_SIZE,
             colour,

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use quick_xml::escape::escape;
 
-use super::font;
+use super::lettering;
 use super::picture::{PAPER, Primitive};
 
 pub(super) fn document(
@@ -26,7 +26,7 @@ fn write_document(
     writeln!(
         svg,
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linejoin="round" stroke-linecap="round" text-anchor="middle" font-family="{}">"#,
-        font::FAMILY
+        lettering::FAMILY
     )?;
     writeln!(svg, "<title>{}</title>", escape(title))?;
     writeln!(svg, r##"<rect width="{width}" height="{height}" fill="#{PAPER:06x}"/>"##)?;

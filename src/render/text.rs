@@ -8,7 +8,7 @@ use crate::game::level::{Position, Tile, Tiling};
 
 /// How text is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Style {
+pub enum Style {
     /// XSB, and nothing else unless cells are marked.
     Plain,
     /// The same characters in colour, so that a board copied from the terminal is still XSB.

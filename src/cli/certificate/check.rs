@@ -1,20 +1,19 @@
 //! `verify --certificate`.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use flate2::bufread::MultiGzDecoder;
 use serde::Serialize;
 
 use super::statement;
 use crate::Level;
+use crate::certificate::{Claim, MAX_BYTES, check};
 use crate::cli::exit::Exit;
 use crate::cli::input::{InputArgs, sanitize};
 use crate::cli::output;
 use crate::cli::print::text;
-use crate::game::referee::certificate::{Claim, MAX_BYTES, check, read_body};
 
 #[derive(Serialize)]
 struct Finding<'a> {
@@ -81,11 +80,5 @@ fn check_file(level: &Level, path: &Path) -> Result<Result<Claim, String>> {
     if file.metadata()?.len() > MAX_BYTES as u64 {
         return Ok(Err(format!("it is over {} MiB", MAX_BYTES >> 20)));
     }
-    let mut file = BufReader::new(file);
-    let body = if file.fill_buf()?.starts_with(b"\x1f\x8b") {
-        read_body(level, BufReader::new(MultiGzDecoder::new(file)))
-    } else {
-        read_body(level, file)
-    };
-    Ok(body.and_then(|body| check(level, &body, &|| false)))
+    Ok(check(level, BufReader::new(file)).map_err(|cause| cause.to_string()))
 }

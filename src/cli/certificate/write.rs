@@ -13,9 +13,9 @@ use crate::cli::input::{InputArgs, Item};
 use crate::cli::output;
 use crate::cli::record::{LevelStatus, Record};
 use crate::cli::save::{self, OutputFile};
-use crate::engine::budget::{Halt, Stop};
+use crate::engine::budget::Stop;
 use crate::game::referee::certificate::{Claim, is_classic};
-use crate::questions::certify::{Certificate, Failure, certify};
+use crate::questions::certify::{CertifyError, Shortfall, certify};
 use crate::{Level, Options, Rules};
 
 const INTERRUPTED: &str = "the run was interrupted";
@@ -91,7 +91,10 @@ impl Certifier {
     }
 
     /// What is written and the limit that kept it from more, or else why nothing is written.
-    fn attempt(&self, options: &Options) -> Result<Result<(Claim, Option<Halt>), &'static str>> {
+    fn attempt(
+        &self,
+        options: &Options,
+    ) -> Result<Result<(Claim, Option<Shortfall>), &'static str>> {
         let (file, stop) = (&self.file, Stop { cancel: options.cancel.clone(), deadline: None });
         let Some(subject) = self.subject.get() else { return Ok(Err("no level was searched")) };
         // The level may have been found in a directory.
@@ -103,29 +106,27 @@ impl Certifier {
         // The last tenth is for the disk.
         let left = |time: Duration| time.saturating_sub(subject.began.elapsed()).mul_f64(0.9);
         let options = Options { time_limit: self.time_limit.map(left), ..options.clone() };
-        let Certificate { claim, text, limit } =
-            match guarded(|| certify(level, subject.wanted, &options))? {
-                _ if stop.is_due() => return Ok(Err(INTERRUPTED)),
-                Ok(certificate) => certificate,
-                Err(Failure::Limit(halt)) => return Ok(Err(cause(halt))),
-                Err(Failure::Rejected(cause)) => {
-                    bail!("internal error: the certificate is rejected: {cause}")
-                }
-            };
+        let certificate = match guarded(|| certify(level, subject.wanted, &options))? {
+            _ if stop.is_due() => return Ok(Err(INTERRUPTED)),
+            Ok(certificate) => certificate,
+            Err(CertifyError::Limit(halt)) => return Ok(Err(cause(halt))),
+            Err(error) => bail!("internal error: {error}"),
+        };
+        let (claim, limit) = (certificate.claim(), certificate.shortfall());
         let is_refuted = subject.is_proven && claim < subject.wanted && limit.is_none();
         ensure!(!is_refuted, "internal error: it is only true that {}", statement(claim));
-        match save::replace(file.name(), Stoppable(&text, &stop)) {
+        match save::replace(file.name(), Stoppable(certificate.as_bytes(), &stop)) {
             Err(_) if stop.is_due() => Ok(Err(INTERRUPTED)),
             written => written.map(|()| Ok((claim, limit))).with_context(|| file.cannot_write()),
         }
     }
 }
 
-fn cause(halt: Halt) -> &'static str {
+fn cause(halt: Shortfall) -> &'static str {
     match halt {
-        Halt::Memory => "the memory ran out; raise --memory",
-        Halt::Overflow => "a longer proof does not fit in a certificate",
-        Halt::Stopped => "the search for it reached its limit; raise -T or --max-nodes",
+        Shortfall::Memory => "the memory ran out; raise --memory",
+        Shortfall::Size => "a longer proof does not fit in a certificate",
+        Shortfall::Effort => "the search for it reached its limit; raise -T or --max-nodes",
     }
 }
 

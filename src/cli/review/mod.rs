@@ -115,7 +115,9 @@ impl Job {
         };
         slot.join();
         let watcher = |progress, stage: &str| slot.show(&blank, progress, stage);
-        match guarded(|| review(level, intended.as_ref(), &self.options, &watcher)) {
+        match guarded(|| review(level, intended.as_ref(), &self.options, &watcher))
+            .and_then(|it| Ok(it?))
+        {
             Ok(review) => Report {
                 record: blank.with_outcome(&review.outcome),
                 intended,

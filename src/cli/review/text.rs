@@ -6,9 +6,9 @@ use crate::cli::print::Prose;
 use crate::cli::print::text::{counted, gain, measures};
 use crate::cli::record::LevelStatus;
 use crate::cli::why::Why;
-use crate::questions::review::{Alternative, BoxStep, CellFindings, Difficulty, Parting, Review};
+use crate::questions::review::{Alternative, CellFindings, Difficulty, Parting, Review};
 use crate::render::{Mark, Scene};
-use crate::{Cost, Level, Moves, Position, Proven, Rules};
+use crate::{BoxStep, Cost, Level, Moves, Position, Proven, Rules};
 
 /// The most cells of a list that are named, unless `-v` is given.
 const MOST_NAMED: usize = 12;

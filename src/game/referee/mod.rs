@@ -2,7 +2,6 @@
 //!
 //! Nothing here is shared with the search, so that a fault in one cannot hide a fault in the other.
 
-#[cfg(feature = "cli")]
 pub(crate) mod certificate;
 mod error;
 mod game;
@@ -14,12 +13,14 @@ pub(crate) mod samples;
 mod state;
 #[cfg(test)]
 mod tests;
+mod trail;
 mod verdict;
 
 pub use error::{IllegalStep, MoveError};
 pub use game::Game;
 pub(crate) use ranking::{Count, Counts, Ranking};
 pub use reverse::{ConversionError, to_forward, to_reverse};
-#[cfg(feature = "cli")]
-pub(crate) use verdict::verify_steps;
+pub use trail::BoxStep;
+pub(crate) use trail::{box_steps, trail};
 pub use verdict::{Measures, Ruling, Verdict, verify};
+pub(crate) use verdict::{rule_on, verify_steps};

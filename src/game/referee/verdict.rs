@@ -131,13 +131,32 @@ pub(crate) fn verify_steps(
     steps: impl Iterator<Item = Step>,
     rules: Rules,
 ) -> Verdict {
+    let mut moves = Moves::new();
+    let verdict = verdict_of(level, steps, rules, |step| moves.push(step));
+    Verdict { moves, ..verdict }
+}
+
+/// The ruling and the cost that [`verify`] gives forward moves, without its copy of them.
+pub(crate) fn rule_on(level: &Level, moves: &Moves) -> (Ruling, Cost) {
+    let verdict = verdict_of(level, moves.steps(), Rules::Push, drop);
+    (verdict.ruling, verdict.measures.cost)
+}
+
+/// A verdict without moves. `record` gets each step as it was played.
+fn verdict_of(
+    level: &Level,
+    steps: impl Iterator<Item = Step>,
+    rules: Rules,
+    record: impl FnMut(Step),
+) -> Verdict {
     let mut verdict = Verdict {
         ruling: Ruling::Incomplete,
         moves: Moves::new(),
         measures: Measures::default(),
         solved_after: None,
     };
-    verdict.ruling = replay(level, steps, rules, &mut verdict).unwrap_or_else(Ruling::Illegal);
+    verdict.ruling =
+        replay(level, steps, rules, &mut verdict, record).unwrap_or_else(Ruling::Illegal);
     verdict
 }
 
@@ -146,6 +165,7 @@ fn replay(
     mut steps: impl Iterator<Item = Step>,
     rules: Rules,
     verdict: &mut Verdict,
+    mut record: impl FnMut(Step),
 ) -> Result<Ruling, IllegalStep> {
     let mut first_step = || steps.next().unwrap_or(Step::Jump(Vec::new()));
     let mut state =
@@ -171,11 +191,11 @@ fn replay(
                     measures.pushing_sessions += u32::from(!matches!(previous, Some((_, true))));
                 }
                 previous = Some((direction, matches!(change, Change::Shift(..))));
-                verdict.moves.push(change.to_step(state.tiling));
+                record(change.to_step(state.tiling));
             }
             Change::Jump { from, to } | Change::Select { from, to } => {
                 previous = previous.filter(|_| from == to);
-                verdict.moves.push(step);
+                record(step);
             }
         }
         if verdict.solved_after.is_none() && state.is_solved() {

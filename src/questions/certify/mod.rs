@@ -1,12 +1,28 @@
-//! Finds a certificate for what a run has proven, by a second search that uses only the rules which
-//! the checker knows: prices, subsets of the boxes, and PI-corrals. See `docs/certificates.md`.
+//! Proofs that a level needs so many pushes, or is unsolvable, which can be checked without
+//! trusting the solver. `docs/certificates.md` has their format.
+//!
+//! [`certify`] finds one by a search that uses only the rules which the checker knows: prices,
+//! subsets of the boxes, and PI-corrals. [`check`] shares no code with any search.
+//!
+//! ```
+//! use sokosolve::certificate::{Claim, certify, check};
+//!
+//! let level = "#######\n#@ $ .#\n#######".parse()?;
+//! let certificate = certify(&level, Claim::Pushes(2), &sokosolve::Options::new())?;
+//! assert_eq!(check(&level, certificate.as_bytes())?, Claim::Pushes(2));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod answers;
 mod crowded;
 #[cfg(test)]
 mod tests;
 mod write;
 
+use std::io::{BufRead, BufReader};
 use std::time::Instant;
+
+use flate2::bufread::MultiGzDecoder;
 
 use crate::engine::board::{CellGraph, with_width};
 use crate::engine::budget::{Halt, MemoryLimit, Meter, Stop};
@@ -17,42 +33,46 @@ use crate::engine::search::relaxed::{DEAD, ExcessSearch, Table, Tier};
 use crate::engine::solver::{Algorithm, Options};
 use crate::engine::store::Arena;
 use crate::game::level::{Level, Rules};
-use crate::game::referee::certificate::{Claim, check, header};
+pub use crate::game::referee::certificate::{Claim, MAX_BYTES};
+use crate::game::referee::certificate::{check_body, header, is_classic, read_body};
+pub use answers::{Certificate, CertifyError, Rejection, Shortfall};
 
 /// The checker's index of the lemmas, at the moment when it doubles.
 const CHECKER_BYTES_PER_LINE: usize = 90;
 
-/// A certificate that the checker has accepted.
-pub(crate) struct Certificate {
-    pub claim: Claim,
-    pub text: Arena<u8>,
-    /// What kept it from claiming more, unless it is all that was wanted or all that is true.
-    pub limit: Option<Halt>,
+/// Checks the text of a certificate, which may be packed with gzip, and returns what it proves.
+///
+/// # Errors
+/// If the text is no certificate for this level, or its claim does not follow.
+pub fn check(level: &Level, mut text: impl BufRead) -> Result<Claim, Rejection> {
+    let body = if text.fill_buf().is_ok_and(|start| start.starts_with(b"\x1f\x8b")) {
+        read_body(level, BufReader::new(MultiGzDecoder::new(text)))
+    } else {
+        read_body(level, text)
+    };
+    body.and_then(|body| check_body(level, &body, &|| false)).map_err(Rejection)
 }
 
-#[derive(Debug)]
-pub(crate) enum Failure {
-    Limit(Halt),
-    /// The checker's reason.
-    Rejected(String),
-}
-
-impl From<Halt> for Failure {
-    fn from(halt: Halt) -> Self {
-        Self::Limit(halt)
-    }
-}
-
-/// Certifies as much of a claim about a classic level as is true, and as the limits allow.
-pub(crate) fn certify(
+/// Certifies as much of a claim as is true, and as the options' limits allow.
+///
+/// # Errors
+/// If the level or the rules are not classic, or the limits allow no certificate at all.
+pub fn certify(
     level: &Level,
     wanted: Claim,
     options: &Options,
-) -> Result<Certificate, Failure> {
+) -> Result<Certificate, CertifyError> {
+    if !is_classic(level) || options.rules != Rules::Push {
+        return Err(CertifyError::NotClassic);
+    }
     let (memory, deadline) =
         (&options.memory, options.time_limit.map(|time| Instant::now() + time));
-    let scribe = Scribe { level, memory, stop: Stop { cancel: options.cancel.clone(), deadline } };
-    let game = new_game(level, memory, &mut scribe.meter(1))?;
+    let job = CertificateWriter {
+        level,
+        memory,
+        stop: Stop { cancel: options.cancel.clone(), deadline },
+    };
+    let game = new_game(level, memory, &mut job.meter(1))?;
     let wanted = match wanted {
         Claim::Pushes(pushes) => pushes,
         Claim::Unsolvable => DEAD,
@@ -61,14 +81,14 @@ pub(crate) fn certify(
         && let Some(goals) = crowded::crowded_goals(level, game.graph(), game.distances())
     {
         let body = write::crowded_body(game.graph(), level.goals().len(), &goals);
-        return scribe.checked(scribe.text(|text| text.extend(body.as_bytes()))?);
+        return job.checked(job.text(|text| text.extend(body.as_bytes()))?);
     }
 
     // The prices alone give a certificate, which is there to fall back on.
     let mut table = Table::new(game, memory)?;
     let least =
         ExcessSearch::of_level(Tier::Relaxed, &mut table, wanted, memory)?.bound().min(wanted);
-    let plain = scribe.checked(scribe.write(&mut table, least, 1)?)?;
+    let plain = job.checked(job.write(&mut table, least, 1)?)?;
     if least == wanted {
         return Ok(plain);
     }
@@ -77,10 +97,10 @@ pub(crate) fn certify(
     let is_open_ended = has_limit || options.algorithm != Algorithm::Automatic;
     let ticks = if is_open_ended { u64::MAX } else { parameters::certificate_ticks() };
     // Writing and checking can take twice as long as the search.
-    let mut meter = Meter::new(ticks, options.node_limit.unwrap_or(u64::MAX), scribe.stop(3));
+    let mut meter = Meter::new(ticks, options.node_limit.unwrap_or(u64::MAX), job.stop(3));
     let mut bound = least;
-    let limit = prove(&mut table, wanted, &mut bound, (memory, &mut meter)).err();
-    scribe.strongest(table, (bound, limit), (least, plain))
+    let limit = prove(&mut table, wanted, &mut bound, memory, &mut meter).err().map(Shortfall::of);
+    job.strongest(table, bound, limit, plain)
 }
 
 fn new_game(
@@ -101,7 +121,8 @@ fn prove(
     table: &mut Table,
     wanted: u32,
     bound: &mut u32,
-    (memory, meter): (&MemoryLimit, &mut Meter),
+    memory: &MemoryLimit,
+    meter: &mut Meter,
 ) -> Result<(), Halt> {
     for tier in [Tier::Relaxed, Tier::Exact] {
         let mut search = ExcessSearch::of_level(tier, table, wanted, memory)?;
@@ -122,13 +143,13 @@ fn prove(
 }
 
 /// Makes the text of certificates for a level, and has them checked.
-struct Scribe<'a> {
+struct CertificateWriter<'a> {
     level: &'a Level,
     memory: &'a MemoryLimit,
     stop: Stop,
 }
 
-impl Scribe<'_> {
+impl CertificateWriter<'_> {
     /// Ends after one in so many parts of the time left.
     fn stop(&self, parts: u32) -> Stop {
         let now = Instant::now();
@@ -159,42 +180,49 @@ impl Scribe<'_> {
     fn strongest(
         &self,
         mut table: Table,
-        (mut bound, mut limit): (u32, Option<Halt>),
-        (least, plain): (u32, Certificate),
-    ) -> Result<Certificate, Failure> {
+        mut bound: u32,
+        mut limit: Option<Shortfall>,
+        plain: Certificate,
+    ) -> Result<Certificate, CertifyError> {
+        let Claim::Pushes(least) = plain.claim else { return Ok(plain) };
         while bound > least && !self.stop.is_due() {
             // Checking takes about four times as long as writing.
             match self.write(&mut table, bound, if bound == DEAD { 1 } else { 6 }) {
                 Ok(text) => {
                     drop(table);
                     return match self.checked(text) {
-                        Err(Failure::Limit(halt)) => Ok(Certificate { limit: Some(halt), ..plain }),
+                        Err(CertifyError::Limit(limit)) => {
+                            Ok(Certificate { limit: Some(limit), ..plain })
+                        }
                         checked => Ok(Certificate { limit, ..checked? }),
                     };
                 }
-                Err(halt) if bound == DEAD => (bound, limit) = (least, Some(halt)),
+                Err(halt) if bound == DEAD => (bound, limit) = (least, Some(Shortfall::of(halt))),
                 // A lower bound needs far fewer lemmas.
-                Err(halt) => (bound, limit) = (bound - (bound - least).div_ceil(4), Some(halt)),
+                Err(halt) => {
+                    (bound, limit) =
+                        (bound - (bound - least).div_ceil(4), Some(Shortfall::of(halt)))
+                }
             }
         }
-        Ok(Certificate { limit: limit.or((bound > least).then_some(Halt::Stopped)), ..plain })
+        Ok(Certificate { limit: limit.or((bound > least).then_some(Shortfall::Effort)), ..plain })
     }
 
     /// The text for a bound, if that takes no more than one in so many parts of the time left.
     fn write(&self, table: &mut Table, bound: u32, parts: u32) -> Result<Arena<u8>, Halt> {
-        let limits = (self.memory, &mut self.meter(parts));
-        let text = self.text(|text| write::write_body(table, bound, text, limits))?;
+        let meter = &mut self.meter(parts);
+        let text = self.text(|text| write::write_body(table, bound, text, self.memory, meter))?;
         // The checker runs once the table is gone, and knows nothing of the ledger.
         let index = CHECKER_BYTES_PER_LINE * text.split(|&byte| byte == b'\n').count();
         if text.bytes() + index > self.memory.bytes() { Err(Halt::Memory) } else { Ok(text) }
     }
 
-    fn checked(&self, text: Arena<u8>) -> Result<Certificate, Failure> {
+    fn checked(&self, text: Arena<u8>) -> Result<Certificate, CertifyError> {
         let body = String::from_utf8_lossy(&text[self.header().len()..]);
-        match check(self.level, &body, &|| self.stop.is_due()) {
+        match check_body(self.level, &body, &|| self.stop.is_due()) {
             Ok(claim) => Ok(Certificate { claim, text, limit: None }),
             Err(_) if self.stop.is_due() => Err(Halt::Stopped.into()),
-            Err(cause) => Err(Failure::Rejected(cause)),
+            Err(cause) => Err(CertifyError::Rejected(Rejection(cause))),
         }
     }
 }

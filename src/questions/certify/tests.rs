@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::game::level::{Metric, Tile, Tiling};
-use crate::game::referee::certificate::read_body;
 use crate::testing::{Random, brute_force};
 
 /// The strongest true claim.
@@ -16,7 +15,7 @@ fn body_of(level: &Level, certificate: &Certificate) -> String {
 }
 
 fn verdict(level: &Level, body: &str) -> Result<Claim, String> {
-    check(level, body, &|| false)
+    check_body(level, body, &|| false)
 }
 
 fn certified(level: &Level, wanted: Claim) -> Certificate {
@@ -161,8 +160,8 @@ fn a_limit_leaves_a_weaker_certificate() {
                 assert_eq!(verdict(&level, &body_of(&level, &certificate)), Ok(certificate.claim));
                 Some(certificate.claim)
             }
-            Err(Failure::Limit(_)) => None,
-            Err(Failure::Rejected(cause)) => panic!("{cause}\n{}", level.board()),
+            Err(CertifyError::Limit(_)) => None,
+            Err(cause) => panic!("{cause}\n{}", level.board()),
         };
         let claims = [1, 8, 30].map(|nodes| claim(Options::new().node_limit(nodes)).unwrap());
         assert!(claims.is_sorted() && claims[2] <= truth);

@@ -36,7 +36,8 @@ pub(super) fn write_body(
     table: &mut Table,
     bound: u32,
     text: &mut Arena<u8>,
-    (memory, meter): (&MemoryLimit, &mut Meter),
+    memory: &MemoryLimit,
+    meter: &mut Meter,
 ) -> Result<(), Halt> {
     let (demands, pending) = (Arena::new(memory), BucketQueue::new(memory));
     let line = preamble(bound, table.game.prices()) + "start";

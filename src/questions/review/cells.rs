@@ -9,21 +9,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use parking_lot::Mutex;
 
 use super::effort::{Effort, Headway, Known};
-use super::plan::touched;
-use crate::{Game, Level, LevelError, Moves, Position, Tile};
+use crate::game::referee::trail;
+use crate::{BoxStep, Game, Level, LevelError, Moves, Position, Tile};
 
 /// On a board of at most so many characters, finding the walls that keep it closed takes no time.
 const SMALL_BOARD: usize = 2500;
 
+/// The cells that can be changed, one at a time, without changing the optimum.
+///
 /// Each list is in reading order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct CellFindings {
+#[non_exhaustive]
+pub struct CellFindings {
     /// Bare floor that can become a wall.
     pub spare_floor: Vec<Position>,
     /// Walls beside the player's area that can become floor.
     pub spare_walls: Vec<Position>,
     /// Boxes on goals that can become walls.
     pub idle_boxes: Vec<Position>,
+    /// Cells of those three kinds whose test a limit has ended.
     pub unsettled: Vec<Position>,
 }
 
@@ -74,7 +78,8 @@ impl<'a> CellTests<'a> {
     }
 
     fn spare_untouched(&self, optimal: &Moves) {
-        let touched = touched(self.level, optimal);
+        let entered = |(player, push): (_, Option<BoxStep>)| [Some(player), push.map(|it| it.to)];
+        let touched = BTreeSet::from_iter(trail(self.level, optimal).flat_map(entered).flatten());
         for (&at, verdict) in self.verdicts.lock().iter_mut() {
             if !is_wall(self.level, at) && !touched.contains(&at) {
                 *verdict = Some(true);

@@ -6,9 +6,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::effort::{Effort, in_parallel};
-use super::{plan, random_play};
+use super::random_play;
+use crate::game::referee::box_steps;
 use crate::questions::survey::Survey;
-use crate::{Level, MemoryLimit, Metric, Options, Outcome, Progress, Proven, Solver};
+use crate::{Level, MemoryLimit, Metric, Options, Outcome, Progress, Proven, Rules, Solver};
 
 /// The log-odds of failing are the sum of [`Difficulty::terms`] with these weights.
 pub(super) const WEIGHTS: [f64; 3] = [-2.056, 0.403, 0.142];
@@ -18,8 +19,10 @@ const MEMORY: usize = 256 << 20;
 const WORK_TO_SOLVE: u64 = 10_000_000_000;
 const WORK_TO_IMPROVE: u64 = 200_000_000;
 
+/// How hard people are likely to find a level. It is the same on every machine.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Difficulty {
+#[non_exhaustive]
+pub struct Difficulty {
     /// Random play wins once in two to the power of this many games.
     pub random_play_bits: f64,
     /// The pushes beyond those that the boxes would need if none were in another's way.
@@ -50,7 +53,7 @@ pub(super) fn rate(
     let options = Options {
         time_limit: left.time_limit.map(|time| time / parts),
         node_limit: left.node_limit.map(|nodes| nodes / u64::from(parts)),
-        ..left.metric(Metric::Pushes).threads(1).memory(memory.clone())
+        ..left.rules(Rules::Push).metric(Metric::Pushes).threads(1).memory(memory.clone())
     };
     let (mut end, mut has_done_its_work) = (None, false);
     let is_enough = |progress: &Progress| {
@@ -61,7 +64,7 @@ pub(super) fn rate(
     let outcome = effort.run(Solver::new(level, &options), is_enough);
     let is_whole = has_done_its_work || outcome.proven() > Proven::None;
     let difficulty = outcome.solution().filter(|_| is_whole).and_then(|moves| {
-        let (survey, pushes) = (Survey::new(level), plan::pushes(level, moves));
+        let (survey, pushes) = (Survey::new(level), Vec::from_iter(box_steps(level, moves)));
         Some(Difficulty {
             random_play_bits: random_play::bits((level, &survey), &pushes, &memory, effort)?,
             extra_pushes: moves.cost().pushes().saturating_sub(survey.lower_bound?),
@@ -72,7 +75,9 @@ pub(super) fn rate(
 }
 
 /// Rates levels side by side, each within the options' limits. `watch` is told how many are done.
-pub(crate) fn difficulties(
+///
+/// A level has no rating if it is unsolvable, or if a limit interferes.
+pub fn difficulties(
     levels: &[Level],
     options: &Options,
     watch: impl Fn(usize) + Sync,

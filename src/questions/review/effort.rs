@@ -15,7 +15,7 @@ const FIRST_SLICE: u64 = 100_000;
 const LONGEST_SLICE: u64 = 100_000_000;
 
 /// Is told the counters of a review, and in a few words what it is doing.
-pub(crate) type Watcher<'a> = &'a (dyn Fn(Progress, &str) + Sync);
+pub type Watcher<'a> = &'a (dyn Fn(Progress, &str) + Sync);
 
 /// What came of some work on a question.
 pub(super) enum Headway<T> {

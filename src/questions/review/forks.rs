@@ -14,10 +14,11 @@ use parking_lot::Mutex;
 
 use super::Alternative;
 use super::effort::{Effort, Headway, Known};
-use super::plan::{BoxStep, Parting, pushes};
+use super::plan::Parting;
 use crate::engine::budget::Charge;
 use crate::engine::search::Rank;
-use crate::{Board, Game, Level, Moves, Rules, Step, route, verify};
+use crate::game::referee::box_steps;
+use crate::{Board, BoxStep, Game, Level, Moves, Rules, Step, route, verify};
 
 /// What a fork takes besides its board and its solution.
 const FORK_BYTES: usize = 400;
@@ -56,7 +57,7 @@ pub(super) struct Forks<'a> {
 }
 
 fn sorted_pushes(level: &Level, moves: &Moves) -> Vec<BoxStep> {
-    let mut pushes = pushes(level, moves);
+    let mut pushes = Vec::from_iter(box_steps(level, moves));
     pushes.sort_unstable();
     pushes
 }

@@ -3,6 +3,15 @@
 //!
 //! Once the level's optimum is proven, each question is whether some other level has that optimum
 //! too: the level with one cell changed, or what is left after another push. A [`Solver`] answers it.
+//!
+//! ```
+//! use sokosolve::{Options, Position, review::review};
+//!
+//! let level = "#######\n#@$ . #\n#######".parse()?;
+//! let found = review(&level, None, &Options::new(), &|_, _| {})?;
+//! assert_eq!(found.cells.spare_floor, [Position::new(5, 1)]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod cells;
 mod difficulty;
@@ -15,26 +24,36 @@ mod random_play;
 #[cfg(test)]
 mod tests;
 
-use crate::{Level, Moves, Options, Outcome, Position, Proven, Solver, Status};
-pub(crate) use cells::CellFindings;
+use crate::game::referee::rule_on;
+use crate::{
+    Level, Moves, Options, Outcome, Position, Proven, Rules, Ruling, SolutionError, Solver, Status,
+};
+pub use cells::CellFindings;
 use cells::CellTests;
-pub(crate) use difficulty::{Difficulty, difficulties};
-pub(crate) use effort::Watcher;
+pub use difficulty::{Difficulty, difficulties};
+pub use effort::Watcher;
 use effort::{Effort, Headway, in_parallel};
 use forks::{Fork, Forks};
-pub(crate) use plan::{BoxStep, Parting};
+pub use plan::Parting;
 
 /// The work that each question gets at first. One that needs more waits for the others.
 const FIRST_WORK: u64 = 20_000_000;
 /// The work for all questions together, if the options set no limit: about a minute.
 const DEFAULT_WORK: u64 = 60_000_000_000;
+/// The copies that a search makes of the solution that it starts from, at a byte a step.
+const COPIES: usize = 7;
 
+/// What [`review`] finds. Cells and other solutions are tested only once the optimum is proven.
 #[derive(Debug)]
-pub(crate) struct Review {
-    /// For the level as it stands.
+#[non_exhaustive]
+pub struct Review {
+    /// The result of solving the level as it stands.
     pub outcome: Outcome,
+    /// `None` if the level is unsolvable, or if a limit interfered.
     pub difficulty: Option<Difficulty>,
+    /// The cells that the optimum does not need.
     pub cells: CellFindings,
+    /// Whether the optimal solution is unique.
     pub alternative: Alternative,
     /// Where the best solution leaves the intended one, if it is better.
     pub shortcut: Option<Parting>,
@@ -42,7 +61,8 @@ pub(crate) struct Review {
 
 /// Whether there is an optimal solution that makes other pushes than the outcome's.
 #[derive(Debug)]
-pub(crate) enum Alternative {
+pub enum Alternative {
+    /// Such a solution, compared with the outcome's.
     Found(Parting),
     /// Every optimal solution makes the same pushes, in some order.
     None,
@@ -55,27 +75,42 @@ enum Question {
     Fork(Fork),
 }
 
-/// Reviews a level. The options' limits hold for all of the work together.
-pub(crate) fn review(
+/// Reviews a level in forward play, and compares its optimum with the `intended` solution.
+///
+/// The options' limits hold for all of the work together. Without a limit on time or nodes, the
+/// questions get about a minute's work once the level is solved.
+///
+/// # Errors
+/// If the intended moves do not solve the level.
+pub fn review(
     level: &Level,
     intended: Option<&Moves>,
     options: &Options,
     watcher: Watcher<'_>,
-) -> Review {
+) -> Result<Review, SolutionError> {
+    let options = &options.clone().rules(Rules::Push).first_solution(false);
     let mut effort = Effort::new(options, watcher);
+    let with_cost = |moves| match rule_on(level, moves) {
+        (Ruling::Solves, cost) => Ok((moves, cost)),
+        (Ruling::Incomplete, _) => Err(SolutionError::Incomplete),
+        (Ruling::Illegal(step), _) => Err(SolutionError::Illegal(step)),
+    };
+    let intended = intended.map(with_cost).transpose()?;
     let (first, difficulty) = difficulty::rate(level, &effort, 2);
     let outcome = if first.status() == Status::Unsolvable {
         first
     } else {
-        let known = intended.into_iter().chain(first.solution());
-        let best = known.min_by_key(|moves| options.metric.rank(moves.cost()));
-        effort.run(solver(level, best, &effort.options()), |_| false)
+        let fits =
+            |(moves, _): &(&Moves, _)| moves.as_str().len() * COPIES <= options.memory.bytes();
+        let known =
+            intended.filter(fits).into_iter().chain(first.solution().map(|it| (it, it.cost())));
+        let best = known.min_by_key(|&(_, cost)| options.metric.rank(cost));
+        effort.run(solver(level, best.map(|(moves, _)| moves), &effort.options()), |_| false)
     };
-    let is_better = |(best, plan): &(&Moves, &Moves)| {
-        options.metric.aim(best.cost()) < options.metric.aim(plan.cost())
-    };
-    let shortcut = outcome.solution().zip(intended).filter(is_better);
-    let shortcut = shortcut.map(|(best, plan)| Parting::new(level, plan, best));
+    let shortcut = outcome.solution().zip(intended).and_then(|(best, (plan, cost))| {
+        let is_better = options.metric.aim(best.cost()) < options.metric.aim(cost);
+        is_better.then(|| Parting::new(level, plan, best))
+    });
     let (cells, alternative) = match outcome.solution() {
         Some(optimum) if effort.is_proven(&outcome) => {
             effort.begin_questions(&outcome, DEFAULT_WORK);
@@ -86,7 +121,7 @@ pub(crate) fn review(
         }
         _ => (CellFindings::untested(level), Alternative::Unknown),
     };
-    Review { outcome, difficulty, cells, alternative, shortcut }
+    Ok(Review { outcome, difficulty, cells, alternative, shortcut })
 }
 
 /// A run that starts from these moves if they solve the level.

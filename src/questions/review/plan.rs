@@ -1,64 +1,32 @@
-//! A solution as the pushes that it makes, and where two solutions part.
+//! Where two solutions part.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
-use crate::{Game, Level, Moves, Position, Step};
-
-/// One box goes from a cell to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct BoxStep {
-    pub from: Position,
-    pub to: Position,
-}
-
-/// Plays legal moves. After each step, `visit` gets the game and the push that was made, if any.
-fn replay(level: &Level, moves: &Moves, mut visit: impl FnMut(&Game, Option<BoxStep>)) {
-    let mut game = Game::new(level);
-    for step in moves.steps() {
-        game.apply(&step).expect("the referee has replayed these moves");
-        let (from, Step::Push(direction)) = (game.player(), step) else {
-            visit(&game, None);
-            continue;
-        };
-        visit(&game, level.tiling().neighbour(from, direction).map(|to| BoxStep { from, to }));
-    }
-}
-
-pub(super) fn pushes(level: &Level, moves: &Moves) -> Vec<BoxStep> {
-    let mut pushes = Vec::new();
-    replay(level, moves, |_, push| pushes.extend(push));
-    pushes
-}
-
-/// The cells that a pusher or a box enters.
-pub(super) fn touched(level: &Level, moves: &Moves) -> HashSet<Position> {
-    let mut cells = HashSet::new();
-    replay(level, moves, |game, push| {
-        cells.insert(game.player());
-        cells.extend(push.map(|push| push.to));
-    });
-    cells
-}
+use crate::game::referee::box_steps;
+use crate::{BoxStep, Game, Level, Moves, Step};
 
 /// How a solution differs from a plan, which is another solution.
 #[derive(Clone, Debug)]
-pub(crate) struct Parting {
+#[non_exhaustive]
+pub struct Parting {
+    /// The solution that differs from the plan.
     pub solution: Moves,
-    /// The pushes that both make first.
+    /// How many pushes both make first, in the same order.
     pub shared: usize,
-    /// The push that each makes next, unless it is over.
+    /// The solution's push after the shared ones, unless it is over.
     pub next: Option<BoxStep>,
+    /// The plan's push after the shared ones, unless it is over.
     pub planned: Option<BoxStep>,
-    /// The first push that the plan makes nowhere, or less often, and its number from 1.
+    /// The solution's first push that the plan makes nowhere, or less often, and its number from 1.
     pub first_new: Option<(usize, BoxStep)>,
 }
 
 impl Parting {
     pub(super) fn new(level: &Level, plan: &Moves, solution: &Moves) -> Self {
-        let (planned, made) = (pushes(level, plan), pushes(level, solution));
-        let shared = planned.iter().zip(&made).take_while(|(a, b)| a == b).count();
-        let mut unused = std::collections::BTreeMap::<_, i64>::new();
-        planned.iter().for_each(|&push| *unused.entry(push).or_default() += 1);
+        let (planned, made) = (|| box_steps(level, plan), || box_steps(level, solution));
+        let shared = planned().zip(made()).take_while(|(a, b)| a == b).count();
+        let mut unused = BTreeMap::<_, i64>::new();
+        planned().for_each(|push| *unused.entry(push).or_default() += 1);
         let is_new = |(_, push): &(usize, BoxStep)| {
             let left = unused.entry(*push).or_default();
             *left -= 1;
@@ -67,9 +35,9 @@ impl Parting {
         Self {
             solution: solution.clone(),
             shared,
-            next: made.get(shared).copied(),
-            planned: planned.get(shared).copied(),
-            first_new: (1..).zip(made).find(is_new),
+            next: made().nth(shared),
+            planned: planned().nth(shared),
+            first_new: (1..).zip(made()).find(is_new),
         }
     }
 
@@ -78,7 +46,10 @@ impl Parting {
         (self.next != self.planned).then_some(self.shared + 1)
     }
 
-    /// The solution, played up to that push.
+    /// The solution, played on its level up to the push in which the two differ.
+    ///
+    /// # Panics
+    /// If the solution cannot be played on this level.
     pub fn game(&self, level: &Level) -> Game {
         let mut pushes = 0;
         let is_before = |step: &Step| {

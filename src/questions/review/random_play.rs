@@ -11,13 +11,12 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::effort::Effort;
-use super::plan::BoxStep;
 use crate::engine::analysis::Analysis;
 use crate::engine::board::{Cell, Cells, PushSet, Way, with_width};
 use crate::engine::budget::Charge;
 use crate::engine::deadlock::freezes_off_target;
 use crate::questions::survey::Survey;
-use crate::{Level, MemoryLimit};
+use crate::{BoxStep, Level, MemoryLimit};
 
 /// The list is made with at most so many pushes, over the words of a set of cells.
 const MOST_PUSHES: usize = 400_000;

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::plan::pushes;
 use super::*;
+use crate::BoxStep;
+use crate::game::referee::box_steps;
 use crate::testing::{METRICS, Random, TILINGS, brute_force};
 use crate::{Game, MemoryLimit, Metric, Position, Rules, Step, Tile, Tiling, verify};
 
 fn reviewed(level: &Level, options: &Options) -> Review {
-    review(level, None, options, &|_, _| {})
+    review(level, None, options, &|_, _| {}).unwrap()
 }
 
 /// The three lists, by changing every cell of the board and searching with no pruning.
@@ -86,7 +87,7 @@ fn check_alternatives(seed: u64, count: usize) {
         let Some(solution) = review.outcome.solution() else { continue };
         let all = all_optimal_pushes(&level, metric);
         let sorted = |moves| {
-            let mut pushes = pushes(&level, moves);
+            let mut pushes = Vec::from_iter(box_steps(&level, moves));
             pushes.sort();
             pushes
         };
@@ -157,7 +158,7 @@ fn a_shortcut_parts_from_the_plan_where_their_pushes_differ() {
     let shortcut = |plan: &str| {
         let plan = plan.parse().unwrap();
         assert!(verify(&level, &plan, Rules::Push).solves());
-        review(&level, Some(&plan), &Options::new(), &|_, _| {}).shortcut
+        review(&level, Some(&plan), &Options::new(), &|_, _| {}).unwrap().shortcut
     };
     let detour = shortcut("RurDldRRRdrU").unwrap();
     let push = |x, to| Some(BoxStep { from: Position::new(x, 2), to });

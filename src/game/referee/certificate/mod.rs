@@ -13,7 +13,8 @@ use std::collections::HashMap;
 
 use floor::{CellIndex, Floor, FloorPush, INFINITE, Layout, Values};
 use text::{Citations, Lemma, LineParser, StartClaim};
-pub(crate) use text::{Claim, MAX_BYTES, header, is_classic, read_body};
+pub use text::{Claim, MAX_BYTES};
+pub(crate) use text::{header, is_classic, read_body};
 
 use crate::game::level::Level;
 
@@ -22,7 +23,11 @@ type Checked<T> = Result<T, String>;
 
 /// Checks what follows a certificate's header, and returns the claim if it is proven.
 /// It gives up once `must_stop` says so.
-pub(crate) fn check(level: &Level, body: &str, must_stop: &dyn Fn() -> bool) -> Checked<Claim> {
+pub(crate) fn check_body(
+    level: &Level,
+    body: &str,
+    must_stop: &dyn Fn() -> bool,
+) -> Checked<Claim> {
     let floor = Floor::new(level, must_stop);
     let parser = LineParser(&floor);
     let document = parser.document(body, header(level)?.lines().count())?;

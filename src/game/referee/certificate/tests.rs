@@ -9,7 +9,7 @@ fn forged(rows: &str, proof: &str) -> String {
     let level: Level = rows.replace('|', "\n").parse().unwrap();
     assert!(brute_force(&level, Rules::Push, Metric::Pushes).is_some());
     let body = format!("claim unsolvable\nprices{}\n{proof}\n", " 0".repeat(level.goals().len()));
-    check(&level, &body, &|| false).unwrap_err()
+    check_body(&level, &body, &|| false).unwrap_err()
 }
 
 const HALL: &str = "######|#@$ .#|######";
@@ -50,8 +50,8 @@ fn a_box_is_counted_once() {
                  lemma 1 excess 1 player 1,2 boxes 2,2 3,3 pushes\n"
         )
     };
-    assert_eq!(check(&level, &body("2", "1"), &|| false), Ok(Claim::Pushes(2)));
-    let cause = check(&level, &body("9", "1+1+1+1+1+1+1+1"), &|| false).unwrap_err();
+    assert_eq!(check_body(&level, &body("2", "1"), &|| false), Ok(Claim::Pushes(2)));
+    let cause = check_body(&level, &body("9", "1+1+1+1+1+1+1+1"), &|| false).unwrap_err();
     assert!(cause.ends_with("lemma 1 does not apply where it is cited"));
 }
 
@@ -84,7 +84,8 @@ fn crowded_goals_must_be_too_few() {
 #[test]
 fn spare_goals_are_charged_at_the_highest_prices() {
     let level: Level = "########\n#.$@   #\n#     .#\n########".parse().unwrap();
-    let claim = |it| check(&level, &format!("claim pushes {it}\nprices 7 0\nstart\n"), &|| false);
+    let claim =
+        |it| check_body(&level, &format!("claim pushes {it}\nprices 7 0\nstart\n"), &|| false);
     assert!(claim(1).is_ok() && claim(2).is_err());
 }
 

@@ -10,15 +10,16 @@ use crate::game::level::{Level, Tile, Tiling};
 const SIGNATURE: &str = "sokosolve certificate ";
 const VERSION: u32 = 1;
 
-/// The most bytes in a certificate, and in one of its lines.
-pub(crate) const MAX_BYTES: usize = 256 << 20;
+/// The most bytes in a certificate.
+pub const MAX_BYTES: usize = 256 << 20;
 const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// What a certificate says of its level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Claim {
+pub enum Claim {
     /// Every solution has at least so many pushes.
     Pushes(u32),
+    /// There is no solution.
     Unsolvable,
 }
 
