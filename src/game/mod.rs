@@ -6,3 +6,4 @@ pub(crate) mod level;
 pub(crate) mod matching;
 pub(crate) mod referee;
 pub(crate) mod route;
+pub(crate) mod symmetry;

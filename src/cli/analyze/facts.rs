@@ -1,6 +1,6 @@
 //! All that is said about a valid level.
 
-use super::symmetry::Symmetries;
+use crate::game::symmetry::Automorphism;
 use crate::questions::explain::{Explanation, at_a_glance};
 use crate::questions::survey::Survey;
 use crate::{Level, Position};
@@ -13,15 +13,24 @@ pub(super) struct Facts {
     pub unsolvable: Option<String>,
 }
 
+pub(super) struct Symmetries {
+    pub area: Vec<&'static str>,
+    pub level: Vec<&'static str>,
+}
+
 impl Facts {
     pub fn of(level: &Level) -> Self {
         let survey = Survey::new(level);
         let area = Vec::from_iter(level.area());
         let narrow = Vec::from_iter(area.iter().copied().filter(|&at| is_narrow(level, at)));
+        let all = Vec::from_iter(Automorphism::all(level.tiling(), &area));
         let crowded = || "the boxes cannot each reach a goal of their own".to_owned();
         Self {
             tunnels: level.groups(&narrow),
-            symmetry: Symmetries::of(level, &area),
+            symmetry: Symmetries {
+                area: all.iter().map(|it| it.name).collect(),
+                level: all.iter().filter(|it| it.keeps_pieces(level)).map(|it| it.name).collect(),
+            },
             unsolvable: at_a_glance(level, &survey)
                 .as_ref()
                 .map(Explanation::to_string)

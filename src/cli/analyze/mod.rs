@@ -2,7 +2,6 @@
 
 mod facts;
 mod json;
-mod symmetry;
 mod text;
 
 use std::io::IsTerminal;

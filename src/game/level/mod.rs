@@ -14,7 +14,6 @@ pub use cost::{Cost, Metric};
 pub use error::LevelError;
 pub use moves::{Moves, Rules, Step};
 pub use tiling::{Direction, Position, Tiling};
-#[cfg(feature = "cli")]
 pub(crate) use transform::{Piece, Point, Symmetry};
 pub use validated::Level;
 pub(crate) use validated::unreachable_goals;

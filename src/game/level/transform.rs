@@ -3,9 +3,7 @@
 //! Each takes the board apart into pieces, moves them on an unbounded plane, and assembles them
 //! again at the top left. Labels travel with their boxes and goals.
 
-#[cfg(feature = "cli")]
-use super::Direction;
-use super::{Board, Level, LevelError, Position, Tile, Tiling};
+use super::{Board, Direction, Level, LevelError, Position, Tile, Tiling};
 
 /// A place on the unbounded plane. Points sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,7 +83,6 @@ impl Symmetry {
     }
 
     /// What a move letter becomes. One that the grid does not have stays.
-    #[cfg(feature = "cli")]
     pub(crate) fn direction(self, tiling: Tiling, direction: Direction) -> Direction {
         use Direction::{Down, Left, NorthEast, NorthWest, Right, SouthEast, SouthWest, Up};
         // Clockwise from the right.
