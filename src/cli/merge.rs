@@ -159,7 +159,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let into = OutputFile::new(&args.into)?;
     let (name, shown) = (args.into.to_string_lossy(), into.shown());
     ensure!(args.into.is_file(), "{shown} is no file; INTO must be a collection that exists");
-    let (mut donors, exit) = read_donors(&args.from.without(&into));
+    let (mut donors, exit) = read_donors(&args.from.without(into.name()));
 
     let file = into.lock()?;
     let editor = file.edit(&args.from.read_options())?;

@@ -2,5 +2,6 @@
 //!
 //! This part knows no flags, and prints nothing: warnings leave it as values or through a callback.
 
+pub mod input;
 pub(crate) mod temporary;
 pub(crate) mod wording;

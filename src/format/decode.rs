@@ -94,6 +94,9 @@ fn identify(source: &mut ByteSource<'_>) -> Result<Syntax, ReadError> {
     if head.starts_with(b"PK\x03\x04") {
         return Err(ReadError::no_level("this is a zip archive"));
     }
+    if head.starts_with(b"{\"journal\":") && head.get(11).is_some_and(u8::is_ascii_digit) {
+        return Err(ReadError::no_level("this is a journal, which `sokosolve report` reads"));
+    }
     // Zeros at the very end are padding.
     if head[..head.len().min(BINARY_HEAD)].windows(2).any(|pair| pair[0] == 0 && pair[1] != 0) {
         return Err(ReadError::no_level("this is not a text file; if it is, save it as UTF-8"));

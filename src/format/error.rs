@@ -3,68 +3,82 @@
 use std::{fmt, io};
 
 use super::MAX_DOCUMENT;
-use super::advice::Advice;
+use super::advice::{Advice, Remedy};
 use crate::game::level::{LevelError, Position};
 
 /// Why a file, or the rest of it, cannot be read.
 #[derive(Debug)]
-pub struct ReadError(pub(super) ReadFault);
-
-#[derive(Debug)]
-pub(super) enum ReadFault {
-    Io(io::Error),
-    /// The input is something other than a level file, for this reason if one is known.
-    NoLevel(Option<String>),
-    TooLarge,
-    AtLine(usize, String),
+pub struct ReadError {
+    /// The fault, in words.
+    text: String,
+    is_no_level: bool,
+    remedy: Option<Remedy>,
 }
 
 impl ReadError {
-    pub(super) fn at(line: usize, cause: impl fmt::Display) -> Self {
-        Self(ReadFault::AtLine(line, cause.to_string()))
+    fn new(text: impl fmt::Display) -> Self {
+        Self { text: text.to_string(), is_no_level: false, remedy: None }
     }
 
+    pub(super) fn at(line: usize, cause: impl fmt::Display) -> Self {
+        Self::new(format_args!("line {line}: {cause}"))
+    }
+
+    /// The input is something other than a level file.
     pub(super) fn no_level(reason: impl fmt::Display) -> Self {
-        Self(ReadFault::NoLevel(Some(reason.to_string())))
+        Self::advised(reason.to_string().into())
+    }
+
+    /// As [`ReadError::no_level`], with whatever is known of the reason.
+    pub(super) fn advised(Advice { remark, remedy, .. }: Advice) -> Self {
+        let reason = remark.map(|remark| format!(": {remark}")).unwrap_or_default();
+        Self { text: format!("no level found{reason}"), is_no_level: true, remedy }
     }
 
     pub(crate) fn too_large() -> Self {
-        Self(ReadFault::TooLarge)
+        Self::new(format_args!(
+            "past the limit of {} MiB, unpacked, for XML, JSON or an archive's member",
+            MAX_DOCUMENT >> 20
+        ))
     }
 
     pub(super) fn no_memory() -> Self {
-        io::Error::from(io::ErrorKind::OutOfMemory).into()
+        Self::new("there is not enough memory to hold it, and only plain text streams").for_memory()
+    }
+
+    pub(super) fn for_memory(self) -> Self {
+        Self { remedy: Some(Remedy::MoreMemory), ..self }
     }
 
     /// Whether the input simply is no level file, as opposed to a broken one.
     pub fn is_no_level(&self) -> bool {
-        matches!(self.0, ReadFault::NoLevel(_))
+        self.is_no_level
+    }
+
+    /// The option that would have the input read, if one is known.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.remedy.as_ref()
+    }
+
+    /// The message, with any remedy in the caller's own terms.
+    pub fn explain(&self, advise: impl Fn(&Remedy) -> String) -> String {
+        self.remedy.iter().fold(self.text.clone(), |text, it| text + "; " + &advise(it))
     }
 }
 
 impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
-        Self(ReadFault::Io(error))
+        if error.kind() == io::ErrorKind::OutOfMemory {
+            Self::no_memory()
+        } else {
+            Self::new(error)
+        }
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            ReadFault::Io(error) if error.kind() == io::ErrorKind::OutOfMemory => f.write_str(
-                "there is not enough memory to hold it; allow more with --memory, or convert \
-                     it to plain text, which streams",
-            ),
-            ReadFault::Io(error) => error.fmt(f),
-            ReadFault::NoLevel(None) => write!(f, "no level found"),
-            ReadFault::NoLevel(Some(reason)) => write!(f, "no level found: {reason}"),
-            ReadFault::TooLarge => write!(
-                f,
-                "past the limit of {} MiB, unpacked, for XML, JSON or an archive's member",
-                MAX_DOCUMENT >> 20
-            ),
-            ReadFault::AtLine(line, cause) => write!(f, "line {line}: {cause}"),
-        }
+        f.write_str(&self.explain(Remedy::to_string))
     }
 }
 
@@ -75,7 +89,7 @@ impl std::error::Error for ReadError {}
 pub struct PuzzleError {
     pub(super) line: Option<usize>,
     pub(super) fault: PuzzleFault,
-    pub(super) advice: Option<Advice>,
+    pub(super) advice: Box<Advice>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,7 +107,7 @@ impl PuzzleError {
 
     /// The place of the fault on the board, if it has one.
     pub fn position(&self) -> Option<Position> {
-        self.level_error()?.position().or_else(|| self.advice.as_ref()?.position)
+        self.level_error()?.position().or(self.advice.position)
     }
 
     /// The fault, unless it lies in the file's notation: a run length, a list of labels, or
@@ -104,21 +118,30 @@ impl PuzzleError {
             PuzzleFault::Notation(_) => None,
         }
     }
+
+    /// The option that would have the board read, if one is known.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.advice.remedy.as_ref()
+    }
+
+    /// The message, with any remedy in the caller's own terms.
+    pub fn explain(&self, advise: impl Fn(&Remedy) -> String) -> String {
+        let line = self.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        let fault = match &self.fault {
+            PuzzleFault::Board(LevelError::StrayCharacter('\t', at)) => {
+                format!("the tab at {at} has no clear width: replace it with spaces")
+            }
+            PuzzleFault::Board(error) => error.to_string(),
+            PuzzleFault::Notation(cause) => cause.clone(),
+        };
+        let advice = self.advice.remark.clone().into_iter().chain(self.remedy().map(advise));
+        advice.fold(line + &fault, |text, more| text + "; " + &more)
+    }
 }
 
 impl fmt::Display for PuzzleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(line) = self.line {
-            write!(f, "line {line}: ")?;
-        }
-        match &self.fault {
-            PuzzleFault::Board(LevelError::StrayCharacter('\t', at)) => {
-                write!(f, "the tab at {at} has no clear width: replace it with spaces")
-            }
-            PuzzleFault::Board(error) => error.fmt(f),
-            PuzzleFault::Notation(cause) => f.write_str(cause),
-        }?;
-        self.advice.iter().try_for_each(|advice| write!(f, "; {}", advice.text))
+        f.write_str(&self.explain(Remedy::to_string))
     }
 }
 

@@ -7,7 +7,7 @@ pub(super) const MAX_TEXT: usize = 32 << 20;
 
 /// The bytes that a reader may hold. The default is the limits of the formats alone.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct MemoryShare {
+pub(super) struct MemoryShare {
     /// For a file that must be held whole.
     pub(super) document: usize,
     /// For the text of one level in plain text.
@@ -22,8 +22,7 @@ impl Default for MemoryShare {
 
 impl MemoryShare {
     /// The share of so many bytes in all, if so many levels may be held at once.
-    #[cfg(feature = "cli")]
-    pub(crate) fn of(bytes: usize, levels: usize) -> Self {
+    pub(super) fn of(bytes: usize, levels: usize) -> Self {
         /// The copies of a level's text that there are while it is taken apart.
         const COPIES: usize = 4;
         const LEAST: usize = 1 << 20;

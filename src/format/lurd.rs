@@ -56,7 +56,6 @@ pub(super) fn is_separator(character: char) -> bool {
 }
 
 /// The most bytes that reading some move text expands it to.
-#[cfg(feature = "cli")]
 pub(super) fn expanded_length(text: &str) -> usize {
     rle::decoded_length(text).min(MAX_EXPANDED)
 }

@@ -33,27 +33,25 @@ mod row;
 mod saved_game;
 #[cfg(feature = "serde")]
 mod serde_form;
+mod solutions;
 mod spelling;
 mod text;
 mod writer;
 mod xml;
 
+pub use advice::Remedy;
 pub use collection::Collection;
 pub(crate) use editor::Editor;
 pub use error::{PuzzleError, ReadError};
 use incidental::Incidental;
 pub use legend::{Legend, LegendError};
 pub(crate) use limits::MAX_DOCUMENT;
-#[cfg(feature = "cli")]
-pub(crate) use limits::MemoryShare;
 pub use lurd::MovesError;
 pub use notes::Notes;
 pub use options::{Format, ReadOptions, WriteOptions};
 pub use puzzle::Puzzle;
 pub use reader::Reader;
-#[cfg(feature = "cli")]
 pub(crate) use reader::solution_file;
 pub use saved_game::SavedGame;
-#[cfg(feature = "cli")]
 pub(crate) use spelling::Spelling;
 pub use writer::Writer;

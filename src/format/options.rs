@@ -13,12 +13,9 @@ pub struct ReadOptions {
     pub(super) legend: Option<Legend>,
     /// The grid that the file's extension stands for.
     pub(super) named_tiling: Option<Tiling>,
-    /// Notes may be cut short: when the source is interrupted between two levels, or when there
-    /// are more of them than may be held.
     pub(crate) is_eager: bool,
-    /// Moves alone are no level.
     pub(crate) needs_board: bool,
-    pub(crate) memory: MemoryShare,
+    pub(super) memory: MemoryShare,
 }
 
 impl ReadOptions {
@@ -39,8 +36,33 @@ impl ReadOptions {
         Self { legend: Some(legend), ..self }
     }
 
-    /// These options for a file of this name.
-    pub(crate) fn named(&self, name: &str) -> Self {
+    /// Whether moves alone are no level.
+    #[must_use]
+    pub fn needs_board(self, needs_board: bool) -> Self {
+        Self { needs_board, ..self }
+    }
+
+    /// Whether a level may be handed on without all its notes: when the source is
+    /// [interrupted](std::io::ErrorKind::Interrupted) after it, or the notes are past the limit.
+    #[must_use]
+    pub fn eager(self, is_eager: bool) -> Self {
+        Self { is_eager, ..self }
+    }
+
+    /// Lowers the limits to fit in so many bytes, while so many levels are held at once.
+    #[must_use]
+    pub fn memory(self, bytes: usize, levels: usize) -> Self {
+        Self { memory: MemoryShare::of(bytes, levels), ..self }
+    }
+
+    /// Whether a grid or a legend is given.
+    pub fn overrides_file(&self) -> bool {
+        self.tiling.is_some() || self.legend.is_some()
+    }
+
+    /// These options for a file of this name, whose extension may stand for a grid.
+    #[must_use]
+    pub fn named(&self, name: &str) -> Self {
         Self { named_tiling: keys::extension_tiling(name), ..self.clone() }
     }
 }
@@ -94,9 +116,9 @@ impl WriteOptions {
         Self { run_length, ..self }
     }
 
-    /// These options for a file of this name.
-    #[cfg(feature = "cli")]
-    pub(crate) fn named(self, name: &str) -> Self {
+    /// These options for a file of this name, whose extension may stand for a grid.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
         Self { named_tiling: keys::extension_tiling(name), ..self }
     }
 }

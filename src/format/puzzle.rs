@@ -144,7 +144,12 @@ impl Puzzle {
                 None => self.place(error),
             }
         })?;
-        advice::ambiguity(&self.rows).map_or(Ok(board), |cause| Err(self.notation_fault(0, cause)))
+        let Some(remedy) = advice::ambiguity(&self.rows) else { return Ok(board) };
+        let cause =
+            "the board is ambiguous: its letters, as usually read, leave more goals than boxes";
+        let mut error = self.notation_fault(0, cause.to_owned());
+        error.advice.remedy = Some(remedy);
+        Err(error)
     }
 
     /// Replaces the board, with its grid and its labels. Saved games stay as they are.
@@ -200,13 +205,14 @@ impl Puzzle {
 
     fn notation_fault(&self, row: usize, cause: String) -> PuzzleError {
         let line = self.lines.0.get(row).copied();
-        PuzzleError { line, fault: PuzzleFault::Notation(cause), advice: None }
+        PuzzleError { line, fault: PuzzleFault::Notation(cause), advice: Box::default() }
     }
 
     fn place(&self, error: LevelError) -> PuzzleError {
         let digits = self.encoded_row.0.as_deref().and_then(row::run_length_reading);
         let advice =
             digits.map(Into::into).or_else(|| advice::for_fault(&self.rows, self.tiling, &error));
+        let advice = Box::new(advice.unwrap_or_default());
         let mut placed = PuzzleError { line: None, fault: PuzzleFault::Board(error), advice };
         let row = placed.position().map_or(0, |at| usize::from(at.y()));
         placed.line = self.lines.0.get(row).copied();

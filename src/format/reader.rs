@@ -5,16 +5,17 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use super::advice::{self, Advice};
 use super::decode::{self, Opened, Syntax};
 use super::encoding::ByteSource;
-use super::error::ReadFault;
 use super::json::JsonReader;
 use super::limits::MAX_TEXT;
 use super::lines::{Lines, NextLine};
 use super::rebuild::rebuild;
+use super::solutions::SolutionFile;
 use super::text::{self, Parser};
 use super::xml::XmlReader;
-use super::{Collection, Notes, Puzzle, ReadError, ReadOptions, SavedGame, advice, keys};
+use super::{Collection, Notes, Puzzle, ReadError, ReadOptions, SavedGame, keys};
 
 /// The part of a file that is still to be read.
 enum Unread<'a> {
@@ -44,14 +45,12 @@ pub struct Reader<'a> {
     parser: Parser,
     options: ReadOptions,
     may_forget: bool,
-    /// The length of the text, if it is held whole.
-    pub(crate) held_bytes: usize,
+    held_bytes: usize,
     pub(super) kind: Syntax,
     count: usize,
     /// Moves that came without a board.
     loose_games: Vec<SavedGame>,
-    /// The levels of a solution file beside this one.
-    solved: Vec<Puzzle>,
+    solutions: SolutionFile,
 }
 
 impl Reader<'static> {
@@ -115,7 +114,7 @@ impl<'a> Reader<'a> {
             kind,
             count: 0,
             loose_games: Vec::new(),
-            solved: Vec::new(),
+            solutions: SolutionFile::default(),
         })
     }
 
@@ -129,8 +128,13 @@ impl<'a> Reader<'a> {
         std::mem::take(&mut self.parser.queue.warnings)
     }
 
+    /// The length of the text, if it is XML or JSON, which are held whole.
+    pub fn held_bytes(&self) -> usize {
+        self.held_bytes
+    }
+
     /// The collection as far as its notes go: without any level.
-    pub(crate) fn header(&self) -> Collection {
+    pub fn header(&self) -> Collection {
         let (notes, unknown_fields) =
             (self.notes().clone(), self.parser.queue.unknown_fields.clone());
         Collection { notes, unknown_fields, puzzles: Vec::new() }
@@ -153,15 +157,12 @@ impl<'a> Reader<'a> {
 
     /// Takes saved games from a solution file: for the levels whose boards it repeats, or, if it
     /// holds moves alone, for the only level.
-    pub(crate) fn add_solutions(&mut self, source: impl Read + Send) {
-        while self.parser.queue.ready.len() < 2 && self.unread.is_some() {
-            self.advance();
-        }
+    pub fn add_solutions(&mut self, source: impl Read + Send) {
+        self.fill(2);
         let Some(Ok(first)) = self.parser.queue.ready.front() else { return };
         let warning = match Reader::solutions(source, &self.options.clone().tiling(first.tiling)) {
             Ok((puzzles, games)) if games.is_empty() => {
-                self.solved = puzzles;
-                return self.solved.sort_by(|a, b| a.rows.cmp(&b.rows));
+                return self.solutions = SolutionFile::new(puzzles);
             }
             Ok((_, games)) => match self.parser.queue.ready.make_contiguous() {
                 [Ok(only)] => return only.adopt(&games),
@@ -172,9 +173,19 @@ impl<'a> Reader<'a> {
         self.parser.queue.warnings.push(format!("the .sol file beside it is not used: {warning}"));
     }
 
-    /// Whether the boards were picked out of a kind of file that is never written.
-    pub(super) fn is_foreign(&self) -> bool {
+    /// Whether the boards were picked out of a kind of file that is never written: comments, or
+    /// another program's JSON or XML. That is known once the first level has been read.
+    pub fn is_foreign(&self) -> bool {
         self.parser.queue.is_foreign
+    }
+
+    /// Reads on until so many levels are ready for good, or the input ends.
+    fn fill(&mut self, levels: usize) {
+        while (self.parser.queue.ready.len() < levels || self.parser.may_start_over())
+            && self.unread.is_some()
+        {
+            self.advance();
+        }
     }
 
     /// Reads a little more.
@@ -199,13 +210,11 @@ impl<'a> Reader<'a> {
         let Some(Unread::Text(lines)) = &mut self.unread else { return false };
         let parser = &mut self.parser;
         let too_long = |parser: &Parser, what| {
-            let cause = match self.options.memory.text {
-                MAX_TEXT => format!("{what} past the limit of {} MiB", MAX_TEXT >> 20),
-                _ => {
-                    "the text of this level needs more memory; allow more with --memory".to_owned()
-                }
-            };
-            ReadError::at(parser.line() + 1, cause)
+            let at = |cause: &str| ReadError::at(parser.line() + 1, cause);
+            match self.options.memory.text {
+                MAX_TEXT => at(&format!("{what} past the limit of {} MiB", MAX_TEXT >> 20)),
+                _ => at("the text of this level needs more memory").for_memory(),
+            }
         };
         let fault = match lines.next() {
             Ok(NextLine::Line(line)) => {
@@ -246,22 +255,22 @@ impl<'a> Reader<'a> {
         } else if is_moves && !self.options.needs_board {
             self.rebuild()
         } else {
-            vec![Err(ReadError(ReadFault::NoLevel(self.advice())))]
+            vec![Err(ReadError::advised(self.advice()))]
         };
         self.parser.queue.ready = ready.into();
     }
 
     /// How to read a file in which no board was found.
-    fn advice(&self) -> Option<String> {
+    fn advice(&self) -> Advice {
         let text = self.parser.text();
         let start = &text[..text.floor_char_boundary(1 << 16)];
         let read =
             |legend| text::read(start, &self.options.clone().legend(legend)).first()?.level().ok();
         match self.kind {
             // Files that were merely found are skipped without a word.
-            _ if self.options.needs_board => None,
-            Syntax::Text if text.trim().is_empty() => Some("it is empty".to_owned()),
-            _ => advice::fitting_legend(read).or(Some(advice::WHAT_IS_READ.to_owned())),
+            _ if self.options.needs_board => Advice::default(),
+            Syntax::Text if text.trim().is_empty() => "it is empty".to_owned().into(),
+            _ => advice::fitting_legend(read),
         }
     }
 
@@ -290,21 +299,15 @@ impl Iterator for Reader<'_> {
     type Item = Result<Puzzle, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while (self.parser.queue.ready.is_empty() || self.parser.may_start_over())
-            && self.unread.is_some()
-        {
-            self.advance();
-        }
-        let mut read = self.parser.queue.ready.pop_front()?;
+        self.fill(1);
+        let queue = &mut self.parser.queue;
+        let Some(mut read) = queue.ready.pop_front() else {
+            queue.warnings.extend(std::mem::take(&mut self.solutions).finish());
+            return None;
+        };
         self.count += 1;
         if let Ok(puzzle) = &mut read {
-            let start = self.solved.partition_point(|solved| solved.rows < puzzle.rows);
-            for solved in &self.solved[start..] {
-                if solved.rows != puzzle.rows {
-                    break;
-                }
-                puzzle.adopt(&solved.saved_games);
-            }
+            queue.warnings.extend(self.solutions.give(puzzle, self.count));
         }
         Some(read)
     }

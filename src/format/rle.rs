@@ -68,7 +68,6 @@ pub(super) fn decode(text: impl Iterator<Item = char>, limit: usize) -> Result<S
 }
 
 /// How long valid text would be once it is expanded.
-#[cfg(feature = "cli")]
 pub(super) fn decoded_length(text: &str) -> usize {
     // For each open group, how often a character in it appears.
     let (mut groups, mut count, mut length) = (Vec::new(), 0_usize, 0_usize);
@@ -117,7 +116,6 @@ mod tests {
     }
 
     #[test]
-    #[cfg(feature = "cli")]
     fn the_length_is_known_without_expanding() {
         for text in ["", "rU", "12l", "3(2rU)12l", "2(u2(l3(r))d)R"] {
             assert_eq!(decoded_length(text), expand(text).unwrap().len(), "{text}");

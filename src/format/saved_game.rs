@@ -67,14 +67,12 @@ impl SavedGame {
     }
 
     /// The bytes that its move text takes.
-    #[cfg(feature = "cli")]
-    pub(crate) fn text_length(&self) -> usize {
+    pub fn text_length(&self) -> usize {
         self.text.len()
     }
 
     /// The most bytes that [`SavedGame::moves`] expands that text to.
-    #[cfg(feature = "cli")]
-    pub(crate) fn expanded_length(&self) -> usize {
+    pub fn expanded_length(&self) -> usize {
         lurd::expanded_length(&self.text)
     }
 

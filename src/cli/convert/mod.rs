@@ -122,7 +122,7 @@ impl Args {
     }
 
     fn write(&self, level: FileLevel, target: &mut Target) -> Result<Exit> {
-        let FileLevel { file, number, mut puzzle, header } = level;
+        let FileLevel { file, number, mut puzzle, header, .. } = level;
         let edited = match self.input.level(&puzzle) {
             Ok(_) => self.edit(&mut puzzle).map_err(|error| format!("is not transformed: {error}")),
             Err(error) => Err(format!("is invalid, and is kept as it is: {error}")),
@@ -154,7 +154,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         None => save::level_file(path, Some(&args.input)),
     };
     let file = args.output.as_ref().filter(|&path| path != "-").map(open).transpose()?;
-    let input = file.as_ref().map_or_else(|| args.input.clone(), |file| args.input.without(file));
+    let input =
+        file.as_ref().map_or_else(|| args.input.clone(), |file| args.input.without(file.name()));
     let mut target = Target::new(file, options, &input)?;
     let (mut exit, mut unique) = (Exit::Success, Unique::default());
     let mut listed = Vec::new();

@@ -1,40 +1,27 @@
-//! The levels that a command works on: its `INPUT` arguments, opened as one stream.
+//! The arguments that name levels and say how to read them.
 
-mod copies;
-mod entries;
-mod file;
-mod list;
 mod moves;
-mod pipe;
-mod sources;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, bail};
+use clap::{ArgMatches, Command, FromArgMatches};
 
-use super::batch::lock;
-use super::save::OutputFile;
-pub(crate) use crate::files::wording::{is_unsafe, sanitize};
-use crate::format::MemoryShare;
-use crate::{
-    Collection, Legend, Level, MemoryLimit, Options, Position, Puzzle, PuzzleError, ReadOptions,
-    SavedGame, Tiling,
+use super::{interrupt, output};
+use crate::files::input::Host;
+pub(crate) use crate::files::input::{
+    Copies, FileLevel, Inputs as InputArgs, Item, Items, LevelList,
 };
-pub(crate) use copies::Copies;
-pub(crate) use entries::Entries;
-pub(crate) use file::FileLevel;
-pub(crate) use list::LevelList;
+pub(crate) use crate::files::wording::{is_unsafe, sanitize};
+use crate::{Legend, ReadOptions, Remedy, Tiling};
 
-const CLIPBOARD: &str = "clipboard:";
-
-/// The arguments that name levels and say how to read them.
-#[derive(Clone, Debug, Default, clap::Args)]
-pub(crate) struct InputArgs {
+#[derive(clap::Args)]
+struct InputFlags {
     /// Level files, directories or archives; `-` for standard input, or `clipboard:`
     #[arg(value_name = "INPUT")]
-    pub(crate) inputs: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
 
     /// Take only these levels of each file, counted from 1: `3`, `1,5-9`, `40-`
     #[arg(short, long, value_name = "LIST", help_heading = "Input")]
@@ -50,15 +37,7 @@ pub(crate) struct InputArgs {
 
     /// Play Sokoban+ levels as plain ones
     #[arg(long, help_heading = "Input")]
-    pub(crate) ignore_labels: bool,
-
-    /// The file being written, which a directory is read without.
-    #[arg(skip)]
-    output: Option<OutputFile>,
-
-    /// The memory that reading shares with searches, and the share that it may take.
-    #[arg(skip)]
-    memory: Option<(MemoryLimit, MemoryShare)>,
+    ignore_labels: bool,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -69,158 +48,84 @@ enum Grid {
     Octo,
 }
 
-/// One level of the input.
-#[derive(Clone, Debug)]
-pub(crate) struct Item {
-    /// The path as given, `-` for standard input, or `clipboard:`. A member of an archive is
-    /// `ARCHIVE/MEMBER`.
-    pub(crate) file: Arc<str>,
-    /// The level's place in its file, from 1.
-    pub(crate) number: usize,
-    /// As the file has it: pass it through [`sanitize`] before showing it as text.
-    pub(crate) title: Option<String>,
-    /// The rows, each ending in a line feed, and safe for a terminal.
-    pub(crate) board: String,
-    /// The level, or why it is invalid, with the line and the position.
-    pub(crate) level: Result<Level, String>,
-    /// Where on the board the fault of an invalid level lies.
-    pub(crate) fault: Option<Position>,
-    /// The solutions and unfinished games stored with it.
-    pub(crate) saved_games: Vec<SavedGame>,
+impl From<InputFlags> for InputArgs {
+    fn from(InputFlags { inputs, levels, tiling, legend, ignore_labels }: InputFlags) -> Self {
+        let tiling = tiling.map(|grid| match grid {
+            Grid::Square => Tiling::Square,
+            Grid::Hex => Tiling::Hex,
+            Grid::Tri => Tiling::Tri,
+            Grid::Octo => Tiling::Octo,
+        });
+        let options = tiling.into_iter().fold(ReadOptions::new(), ReadOptions::tiling);
+        let options = legend.into_iter().fold(options, ReadOptions::legend);
+        Self { inputs, levels, options, ignore_labels, host: &CommandLine, ..Self::default() }
+    }
 }
 
-/// The selected levels, in order. An `Err` names an input that cannot be read or holds no level:
-/// report it, go on, and exit with 2. The stream is never empty.
-pub(crate) type Items = Box<dyn Iterator<Item = Result<Item>> + Send>;
+impl FromArgMatches for InputArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        InputFlags::from_arg_matches(matches).map(Self::from)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|inputs| *self = inputs)
+    }
+}
+
+impl clap::Args for InputArgs {
+    fn augment_args(command: Command) -> Command {
+        InputFlags::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        InputFlags::augment_args_for_update(command)
+    }
+}
+
+#[derive(Debug)]
+struct CommandLine;
+
+impl Host for CommandLine {
+    fn warn(&self, warning: &str) {
+        output::warn(warning);
+    }
+
+    fn error(&self, error: &anyhow::Error) {
+        output::error(format_args!("{error:#}"));
+    }
+
+    fn is_interrupted(&self) -> bool {
+        interrupt::is_raised()
+    }
+
+    fn clipboard(&self) -> Result<String> {
+        clipboard_text()
+    }
+
+    fn advise(&self, remedy: &Remedy) -> String {
+        advise(remedy)
+    }
+}
+
+/// A remedy, by the name of the option that applies it.
+pub(crate) fn advise(remedy: &Remedy) -> String {
+    let option = |legend: &str| {
+        let quote = if legend.contains('=') { "'" } else { "" };
+        format!("--legend {quote}{legend}{quote}")
+    };
+    match remedy {
+        Remedy::Legend(legend) => format!("{} reads it", option(legend)),
+        Remedy::EitherLegend { balanced, usual } => format!(
+            "{} gives one goal for each box, and {} keeps the usual meaning",
+            option(balanced),
+            option(usual)
+        ),
+        Remedy::OwnLegend => "--legend reads other characters".to_owned(),
+        Remedy::MoreMemory => "allow more with --memory".to_owned(),
+    }
+}
 
 impl InputArgs {
-    /// The same options, for these inputs.
-    pub(crate) fn with_inputs(&self, inputs: Vec<PathBuf>) -> Self {
-        Self { inputs, ..self.clone() }
-    }
-
-    /// The same inputs, whose directories are read without this file.
-    pub(crate) fn without(&self, output: &OutputFile) -> Self {
-        Self { output: Some(output.clone()), ..self.clone() }
-    }
-
-    /// The same inputs, read within the memory of a run.
-    pub(crate) fn within(&self, Options { memory, threads, .. }: &Options) -> Self {
-        let share = MemoryShare::of(memory.bytes(), *threads);
-        Self { memory: Some((memory.clone(), share)), ..self.clone() }
-    }
-
-    /// Whether a regular file is itself one of the inputs, under any name.
-    pub(crate) fn names(&self, file: &Path) -> bool {
-        // Standard input may be redirected from the file.
-        let stdin = self.reads_stdin().then(|| PathBuf::from("/dev/stdin"));
-        let mut inputs = self.inputs.iter().chain(&stdin).filter(|input| input.is_file());
-        file.is_file() && inputs.any(|input| same_file::is_same_file(input, file).unwrap_or(false))
-    }
-
-    /// Whether no input is a stream or the clipboard, so that all can be read again.
-    pub(crate) fn is_on_disk(&self) -> bool {
-        let is_fleeting = |path: &PathBuf| {
-            path == CLIPBOARD
-                || path.starts_with("/dev/fd")
-                || path == "/dev/stdin"
-                || sources::is_stream(path)
-        };
-        !self.reads_stdin() && !self.inputs.iter().any(is_fleeting)
-    }
-
-    /// How many levels are selected, by a reading of its own.
-    pub(crate) fn count(&self) -> u64 {
-        let mut entries = self.entries();
-        entries.silence();
-        entries.flatten().count() as u64
-    }
-
-    pub(crate) fn reads_stdin(&self) -> bool {
-        self.inputs.is_empty() || self.inputs.iter().any(|path| is_stdin(path))
-    }
-
-    pub(crate) fn read_options(&self) -> ReadOptions {
-        let mut options = ReadOptions::new();
-        if let Some(grid) = self.tiling {
-            options = options.tiling(match grid {
-                Grid::Square => Tiling::Square,
-                Grid::Hex => Tiling::Hex,
-                Grid::Tri => Tiling::Tri,
-                Grid::Octo => Tiling::Octo,
-            });
-        }
-        self.legend.clone().into_iter().fold(options, ReadOptions::legend)
-    }
-
-    /// A level as these arguments have it played.
-    pub(crate) fn level(&self, puzzle: &Puzzle) -> Result<Level, PuzzleError> {
-        if self.ignore_labels { puzzle.unlabelled_level() } else { puzzle.level() }
-    }
-
-    /// Streams the levels as their files hold them.
-    pub(crate) fn entries(&self) -> Entries {
-        Entries::new(self, self.read_options())
-    }
-
-    /// Streams the levels, each with all that its file says about it.
-    pub(crate) fn open(&self) -> Items {
-        self.items(self.entries())
-    }
-
-    /// As [`InputArgs::open`]. Commands that need no saved games can be eager: when a pipe falls
-    /// silent after a board, that level is handed on without waiting for notes that may follow it.
-    pub(crate) fn open_with(&self, is_eager: bool) -> Items {
-        self.items(self.entries_with(is_eager))
-    }
-
-    /// [`InputArgs::open_with`], eager.
-    pub(crate) fn open_eagerly(&self) -> Items {
-        self.open_with(true)
-    }
-
-    /// As [`InputArgs::open_with`], and keeps a copy of all that is read.
-    pub(crate) fn open_copied(&self, is_eager: bool) -> Result<(Items, Copies)> {
-        let (mut entries, recorder) = (self.entries_with(is_eager), copies::Recorder::new()?);
-        entries.recorder = Some(recorder.clone());
-        let rest = Arc::new(Mutex::new(entries));
-        let shared = Arc::clone(&rest);
-        let selected =
-            self.levels.clone().filter(|_| self.tiling.is_some() || self.legend.is_some());
-        let copies = Copies { recorder, rest, options: self.read_options(), selected };
-        Ok((self.items(std::iter::from_fn(move || lock(&shared).next())), copies))
-    }
-
-    fn entries_with(&self, is_eager: bool) -> Entries {
-        let mut options = self.read_options();
-        options.is_eager = is_eager;
-        Entries::new(self, options)
-    }
-
-    fn items(&self, entries: impl Iterator<Item = Result<FileLevel>> + Send + 'static) -> Items {
-        let args = self.clone();
-        Box::new(entries.map(move |entry| entry.map(|entry| args.item(entry))))
-    }
-
-    fn item(&self, FileLevel { file, number, mut puzzle, .. }: FileLevel) -> Item {
-        let level = self.level(&puzzle);
-        let board = match level {
-            Ok(_) => puzzle.rows().to_owned(),
-            Err(_) => {
-                puzzle.rows().lines().map(|row| format!("{:.300}\n", sanitize(row))).collect()
-            }
-        };
-        Item {
-            file,
-            number,
-            title: puzzle.title().map(str::to_owned),
-            board,
-            fault: level.as_ref().err().and_then(PuzzleError::position),
-            level: level.map_err(|error| error.to_string()),
-            saved_games: std::mem::take(puzzle.saved_games_mut()),
-        }
-    }
-
     /// The only selected level. `purpose` names what needs exactly one, such as `--solution`.
     pub(crate) fn open_one(&self, purpose: &str) -> Result<Item> {
         only(self.open(), purpose)
@@ -244,16 +149,12 @@ pub(crate) fn readable(
     let unreadable = Arc::clone(unreadable);
     let report = move |error: &anyhow::Error| {
         // A signal cuts a stream short, which is no fault of the stream's.
-        if !super::interrupt::is_raised() {
-            super::output::error(format_args!("{error:#}"));
+        if !interrupt::is_raised() {
+            output::error(format_args!("{error:#}"));
         }
         unreadable.store(true, Relaxed);
     };
     items.filter_map(move |item| item.inspect_err(&report).ok())
-}
-
-fn is_stdin(path: &Path) -> bool {
-    path == "-" || path == "stdin:"
 }
 
 /// The levels in some text, as if it were a file of this name.
@@ -263,12 +164,8 @@ pub(crate) fn from_text(name: &str, text: &str) -> Result<Vec<Item>> {
 
 /// As [`from_text`], with options. An error does not have the name.
 pub(crate) fn from_text_with(name: &str, text: &str, options: &ReadOptions) -> Result<Vec<Item>> {
-    let mut collection = Collection::read(text.as_bytes(), options)?;
-    let (args, file) = (InputArgs::default(), Arc::from(name));
-    let item = |(puzzle, number)| {
-        args.item(FileLevel { file: Arc::clone(&file), number, puzzle, header: Arc::default() })
-    };
-    Ok(collection.puzzles_mut().drain(..).zip(1..).map(item).collect())
+    InputArgs { options: options.clone(), host: &CommandLine, ..InputArgs::default() }
+        .read_text(name, text)
 }
 
 /// The text on the clipboard.

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{CLIPBOARD, InputArgs, clipboard_text, is_stdin, sanitize};
+use super::{InputArgs, clipboard_text, sanitize};
 use crate::cli::answer::{self, Answer, AnswerArgs};
+use crate::files::input::{CLIPBOARD, is_stdin};
 use crate::{Moves, ReadOptions, Reader, Tiling};
 
 /// Room for ten million steps, however they are wrapped or encoded.

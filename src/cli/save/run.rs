@@ -64,7 +64,7 @@ impl SaveArgs {
         if Format::from_path(path) == Some(Format::Slc) {
             output::warn("SLC cannot hold solutions; to keep them, name a .sok or .json file");
         }
-        let (items, copies) = input.without(&file).open_copied(is_eager)?;
+        let (items, copies) = input.without(file.name()).open_copied(is_eager)?;
         let rewrite = Rewrite {
             target: Target::new(Some(file), target::options_for(path), input)?,
             copies,
@@ -147,7 +147,7 @@ impl Rewrite {
         }
         offsets.values_mut().for_each(|offsets| offsets.sort_unstable());
         for level in copies.levels() {
-            let FileLevel { file, number, mut puzzle, header } = level;
+            let FileLevel { file, number, mut puzzle, header, .. } = level;
             target.inherit(&mut puzzle)?;
             let offsets = offsets.get(&*file).map_or(&[][..], Vec::as_slice);
             let first = offsets.partition_point(|place| place.0 < number);

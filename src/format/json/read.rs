@@ -104,10 +104,6 @@ impl JsonReader {
             if has_levels { fault } else { ReadError::no_level(fault) }
         })?;
         let is_first = std::mem::replace(&mut self.offset, value.end) == 0;
-        let is_journal = |version: Range<usize>| json[version].parse::<u32>().is_ok();
-        if is_first && scan::field(json, &value, "journal").is_some_and(is_journal) {
-            return Err(ReadError::no_level("this is a journal, which `sokosolve report` reads"));
-        }
         let has_form = |list: &Range<usize>| {
             scan::members(json, list).any(|(_, member)| self.is_puzzle(&member))
         };

@@ -1,33 +1,44 @@
-//! Turns `INPUT` arguments into files to read: directories are walked, and zip archives opened.
+//! Turns the names of inputs into files to read: directories are walked, and zip archives opened.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, IsTerminal, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use same_file::{Handle, is_same_file};
 use tempfile::SpooledTempFile;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
+use super::host::Host;
 use super::pipe::Pipe;
-use super::{CLIPBOARD, InputArgs, clipboard_text, is_stdin, sanitize};
-use crate::cli::journal::is_journal;
-use crate::cli::save::{OutputFile, is_byproduct};
 use crate::files::temporary;
 use crate::format::{MAX_DOCUMENT, solution_file};
-use crate::{ReadError, ReadOptions};
+use crate::{Format, ReadError, ReadOptions};
 
+/// The name of the input that is the clipboard's text.
+pub const CLIPBOARD: &str = "clipboard:";
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 /// An archive's member that is larger than this is unpacked to disk.
 const MEMBER_IN_MEMORY: usize = 4 << 20;
+
+/// Where a level came from, which tells whether its solutions can be stored there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A file that was named, or a level file in a directory that was.
+    File(Arc<Path>),
+    /// Another program's file in a directory, such as a script or a data set that holds a board.
+    Foreign,
+    /// A stream, the clipboard, or a member of an archive.
+    Other,
+}
 
 /// A file to read.
 pub(super) struct Source {
     pub name: Arc<str>,
     pub bytes: Result<Bytes>,
-    /// Whether it was found in a directory or an archive, and so need not hold a level.
-    pub is_found: bool,
 }
 
 /// A file's content, and how to read it.
@@ -36,11 +47,12 @@ pub(super) struct Bytes {
     /// The `.sol` file beside it.
     pub solutions: Option<Vec<u8>>,
     pub options: ReadOptions,
+    pub origin: Origin,
 }
 
 impl Bytes {
     fn new(text: impl Read + Send + 'static, options: ReadOptions) -> Self {
-        Self { text: Box::new(text), solutions: None, options }
+        Self { text: Box::new(text), solutions: None, options, origin: Origin::Other }
     }
 
     fn with_solutions(self, file: Option<impl Read>) -> Self {
@@ -52,60 +64,81 @@ impl Bytes {
 
 pub(super) type Sources = Box<dyn Iterator<Item = Source> + Send>;
 
-fn one(name: &str, bytes: Result<Bytes>, is_found: bool) -> Sources {
-    Box::new(std::iter::once(Source { name: name.into(), bytes, is_found }))
+fn one(name: &str, bytes: Result<Bytes>) -> Sources {
+    Box::new(std::iter::once(Source { name: name.into(), bytes }))
 }
 
-/// `standard input`, or a path that is safe to show.
-pub(super) fn shown(name: &str) -> String {
-    if name == "-" { "standard input".to_owned() } else { sanitize(name).into_owned() }
-}
-
-/// Opens `INPUT` arguments, each when its turn comes.
+/// Opens inputs, each when its turn comes.
 pub(super) struct Opener {
-    options: ReadOptions,
+    pub options: ReadOptions,
+    pub host: &'static dyn Host,
     /// The file being written, which a directory is read without.
-    output: Option<OutputFile>,
+    pub output: Option<PathBuf>,
     /// Whether standard input is read only because no input is named.
-    is_implied: bool,
+    pub is_implied: bool,
 }
 
 impl Opener {
-    pub fn new(args: &InputArgs, options: ReadOptions) -> Self {
-        Self { options, output: args.output.clone(), is_implied: args.inputs.is_empty() }
-    }
-
-    /// The argument's name in results, and the files that it stands for.
+    /// The input's name in results, and the files that it stands for.
     pub fn open(&self, path: &Path) -> (String, Sources) {
+        let Self { options, host, .. } = self;
         let name = if is_stdin(path) { "-".into() } else { path.to_string_lossy().into_owned() };
-        let sources = if name == "-" {
-            self.stdin()
+        let sources = if name == "-" && self.is_implied && io::stdin().is_terminal() {
+            Err(anyhow!("name a level file, a directory or clipboard:, or pipe a level in"))
+        } else if name == "-" {
+            stream("-", Pipe::new(|| Ok(io::stdin()), options.is_eager, *host), options)
         } else if name == CLIPBOARD {
-            let bytes =
-                clipboard_text().map(|it| Bytes::new(Cursor::new(it), self.options.clone()));
-            Ok(one(&name, bytes, false))
+            Ok(one(&name, host.clipboard().map(|it| Bytes::new(Cursor::new(it), options.clone()))))
         } else if path.is_dir() {
-            Ok(directory(path, &self.options, self.output.clone()))
+            Ok(directory(path, options, self.output.clone()))
         } else if is_stream(path) {
             let path = path.to_owned();
-            stream(&name, Pipe::new(|| File::open(path), self.options.is_eager), &self.options)
+            stream(&name, Pipe::new(|| File::open(path), options.is_eager, *host), options)
         } else {
-            file(path, &self.options, false)
+            file(path, options)
         };
-        let sources = sources.unwrap_or_else(|error| one(&name, Err(error), false));
+        let sources = sources.unwrap_or_else(|error| one(&name, Err(error)));
         (name, sources)
     }
+}
 
-    fn stdin(&self) -> Result<Sources> {
-        let is_typed = self.is_implied && io::stdin().is_terminal();
-        ensure!(!is_typed, "name a level file, a directory or clipboard:, or pipe a level in");
-        stream("-", Pipe::new(|| Ok(io::stdin()), self.options.is_eager), &self.options)
-    }
+/// Whether an input's name stands for standard input.
+pub fn is_stdin(path: &Path) -> bool {
+    path == "-" || path == "stdin:"
 }
 
 /// Whether a path is a pipe or a device, which can be read only once.
 pub(super) fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
+}
+
+/// Whether an input is the regular file that standard output goes to, which would never end.
+pub(super) fn is_standard_output(path: &Path) -> bool {
+    let is_same = || {
+        let output = Handle::stdout()?;
+        if !output.as_file().metadata()?.is_file() || is_stream(path) {
+            return Ok(false);
+        }
+        io::Result::Ok(
+            output == if is_stdin(path) { Handle::stdin() } else { Handle::from_path(path) }?,
+        )
+    };
+    is_same().unwrap_or(false)
+}
+
+/// Whether a name is that of a hidden file or directory, or of a backup, an editor's or our own.
+fn is_set_aside(name: &OsStr) -> bool {
+    const BACKUP_ENDINGS: [&str; 6] = ["~", ".bak", ".orig", ".old", ".swp", ".tmp"];
+    let name = name.to_string_lossy().to_ascii_lowercase();
+    name.starts_with('.')
+        || (name.starts_with('#') && name.ends_with('#'))
+        || BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Whether a name is one that level files have. XSokoban's are numbered: `screen.1`.
+fn has_level_extension(path: &Path) -> bool {
+    let is_number = |extension: &OsStr| extension.to_string_lossy().parse::<u32>().is_ok();
+    Format::from_path(path).is_some() || path.extension().is_some_and(is_number)
 }
 
 fn stream(name: &str, pipe: Pipe, options: &ReadOptions) -> Result<Sources> {
@@ -119,29 +152,29 @@ fn stream(name: &str, pipe: Pipe, options: &ReadOptions) -> Result<Sources> {
     let mut options = options.named(name);
     // Packed text has no silences between its lines.
     options.is_eager &= !start.starts_with(b"\x1f");
-    Ok(one(name, Ok(Bytes::new(source, options)), false))
+    Ok(one(name, Ok(Bytes::new(source, options))))
 }
 
 /// Files that are merely found are level files only if they have a board.
 fn found(options: &ReadOptions) -> ReadOptions {
-    let mut options = options.clone();
-    options.needs_board = true;
-    options
+    options.clone().needs_board(true)
 }
 
-/// The files in a directory, except the output, journals, and what writing leaves behind.
-fn directory(path: &Path, options: &ReadOptions, output: Option<OutputFile>) -> Sources {
-    let is_own = move |path: &Path| {
-        is_byproduct(path) || is_journal(path) || output.as_ref().is_some_and(|it| it.is(path))
+/// The files in a directory, except what is hidden, backups, and the run's own output.
+fn directory(path: &Path, options: &ReadOptions, output: Option<PathBuf>) -> Sources {
+    let is_output = move |path: &Path| {
+        is_standard_output(path)
+            || output.as_ref().is_some_and(|it| is_same_file(it, path).unwrap_or(false))
     };
     let options = found(options);
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|it| it.depth() == 0 || !is_set_aside(it.file_name()));
     Box::new(entries.flat_map(move |entry| -> Sources {
         let (path, error) = match entry {
-            Ok(entry) if !entry.file_type().is_file() || is_own(entry.path()) => {
+            Ok(entry) if !entry.file_type().is_file() || is_output(entry.path()) => {
                 return Box::new(std::iter::empty());
             }
-            Ok(entry) => match file(entry.path(), &options, true) {
+            Ok(entry) => match file(entry.path(), &options) {
                 Ok(sources) => return sources,
                 Err(error) => (entry.into_path(), error),
             },
@@ -153,12 +186,12 @@ fn directory(path: &Path, options: &ReadOptions, output: Option<OutputFile>) -> 
                 _ => return Box::new(std::iter::empty()),
             },
         };
-        one(&path.to_string_lossy(), Err(error), true)
+        one(&path.to_string_lossy(), Err(error))
     }))
 }
 
 /// A file, an archive, or `ARCHIVE/MEMBER`.
-fn file(path: &Path, options: &ReadOptions, is_found: bool) -> Result<Sources> {
+fn file(path: &Path, options: &ReadOptions) -> Result<Sources> {
     let outer = path.ancestors().find(|outer| outer.is_file()).unwrap_or(path);
     let (mut file, mut magic) = (File::open(outer)?, [0; 4]);
     if file.read_exact(&mut magic).is_ok() && magic == ZIP_MAGIC {
@@ -169,7 +202,10 @@ fn file(path: &Path, options: &ReadOptions, is_found: bool) -> Result<Sources> {
     file.rewind()?;
     let name = path.to_string_lossy();
     let beside = solution_file(path).filter(|it| it.is_file()).and_then(|it| File::open(it).ok());
-    Ok(one(&name, Ok(Bytes::new(file, options.named(&name)).with_solutions(beside)), is_found))
+    let is_foreign = options.needs_board && !has_level_extension(path);
+    let origin = if is_foreign { Origin::Foreign } else { Origin::File(path.into()) };
+    let bytes = Bytes::new(file, options.named(&name)).with_solutions(beside);
+    Ok(one(&name, Ok(Bytes { origin, ..bytes })))
 }
 
 /// The members of an archive in sorted order, or only the one that is wanted.
@@ -184,8 +220,10 @@ fn archive(
         zip.file_names().enumerate().map(|(index, name)| Ok((PathBuf::from(&*name?), index)));
     let mut members = names.collect::<Result<Vec<_>>>()?;
     members.sort();
-    let is_chosen =
-        |member: &&(PathBuf, usize)| wanted.is_none_or(|wanted| member.0.starts_with(wanted));
+    let is_chosen = |(path, _): &&(PathBuf, usize)| {
+        let below = path.strip_prefix(wanted.unwrap_or(Path::new("")));
+        below.is_ok_and(|below| !below.iter().any(|name| name != "." && is_set_aside(name)))
+    };
     let chosen: Vec<_> = members.iter().filter(is_chosen).cloned().collect();
     ensure!(wanted.is_none() || !chosen.is_empty(), "the archive has no such member");
 
@@ -193,15 +231,14 @@ fn archive(
     Ok(Box::new(chosen.into_iter().map(move |(path, index)| {
         let name = format!("{name}/{}", path.display());
         let mut open = || {
-            let mut options = options.named(&name);
             // A member is packed, and must not be a way round the limits.
-            options.is_eager = false;
+            let options = options.named(&name).eager(false);
             let bytes = Bytes::new(unpack(&mut zip, index)?, options);
             let beside = solution_file(&path)
                 .and_then(|beside| members.binary_search_by(|member| member.0.cmp(&beside)).ok());
             Ok(bytes.with_solutions(beside.and_then(|at| unpack(&mut zip, members[at].1).ok())))
         };
-        Source { bytes: open(), name: name.into(), is_found: true }
+        Source { bytes: open(), name: name.into() }
     })))
 }
 

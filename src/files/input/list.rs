@@ -1,11 +1,11 @@
-//! The argument of `-l`.
+//! A choice of levels by their numbers, such as `1,5-9`.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 /// Numbers of levels, from 1.
 #[derive(Clone, Debug)]
-pub(crate) struct LevelList(Vec<RangeInclusive<usize>>);
+pub struct LevelList(Vec<RangeInclusive<usize>>);
 
 impl LevelList {
     /// As they were written. One that is open ends at the highest number there is.
@@ -13,6 +13,7 @@ impl LevelList {
         &self.0
     }
 
+    /// Whether it holds this number.
     pub fn contains(&self, number: usize) -> bool {
         self.0.iter().any(|range| range.contains(&number))
     }

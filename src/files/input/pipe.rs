@@ -5,7 +5,7 @@ use std::io::{self, Cursor, ErrorKind, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::cli::interrupt;
+use super::host::Host;
 
 /// A writer that is silent for this long is taken to be waiting for an answer.
 const SILENCE: Duration = Duration::from_millis(200);
@@ -22,6 +22,7 @@ pub(super) struct Pipe {
     tells_silence: bool,
     /// Whether bytes have come since the last interruption.
     is_flowing: bool,
+    host: &'static dyn Host,
     signalled: Option<Instant>,
 }
 
@@ -30,6 +31,7 @@ impl Pipe {
     pub fn new<R: Read>(
         open: impl FnOnce() -> io::Result<R> + Send + 'static,
         tells_silence: bool,
+        host: &'static dyn Host,
     ) -> Self {
         let (sender, chunks) = mpsc::sync_channel(2);
         std::thread::spawn(move || {
@@ -47,7 +49,14 @@ impl Pipe {
             };
             pass_on().or_else(|error| sender.send(Err(error)))
         });
-        Self { chunks, chunk: Cursor::default(), tells_silence, is_flowing: false, signalled: None }
+        Self {
+            chunks,
+            chunk: Cursor::default(),
+            tells_silence,
+            is_flowing: false,
+            host,
+            signalled: None,
+        }
     }
 }
 
@@ -55,7 +64,7 @@ impl Read for Pipe {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let start = Instant::now();
         while self.chunk.position() == self.chunk.get_ref().len() as u64 {
-            if interrupt::is_raised()
+            if self.host.is_interrupted()
                 && self.signalled.get_or_insert_with(Instant::now).elapsed() > GRACE
             {
                 return Ok(0);

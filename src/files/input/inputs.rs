@@ -1,0 +1,228 @@
+//! Which levels to read and how, and each level as a command gets it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use parking_lot::Mutex;
+
+use super::copies::Copies;
+use super::entries::Entries;
+use super::file::FileLevel;
+use super::host::{Host, Unattended};
+use super::list::LevelList;
+use super::recorder::Recorder;
+use super::sources::{CLIPBOARD, Opener, Origin, is_stdin, is_stream};
+use crate::files::wording::sanitize;
+use crate::{
+    Collection, Level, MemoryLimit, Options, Position, Puzzle, PuzzleError, ReadOptions, SavedGame,
+};
+
+/// The inputs of a command, and how to read them.
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    /// Files, directories, archives, `-` or `clipboard:`. None stands for standard input.
+    pub inputs: Vec<PathBuf>,
+    /// The levels to take of each file, or `None` for all.
+    pub levels: Option<LevelList>,
+    /// The grid and the legend.
+    pub options: ReadOptions,
+    /// Whether Sokoban+ levels are played as plain ones.
+    pub ignore_labels: bool,
+    /// Takes the warnings, and words the remedies.
+    pub host: &'static dyn Host,
+    /// The file being written, which a directory is read without.
+    pub output: Option<PathBuf>,
+    /// The memory that reading shares with searches, and how many levels they hold at once.
+    pub memory: Option<(MemoryLimit, usize)>,
+}
+
+impl Default for Inputs {
+    fn default() -> Self {
+        let (inputs, levels, options, ignore_labels, output, memory) = Default::default();
+        Self { inputs, levels, options, ignore_labels, host: &Unattended, output, memory }
+    }
+}
+
+/// One level of the input.
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// The path as given, `-` for standard input, or `clipboard:`. A member of an archive is
+    /// `ARCHIVE/MEMBER`.
+    pub file: Arc<str>,
+    /// Whether the file is one that can be written back.
+    pub origin: Origin,
+    /// The level's place in its file, from 1.
+    pub number: usize,
+    /// As the file has it: pass it through [`sanitize`] before showing it as text.
+    pub title: Option<String>,
+    /// The rows, each ending in a line feed, and safe for a terminal.
+    pub board: String,
+    /// The level, or why it is invalid, with the line and the position.
+    pub level: Result<Level, String>,
+    /// Where on the board the fault of an invalid level lies.
+    pub fault: Option<Position>,
+    /// The solutions and unfinished games stored with it.
+    pub saved_games: Vec<SavedGame>,
+}
+
+/// The selected levels, in order. An `Err` names an input that cannot be read or holds no level:
+/// report it, and go on. The stream is never empty.
+pub type Items = Box<dyn Iterator<Item = Result<Item>> + Send>;
+
+impl Inputs {
+    /// The same options, for these inputs.
+    #[must_use]
+    pub fn with_inputs(&self, inputs: Vec<PathBuf>) -> Self {
+        Self { inputs, ..self.clone() }
+    }
+
+    /// The same inputs, whose directories are read without this file.
+    #[must_use]
+    pub fn without(&self, output: &Path) -> Self {
+        Self { output: Some(output.to_owned()), ..self.clone() }
+    }
+
+    /// The same inputs, read within the memory of a run.
+    #[must_use]
+    pub fn within(&self, Options { memory, threads, .. }: &Options) -> Self {
+        Self { memory: Some((memory.clone(), *threads)), ..self.clone() }
+    }
+
+    /// Whether a regular file is itself one of the inputs, under any name.
+    pub fn names(&self, file: &Path) -> bool {
+        // Standard input may be redirected from the file.
+        let stdin = self.reads_stdin().then(|| PathBuf::from("/dev/stdin"));
+        let mut inputs = self.inputs.iter().chain(&stdin).filter(|input| input.is_file());
+        file.is_file() && inputs.any(|input| same_file::is_same_file(input, file).unwrap_or(false))
+    }
+
+    /// Whether no input is a stream or the clipboard, so that all can be read again.
+    pub fn is_on_disk(&self) -> bool {
+        let is_fleeting = |path: &PathBuf| {
+            path == CLIPBOARD
+                || path.starts_with("/dev/fd")
+                || path == "/dev/stdin"
+                || is_stream(path)
+        };
+        !self.reads_stdin() && !self.inputs.iter().any(is_fleeting)
+    }
+
+    /// How many levels are selected, by a reading of its own.
+    pub fn count(&self) -> u64 {
+        let mut entries = self.entries();
+        entries.silence();
+        entries.flatten().count() as u64
+    }
+
+    /// Whether standard input is among the inputs.
+    pub fn reads_stdin(&self) -> bool {
+        self.inputs.is_empty() || self.inputs.iter().any(|path| is_stdin(path))
+    }
+
+    /// The grid and the legend.
+    pub fn read_options(&self) -> ReadOptions {
+        self.options.clone()
+    }
+
+    /// A level as these inputs have it played.
+    ///
+    /// # Errors
+    /// Why it is invalid, in the host's terms.
+    pub fn level(&self, puzzle: &Puzzle) -> Result<Level, String> {
+        self.playable(puzzle).map_err(|error| self.explain(&error))
+    }
+
+    fn playable(&self, puzzle: &Puzzle) -> Result<Level, PuzzleError> {
+        if self.ignore_labels { puzzle.unlabelled_level() } else { puzzle.level() }
+    }
+
+    /// The fault of a level, in the host's terms.
+    pub fn explain(&self, error: &PuzzleError) -> String {
+        error.explain(|remedy| self.host.advise(remedy))
+    }
+
+    /// Streams the levels as their files hold them.
+    pub fn entries(&self) -> Entries {
+        self.entries_with(false)
+    }
+
+    /// Streams the levels, each with all that its file says about it.
+    pub fn open(&self) -> Items {
+        self.open_with(false)
+    }
+
+    /// As [`Inputs::open`]. Commands that need no saved games can be eager: when a pipe falls
+    /// silent after a board, that level is handed on without waiting for notes that may follow it.
+    pub fn open_with(&self, is_eager: bool) -> Items {
+        self.items(self.entries_with(is_eager))
+    }
+
+    /// [`Inputs::open_with`], eager.
+    pub fn open_eagerly(&self) -> Items {
+        self.open_with(true)
+    }
+
+    /// As [`Inputs::open_with`], and keeps a copy of all that is read.
+    ///
+    /// # Errors
+    /// If the temporary directory cannot be used.
+    pub fn open_copied(&self, is_eager: bool) -> Result<(Items, Copies)> {
+        let (mut entries, recorder) = (self.entries_with(is_eager), Recorder::new()?);
+        entries.recorder = Some(recorder.clone());
+        let rest = Arc::new(Mutex::new(entries));
+        let shared = Arc::clone(&rest);
+        let selected = self.levels.clone().filter(|_| self.options.overrides_file());
+        let copies = Copies { recorder, rest, options: self.read_options(), selected };
+        Ok((self.items(std::iter::from_fn(move || shared.lock().next())), copies))
+    }
+
+    /// All the levels in some text, as if it were a file of this name.
+    ///
+    /// # Errors
+    /// If the text is broken or holds no level. The error does not have the name.
+    pub fn read_text(&self, name: &str, text: &str) -> Result<Vec<Item>> {
+        let mut collection = Collection::read(text.as_bytes(), &self.options)
+            .map_err(|error| anyhow!(error.explain(|remedy| self.host.advise(remedy))))?;
+        let item = |(puzzle, number)| self.item(name.into(), Origin::Other, number, puzzle);
+        Ok(collection.puzzles_mut().drain(..).zip(1..).map(item).collect())
+    }
+
+    fn entries_with(&self, is_eager: bool) -> Entries {
+        let mut options = self.read_options().eager(is_eager);
+        if let Some((memory, levels)) = &self.memory {
+            options = options.memory(memory.bytes(), *levels);
+        }
+        let (output, is_implied) = (self.output.clone(), self.inputs.is_empty());
+        let opener = Opener { options, host: self.host, output, is_implied };
+        let arguments = if is_implied { vec!["-".into()] } else { self.inputs.clone() };
+        let memory = self.memory.as_ref().map(|(memory, _)| memory.clone());
+        Entries::new(opener, arguments, self.levels.clone(), memory)
+    }
+
+    fn items(&self, entries: impl Iterator<Item = Result<FileLevel>> + Send + 'static) -> Items {
+        let inputs = self.clone();
+        let item = move |it: FileLevel| inputs.item(it.file, it.origin, it.number, it.puzzle);
+        Box::new(entries.map(move |entry| entry.map(&item)))
+    }
+
+    fn item(&self, file: Arc<str>, origin: Origin, number: usize, mut puzzle: Puzzle) -> Item {
+        let level = self.playable(&puzzle);
+        let board = match level {
+            Ok(_) => puzzle.rows().to_owned(),
+            Err(_) => {
+                puzzle.rows().lines().map(|row| format!("{:.300}\n", sanitize(row))).collect()
+            }
+        };
+        Item {
+            file,
+            origin,
+            number,
+            title: puzzle.title().map(str::to_owned),
+            board,
+            fault: level.as_ref().err().and_then(PuzzleError::position),
+            level: level.map_err(|error| self.explain(&error)),
+            saved_games: std::mem::take(puzzle.saved_games_mut()),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! Levels from files, directories, archives, streams and the clipboard, as one stream.
+//!
+//! `sources` finds the files, `file` reads one, and `entries` numbers and selects the levels.
+
+mod copies;
+mod entries;
+mod file;
+mod host;
+mod inputs;
+mod list;
+mod pipe;
+mod recorder;
+mod sources;
+
+pub use copies::Copies;
+pub use entries::Entries;
+pub use file::FileLevel;
+pub use host::Host;
+pub use inputs::{Inputs, Item, Items};
+pub use list::LevelList;
+pub use sources::{CLIPBOARD, Origin, is_stdin};
