@@ -1,10 +1,10 @@
 //! `render`: a level or a whole collection as SVG or PNG, or a solution as an animated GIF.
 
 use std::ffi::OsStr;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Serialize;
 
 use super::args::SearchArgs;
@@ -63,9 +63,6 @@ enum Kind {
     Gif,
 }
 
-/// A file's bytes and how many levels it shows, if there is one to write, and how the run ends.
-type Drawing = (Option<(io::Result<Vec<u8>>, usize)>, Exit);
-
 /// What `--json` prints.
 #[derive(Serialize)]
 struct Written<'a> {
@@ -86,18 +83,38 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     interrupt::exit_on_signal();
     // A file that cannot be written is reported before the search and the drawing.
     OutputFile::new(&args.output)?;
-    let (drawn, exit) = draw(args, kind)?;
-    let Some((bytes, levels)) = drawn else { return Ok(exit) };
-    let write = |bytes: Vec<u8>| save::replace(&args.output, &bytes[..]).map(|()| bytes.len());
-    let bytes = bytes.and_then(write).with_context(|| format!("cannot write {path}"))?;
-    if args.json {
-        let written = Written { output: &args.output.to_string_lossy(), levels, bytes };
-        output::print(&(serde_json::to_string(&written)? + "\n"))?;
-    }
-    Ok(exit)
+    draw(args, kind)
 }
 
-fn draw(args: &Args, kind: Kind) -> Result<Drawing> {
+/// Writes the file, which shows so many levels, from its parts.
+fn write(args: &Args, levels: usize, parts: impl Iterator<Item = Vec<u8>>) -> Result<()> {
+    let (output, mut bytes) = (&args.output.to_string_lossy(), 0);
+    let parts = Joined(parts.inspect(|part| bytes += part.len()), io::Cursor::default());
+    save::replace(&args.output, parts).with_context(|| cannot_write(args))?;
+    if args.json {
+        output::print(&(serde_json::to_string(&Written { output, levels, bytes })? + "\n"))?;
+    }
+    Ok(())
+}
+
+fn cannot_write(args: &Args) -> String {
+    format!("cannot write {}", sanitize(&args.output.to_string_lossy()))
+}
+
+/// Reads parts one after another. The cursor has the part that is being read.
+struct Joined<I>(I, io::Cursor<Vec<u8>>);
+
+impl<I: Iterator<Item = Vec<u8>>> Read for Joined<I> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.1.position() == self.1.get_ref().len() as u64 {
+            let Some(part) = self.0.next() else { break };
+            self.1 = io::Cursor::new(part);
+        }
+        self.1.read(buffer)
+    }
+}
+
+fn draw(args: &Args, kind: Kind) -> Result<Exit> {
     let given = args.solution.as_deref().map(|moves| args.input.read_moves(moves)).transpose()?;
     let input = args.input.within(&args.search.options());
     if given.is_some() || kind == Kind::Gif {
@@ -108,12 +125,13 @@ fn draw(args: &Args, kind: Kind) -> Result<Drawing> {
     let first = items.next().context("no level found")?;
     match items.peek() {
         None => draw_level(args, kind, &first?, None),
-        Some(_) => Ok(draw_sheet(args, kind, std::iter::once(first).chain(items))),
+        Some(_) => draw_sheet(args, kind, std::iter::once(first).chain(items)),
     }
 }
 
 /// Faults are reported, and the other levels are drawn.
-fn draw_sheet(args: &Args, kind: Kind, items: impl Iterator<Item = Result<Item>>) -> Drawing {
+fn draw_sheet(args: &Args, kind: Kind, items: impl Iterator<Item = Result<Item>>) -> Result<Exit> {
+    let (memory, mut bytes) = (args.search.options().memory.bytes(), 0);
     let (mut panels, mut files, mut exit) = (Vec::new(), Vec::new(), Exit::Success);
     let mut report = |fault: String| {
         output::error(fault);
@@ -124,17 +142,21 @@ fn draw_sheet(args: &Args, kind: Kind, items: impl Iterator<Item = Result<Item>>
         if let Err(cause) = &item.level {
             report(format!("{} is invalid: {}", place(&item.file, item.number), sanitize(cause)));
         }
-        let title = match item.title.as_deref() {
-            Some(title) if title == item.number.to_string() => title.to_owned(),
-            Some(title) => format!("{}. {}", item.number, sanitize(title)),
-            None => item.number.to_string(),
-        };
-        panels.push(Panel { scene: item.level.as_ref().ok().map(Scene::of_level), title });
-        files.push(item.file);
+        let caption = sheet_caption(item.number, item.title.as_deref());
+        let panel = Panel::new(item.level.as_ref().ok(), caption);
+        bytes += panel.bytes();
+        ensure!(
+            bytes <= memory,
+            "a sheet of more than {} of these levels does not fit in --memory; choose levels with -l",
+            panels.len()
+        );
+        panels.push(panel);
+        if files.last() != Some(&item.file) {
+            files.push(item.file);
+        }
     }
-    files.dedup();
     let heading = match (&args.title, &files[..]) {
-        (_, []) => return (None, exit),
+        (_, []) => return Ok(exit),
         (Some(title), _) => title,
         (None, [file]) if !matches!(&**file, "-" | "clipboard:") => {
             Path::new(&**file).file_name().and_then(OsStr::to_str).unwrap_or_default()
@@ -142,13 +164,26 @@ fn draw_sheet(args: &Args, kind: Kind, items: impl Iterator<Item = Result<Item>>
         _ => "",
     };
     let sheet = Sheet::new(&panels, &sanitize(heading), args.cell_size, args.columns);
-    let advise = |error| io::Error::other(format!("{error}; choose levels with -l, or write SVG"));
-    let svg = || Ok(sheet.svg().into_bytes());
-    let bytes = if kind == Kind::Svg { svg() } else { sheet.png().map_err(advise) };
-    (Some((bytes, panels.len())), exit)
+    if kind == Kind::Svg {
+        write(args, panels.len(), sheet.svg().map(String::into_bytes))?;
+    } else {
+        let advise = |error| anyhow!("{error}; choose levels with -l, or write SVG");
+        let png = sheet.png().map_err(advise).with_context(|| cannot_write(args))?;
+        write(args, panels.len(), [png].into_iter())?;
+    }
+    Ok(exit)
 }
 
-fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Result<Drawing> {
+/// A title that starts with a digit is quoted, or the two numbers would read as one.
+fn sheet_caption(number: usize, title: Option<&str>) -> String {
+    match title.map(sanitize).filter(|title| *title != number.to_string()) {
+        Some(title) if title.starts_with(char::is_numeric) => format!("{number}. “{title}”"),
+        Some(title) => format!("{number}. {title}"),
+        None => number.to_string(),
+    }
+}
+
+fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Result<Exit> {
     let level =
         item.level.as_ref().map_err(|cause| anyhow!("invalid level: {}", sanitize(cause)))?;
     let moves = match given {
@@ -160,7 +195,7 @@ fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Res
                     _ => format!("the search ended without an answer ({})", status.name()),
                 };
                 output::error(format_args!("{why}, so there is no solution to film"));
-                return Ok((None, status.exit()));
+                return Ok(status.exit());
             }
         },
         given => given.unwrap_or_default(),
@@ -181,7 +216,8 @@ fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Res
         Kind::Png => picture.png(),
         Kind::Gif => picture.gif(start, &moves, args.speed),
     };
-    Ok((Some((bytes, 1)), Exit::Success))
+    write(args, 1, [bytes.with_context(|| cannot_write(args))?].into_iter())?;
+    Ok(Exit::Success)
 }
 
 /// A stored solution serves, unless the command line asks for a particular search.

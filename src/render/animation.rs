@@ -6,14 +6,16 @@
 use std::borrow::Cow;
 use std::io;
 
-use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, Extension, Frame, Repeat};
 use rustc_hash::FxHashMap;
 use tiny_skia::{IntRect, Pixmap, PremultipliedColorU8};
 
 use super::geometry::Coordinates;
-use super::picture::{Colour, Figure, Picture, piece_colours};
-use super::raster::{self, paint};
-use crate::game::level::{Moves, Position};
+use super::lettering::SIGNATURE;
+use super::look::{Colour, Figure, Motif, Stamp, piece_colours};
+use super::picture::{Picture, Placement};
+use super::raster::paint;
+use crate::game::level::{Moves, Position, Tiling};
 use crate::game::referee::Game;
 
 const MAX_MOVES: u32 = 100_000;
@@ -98,7 +100,7 @@ fn sprites(picture: &Picture, game: &Game) -> Vec<Sprite> {
     let players = game.players().iter();
     let players =
         players.map(|&at| (at, Figure::Player { active: at == game.player(), goal: goal(at) }));
-    let sprite = |(cell, piece)| Sprite { piece, cell, point: picture.place(cell) };
+    let sprite = |(cell, piece)| Sprite { piece, cell, point: picture.board.place(cell) };
     boxes.chain(players).map(sprite).collect()
 }
 
@@ -113,13 +115,16 @@ struct Film<'a> {
 
 impl<'a> Film<'a> {
     fn new(picture: &'a Picture<'a>) -> io::Result<Self> {
-        let palette = Palette::new(&raster::page(picture.size(), picture.primitives())?);
-        let backdrop = raster::page(picture.size(), picture.backdrop())?;
+        let palette = Palette::new(&picture.page(picture.board.stamps())?);
+        let backdrop = picture.page(picture.board.backdrop())?;
         let side = |pixels| u16::try_from(pixels).map_err(io::Error::other);
         let (width, height) = (side(picture.width)?, side(picture.height)?);
         let mut encoder =
             Encoder::new(Vec::new(), width, height, &palette.bytes()).map_err(io::Error::other)?;
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
+        let comment =
+            encoder.write_raw_extension(Extension::Comment.into(), &[SIGNATURE.as_bytes()]);
+        comment.map_err(io::Error::other)?;
         let shown = vec![UNCHANGED; backdrop.pixels().len()];
         Ok(Self { picture, backdrop, palette, shown, encoder })
     }
@@ -130,7 +135,9 @@ impl<'a> Film<'a> {
 
     /// The part of the page that pieces at these points cover.
     fn patch_around(&self, points: impl Iterator<Item = Coordinates>) -> Option<IntRect> {
-        let reach = self.picture.piece_reach();
+        // How far a piece reaches from its centre. A triangle's corners reach the farthest.
+        let Placement { scene, scale, .. } = self.picture.board;
+        let reach = scale * if scene.tiling == Tiling::Tri { 0.9 } else { 0.6 } + 1.0;
         let (low, high) = points.map(|point| (point, point)).reduce(|(low, high), (at, _)| {
             ((low.0.min(at.0), low.1.min(at.1)), (high.0.max(at.0), high.1.max(at.1)))
         })?;
@@ -152,7 +159,9 @@ impl<'a> Film<'a> {
         for sprite in sprites {
             let cover = self.patch_around([sprite.point].into_iter());
             if cover.is_some_and(|cover| cover.intersect(&patch).is_some()) {
-                self.picture.draw_piece(sprite.piece, sprite.cell, sprite.point, &mut primitives);
+                let Placement { scene, scale, .. } = self.picture.board;
+                let stamp = Stamp::new(Motif::Piece(sprite.piece), scene.tiling, sprite.cell);
+                primitives.extend(stamp.primitives(sprite.point, scale));
             }
         }
         let mut part = self.backdrop.clone_rect(patch).expect("the patch is on the page");

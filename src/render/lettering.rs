@@ -1,5 +1,8 @@
 //! The room that text gets in a picture. It is measured without the font, which only pixels need.
 
+/// Each file says this near its start, so that it can be told from other people's pictures.
+pub(super) const SIGNATURE: &str = "Drawn by sokosolve";
+
 /// The font's name, and stand-ins for a viewer that lacks it.
 pub(super) const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 

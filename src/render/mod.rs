@@ -19,6 +19,7 @@ mod animation;
 mod font;
 mod geometry;
 mod lettering;
+mod look;
 mod picture;
 #[cfg(feature = "raster")]
 mod raster;

@@ -7,17 +7,73 @@ use tiny_skia::{
 };
 
 use super::font;
-use super::picture::{Colour, MAX_PIXELS, PAPER, Primitive};
+use super::geometry::{Coordinates, centre};
+use super::lettering::SIGNATURE;
+use super::look::{Colour, PAPER, Primitive, Stamp};
+use super::picture::{MAX_PIXELS, Picture, Placement};
+use super::sheet::Sheet;
+use crate::game::level::Position;
 
-pub(super) fn png(
-    size: (u32, u32),
-    primitives: impl IntoIterator<Item = Primitive>,
-) -> io::Result<Vec<u8>> {
-    page(size, primitives)?.encode_png().map_err(io::Error::other)
+impl Picture<'_> {
+    /// The picture as a PNG file.
+    ///
+    /// # Errors
+    /// If it would have more than 40 million pixels.
+    pub fn png(&self) -> io::Result<Vec<u8>> {
+        png(&self.page(self.board.stamps())?)
+    }
+
+    /// The page with its title and caption, and with these stamps.
+    pub(super) fn page(
+        &self,
+        stamps: impl Iterator<Item = (Stamp, Position)>,
+    ) -> io::Result<Pixmap> {
+        page(self.size(), self.lines().chain(self.board.primitives(stamps)))
+    }
+}
+
+impl Sheet<'_> {
+    /// The sheet as a PNG file.
+    ///
+    /// # Errors
+    /// If it would have more than 40 million pixels.
+    pub fn png(&self) -> io::Result<Vec<u8>> {
+        let parts = self.parts(|board, lines| {
+            Vec::from_iter(board.into_iter().flat_map(|it| it.primitives(it.stamps())).chain(lines))
+        });
+        png(&page(self.size(), parts.flatten())?)
+    }
+}
+
+impl Placement<'_> {
+    /// The middle of a cell, on the page.
+    pub(super) fn place(self, at: Position) -> Coordinates {
+        let (x, y) = centre(self.scene.tiling, at);
+        (self.origin.0 + x * self.scale, self.origin.1 + y * self.scale)
+    }
+
+    fn primitives(
+        self,
+        stamps: impl Iterator<Item = (Stamp, Position)>,
+    ) -> impl Iterator<Item = Primitive> {
+        stamps.flat_map(move |(stamp, at)| stamp.primitives(self.place(at), self.scale))
+    }
+}
+
+/// The encoder writes no text, so the signature's chunk is put in after the header's.
+fn png(page: &Pixmap) -> io::Result<Vec<u8>> {
+    const HEADER_END: usize = 33;
+    let mut bytes = page.encode_png().map_err(io::Error::other)?;
+    let (chunk, mut checksum) = (format!("tEXtComment\0{SIGNATURE}"), flate2::Crc::new());
+    checksum.update(chunk.as_bytes());
+    let length = (chunk.len() - "tEXt".len()) as u32;
+    let chunk = [&length.to_be_bytes(), chunk.as_bytes(), &checksum.sum().to_be_bytes()].concat();
+    bytes.splice(HEADER_END..HEADER_END, chunk);
+    Ok(bytes)
 }
 
 /// A whole page, with these shapes on it.
-pub(super) fn page(
+fn page(
     (width, height): (u32, u32),
     primitives: impl IntoIterator<Item = Primitive>,
 ) -> io::Result<Pixmap> {

@@ -1,11 +1,10 @@
 //! Many boards on one page, in rows, each over its title.
 
-use super::picture::{
-    CAPTION_SIZE, Colour, Extent, FAINT_INK, INK, MARGIN, MAX_PIXELS, Picture, Primitive,
-    TITLE_SIZE,
-};
+use super::lettering;
+use super::look::{Colour, FAINT_INK, INK, Primitive};
+use super::picture::{CAPTION_SIZE, Extent, MARGIN, MAX_PIXELS, Placement, TITLE_SIZE};
 use super::scene::Scene;
-use super::{lettering, svg};
+use crate::game::level::{Board, Level};
 
 /// The sides, in pixels, of the square that each board is fitted into. The first that keeps the
 /// page within the limit on pixels is used.
@@ -17,18 +16,33 @@ const NARROWEST_COLUMN: f32 = 120.0;
 const TITLE_HEIGHT: f32 = 22.0;
 const HEADING_HEIGHT: f32 = 40.0;
 
-/// One place on a sheet.
+/// One place on a sheet. It holds about a byte a cell, so that a sheet can have very many.
 pub struct Panel {
-    /// `None` for an invalid level.
-    pub scene: Option<Scene>,
-    /// The line under the board.
-    pub title: String,
+    board: Option<(Board, Extent)>,
+    caption: String,
+}
+
+impl Panel {
+    /// The start of a level over a caption. With no level, the panel says "invalid".
+    pub fn new(level: Option<&Level>, caption: String) -> Self {
+        let board = level.map(|it| (it.board().clone(), Extent::of(&Scene::of_level(it))));
+        Self { board, caption }
+    }
+
+    /// At most how much memory the panel takes, with its share of a sheet and of a growing list.
+    pub fn bytes(&self) -> usize {
+        let board = |(board, _): &(Board, _)| {
+            let labels = board.box_labels().len() + board.goal_labels().len();
+            board.width() * board.height() + 2 * labels
+        };
+        4 * size_of::<Self>() + self.caption.len() + self.board.as_ref().map_or(0, board)
+    }
 }
 
 /// Panels laid out on a page, under a heading.
 pub struct Sheet<'a> {
     panels: &'a [Panel],
-    heading: String,
+    pub(super) heading: String,
     /// Each panel's board.
     boards: Vec<BoardSize>,
     columns: usize,
@@ -57,9 +71,9 @@ impl<'a> Sheet<'a> {
     ) -> Self {
         let square = (panels.len() as f64).sqrt().ceil() as usize;
         let columns = columns.map_or(square, usize::from).min(panels.len()).max(1);
-        let extents = Vec::from_iter(panels.iter().map(|it| it.scene.as_ref().map(Extent::of)));
         let with_side = |side: f32| {
-            let board = |extent: &Option<Extent>| {
+            let board = |panel: &Panel| {
+                let extent = panel.board.as_ref().map(|&(_, extent)| extent);
                 let (width, height) = extent.map_or((1.0, 1.0), |it| (it.width, it.height));
                 let fitting = (side / width.max(height)).min(LARGEST_CELL);
                 // Whole pixels keep the edges sharp.
@@ -67,7 +81,7 @@ impl<'a> Sheet<'a> {
                 let cell = cell_size.map_or(fitting, f32::from);
                 BoardSize { cell, width: width * cell, height: height * cell }
             };
-            Self::lay_out(panels, heading, extents.iter().map(board).collect(), columns)
+            Self::lay_out(panels, heading, panels.iter().map(board).collect(), columns)
         };
         let fits = |it: &Self| u64::from(it.size.0) * u64::from(it.size.1) <= MAX_PIXELS;
         let mut sheets = BOARD_SIDES.into_iter().map(with_side);
@@ -90,45 +104,38 @@ impl<'a> Sheet<'a> {
         Self { panels, heading, boards, columns, column_width, baselines, size }
     }
 
-    /// The sheet as an SVG document.
-    pub fn svg(&self) -> String {
-        svg::document(self.size, &self.heading, self.primitives())
+    /// The width and the height in pixels.
+    pub fn size(&self) -> (u32, u32) {
+        self.size
     }
 
-    /// The sheet as a PNG file.
-    ///
-    /// # Errors
-    /// If it would have more than 40 million pixels.
-    #[cfg(feature = "raster")]
-    pub fn png(&self) -> std::io::Result<Vec<u8>> {
-        super::raster::png(self.size, self.primitives())
-    }
-
-    /// Everything, made one panel at a time.
-    fn primitives(&self) -> impl Iterator<Item = Primitive> + '_ {
+    /// Draws the heading, and then each panel as it is asked for. `draw` gets a board, and lines.
+    pub(super) fn parts<T>(
+        &self,
+        mut draw: impl FnMut(Option<Placement<'_>>, Vec<Primitive>) -> T,
+    ) -> impl Iterator<Item = T> {
         let at = (self.size.0 as f32 / 2.0, MARGIN + 17.0);
         let heading =
             Primitive::Text { text: self.heading.clone(), at, size: TITLE_SIZE, colour: INK };
-        let heading = (!self.heading.is_empty()).then_some(heading);
-        heading.into_iter().chain((0..self.panels.len()).flat_map(|index| self.panel(index)))
-    }
-
-    fn panel(&self, index: usize) -> Vec<Primitive> {
-        let (Panel { scene, title }, board) = (&self.panels[index], self.boards[index]);
-        let middle = MARGIN / 2.0 + self.column_width * ((index % self.columns) as f32 + 0.5);
-        let baseline = self.baselines[index / self.columns];
-        let line = |text: &str, y: f32, colour: Colour| Primitive::Text {
-            text: lettering::fit(text, CAPTION_SIZE, self.column_width - MARGIN / 2.0),
-            at: (middle, y),
-            size: CAPTION_SIZE,
-            colour,
-        };
-        let corner = ((middle - board.width / 2.0).round(), (baseline - board.height).round());
-        let mut primitives = match scene {
-            Some(scene) => Picture::on_page(scene, board.cell, corner, self.size).primitives(),
-            None => vec![line("invalid", baseline, FAINT_INK)],
-        };
-        primitives.push(line(title, baseline + TITLE_HEIGHT - 4.0, INK));
-        primitives
+        let heading = (!self.heading.is_empty()).then(|| draw(None, vec![heading]));
+        let panels = self.panels.iter().zip(&self.boards).enumerate();
+        heading.into_iter().chain(panels.map(move |(index, (panel, size))| {
+            let middle = MARGIN / 2.0 + self.column_width * ((index % self.columns) as f32 + 0.5);
+            let baseline = self.baselines[index / self.columns];
+            let line = |text: &str, y: f32, colour: Colour| Primitive::Text {
+                text: lettering::fit(text, CAPTION_SIZE, self.column_width - MARGIN / 2.0),
+                at: (middle, y),
+                size: CAPTION_SIZE,
+                colour,
+            };
+            let caption = line(&panel.caption, baseline + TITLE_HEIGHT - 4.0, INK);
+            let Some((board, extent)) = &panel.board else {
+                return draw(None, vec![line("invalid", baseline, FAINT_INK), caption]);
+            };
+            let level = Level::new(board.clone()).expect("the board is that of a level");
+            let corner = ((middle - size.width / 2.0).round(), (baseline - size.height).round());
+            let scene = Scene::of_level(&level);
+            draw(Some(Placement::new(&scene, *extent, size.cell, corner)), vec![caption])
+        }))
     }
 }

@@ -89,6 +89,10 @@ fn no_piece_hides_a_goal() {
     }
 }
 
+fn texts(svg: &str) -> Vec<&str> {
+    svg.lines().filter_map(|line| line.strip_suffix("</text>")?.rsplit('>').next()).collect()
+}
+
 #[test]
 fn a_collection_is_one_sheet_with_titles() {
     const PLAYER: [u8; 3] = [0x35, 0x8b, 0xea];
@@ -96,8 +100,7 @@ fn a_collection_is_one_sheet_with_titles() {
     let (ran, svg) = render("a.svg", &["--title", "Mine"], &levels);
     assert!(ran.code == 2 && ran.stderr.contains("no player"), "{ran:?}");
     let svg = String::from_utf8(svg.unwrap()).unwrap();
-    let texts = svg.lines().filter_map(|line| line.strip_suffix("</text>")?.rsplit('>').next());
-    assert_eq!(Vec::from_iter(texts), ["Mine", "1. A &amp; B", "invalid", "2", "3. Last"]);
+    assert_eq!(texts(&svg), ["Mine", "1. A &amp; B", "invalid", "2", "3. Last"]);
 
     // Every board is on the page, and none covers another.
     let one = count_pixels(&render("a.png", &["--cell-size", "20"], ROOM).1.unwrap(), PLAYER);
@@ -108,6 +111,47 @@ fn a_collection_is_one_sheet_with_titles() {
         Pixmap::decode_png(&png.unwrap()).map(|sheet| (sheet.width(), sheet.height())).unwrap()
     });
     assert!(sizes.is_sorted_by(|a, b| a.0 < b.0 && a.1 > b.1), "{sizes:?}");
+}
+
+#[test]
+fn a_title_that_is_a_number_is_not_read_as_part_of_the_levels_number() {
+    let levels = ["12", "2", "7 up"].map(|title| format!("{ROOM}Title: {title}\n")).join("\n");
+    let svg = String::from_utf8(render("a.svg", &[], &levels).1.unwrap()).unwrap();
+    assert_eq!(texts(&svg), ["1. “12”", "2", "3. “7 up”"]);
+}
+
+#[test]
+fn an_svg_sheet_defines_each_shape_once_and_before_its_use() {
+    let svg = String::from_utf8(render("a.svg", &[], &[ROOM; 200].join("\n")).1.unwrap()).unwrap();
+    assert!(svg.len() < 200 * 2_000, "{} bytes", svg.len());
+    let mut defined = std::collections::HashSet::new();
+    for tag in svg.split('<') {
+        let name = |start| tag.strip_prefix(start).and_then(|rest: &str| rest.split('"').next());
+        assert!(name("g id=\"").is_none_or(|id| defined.insert(id)), "{tag}");
+        assert!(name("use xlink:href=\"#").is_none_or(|id| defined.contains(id)), "{tag}");
+    }
+    // Two coats on one length of floor, three on two lengths of wall, a goal and two pieces.
+    assert_eq!(defined.len(), 2 + 3 * 2 + 3);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_svg_sheet_stays_within_the_memory_or_is_refused() {
+    let (wall, floor) = ("#".repeat(128) + "\n", format!("#{:126}#\n", ""));
+    let level = format!("{wall}#@$.{:123}#\n{}{wall}\n", "", floor.repeat(125));
+    let desk = crate::desk::Desk::new(&level.repeat(20));
+    let ran = desk.shell("ulimit -d 32768; $S render in.xsb -o a.svg --memory 32M");
+    assert_eq!((ran.code, texts(&desk.read("a.svg")).len()), (0, 21), "{ran:?}");
+    let (ran, svg) = render("a.svg", &["--memory", "1M"], &level.repeat(20));
+    assert!(ran.code == 2 && ran.stderr.contains("fit in --memory") && svg.is_none(), "{ran:?}");
+}
+
+#[test]
+fn every_kind_of_picture_says_what_drew_it() {
+    for name in ["a.svg", "a.png", "a.gif"] {
+        let picture = render(name, &["--cell-size", "8"], ROOM).1.unwrap();
+        assert!(String::from_utf8_lossy(&picture[..1024]).contains("Drawn by sokosolve"), "{name}");
+    }
 }
 
 #[cfg(unix)]

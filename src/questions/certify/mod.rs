@@ -20,17 +20,16 @@ mod tests;
 mod write;
 
 use std::io::{BufRead, BufReader};
-use std::time::Instant;
 
 use flate2::bufread::MultiGzDecoder;
 
 use crate::engine::board::{CellGraph, with_width};
-use crate::engine::budget::{Halt, MemoryLimit, Meter, Stop};
+use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::expand::{Relaxed, RelaxedGame};
 use crate::engine::parameters;
 use crate::engine::problem::Problem;
 use crate::engine::search::relaxed::{DEAD, ExcessSearch, Table, Tier};
-use crate::engine::solver::{Algorithm, Options};
+use crate::engine::solver::{Algorithm, Allowance, Options};
 use crate::engine::store::Arena;
 use crate::game::level::{Level, Rules};
 pub use crate::game::referee::certificate::{Claim, MAX_BYTES};
@@ -65,14 +64,11 @@ pub fn certify(
     if !is_classic(level) || options.rules != Rules::Push {
         return Err(CertifyError::NotClassic);
     }
-    let (memory, deadline) =
-        (&options.memory, options.time_limit.map(|time| Instant::now() + time));
-    let job = CertificateWriter {
-        level,
-        memory,
-        stop: Stop { cancel: options.cancel.clone(), deadline },
-    };
-    let game = new_game(level, memory, &mut job.meter(1))?;
+    // The limits on nodes and on work are for the search alone.
+    let time = Allowance::new(&Options { node_limit: None, work_limit: None, ..options.clone() });
+    let (memory, job) =
+        (&options.memory, CertificateWriter { level, memory: &options.memory, time });
+    let game = job.time.metered(u64::MAX, |meter| new_game(level, memory, meter))?;
     let wanted = match wanted {
         Claim::Pushes(pushes) => pushes,
         Claim::Unsolvable => DEAD,
@@ -95,11 +91,16 @@ pub fn certify(
 
     let has_limit = options.time_limit.is_some() || options.node_limit.is_some();
     let is_open_ended = has_limit || options.algorithm != Algorithm::Automatic;
-    let ticks = if is_open_ended { u64::MAX } else { parameters::certificate_ticks() };
+    let ticks = options.work_limit.unwrap_or(if is_open_ended {
+        u64::MAX
+    } else {
+        parameters::certificate_ticks()
+    });
     // Writing and checking can take twice as long as the search.
-    let mut meter = Meter::new(ticks, options.node_limit.unwrap_or(u64::MAX), job.stop(3));
-    let mut bound = least;
-    let limit = prove(&mut table, wanted, &mut bound, memory, &mut meter).err().map(Shortfall::of);
+    let (search, mut bound) = (job.time.part_of_time(3).at_most(options.node_limit, None), least);
+    let proven =
+        search.metered(ticks, |meter| prove(&mut table, wanted, &mut bound, memory, meter));
+    let limit = proven.err().map(Shortfall::of);
     job.strongest(table, bound, limit, plain)
 }
 
@@ -146,22 +147,10 @@ fn prove(
 struct CertificateWriter<'a> {
     level: &'a Level,
     memory: &'a MemoryLimit,
-    stop: Stop,
+    time: Allowance,
 }
 
 impl CertificateWriter<'_> {
-    /// Ends after one in so many parts of the time left.
-    fn stop(&self, parts: u32) -> Stop {
-        let now = Instant::now();
-        let deadline =
-            self.stop.deadline.map(|end| now + end.saturating_duration_since(now) / parts);
-        Stop { deadline, cancel: self.stop.cancel.clone() }
-    }
-
-    fn meter(&self, parts: u32) -> Meter {
-        Meter::new(u64::MAX, u64::MAX, self.stop(parts))
-    }
-
     fn header(&self) -> String {
         header(self.level).unwrap_or_default()
     }
@@ -185,7 +174,7 @@ impl CertificateWriter<'_> {
         plain: Certificate,
     ) -> Result<Certificate, CertifyError> {
         let Claim::Pushes(least) = plain.claim else { return Ok(plain) };
-        while bound > least && !self.stop.is_due() {
+        while bound > least && !self.time.is_stopped() {
             // Checking takes about four times as long as writing.
             match self.write(&mut table, bound, if bound == DEAD { 1 } else { 6 }) {
                 Ok(text) => {
@@ -210,8 +199,9 @@ impl CertificateWriter<'_> {
 
     /// The text for a bound, if that takes no more than one in so many parts of the time left.
     fn write(&self, table: &mut Table, bound: u32, parts: u32) -> Result<Arena<u8>, Halt> {
-        let meter = &mut self.meter(parts);
-        let text = self.text(|text| write::write_body(table, bound, text, self.memory, meter))?;
+        let text = self.time.part_of_time(parts).metered(u64::MAX, |meter| {
+            self.text(|text| write::write_body(table, bound, text, self.memory, meter))
+        })?;
         // The checker runs once the table is gone, and knows nothing of the ledger.
         let index = CHECKER_BYTES_PER_LINE * text.split(|&byte| byte == b'\n').count();
         if text.bytes() + index > self.memory.bytes() { Err(Halt::Memory) } else { Ok(text) }
@@ -219,9 +209,9 @@ impl CertificateWriter<'_> {
 
     fn checked(&self, text: Arena<u8>) -> Result<Certificate, CertifyError> {
         let body = String::from_utf8_lossy(&text[self.header().len()..]);
-        match check_body(self.level, &body, &|| self.stop.is_due()) {
+        match check_body(self.level, &body, &|| self.time.is_stopped()) {
             Ok(claim) => Ok(Certificate { claim, text, limit: None }),
-            Err(_) if self.stop.is_due() => Err(Halt::Stopped.into()),
+            Err(_) if self.time.is_stopped() => Err(Halt::Stopped.into()),
             Err(cause) => Err(CertifyError::Rejected(Rejection(cause))),
         }
     }

@@ -16,9 +16,9 @@ pub(super) struct Trials {
 impl Trials {
     /// The limits of the options apply to all trials together, if they are lower.
     pub fn new(options: &Options, nodes: u64, time: Duration) -> Self {
-        let hasty = Options::new().first_solution(true);
+        let first = Options::new().first_solution(true);
         Self {
-            options: hasty.memory(options.memory.clone()).cancel(options.cancel.clone()),
+            options: first.memory(options.memory.clone()).cancel(options.cancel.clone()),
             allowance: Allowance::new(options).at_most(Some(nodes), Some(time)),
         }
     }

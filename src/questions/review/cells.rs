@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use parking_lot::Mutex;
 
-use super::effort::{Effort, Headway, Known};
+use super::effort::{Effort, Known, Ration, Reply};
 use crate::game::referee::trail;
 use crate::{BoxStep, Game, Level, LevelError, Moves, Position, Tile};
 
@@ -101,9 +101,9 @@ impl<'a> CellTests<'a> {
         format!("{} of {} cells", verdicts.values().flatten().count(), verdicts.len())
     }
 
-    pub fn test(&self, at: Position, effort: &Effort<'_>, share: (u64, usize)) -> Headway<()> {
+    pub fn test(&self, at: Position, effort: &Effort<'_>, ration: Ration) -> Reply<()> {
         if self.verdicts.lock()[&at].is_some() {
-            return Headway::Settled(());
+            return Reply::Settled(());
         }
         let mut is_spare = false;
         if let Ok(other) = changed(self.level, at) {
@@ -113,17 +113,17 @@ impl<'a> CellTests<'a> {
             let is_narrower = !is_wall(self.level, at) && self.level.boxes().iter().all(is_kept);
             let known = if is_narrower { Known::NoBetter } else { Known::Candidate(self.optimum) };
             let rank = effort.metric().aim(self.optimum.cost());
-            match effort.compare(&other, (rank, known), share) {
-                Headway::Settled(solution) => {
+            match effort.compare(&other, rank, known, ration) {
+                Reply::Settled(solution) => {
                     is_spare = solution.is_some();
                     solution.filter(|_| is_narrower).inspect(|it| self.spare_untouched(it));
                 }
-                Headway::Open => return Headway::Open,
-                Headway::OutOfMemory => return Headway::OutOfMemory,
+                Reply::Open => return Reply::Open,
+                Reply::OutOfMemory => return Reply::OutOfMemory,
             }
         }
         self.verdicts.lock().insert(at, Some(is_spare));
-        Headway::Settled(())
+        Reply::Settled(())
     }
 
     pub fn finish(self) -> CellFindings {

@@ -53,6 +53,7 @@ pub(super) fn rate(
     let options = Options {
         time_limit: left.time_limit.map(|time| time / parts),
         node_limit: left.node_limit.map(|nodes| nodes / u64::from(parts)),
+        work_limit: left.work_limit.map(|work| work / u64::from(parts)),
         ..left.rules(Rules::Push).metric(Metric::Pushes).threads(1).memory(memory.clone())
     };
     let (mut end, mut has_done_its_work) = (None, false);
@@ -66,7 +67,7 @@ pub(super) fn rate(
     let difficulty = outcome.solution().filter(|_| is_whole).and_then(|moves| {
         let (survey, pushes) = (Survey::new(level), Vec::from_iter(box_steps(level, moves)));
         Some(Difficulty {
-            random_play_bits: random_play::bits((level, &survey), &pushes, &memory, effort)?,
+            random_play_bits: random_play::bits(level, &survey, &pushes, &memory, effort)?,
             extra_pushes: moves.cost().pushes().saturating_sub(survey.lower_bound?),
         })
     });

@@ -1,26 +1,28 @@
 //! The limits that all searches of one review share, and the one question that they answer.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
+use crate::engine::clock::Instant;
 use crate::engine::search::Rank;
+use crate::engine::solver::Allowance;
 use crate::{
-    Level, MemoryLimit, Metric, Moves, Options, Outcome, Progress, Solver, Status, StopReason,
+    Level, MemoryLimit, Metric, Moves, Options, Outcome, Progress, Proven, Solver, Status,
+    StopReason,
 };
 
 /// A search is looked at after this much work, and then after twice as much each time.
 const FIRST_SLICE: u64 = 100_000;
 const LONGEST_SLICE: u64 = 100_000_000;
 
-/// Is told the counters of a review, and in a few words what it is doing.
+/// Is called from time to time with the counters of a review, and a few words on its stage.
 pub type Watcher<'a> = &'a (dyn Fn(Progress, &str) + Sync);
 
 /// What came of some work on a question.
-pub(super) enum Headway<T> {
+pub(super) enum Reply<T> {
     Settled(T),
-    /// More work may settle it.
+    /// More work may settle the question.
     Open,
     OutOfMemory,
 }
@@ -28,19 +30,24 @@ pub(super) enum Headway<T> {
 /// What is known beforehand of a level that is compared with an optimum.
 #[derive(Clone, Copy)]
 pub(super) enum Known<'a> {
-    /// It has no better solution.
+    /// The level has no better solution.
     NoBetter,
-    /// These moves may solve it.
+    /// These moves may solve the level.
     Candidate(&'a Moves),
+}
+
+/// What one search for an answer may take.
+#[derive(Clone, Copy)]
+pub(super) struct Ration {
+    pub work: u64,
+    pub threads: usize,
 }
 
 pub(super) struct Effort<'a> {
     options: &'a Options,
+    allowance: Allowance,
     watcher: Watcher<'a>,
     start: Instant,
-    nodes: AtomicU64,
-    work: AtomicU64,
-    most_work: u64,
     /// The counters of the level as it stands, once it is proven.
     proven: Option<Progress>,
     stage: Mutex<String>,
@@ -48,16 +55,15 @@ pub(super) struct Effort<'a> {
 
 impl<'a> Effort<'a> {
     pub fn new(options: &'a Options, watcher: Watcher<'a>) -> Self {
-        let (nodes, work, proven, stage) = Default::default();
-        let (start, most_work) = (Instant::now(), u64::MAX);
-        Self { options, watcher, start, nodes, work, most_work, proven, stage }
+        let (allowance, start) = (Allowance::new(options), Instant::now());
+        Self { options, allowance, watcher, start, proven: None, stage: Mutex::default() }
     }
 
     /// From now on, searches are for other levels. Without a limit they share this much work.
     pub fn begin_questions(&mut self, outcome: &Outcome, default_work: u64) {
         self.proven = Some(outcome.progress.clone());
-        if self.options.time_limit.is_none() && self.options.node_limit.is_none() {
-            self.most_work = *self.work.get_mut() + default_work;
+        if let Options { time_limit: None, node_limit: None, work_limit: None, .. } = self.options {
+            self.allowance.cap_work(default_work);
         }
     }
 
@@ -75,20 +81,17 @@ impl<'a> Effort<'a> {
 
     /// The review's options, with what is left as their limits.
     pub fn options(&self) -> Options {
-        let Options { time_limit, node_limit, .. } = *self.options;
-        Options {
-            time_limit: time_limit.map(|limit| limit.saturating_sub(self.start.elapsed())),
-            node_limit: node_limit.map(|limit| limit.saturating_sub(self.nodes.load(Relaxed))),
-            ..self.options.clone()
-        }
+        self.allowance.limit(self.options)
     }
 
     pub fn is_spent(&self) -> bool {
-        let Options { time_limit, node_limit, cancel, .. } = self.options;
-        cancel.is_cancelled()
-            || time_limit.is_some_and(|limit| self.start.elapsed() >= limit)
-            || node_limit.is_some_and(|limit| self.nodes.load(Relaxed) >= limit)
-            || self.work.load(Relaxed) >= self.most_work
+        self.allowance.is_spent()
+    }
+
+    /// Whether a solution is proven optimal in every count of the metric.
+    pub fn is_proven(&self, outcome: &Outcome) -> bool {
+        outcome.proven()
+            >= if self.metric().has_tie_break() { Proven::Both } else { Proven::Primary }
     }
 
     pub fn report(&self, stage: String) {
@@ -97,24 +100,22 @@ impl<'a> Effort<'a> {
     }
 
     fn show(&self, latest: &Progress) {
-        let (nodes, elapsed) = (self.nodes.load(Relaxed), self.start.elapsed());
+        let (nodes, elapsed) = (self.allowance.nodes_spent(), self.start.elapsed());
         let level = self.proven.as_ref().unwrap_or(latest).clone();
         (self.watcher)(Progress { nodes, elapsed, ..level }, &self.stage.lock());
     }
 
     /// Runs a search until it ends or has shown enough.
     pub fn run(&self, mut solver: Solver, mut is_enough: impl FnMut(&Progress) -> bool) -> Outcome {
-        let (mut slice, mut before) = (FIRST_SLICE, Progress::default());
+        let mut slice = FIRST_SLICE;
         loop {
-            let end = solver.run_for_work(slice);
+            let end = self.allowance.run_slice(&mut solver, slice);
             let progress = solver.progress();
-            self.nodes.fetch_add(progress.nodes() - before.nodes(), Relaxed);
-            self.work.fetch_add(progress.work() - before.work(), Relaxed);
             self.show(&progress);
             if end.is_some() || is_enough(&progress) || self.is_spent() {
                 return end.unwrap_or_else(|| solver.outcome());
             }
-            (slice, before) = ((2 * slice).min(LONGEST_SLICE), progress);
+            slice = (2 * slice).min(LONGEST_SLICE);
         }
     }
 
@@ -122,11 +123,12 @@ impl<'a> Effort<'a> {
     pub fn compare(
         &self,
         level: &Level,
-        (rank, known): (Rank, Known<'_>),
-        (work, threads): (u64, usize),
-    ) -> Headway<Option<Moves>> {
+        rank: Rank,
+        known: Known<'_>,
+        Ration { work, threads }: Ration,
+    ) -> Reply<Option<Moves>> {
         // Setting a search up is work too.
-        self.work.fetch_add(FIRST_SLICE, Relaxed);
+        self.allowance.spend(0, FIRST_SLICE);
         let start = if let Known::Candidate(moves) = known { Some(moves) } else { None };
         let options = self.options().work_limit(work).threads(threads);
         let best = |progress: &Progress| progress.best().map(|cost| self.metric().aim(cost));
@@ -134,23 +136,28 @@ impl<'a> Effort<'a> {
         let differs = |progress: &Progress| {
             best(progress).is_some_and(|best| best < rank) || progress.lower_bound() > Some(rank.0)
         };
-        let outcome =
-            self.run(super::solver(level, start, &options), |it| is_same(it) || differs(it));
+        let outcome = self.run(solver(level, start, &options), |it| is_same(it) || differs(it));
         let progress = &outcome.progress;
         if is_same(progress) || self.is_proven(&outcome) && best(progress) == Some(rank) {
-            Headway::Settled(outcome.solution().cloned())
+            Reply::Settled(outcome.solution().cloned())
         } else if differs(progress)
             || self.is_proven(&outcome)
             || outcome.status() == Status::Unsolvable
         {
-            Headway::Settled(None)
+            Reply::Settled(None)
         } else if let Some(StopReason::MemoryLimit | StopReason::Exhausted) = outcome.stop_reason()
         {
-            Headway::OutOfMemory
+            Reply::OutOfMemory
         } else {
-            Headway::Open
+            Reply::Open
         }
     }
+}
+
+/// A run that starts from these moves if they solve the level.
+pub(super) fn solver(level: &Level, start: Option<&Moves>, options: &Options) -> Solver {
+    let improving = start.and_then(|moves| Solver::improving(level, moves, options).ok());
+    improving.unwrap_or_else(|| Solver::new(level, options))
 }
 
 /// Maps a list on so many threads, which take its items in order.

@@ -12,9 +12,8 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::Alternative;
-use super::effort::{Effort, Headway, Known};
-use super::plan::Parting;
+use super::effort::{Effort, Known, Ration, Reply};
+use super::parting::Parting;
 use crate::engine::budget::Charge;
 use crate::engine::search::Rank;
 use crate::game::referee::box_steps;
@@ -22,6 +21,17 @@ use crate::{Board, BoxStep, Game, Level, Moves, Rules, Step, route, verify};
 
 /// What a fork takes besides its board and its solution.
 const FORK_BYTES: usize = 400;
+
+/// Whether there is an optimal solution that makes other pushes than the one that was found first.
+#[derive(Debug)]
+pub enum Alternative {
+    /// Such a solution, compared with the first.
+    Found(Parting),
+    /// Every optimal solution makes the same pushes, in some order.
+    None,
+    /// A limit came first, the level has no solution, or it has several pushers.
+    Unknown,
+}
 
 /// The position after so many steps of an optimal solution.
 #[derive(Clone)]
@@ -47,7 +57,7 @@ struct ForkTable {
 pub(super) struct Forks<'a> {
     level: &'a Level,
     optimum: &'a Moves,
-    /// Its pushes, sorted.
+    /// The pushes of the optimum, sorted.
     pushes: Vec<BoxStep>,
     table: Mutex<ForkTable>,
     explored: AtomicUsize,
@@ -117,7 +127,7 @@ impl<'a> Forks<'a> {
         format!("{done} of {all} positions")
     }
 
-    pub fn explore(&self, fork: &Fork, effort: &Effort<'_>, share: (u64, usize)) -> Headway<()> {
+    pub fn explore(&self, fork: &Fork, effort: &Effort<'_>, ration: Ration) -> Reply<()> {
         let (tiling, Place { solution, steps, .. }) = (self.level.tiling(), &fork.place);
         let mut game = Game::new(self.level);
         let played = game.play(&solution.steps().take(*steps).collect());
@@ -129,47 +139,42 @@ impl<'a> Forks<'a> {
             if self.found.get().is_some() {
                 break;
             } else if effort.is_spent() {
-                return Headway::Open;
+                return Reply::Open;
             }
             let stand = tiling.neighbour(at, direction.opposite());
             let walk = stand.and_then(|to| route(&game, None, to, effort.metric()).ok()?);
             let push = walk.map(|walk| walk.steps().chain([Step::Push(direction)]).collect());
             if push.is_some_and(|push| game.play(&push).is_ok()) {
-                match self.rest(&game, effort, share) {
-                    Headway::Settled(Some(rest)) => self.check(&game.moves(), &rest, effort),
-                    Headway::Settled(None) => {}
-                    Headway::Open => return Headway::Open,
-                    Headway::OutOfMemory => return Headway::OutOfMemory,
+                match self.rest(&game, effort, ration) {
+                    Reply::Settled(Some(rest)) => self.check(&game.moves(), &rest, effort),
+                    Reply::Settled(None) => {}
+                    Reply::Open => return Reply::Open,
+                    Reply::OutOfMemory => return Reply::OutOfMemory,
                 }
                 game.undo();
             }
             fork.tried.fetch_add(1, Relaxed);
         }
         self.explored.fetch_add(1, Relaxed);
-        Headway::Settled(())
+        Reply::Settled(())
     }
 
     /// The moves that make an optimal solution of a game, if there are any.
-    fn rest(
-        &self,
-        game: &Game,
-        effort: &Effort<'_>,
-        share: (u64, usize),
-    ) -> Headway<Option<Moves>> {
+    fn rest(&self, game: &Game, effort: &Effort<'_>, ration: Ration) -> Reply<Option<Moves>> {
         let [whole, spent] = [self.optimum.cost(), game.cost()].map(|it| effort.metric().aim(it));
         let Some(left) = whole.0.checked_sub(spent.0).zip(whole.1.checked_sub(spent.1)) else {
-            return Headway::Settled(None);
+            return Reply::Settled(None);
         };
         if game.is_solved() {
-            return Headway::Settled((spent == whole).then(Moves::new));
+            return Reply::Settled((spent == whole).then(Moves::new));
         }
         let level = game.to_level();
         let known = self.table.lock().places.get(level.board()).cloned();
         match known {
-            Some(place) => Headway::Settled(
+            Some(place) => Reply::Settled(
                 (place.spent == spent).then(|| place.solution.steps().skip(place.steps).collect()),
             ),
-            None => effort.compare(&level, (left, Known::NoBetter), share),
+            None => effort.compare(&level, left, Known::NoBetter, ration),
         }
     }
 

@@ -2,7 +2,7 @@
 //! shortcut, and how hard it is.
 //!
 //! Once the level's optimum is proven, each question is whether some other level has that optimum
-//! too: the level with one cell changed, or what is left after another push. A [`Solver`] answers it.
+//! too: the level with one cell changed, or what is left after another push. A [`Solver`](crate::Solver) answers it.
 //!
 //! ```
 //! use sokosolve::{Options, Position, review::review};
@@ -19,22 +19,21 @@ mod effort;
 #[cfg(test)]
 mod fit;
 mod forks;
-mod plan;
+mod parting;
 mod random_play;
 #[cfg(test)]
 mod tests;
 
 use crate::game::referee::rule_on;
-use crate::{
-    Level, Moves, Options, Outcome, Position, Proven, Rules, Ruling, SolutionError, Solver, Status,
-};
+use crate::{Level, Moves, Options, Outcome, Position, Rules, Ruling, SolutionError, Status};
 pub use cells::CellFindings;
 use cells::CellTests;
 pub use difficulty::{Difficulty, difficulties};
 pub use effort::Watcher;
-use effort::{Effort, Headway, in_parallel};
+use effort::{Effort, Ration, Reply, in_parallel, solver};
+pub use forks::Alternative;
 use forks::{Fork, Forks};
-pub use plan::Parting;
+pub use parting::Parting;
 
 /// The work that each question gets at first. One that needs more waits for the others.
 const FIRST_WORK: u64 = 20_000_000;
@@ -57,17 +56,6 @@ pub struct Review {
     pub alternative: Alternative,
     /// Where the best solution leaves the intended one, if it is better.
     pub shortcut: Option<Parting>,
-}
-
-/// Whether there is an optimal solution that makes other pushes than the outcome's.
-#[derive(Debug)]
-pub enum Alternative {
-    /// Such a solution, compared with the outcome's.
-    Found(Parting),
-    /// Every optimal solution makes the same pushes, in some order.
-    None,
-    /// A limit came first, the level has no solution, or it has several pushers.
-    Unknown,
 }
 
 enum Question {
@@ -124,20 +112,6 @@ pub fn review(
     Ok(Review { outcome, difficulty, cells, alternative, shortcut })
 }
 
-/// A run that starts from these moves if they solve the level.
-fn solver(level: &Level, start: Option<&Moves>, options: &Options) -> Solver {
-    let improving = start.and_then(|moves| Solver::improving(level, moves, options).ok());
-    improving.unwrap_or_else(|| Solver::new(level, options))
-}
-
-impl Effort<'_> {
-    /// Whether a solution is proven optimal in every count of the metric.
-    fn is_proven(&self, outcome: &Outcome) -> bool {
-        outcome.proven()
-            >= if self.metric().has_tie_break() { Proven::Both } else { Proven::Primary }
-    }
-}
-
 /// Asks all questions side by side, in rounds. Those that are left open get more work in the next.
 fn investigate(level: &Level, optimum: &Moves, effort: &Effort<'_>) -> (CellFindings, Alternative) {
     let (cells, forks) = (CellTests::new(level, optimum), Forks::new(level, optimum, effort));
@@ -150,20 +124,22 @@ fn investigate(level: &Level, optimum: &Moves, effort: &Effort<'_>) -> (CellFind
         let threads = effort.threads() / width.min(round.len());
         let ask = |(question, work): &(Question, u64)| {
             if effort.is_spent() {
-                return Headway::Open;
+                return Reply::Open;
             }
             effort.report(format!("{}, {}", cells.stage(), forks.stage()));
             match question {
-                Question::Cell(at) => cells.test(*at, effort, (*work, threads)),
-                Question::Fork(fork) => forks.explore(fork, effort, (*work, threads)),
+                Question::Cell(at) => cells.test(*at, effort, Ration { work: *work, threads }),
+                Question::Fork(fork) => {
+                    forks.explore(fork, effort, Ration { work: *work, threads })
+                }
             }
         };
         let answers = in_parallel(&round, width, ask);
         for ((question, work), answer) in std::mem::take(&mut round).into_iter().zip(answers) {
             match answer {
-                Headway::Settled(()) => {}
-                Headway::Open => round.push((question, work.saturating_mul(4))),
-                Headway::OutOfMemory => cramped.push((question, work)),
+                Reply::Settled(()) => {}
+                Reply::Open => round.push((question, work.saturating_mul(4))),
+                Reply::OutOfMemory => cramped.push((question, work)),
             }
         }
         round.extend(forks.take_new().map(|fork| (Question::Fork(fork), FIRST_WORK)));

@@ -18,11 +18,11 @@ use crate::engine::deadlock::freezes_off_target;
 use crate::questions::survey::Survey;
 use crate::{BoxStep, Level, MemoryLimit};
 
-/// The list is made with at most so many pushes, over the words of a set of cells.
+/// The most pushes that are made to list positions, on a board whose sets of cells take one word.
 const MOST_PUSHES: usize = 400_000;
 /// The chances are worked out in at most so many steps along those pushes.
 const MOST_UPDATES: usize = 5_000_000;
-/// They stand once the logarithm of none changes by more.
+/// The iteration ends once no logarithm of a chance changes by more than this.
 const PRECISION: f64 = 1e-5;
 
 /// The boxes, and the player's region.
@@ -102,7 +102,8 @@ impl<const W: usize> Play<W> {
 
 /// How unlikely random play is to win, in bits, given a solution. `None` if a limit comes first.
 pub(super) fn bits(
-    (level, survey): (&Level, &Survey),
+    level: &Level,
+    survey: &Survey,
     solution: &[BoxStep],
     memory: &MemoryLimit,
     effort: &Effort<'_>,
