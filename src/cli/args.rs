@@ -1,12 +1,10 @@
 //! Groups of options that mean the same in every command that takes them.
 
-use std::num::NonZeroUsize;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::memory;
+use crate::files::machine;
 use crate::{Algorithm, MemoryLimit, Metric, Options, Rules};
 
 pub(crate) const METRICS: [Metric; 4] =
@@ -82,19 +80,25 @@ pub(crate) struct AllowSolvedArgs {
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Limits")]
 pub(crate) struct LimitArgs {
-    /// Time for each level, preparation included: 600, 0.5, 10m
+    /// Time for each level: 600, 0.5, 10m
+    ///
+    /// Preparation is included
     #[arg(short = 'T', long, value_name = "TIME", value_parser = parse_time)]
     pub limit_time: Option<Duration>,
 
-    /// Memory for the whole process: 512M, 4G [default: half of the machine, less in a small cgroup]
+    /// Memory for the whole process: 512M, 4G
+    ///
+    /// The default is half of the machine, and less in a small cgroup
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
 
-    /// Positions to expand for each level; with -j 1, the result is the same on every machine
+    /// Positions to expand for each level; with -j 1 and a given --memory, the result is the same on every machine
     #[arg(long, value_name = "N")]
     pub max_nodes: Option<u64>,
 
-    /// Threads in all; 1 is deterministic [default: every core]
+    /// Threads in all [default: every core]
+    ///
+    /// With 1, the search is deterministic
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
 }
@@ -102,13 +106,11 @@ pub(crate) struct LimitArgs {
 impl LimitArgs {
     /// The bytes that the whole process may use.
     pub fn memory(&self) -> u64 {
-        static DEFAULT: LazyLock<u64> = LazyLock::new(memory::default_size);
-        self.memory.unwrap_or_else(|| *DEFAULT)
+        self.memory.unwrap_or_else(machine::default_memory)
     }
 
     pub fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        self.jobs.map_or_else(cores, usize::from)
+        self.jobs.map_or_else(machine::default_threads, usize::from)
     }
 
     /// Default options under these limits. Add [`super::interrupt::cancel`] to let Ctrl-C in.
@@ -116,7 +118,7 @@ impl LimitArgs {
         Options {
             time_limit: self.limit_time,
             node_limit: self.max_nodes,
-            memory: MemoryLimit::new(memory::for_searches(self.memory(), self.threads())),
+            memory: MemoryLimit::new(machine::search_memory(self.memory(), self.threads())),
             threads: self.threads(),
             ..Options::new()
         }

@@ -62,20 +62,22 @@ fn set_handler(handler: impl FnMut() + Send + 'static) {
     let _ = ctrlc::set_handler(handler);
 }
 
-/// Where no handler can be installed, signals keep their usual effect. A hang-up that is ignored,
-/// as under `nohup`, stays ignored.
+/// Where no handler can be installed, signals keep their usual effect. A signal that is ignored
+/// stays ignored: a hang-up under `nohup`, or Ctrl-C in a script's background job.
 #[cfg(unix)]
 fn set_handler(handler: impl FnMut() + Send + 'static) {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
-    let ignores_hang_ups = unsafe {
+    let is_ignored = |&signal: &libc::c_int| unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action) == 0
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
             && action.sa_sigaction == libc::SIG_IGN
     };
+    let signals = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
+    let ignored = Vec::from_iter(signals.into_iter().filter(is_ignored));
     let _ = ctrlc::set_handler(handler);
-    if ignores_hang_ups {
+    for signal in ignored {
         // SAFETY: ignoring a signal installs no code.
-        unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+        unsafe { libc::signal(signal, libc::SIG_IGN) };
     }
 }
 

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
+use clap::Command;
 
 use super::exit::Exit;
-use super::{Cli, EXAMPLES, EXIT_CODES, output};
+use super::{output, usage};
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct CompletionArgs {
@@ -21,17 +21,15 @@ pub(crate) struct PageArgs {
     into: Option<PathBuf>,
 }
 
-pub(crate) fn completions(args: &CompletionArgs) -> Result<Exit> {
+pub(crate) fn completions(args: &CompletionArgs, mut command: Command) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "sokosolve", &mut script);
+    clap_complete::generate(args.shell, &mut command, "sokosolve", &mut script);
     output::print(&String::from_utf8(script)?)?;
     Ok(Exit::Success)
 }
 
-pub(crate) fn page(args: &PageArgs) -> Result<Exit> {
-    // A manual page has no place before its name.
-    let command =
-        Cli::command().before_help(None).after_help(format!("{EXAMPLES}\n\n{EXIT_CODES}"));
+pub(crate) fn page(args: &PageArgs, command: Command) -> Result<Exit> {
+    let command = command.after_help(usage::closing_text());
     if let Some(directory) = &args.into {
         std::fs::create_dir_all(directory)
             .and_then(|()| clap_mangen::generate_to(command, directory))

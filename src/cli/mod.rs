@@ -11,7 +11,6 @@ mod hint;
 mod interrupt;
 mod journal;
 mod manual;
-mod memory;
 mod merge;
 mod output;
 mod print;
@@ -21,6 +20,7 @@ mod query;
 mod record;
 mod report;
 mod solve;
+mod usage;
 mod why;
 
 mod convert;
@@ -39,43 +39,14 @@ mod stored;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::files::machine as memory;
 use exit::Exit;
-
-const EXAMPLES: &str = "\
-Examples:
-  sokosolve level.xsb                   Solve a level, improve the answer, and try to prove it
-  sokosolve level.xsb -A -m             Prove the fewest moves
-  cat level.xsb | sokosolve -1          Give the first solution to a piped level
-  sokosolve set.sok -T 10 -o set.sok    Spend up to 10 s a level, and store the solutions
-  sokosolve sets/ -T 1m --journal log   Run a batch that can be stopped and resumed
-  sokosolve sets/ -T 1m --use-stored --in-place --journal log
-                                        Solve what is unsolved in a folder, and improve the rest";
-
-const EXIT_CODES: &str = "\
-Exit codes (the first that applies):
-  130  Interrupted; the results so far were printed
-  2    Bad usage, unreadable input, no level found, or some level is invalid
-  3    A limit left some level without an answer
-  1    Some level is proven unsolvable
-  0    Everything was solved";
-
-const SHORT_HELP: &str = "\
-sokosolve solves Sokoban levels, and proves what it claims.
-
-Usage: sokosolve [OPTIONS] [INPUT]...
-
-Name a level file, a directory or clipboard:, or pipe a level in. For example:
-
-  printf '#######\\n#@ $ .#\\n#######\\n' | sokosolve
-
-For every command and option: sokosolve --help";
 
 #[derive(Parser)]
 #[command(name = "sokosolve", version, about, max_term_width = 100)]
 #[command(args_conflicts_with_subcommands = true, args_override_self = true)]
-#[command(before_help = EXAMPLES, after_help = EXIT_CODES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -83,7 +54,7 @@ struct Cli {
     #[command(flatten)]
     solve: solve::Args,
 
-    /// Keep no FILE.~N~ of a file that loses levels or saved games by being written
+    /// Keep no FILE.~N~ of a file that loses anything by being written
     #[arg(long, global = true, help_heading = "Output")]
     no_backup: bool,
 }
@@ -91,31 +62,31 @@ struct Cli {
 // Each command's arguments, and its `run`, live in the file of its name.
 #[derive(Subcommand)]
 enum Command {
-    /// Solve levels; this is the default, so the word can be left out
+    /// Solve levels; this word can be left out
     Solve(Box<solve::Args>),
     /// Check a solution, or every solution stored with the levels
     Verify(verify::Args),
-    /// Show the next push from a position, or the move with which the game was lost
+    /// Show the next push, or the move that lost the game
     Hint(hint::Args),
-    /// Answer requests about positions, a line of JSON for each, for other programs
+    /// Answer other programs' requests, a line of JSON for each
     Query(query::Args),
-    /// Write levels in another format; select, sort, rotate, mirror, trim, or drop duplicates
+    /// Change the format; select, sort, turn, trim or drop duplicates
     Convert(convert::Args),
-    /// Add to a collection the best solutions from other files or journals
+    /// Add to a collection the best solutions from other files
     Merge(merge::Args),
     /// Shorten a given solution, or those stored with the levels
     Optimize(optimize::Args),
     /// Describe levels without solving them
     Analyze(analyze::Args),
-    /// Find spare cells, other solutions and shortcuts, and rate the difficulty
+    /// Find spare cells and shortcuts, and rate the difficulty
     Review(review::Args),
-    /// Play levels, and watch solutions and searches, in a full-screen view
+    /// Play levels, and watch solutions and searches
     Play(play::Args),
     /// Find the best way for one box, or for the player
     Route(route::Args),
     /// Draw a level as SVG or PNG, or a solution as an animated GIF
     Render(render::Args),
-    /// Merge journals into one result for each level, compare runs, and plot them
+    /// Merge journals, compare runs, and plot them
     Report(report::Args),
     /// Print a shell's completion script
     Completions(manual::CompletionArgs),
@@ -129,7 +100,7 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
     }
     match cli.command.unwrap_or_else(|| Command::Solve(Box::new(cli.solve))) {
         Command::Solve(args) if args.lacks_input() => {
-            output::note(SHORT_HELP);
+            output::note(usage::WITHOUT_INPUT);
             Ok(Exit::Failure)
         }
         Command::Solve(args) => solve::run(&args),
@@ -145,8 +116,8 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
         Command::Route(args) => route::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Report(args) => report::run(&args),
-        Command::Completions(args) => manual::completions(&args),
-        Command::Man(args) => manual::page(&args),
+        Command::Completions(args) => manual::completions(&args, Cli::command()),
+        Command::Man(args) => manual::page(&args, Cli::command()),
     }
 }
 
@@ -160,7 +131,12 @@ fn run_with(arguments: Vec<OsString>) -> Exit {
     // Asking switches escape codes on.
     #[cfg(windows)]
     crossterm::ansi_support::supports_ansi();
-    let exit = run(Cli::parse_from(arguments)).unwrap_or_else(|error| {
+    let exit = match usage::parse(Cli::command(), &arguments) {
+        Ok(matches) => Cli::from_arg_matches(&matches).map_err(Into::into).and_then(run),
+        Err(exit) => Ok(exit),
+    };
+    output::count_hidden_warnings();
+    let exit = exit.unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {
             return Exit::Success;
         }
@@ -174,6 +150,6 @@ fn run_with(arguments: Vec<OsString>) -> Exit {
 mod tests {
     #[test]
     fn the_arguments_are_consistent() {
-        <super::Cli as clap::CommandFactory>::command().debug_assert();
+        <super::Cli as super::CommandFactory>::command().debug_assert();
     }
 }

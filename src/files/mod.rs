@@ -3,5 +3,6 @@
 //! This part knows no flags, and prints nothing: warnings leave it as values or through a callback.
 
 pub mod input;
+pub mod machine;
 pub(crate) mod temporary;
 pub(crate) mod wording;

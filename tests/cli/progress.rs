@@ -38,6 +38,37 @@ fn json_escapes_the_control_codes_of_a_title() {
     }
 }
 
+#[test]
+fn many_warnings_of_one_kind_become_a_few_and_a_count() {
+    let spare_goal = "######\n#@$..#\n######\n";
+    let desk = Desk::new(&collection(&[spare_goal; 40]));
+    desk.write("other.xsb", collection(&[spare_goal; 10]));
+    desk.write("solved.xsb", "######\n#@ * #\n######\n");
+    let said = desk.run("in.xsb other.xsb solved.xsb -A -j 1 --format lurd").stderr;
+    let warnings = Vec::from_iter(said.lines().filter(|line| line.starts_with("warning: ")));
+    assert!(warnings.len() == 6 && warnings[5].ends_with("(and 44 more like this)"), "{said}");
+    assert!(said.contains("starts solved"), "{said}");
+}
+
+#[cfg(unix)]
+#[test]
+fn errors_show_no_control_code_of_a_file_name() {
+    let desk = Desk::new(HALL);
+    desk.succeed("in.xsb --journal log");
+    desk.write("not\x1b[2J", "no journal");
+    for line in [
+        "report no\x1b[2J",
+        "report not\x1b[2J",
+        "in.xsb --journal no\x1b[2J/log",
+        "report log --plot no\x1b[2J/plot.svg",
+        "man --into not\x1b[2J",
+        "--no\x1b[2J\u{9b}",
+    ] {
+        let ran = desk.run(line);
+        assert!(ran.code == 2 && !ran.stderr.contains(['\x1b', '\u{9b}']), "{line:?}: {ran:?}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupted_batch_counts_what_it_has_not_tried() {

@@ -1,5 +1,6 @@
 //! Help, and mistakes on the command line.
 
+use crate::desk::Desk;
 use crate::support::run;
 
 #[test]
@@ -35,9 +36,36 @@ fn bad_values_and_clashes_name_the_option() {
 }
 
 #[test]
-fn help_opens_with_examples_and_is_grouped() {
+fn a_slip_gets_the_name_that_was_meant() {
+    for (line, advice) in [
+        ("--timeout 5", "'-T'"),
+        ("optimize --time-limit=5", "'-T'"),
+        ("hnit level.xsb --after rR", "`hint`"),
+        ("optimise", "`optimize`"),
+        ("levels.xsb", "No such file"),
+    ] {
+        let ran = run(&Vec::from_iter(line.split(' ')), "");
+        assert!(ran.code == 2 && ran.stderr.contains(advice), "{line}: {ran:?}");
+        assert!(!ran.stderr.contains("--time'"), "{line}: {ran:?}");
+    }
+    let desk = Desk::new("");
+    desk.write("hnit", crate::levels::HALL);
+    desk.succeed("hnit");
+}
+
+#[test]
+fn the_short_help_fits_seventy_lines_and_ends_with_the_examples() {
+    for line in ["-h", "solve -h"] {
+        let help = Desk::new("").command(line).env("COLUMNS", "80").output().unwrap().stdout;
+        let help = String::from_utf8(help).unwrap();
+        assert!(help.lines().count() <= 70 && help.lines().all(|it| it.len() <= 80), "{help}");
+        assert!(help.rsplit("\n\n").next().unwrap().starts_with("Examples:\n  sokosolve "));
+    }
+}
+
+#[test]
+fn the_long_help_is_grouped() {
     let help = run(&["--help"], "").stdout;
-    assert!(help.starts_with("Examples:\n  sokosolve "));
     for heading in ["\nCommands:", "\nLimits:", "\nOutput:", "\nBatches:", "\nExit codes"] {
         assert!(help.contains(heading), "{heading}");
     }
@@ -58,7 +86,7 @@ fn completions_and_manual_pages_know_the_options() {
 #[test]
 fn the_manual_lists_every_solving_option() {
     let manual = include_str!("../../docs/cli.md");
-    let help = run(&["-h"], "").stdout;
+    let help = run(&["--help"], "").stdout;
     let options = help.split([' ', ',', ';', '\n']).filter(|word| word.starts_with("--"));
     for option in options.filter(|option| option.chars().all(|c| c == '-' || c.is_alphabetic())) {
         assert!(manual.contains(option), "docs/cli.md lacks {option}");

@@ -114,6 +114,6 @@ impl Display {
 
 impl Drop for Display {
     fn drop(&mut self) {
-        output::show_progress(&[]);
+        output::hide_progress();
     }
 }

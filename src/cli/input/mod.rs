@@ -14,7 +14,7 @@ use crate::files::input::Host;
 pub(crate) use crate::files::input::{
     Copies, FileLevel, Inputs as InputArgs, Item, Items, LevelList,
 };
-pub(crate) use crate::files::wording::{is_unsafe, sanitize};
+pub(crate) use crate::files::wording::sanitize;
 use crate::{Legend, ReadOptions, Remedy, Tiling};
 
 #[derive(clap::Args)]
@@ -172,10 +172,12 @@ pub(crate) fn from_text_with(name: &str, text: &str, options: &ReadOptions) -> R
 pub(crate) fn clipboard_text() -> Result<String> {
     const ADVICE: &str =
         "pipe the text in instead, as in `xclip -o | sokosolve` or `pbpaste | sokosolve`";
-    let mut clipboard =
-        arboard::Clipboard::new().map_err(|_| anyhow!("there is no clipboard here; {ADVICE}"))?;
-    clipboard.get_text().map_err(|error| match error {
-        arboard::Error::ContentNotAvailable => anyhow!("the clipboard holds no text"),
-        error => anyhow!("cannot read the clipboard ({error}); {ADVICE}"),
-    })
+    #[cfg(feature = "clipboard")]
+    if let Ok(mut clipboard) = arboard::Clipboard::new() {
+        return clipboard.get_text().map_err(|error| match error {
+            arboard::Error::ContentNotAvailable => anyhow!("the clipboard holds no text"),
+            error => anyhow!("cannot read the clipboard ({error}); {ADVICE}"),
+        });
+    }
+    Err(anyhow!("there is no clipboard here; {ADVICE}"))
 }
