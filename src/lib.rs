@@ -27,6 +27,7 @@
 //! | Find spare cells, other solutions and the difficulty | [`review`] |
 //! | Make or check a proof that others can check | [`certificate`] |
 //! | Draw a position, a sheet or a solution | [`render`] |
+//! | Ask for any of these in plain data or JSON, as other languages do | [`api`] |
 //!
 //! The default `cli` feature builds the program. The `serde` feature gives the file types their JSON form.
 
@@ -34,6 +35,7 @@
 // Debug output and `analyze` are the only users of some internals.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+pub mod api;
 mod engine;
 #[cfg(feature = "files")]
 pub mod files;

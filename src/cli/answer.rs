@@ -1,8 +1,8 @@
-//! Answers as models and environments give them: action digits, words or LURD. They are played by
-//! the referee's rules, or by those of the environments.
+//! The options that say how answers are read and played.
 
-use super::print::Numbering;
-use crate::{Direction, Game, MoveError, Moves, Step};
+use clap::builder::PossibleValue;
+
+use crate::api::Numbering;
 
 // `--actions` and `--environment`, where answers are read.
 #[derive(clap::Args, Clone, Copy, Debug, Default)]
@@ -17,182 +17,23 @@ pub(crate) struct AnswerArgs {
     pub environment: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Action {
-    /// A step, which pushes the box in its way.
-    Go(Direction),
-    /// A step that may push nothing.
-    Walk(Direction),
-    Wait,
-}
-
-/// Whatever could be read: LURD or else actions, and then what could not.
-#[derive(Default)]
-pub(crate) struct Answer {
-    lurd: Moves,
-    actions: Vec<Action>,
-    fault: Option<String>,
-}
-
-/// How playing an answer went.
-#[derive(Default)]
-pub(crate) struct Played {
-    /// The steps taken, and those of them that changed nothing.
-    pub steps: usize,
-    pub wasted: usize,
-    /// What is wrong with the next step, if play could not go on.
-    pub fault: Option<String>,
-}
-
-fn word(token: &str) -> Option<Direction> {
-    use Direction::{Down, Left, Right, Up};
-    let words = [("up", Up), ("down", Down), ("left", Left), ("right", Right)];
-    words.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(token)).map(|named| named.1)
-}
-
-fn action(token: &str, numbering: Option<Numbering>) -> Result<Action, String> {
-    let only = token.chars().next().filter(|_| token.len() == 1);
-    let is_number = token.chars().all(|c| c.is_ascii_digit() || c == '-');
-    let action = match (numbering, only) {
-        (Some(numbering), Some(digit)) if is_number => numbering.action(digit),
-        _ => word(token).or(only.and_then(Direction::from_letter)).map(Action::Go),
-    };
-    action.ok_or_else(|| {
-        let token = String::from_iter(token.chars().take(20));
-        match numbering {
-            Some(_) => format!("{token:?} is not an action of this numbering"),
-            None if is_number => format!("{token:?} is an action only if a numbering is named"),
-            None => format!("{token:?} is not a direction"),
-        }
-    })
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|token| !token.is_empty())
-}
-
-/// Each digit of a text, and each stretch between its separators that is not all digits.
-fn digits(text: &str) -> impl Iterator<Item = &str> {
-    let is_separator = |c: char| c.is_whitespace() || ",;|[]()\"'".contains(c);
-    text.split(is_separator).filter(|run| !run.is_empty()).flat_map(|run| {
-        let length = if run.bytes().all(|byte| byte.is_ascii_digit()) { 1 } else { run.len() };
-        (0..run.len()).step_by(length).map(move |start| &run[start..start + length])
-    })
-}
-
-impl From<Moves> for Answer {
-    fn from(lurd: Moves) -> Self {
-        Self { lurd, ..Self::default() }
-    }
-}
-
-impl Answer {
-    /// Each token is a digit, a word or a letter.
-    pub fn of_tokens(
-        tokens: impl IntoIterator<Item = impl AsRef<str>>,
-        numbering: Option<Numbering>,
-    ) -> Self {
-        let mut actions = Vec::new();
-        let read = |token: _| action(AsRef::as_ref(&token), numbering).map(|it| actions.push(it));
-        let fault = tokens.into_iter().try_for_each(read).err();
-        Self { actions, fault, ..Self::default() }
+impl clap::ValueEnum for Numbering {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Boxoban, Self::Jumanji, Self::Gym, Self::GymWalk, Self::Envpool]
     }
 
-    /// Reads any text.
-    pub fn read(text: &str, args: AnswerArgs) -> Self {
-        if args.actions.is_some() && text.contains(|c: char| c.is_ascii_digit()) {
-            return Self::of_tokens(digits(text), args.actions);
-        }
-        // In LURD, brackets make a jump.
-        let is_list = text.contains('[') && (args.environment || text.contains(','));
-        let lurd = text.parse::<Moves>().map(Self::from);
-        if lurd.is_err() || is_list {
-            let spelled = Self::of_tokens(words(text), None);
-            let is_whole = spelled.fault.is_none() && !spelled.actions.is_empty();
-            if is_whole || words(text).next().and_then(word).is_some() {
-                return spelled;
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Boxoban => {
+                ("boxoban", "0 up, 1 right, 2 down, 3 left, as in Boxoban's solutions")
             }
-        }
-        lurd.unwrap_or_else(|error| Self { fault: Some(error.to_string()), ..Self::default() })
-    }
-
-    /// Its moves, if it is all LURD.
-    pub fn lurd(&self) -> Option<&Moves> {
-        (self.actions.is_empty() && self.fault.is_none()).then_some(&self.lurd)
-    }
-
-    /// Plays as much as can be played.
-    pub fn play(&self, game: &mut Game, environment: bool) -> Played {
-        let (mut played, was_won) = (Played::default(), is_solved_without_push(game));
-        let is_over = |game: &Game| environment && (was_won || game.is_solved());
-        let mut lurd = self.lurd.steps();
-        let mut actions = self.actions.iter();
-        while !is_over(game) {
-            let number = played.steps + 1;
-            let result = match (lurd.next(), actions.next()) {
-                (Some(step), _) => game.apply(&step).map_err(|error| refusal(error, &step)),
-                (_, Some(Action::Wait)) => Err(Refusal::Wait),
-                (_, Some(&Action::Walk(direction))) if faces_box(game, direction) => {
-                    Err(Refusal::Bump(": the action may not push the box in its way".to_owned()))
-                }
-                (_, Some(&(Action::Go(direction) | Action::Walk(direction)))) => {
-                    game.step(direction).map_err(|error| refusal(error, &Step::Walk(direction)))
-                }
-                (None, None) => {
-                    played.fault = self.fault.as_ref().map(|it| format!("step {number}: {it}"));
-                    break;
-                }
-            };
-            match result {
-                Ok(()) => {}
-                Err(Refusal::Wait) => played.wasted += 1,
-                Err(Refusal::Bump(_)) if environment => played.wasted += 1,
-                Err(Refusal::Bump(cause) | Refusal::Illegal(cause)) => {
-                    return Played { fault: Some(format!("step {number}{cause}")), ..played };
-                }
+            Self::Jumanji => ("jumanji", "The same, as in Jumanji and in the envpool package"),
+            Self::Gym => ("gym", "1 up, 2 down, 3 left, 4 right, as in gym-sokoban"),
+            Self::GymWalk => ("gym-walk", "As gym, but 5 to 8 for steps that push nothing"),
+            Self::Envpool => {
+                ("envpool", "0 up, 1 down, 2 left, 3 right, as in AlignmentResearch's fork")
             }
-            played.steps = number;
-        }
-        played
+        };
+        Some(PossibleValue::new(name).help(help))
     }
-}
-
-/// Why a step changes nothing. The text follows the step's number.
-enum Refusal {
-    Wait,
-    Bump(String),
-    Illegal(String),
-}
-
-fn refusal(error: MoveError, step: &Step) -> Refusal {
-    let cause = format!(" ({:.20}): {error}", Moves::from_iter([step.clone()]).as_str());
-    match error {
-        MoveError::Wall(_) | MoveError::BoxBlocked(_) | MoveError::PlayerInTheWay(_) => {
-            Refusal::Bump(cause)
-        }
-        _ => Refusal::Illegal(cause),
-    }
-}
-
-fn faces_box(game: &Game, direction: Direction) -> bool {
-    game.level().neighbour(game.player(), direction).is_some_and(|at| game.box_at(at).is_some())
-}
-
-/// Whether a game's level starts solved, and no box has been moved.
-pub(crate) fn is_solved_without_push(game: &Game) -> bool {
-    game.cost().pushes() == 0 && game.level().is_circular()
-}
-
-/// The moves that a text spells in words, or what is wrong with it. `None` unless it opens with one.
-pub(crate) fn spelled(text: &str) -> Option<Result<Moves, String>> {
-    words(text).next().and_then(word)?;
-    let Answer { actions, fault, .. } = Answer::of_tokens(words(text), None);
-    let step = |action: &Action| match *action {
-        Action::Go(direction) | Action::Walk(direction) => Some(Step::Walk(direction)),
-        Action::Wait => None,
-    };
-    Some(match fault {
-        Some(fault) => Err(format!("step {}: {fault}", actions.len() + 1)),
-        None => Ok(actions.iter().filter_map(step).collect()),
-    })
 }

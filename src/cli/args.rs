@@ -4,21 +4,12 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::api::parse_time;
 use crate::files::machine;
 use crate::{Algorithm, MemoryLimit, Metric, Options, Rules};
 
 pub(crate) const METRICS: [Metric; 4] =
     [Metric::PushesMoves, Metric::MovesPushes, Metric::Pushes, Metric::Moves];
-
-/// A metric's name in options and in results.
-pub(crate) fn metric_name(metric: Metric) -> &'static str {
-    match metric {
-        Metric::PushesMoves => "pushes-moves",
-        Metric::MovesPushes => "moves-pushes",
-        Metric::Pushes => "pushes",
-        Metric::Moves => "moves",
-    }
-}
 
 // `-m` and `--metric`.
 #[derive(clap::Args, Clone, Debug)]
@@ -29,8 +20,8 @@ pub(crate) struct MetricArgs {
     by_moves: bool,
 
     /// The first count and its tie-break; one count alone is cheaper to prove [default: pushes-moves]
-    #[arg(long, value_parser = PossibleValuesParser::new(METRICS.map(metric_name))
-        .try_map(|name| METRICS.into_iter().find(|&m| metric_name(m) == name).ok_or("no metric")))]
+    #[arg(long, value_parser = PossibleValuesParser::new(METRICS.map(Metric::name))
+        .try_map(|name| METRICS.into_iter().find(|&m| m.name() == name).ok_or("no metric")))]
     metric: Option<Metric>,
 }
 
@@ -187,18 +178,6 @@ impl SearchArgs {
             ..limits
         }
     }
-}
-
-pub(crate) fn parse_time(text: &str) -> Result<Duration, &'static str> {
-    let time = match text.parse::<f64>() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(text).ok(),
-    };
-    // A century is as good as no limit, and can be added to any clock.
-    let century = Duration::from_secs(100 * 365 * 24 * 3600);
-    time.filter(|time| !time.is_zero())
-        .map(|time| time.min(century))
-        .ok_or("expected a time above zero, such as 600, 0.5, 10m or 2h")
 }
 
 fn parse_size(text: &str) -> Result<u64, &'static str> {

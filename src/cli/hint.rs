@@ -1,19 +1,15 @@
 //! `hint`: the next push of a solution, or the move with which the game was lost.
 
 use anyhow::{Context, Result};
-use serde_json::json;
 
 use super::args::{AllowSolvedArgs, SearchArgs};
-use super::ending::Ending;
 use super::exit::Exit;
 use super::input::{InputArgs, Item};
-use super::print::{Extras, FormatArgs, OutputFormat, Prose, text};
-use super::record::{LevelStatus, Record};
-use super::why::Why;
-use super::{answer, interrupt, memory, output};
-use crate::questions::oracle::up_to_first_push;
+use super::print::{self, FormatArgs, OutputFormat, Prose, text};
+use super::{interrupt, memory, output};
+use crate::api::{self, Error, ErrorCode, Question, Record, Resolution, Why};
 use crate::render::{Mark, Scene, Style};
-use crate::{Direction, Game, Level, Moves, Options, Oracle, Rules, Step, Tiling, verify};
+use crate::{Direction, Game, Moves, Oracle, Step, Tiling};
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct Args {
@@ -32,64 +28,6 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     format: FormatArgs,
-}
-
-/// What there is to say about a position.
-pub(crate) struct Hint {
-    pub record: Record,
-    ending: Ending,
-    why: Option<Why>,
-}
-
-impl Hint {
-    /// `game` is the item's level after any moves that were `played`.
-    pub fn find(oracle: &mut Oracle, item: &Item, game: (&Game, bool), options: &Options) -> Self {
-        let outcome = oracle.solve(game.0);
-        let record = Record::of(item, options.metric).with_outcome(&outcome);
-        let why = (record.status == LevelStatus::Unsolvable)
-            .then(|| Why::after_search(oracle, game, &record, options));
-        Self { record, ending: Ending::of(&outcome), why }
-    }
-
-    fn steps(&self) -> Option<Moves> {
-        self.record.solution.as_ref().map(up_to_first_push)
-    }
-
-    /// What its JSON has beyond that of solving.
-    pub fn fields(&self) -> Extras {
-        let mut fields = Why::fields(self.why.as_ref());
-        fields.insert("hint", json!(self.steps().as_ref().map(Moves::as_str)));
-        fields
-    }
-}
-
-/// The last unfinished game under a level's board, as far as it had been played.
-pub(crate) fn pasted_game(item: &Item, level: &Level) -> Result<Option<Game>> {
-    for saved in item.saved_games.iter().rev().filter(|game| game.rules() == Rules::Push) {
-        if saved.title().is_some_and(|title| title.to_lowercase().contains("solution")) {
-            continue;
-        }
-        let mut all = saved.clone();
-        if let Some(played) = saved.position() {
-            all.set_moves(&first_letters(&saved.moves()?, played), None);
-        }
-        let moves = all.moves().context("the moves under the board")?;
-        if !verify(level, &moves, Rules::Push).solves() {
-            let mut game = Game::new(level);
-            game.play(&moves).context("the moves under the board")?;
-            return Ok(Some(game));
-        }
-    }
-    Ok(None)
-}
-
-/// The steps that the first so many letters of some moves spell.
-fn first_letters(moves: &Moves, mut letters: usize) -> Moves {
-    let fits = |step: &Step| {
-        let length = if let Step::Select(path) = step { path.len() } else { 1 };
-        letters.checked_sub(length).map(|left| letters = left).is_some()
-    };
-    moves.steps().take_while(fits).collect()
 }
 
 /// The board with the push drawn on its box, and the hint in words.
@@ -116,11 +54,11 @@ fn shown(game: &Game, steps: &Moves, style: Option<Style>) -> (String, String) {
 }
 
 impl Args {
-    fn print(&self, game: &Game, hint: &Hint, options: &Options) -> Result<()> {
-        let Hint { record, ending, why } = hint;
+    fn print(&self, question: &Question, answer: &Resolution) -> Result<()> {
+        let (Question { game, options, .. }, record) = (question, &answer.record);
         let is_terminal = std::io::IsTerminal::is_terminal(&std::io::stdout());
         let style = (!self.format.quiet).then(|| Style::for_stream(is_terminal));
-        match (self.format.format(), hint.steps()) {
+        match (self.format.format(), answer.hint.clone().flatten()) {
             (OutputFormat::Text, Some(steps)) => {
                 let (board, words) = shown(game, &steps, style);
                 let claim = match record.is_optimal() {
@@ -135,13 +73,13 @@ impl Args {
             (OutputFormat::Lurd, solution) => {
                 self.format.print_one(&Record { solution, ..record.clone() }, &Prose::default())
             }
-            _ => {
-                let lines = |why: &Why| why.lines(&game.to_level(), style);
+            (_, steps) => {
+                let why = answer.why.clone().unwrap_or_default();
                 let prose = Prose {
                     board: style.map(|style| Scene::of_game(game).text(style)).unwrap_or_default(),
-                    advice: ending.advice(false, false, options),
-                    details: why.as_ref().map(lines).unwrap_or_default(),
-                    extras: hint.fields(),
+                    advice: text::advice(answer.ending, record, options),
+                    details: text::why(&why, &game.to_level(), style),
+                    extras: extras(&why, steps.as_ref()),
                 };
                 self.format.print_one(record, &prose)
             }
@@ -149,12 +87,19 @@ impl Args {
     }
 
     fn invalid(&self, item: &Item, cause: &str) -> Result<Exit> {
-        let record =
-            Record::of(item, self.search.metric.metric()).failed(LevelStatus::Invalid, cause);
-        let hint = Hint { record, ending: Ending::Failed, why: None };
-        let prose = Prose { board: item.board.clone(), extras: hint.fields(), ..Prose::default() };
-        self.format.print_one(&hint.record, &prose).map(|()| Exit::Failure)
+        let record = Record::of(item, self.search.metric.metric())
+            .with_error(Error::new(ErrorCode::InvalidLevel, cause));
+        let extras = extras(&Why::default(), None);
+        let prose = Prose { board: item.board.clone(), extras, ..Prose::default() };
+        self.format.print_one(&record, &prose).map(|()| Exit::Failure)
     }
+}
+
+/// What a hint's JSON has beyond that of solving.
+fn extras(why: &Why, steps: Option<&Moves>) -> print::Extras {
+    let mut fields = print::extras(why);
+    fields.insert("hint".to_owned(), steps.map(Moves::as_str).into());
+    fields
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
@@ -171,21 +116,26 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             let mut game = Game::new(level);
             Some(game.play(&moves).map(|()| game).context("--after")?)
         }
-        None => pasted_game(&item, level)?.inspect(|game| {
+        None => api::unfinished_game(level, &item.saved_games)?.inspect(|game| {
             let moves = text::counted(game.cost().moves(), "move", "moves");
             output::note(format_args!("note: going on from the {moves} under the board"));
         }),
     };
-    let (is_played, game) = (played.is_some(), played.unwrap_or_else(|| Game::new(level)));
-    let requires_push = !args.solved.allow_solved;
-    if requires_push && answer::is_solved_without_push(&game) {
+    let start = Question::about(level, &options.cancel(interrupt::cancel()));
+    let question = Question {
+        origin: (&item).into(),
+        is_played: played.is_some(),
+        game: played.unwrap_or(start.game),
+        requires_push: !args.solved.allow_solved,
+        ..start
+    };
+    if question.requires_push && question.game.is_solved_without_push() {
         text::note_required_push(&item.file, item.number);
     }
 
     let limits = &args.search.limits;
     memory::tune_allocator(limits.memory(), limits.threads());
-    let options = options.cancel(interrupt::cancel());
-    let mut oracle = Oracle::new(level, &options).requiring_push(requires_push);
-    let hint = Hint::find(&mut oracle, &item, (&game, is_played), &options);
-    args.print(&game, &hint, &options).map(|()| hint.record.status.exit())
+    let mut oracle = Oracle::new(level, &question.options).requiring_push(question.requires_push);
+    let answer = api::hint(&mut oracle, &question);
+    args.print(&question, &answer).map(|()| answer.record.status.exit())
 }

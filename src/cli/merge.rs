@@ -7,7 +7,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::args::metric_name;
 use super::exit::Exit;
 use super::input::{FileLevel, InputArgs};
 use super::journal::{self, Fact};
@@ -98,7 +97,7 @@ fn best<'a>(puzzle: &Puzzle, level: &Level, donors: &'a [(Puzzle, Origin)]) -> V
             let is_new = |it: &&mut Candidate| {
                 own.iter().all(|&old| metric.rank(it.cost) < metric.rank(old))
             };
-            least.filter(is_new).into_iter().for_each(|it| it.best_in.push(metric_name(metric)));
+            least.filter(is_new).into_iter().for_each(|it| it.best_in.push(metric.name()));
         }
         taken.extend(candidates.into_iter().filter(|it| !it.best_in.is_empty()));
     }

@@ -6,7 +6,6 @@ mod batch;
 mod certificate;
 mod ending;
 mod exit;
-mod finding;
 mod hint;
 mod interrupt;
 mod journal;
@@ -21,7 +20,6 @@ mod record;
 mod report;
 mod solve;
 mod usage;
-mod why;
 
 mod convert;
 mod input;

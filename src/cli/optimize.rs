@@ -5,9 +5,9 @@ use anyhow::{Context, Result};
 use super::args::{LimitArgs, MetricArgs, RulesArgs};
 use super::exit::Exit;
 use super::input::InputArgs;
-use super::solve::{Request, RunArgs, Start};
+use super::solve::{RunArgs, RunPlan};
 use crate::Options;
-use crate::game::referee::{Count, Ranking};
+use crate::api::{Count, OptimizeRequest, Start};
 
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct Args {
@@ -50,16 +50,13 @@ enum TieBreak {
 }
 
 impl Args {
-    /// The ranking, if it goes beyond the metric.
-    fn ranking(&self) -> Option<Ranking> {
-        let first = self.box_lines_first.then_some(Count::BoxLines);
+    fn request(&self) -> OptimizeRequest {
         let then = Vec::from_iter(self.then.iter().map(|tie_break| match tie_break {
             TieBreak::BoxLines => Count::BoxLines,
             TieBreak::BoxChanges => Count::BoxChanges,
             TieBreak::PushingSessions => Count::PushingSessions,
         }));
-        Some(Ranking::new(first.as_slice(), self.metric.metric(), &then))
-            .filter(|it| !it.is_plain())
+        OptimizeRequest { then, box_lines_first: self.box_lines_first }
     }
 }
 
@@ -67,6 +64,6 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let given = args.solution.as_ref().map(|argument| args.input.read_moves(argument));
     let start = given.transpose().context("--solution")?.map_or(Start::Stored, Start::Given);
     let options = args.limits.options().metric(args.metric.metric()).rules(args.rules.rules());
-    let options = Options { ranking: args.ranking(), ..options };
-    Request::new(&args.input, &args.run, &args.limits, options, start).run()
+    let options = Options { ranking: args.request().ranking(options.metric), ..options };
+    RunPlan::new(&args.input, &args.run, &args.limits, options, start).run()
 }

@@ -11,9 +11,8 @@ use std::time::{Duration, Instant};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::answer::AnswerArgs;
 use super::batch::lock;
-use super::query::{RequestOptions, Server};
+use crate::api::{Defaults, Server};
 use crate::{
     Cancel, Collection, Format, MemoryLimit, Options, Puzzle, ReadError, ReadOptions, Reader,
     Rules, SavedGame, Tiling, WriteOptions, Writer,
@@ -57,8 +56,10 @@ impl Session {
     fn new(threads: usize, memory: usize, max_nodes: Option<u64>) -> Self {
         let options = Options::new().threads(threads).memory(MemoryLimit::new(memory));
         let options = Options { node_limit: max_nodes, ..options };
-        let defaults = RequestOptions { options, answers: AnswerArgs::default(), explain: false };
-        Self { server: Server::new(defaults, ReadOptions::new()), stop: Cancel::new() }
+        Self {
+            server: Server::new(Defaults { options, ..Defaults::default() }),
+            stop: Cancel::new(),
+        }
     }
 
     fn ask(&self, py: Python<'_>, request: &str) -> PyResult<String> {

@@ -228,7 +228,7 @@ fn solve(args: &Args, item: &Item, level: &Level) -> Result<Moves, LevelStatus> 
     if is_default && let Some(moves) = stored::best_solution(item, options.metric) {
         return Ok(moves);
     }
-    let record = Record::new(&item.file, item.number, None, options.metric);
+    let record = Record::of(item, options.metric);
     let record = record.with_outcome(&Solver::new(level, &options).run());
     record.solution.ok_or(record.status)
 }

@@ -49,7 +49,7 @@ fn parse_position(text: &str) -> Result<Position, &'static str> {
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let after = args.after.as_deref().map(|moves| args.input.read_moves(moves)).transpose()?;
     let item = args.input.open_one("route")?;
-    let record = Record::new(&item.file, item.number, item.title.as_deref(), args.metric.metric());
+    let record = Record::of(&item, args.metric.metric());
     let mut prose = Prose { board: item.board, ..Prose::default() };
     let record = match &item.level {
         Err(cause) => record.failed(LevelStatus::Invalid, cause),

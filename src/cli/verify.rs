@@ -2,16 +2,16 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::answer::{Answer, AnswerArgs};
+use super::answer::AnswerArgs;
 use super::args::{AllowSolvedArgs, RulesArgs};
 use super::exit::Exit;
-use super::finding::Finding;
 use super::input::{InputArgs, Item};
 use super::print::text;
 use super::{interrupt, output};
+use crate::api::{Answer, Finding, FindingStatus, Remark};
 use crate::format::matching::playable;
 use crate::game::matching::without_empty_jump;
-use crate::{Level, Moves, Rules, SavedGame, Verdict, to_forward, verify};
+use crate::{Game, Level, Moves, Rules, SavedGame, Verdict, to_forward, verify};
 
 #[derive(clap::Args, Debug)]
 #[command(mut_arg("reverse", |it| it.conflicts_with_all(["actions", "environment"])))]
@@ -72,18 +72,18 @@ impl Args {
         }
     }
 
-    fn given<'a>(&self, item: &'a Item, level: &Level, answer: &Answer) -> Finding<'a> {
+    fn given(&self, item: &Item, level: &Level, answer: &Answer) -> Finding {
         let environment = self.answers.environment;
         match answer.lurd().filter(|_| !environment) {
             Some(moves) => {
                 Finding::new(item, level, &self.replay(level, moves, SavedGame::new(moves).rules()))
             }
-            None => Finding::of_answer(item, (level, level.players()[0]), answer, environment),
+            None => Finding::of_answer(item, Game::new(level), answer, environment),
         }
     }
 
-    fn stored<'a>(&self, item: &'a Item, level: &Level, game: &'a SavedGame) -> Finding<'a> {
-        let start = (level, level.players()[0]);
+    fn stored(&self, item: &Item, level: &Level, game: &SavedGame) -> Finding {
+        let start = Game::new(level);
         let (moves, rules) = match playable(game) {
             Ok(playable) => playable,
             Err(error) => {
@@ -100,7 +100,7 @@ impl Args {
             && let Ok(forward) = to_forward(level, &moves)
         {
             let mut finding = Finding::new(item, level, &verify(level, &forward, Rules::Push));
-            finding.remark = Some("These are its counts when played forwards.".to_owned());
+            finding.remark = Some(Remark::PlayedForwards);
             return finding;
         }
         Finding::new(item, level, &verdict)
@@ -114,7 +114,7 @@ impl Args {
         let mut text = String::from(if is_first { "" } else { "\n" });
         text += &text::heading(&item.file, item.number, item.title.as_deref());
         text += if self.quiet { "" } else { &item.board };
-        text.extend(findings.iter().map(|finding| finding.text(self.verbose)));
+        text.extend(findings.iter().map(|finding| super::print::finding(finding, self.verbose)));
         output::print(&text)
     }
 }
@@ -148,7 +148,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         };
         let stored = |(game, number): (_, usize)| {
             let mut finding = args.stored(&item, &level, game);
-            (finding.saved_game, finding.saved_game_title) = (Some(number), SavedGame::title(game));
+            (finding.saved_game, finding.saved_game_title) =
+                (Some(number), SavedGame::title(game).map(str::to_owned));
             finding
         };
         let mut findings: Vec<_> = match &given {
@@ -162,7 +163,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             args.print(&item, &findings, checked == 0)?;
         }
         checked += findings.len();
-        solving += findings.iter().filter(|finding| finding.status == "solves").count();
+        solving +=
+            findings.iter().filter(|finding| finding.status == FindingStatus::Solves).count();
     }
     if checked == 0 && exit == Exit::Success {
         bail!("nothing to verify: no solution is stored with the levels; give one with --solution");

@@ -11,15 +11,15 @@ mod unsolved;
 
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 
 use super::print::{FormatArgs, text};
 use super::record::ResultCounts;
 use super::{interrupt, output};
+pub(crate) use crate::api::guarded;
 use crate::{Cancel, Options};
 use display::{BatchProgress, Display, LevelProgress};
 use queue::Queue;
@@ -90,14 +90,6 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Turns a panic into an error, so that it can cost one level only.
-pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> anyhow::Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        anyhow!("internal error: {}", text.or(panic.downcast_ref().copied()).unwrap_or("a panic"))
-    })
-}
-
 impl Shared {
     fn new(options: &Options, format: &FormatArgs) -> Self {
         Self {
@@ -156,7 +148,7 @@ where
                 }
                 let mut slot = Slot::new(&workers.shared, row);
                 let result = guarded(|| (workers.work)(task, &mut slot));
-                slot.close(result.flatten());
+                slot.close(result.unwrap_or_else(|panic| Err(panic.into())));
             }
         };
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).map(drop)
@@ -165,7 +157,7 @@ where
     fn take(&self) -> Option<(u64, I::Item)> {
         let mut tasks = lock(&self.tasks);
         let task = guarded(|| tasks.next()).unwrap_or_else(|error| {
-            self.shared.fail(error);
+            self.shared.fail(error.into());
             None
         });
         let mut taken = None;

@@ -7,11 +7,12 @@ use anyhow::Context;
 
 use super::display::LevelProgress;
 use super::{Shared, lock};
+use crate::api::Solving;
 use crate::cli::output;
 use crate::cli::print::Prose;
 use crate::cli::record::Record;
 use crate::engine::budget::Charge;
-use crate::{MemoryLimit, Outcome, Progress, Solver};
+use crate::{MemoryLimit, Progress, StopReason};
 
 /// Most levels end within their first slice, and so never start a thread.
 const FIRST_SLICE: Duration = Duration::from_millis(5);
@@ -21,13 +22,13 @@ const NEGLIGIBLE_BYTES: usize = 64 << 10;
 
 /// A resumable run on one level.
 pub(crate) trait Resumable {
-    fn run_for(&mut self, time: Duration) -> Option<Outcome>;
+    fn run_for(&mut self, time: Duration) -> Option<StopReason>;
     fn set_threads(&mut self, threads: usize);
     fn progress(&self) -> Progress;
 }
 
-impl Resumable for Solver {
-    fn run_for(&mut self, time: Duration) -> Option<Outcome> {
+impl Resumable for Solving {
+    fn run_for(&mut self, time: Duration) -> Option<StopReason> {
         self.run_for(time)
     }
 
@@ -96,14 +97,11 @@ impl<'a> Slot<'a> {
         record: &Record,
         run: &mut R,
         mut watch: impl FnMut(&R, &Progress),
-    ) -> Outcome {
+    ) {
         self.join();
         run.set_threads(1);
         let mut slice = FIRST_SLICE;
-        loop {
-            if let Some(outcome) = run.run_for(slice) {
-                return outcome;
-            }
+        while run.run_for(slice).is_none() {
             slice = (slice * 2).min(SLICE);
             let progress = run.progress();
             watch(run, &progress);

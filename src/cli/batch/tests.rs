@@ -7,7 +7,7 @@ use clap::{Args, FromArgMatches};
 use super::slot::Resumable;
 use super::*;
 use crate::cli::record::Record;
-use crate::{Metric, Outcome, Progress, Proven, Status};
+use crate::{Progress, StopReason};
 
 fn shared(threads: usize) -> Shared {
     let matches = FormatArgs::augment_args(clap::Command::new("test")).get_matches_from(["test"]);
@@ -22,16 +22,9 @@ struct Probe {
 }
 
 impl Resumable for Probe {
-    fn run_for(&mut self, _: Duration) -> Option<Outcome> {
+    fn run_for(&mut self, _: Duration) -> Option<StopReason> {
         self.slices.push(self.threads);
-        let (status, proven, progress) = (Status::Memory, Proven::None, self.progress());
-        (self.slices.len() == 2).then_some(Outcome {
-            status,
-            stop_reason: None,
-            solution: None,
-            proven,
-            progress,
-        })
+        (self.slices.len() == 2).then_some(StopReason::Finished)
     }
 
     fn set_threads(&mut self, threads: usize) {
@@ -45,7 +38,7 @@ impl Resumable for Probe {
 
 fn threads_of(slot: &mut Slot<'_>) -> Vec<usize> {
     let mut probe = Probe::default();
-    slot.drive(&Record::new("-", 1, None, Metric::default()), &mut probe, |_, _| ());
+    slot.drive(&Record::default(), &mut probe, |_, _| ());
     probe.slices
 }
 

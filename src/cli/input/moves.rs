@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{InputArgs, clipboard_text, sanitize};
-use crate::cli::answer::{self, Answer, AnswerArgs};
+use crate::api::Answer;
+use crate::cli::answer::AnswerArgs;
 use crate::files::input::{CLIPBOARD, is_stdin};
 use crate::{Moves, ReadOptions, Reader, Tiling};
 
@@ -17,15 +18,15 @@ const MAX_BYTES: u64 = 64 << 20;
 impl InputArgs {
     /// Reads a `MOVES` argument: LURD text or words, a file, `-` or `clipboard:`.
     pub(crate) fn read_moves(&self, argument: &str) -> Result<Moves> {
-        self.read_with(argument, answer::spelled(argument).is_some_and(|it| it.is_ok()), parse)
+        self.read_with(argument, Answer::spelled(argument).is_some_and(|it| it.is_ok()), parse)
     }
 
     /// As [`InputArgs::read_moves`], for an answer that gets a verdict whatever it says.
     pub(crate) fn read_answer(&self, argument: &str, args: AnswerArgs) -> Result<Answer> {
         let is_prose = argument.contains(char::is_whitespace)
-            || answer::spelled(argument).is_some_and(|it| it.is_ok());
+            || Answer::spelled(argument).is_some_and(|it| it.is_ok());
         self.read_with(argument, is_prose, |bytes| {
-            Ok(Answer::read(&String::from_utf8_lossy(bytes), args))
+            Ok(Answer::read(&String::from_utf8_lossy(bytes), args.actions, args.environment))
         })
     }
 
@@ -69,7 +70,7 @@ fn parse(bytes: &[u8]) -> Result<Moves> {
     let text = String::from_utf8_lossy(bytes);
     let bare = match text.parse::<Moves>() {
         Ok(moves) => return Ok(moves),
-        Err(error) => match answer::spelled(&text) {
+        Err(error) => match Answer::spelled(&text) {
             Some(Ok(moves)) => return Ok(moves),
             Some(Err(cause)) => anyhow!(cause),
             None => anyhow!(error),

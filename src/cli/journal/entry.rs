@@ -5,11 +5,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cli::answer::is_solved_without_push;
 use crate::cli::ending::{Ending, Limits};
 use crate::cli::record::{LevelStatus, Record};
-use crate::game::referee::{Count, Ranking};
-use crate::{Algorithm, Board, Cost, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
+use crate::game::referee::Ranking;
+use crate::{Algorithm, Board, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
 
 pub(super) const VERSION: u32 = 1;
 /// The revision of the proofs, which an entry records. Raise it when a false proof is mended.
@@ -32,7 +31,7 @@ pub(super) struct JournalLine<E> {
 /// A level's result, with all that is needed to judge whether it still stands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entry {
-    #[serde(with = "RecordFields")]
+    #[serde(serialize_with = "Record::stored")]
     pub result: Record,
     pub puzzle: Instance,
     pub search: SearchOptions,
@@ -91,7 +90,7 @@ pub(crate) struct Instance {
     #[serde(with = "RulesName")]
     pub rules: Rules,
     /// The moves of `--after`.
-    #[serde(default, skip_serializing_if = "Option::is_none", with = "move_text")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<Moves>,
     /// Whether the level starts solved, and `--allow-solved` was given.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -132,7 +131,7 @@ impl Instance {
         let whole = whole(self.after.as_ref(), answer);
         game.is_some_and(|mut game| {
             game.play(&whole).is_ok()
-                && (game.is_solved() || self.needs_no_push && is_solved_without_push(&game))
+                && (game.is_solved() || self.needs_no_push && game.is_solved_without_push())
                 && game.cost() == whole.cost()
         })
     }
@@ -148,7 +147,6 @@ pub(crate) fn whole(after: Option<&Moves>, answer: &Moves) -> Moves {
 pub(crate) struct SearchOptions {
     #[serde(with = "AlgorithmName")]
     algorithm: Algorithm,
-    #[serde(with = "MetricName")]
     metric: Metric,
     first: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -260,61 +258,4 @@ enum AlgorithmName {
     UniformCost,
     Greedy,
     Deepening,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Metric", rename_all = "kebab-case")]
-enum MetricName {
-    PushesMoves,
-    MovesPushes,
-    Pushes,
-    Moves,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Proven", rename_all = "kebab-case")]
-enum ProvenName {
-    None,
-    Primary,
-    Both,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Record")]
-struct RecordFields {
-    file: String,
-    level: usize,
-    title: Option<String>,
-    status: LevelStatus,
-    #[serde(with = "move_text")]
-    solution: Option<Moves>,
-    #[serde(with = "MetricName")]
-    metric: Metric,
-    #[serde(with = "ProvenName")]
-    proven: Proven,
-    lower_bound: Option<u32>,
-    seconds: f64,
-    nodes: u64,
-    error: Option<String>,
-    #[serde(skip)]
-    given: Option<Cost>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    counts: Vec<(Count, u32)>,
-    #[serde(skip)]
-    given_counts: Vec<(Count, u32)>,
-}
-
-pub(crate) mod move_text {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-
-    use crate::Moves;
-
-    pub fn serialize<S: Serializer>(moves: &Option<Moves>, to: S) -> Result<S::Ok, S::Error> {
-        moves.as_ref().map(Moves::as_str).serialize(to)
-    }
-
-    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Moves>, D::Error> {
-        let text = Option::<String>::deserialize(from)?;
-        text.map(|text| text.parse().map_err(D::Error::custom)).transpose()
-    }
 }

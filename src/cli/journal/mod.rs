@@ -15,9 +15,7 @@ use std::sync::Mutex;
 use anyhow::{Context, bail};
 
 use super::batch::lock;
-pub(crate) use entry::{
-    BatchShard, Entry, Instance, PROOF_REVISION, SearchOptions, move_text, whole,
-};
+pub(crate) use entry::{BatchShard, Entry, Instance, PROOF_REVISION, SearchOptions, whole};
 use entry::{JournalLine, OPENING, VERSION};
 pub(crate) use reader::{Fact, check, read_at, scan};
 

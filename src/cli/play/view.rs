@@ -4,7 +4,6 @@ use super::keys::{HELP, REMINDER};
 use super::search::BackgroundSearch;
 use super::session::{ALGORITHMS, Page, Session};
 use super::tape::Tape;
-use crate::cli::args::metric_name;
 use crate::cli::input::sanitize;
 use crate::cli::print::text::counted;
 use crate::render::{Mark, Scene, Style};
@@ -205,6 +204,6 @@ fn counts(session: &Session, tape: &Tape) -> String {
 fn settings(session: &Session) -> String {
     let algorithm =
         ALGORITHMS.iter().find(|(algorithm, _)| *algorithm == session.options.algorithm);
-    let (algorithm, metric) = (algorithm.map_or("", |a| a.1), metric_name(session.options.metric));
+    let (algorithm, metric) = (algorithm.map_or("", |a| a.1), session.options.metric.name());
     format!("a algorithm: {algorithm}  m metric: {metric}  +/- speed: {}/s", session.speed)
 }

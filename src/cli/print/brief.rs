@@ -3,7 +3,8 @@
 use console::{Alignment, pad_str, truncate_str};
 
 use super::{printable, text};
-use crate::cli::record::Record;
+use crate::Proven;
+use crate::api::Record;
 
 /// The last column stays free, since some terminals wrap as soon as it is filled.
 const COLUMNS: usize = 79;
@@ -14,6 +15,8 @@ pub(super) fn row(record: &Record) -> String {
     let mut result = record.cost().map_or(record.status.name().to_owned(), |cost| cost.to_string());
     if record.is_optimal() {
         result += " optimal";
+    } else if record.proven == Proven::Primary {
+        result += if record.metric.moves_first() { " min moves" } else { " min pushes" };
     }
     if let Some([moves, pushes]) = record.gain() {
         result += &format!(" {:+}/{:+}", -moves, -pushes);

@@ -1,21 +1,25 @@
 //! Results in each `--format`.
 
-mod actions;
 mod brief;
 mod data;
+mod finding;
 mod stats;
 pub(crate) mod text;
 
 use std::collections::BTreeMap;
 
 use super::output;
-use super::record::{Record, ResultCounts};
 use crate::Moves;
-pub(crate) use actions::Numbering;
-pub(crate) use data::json;
+use crate::api::{Numbering, Record, ResultCounts};
+pub(crate) use finding::finding;
 
 /// Fields that follow the usual ones in JSON.
-pub(crate) type Extras = BTreeMap<&'static str, serde_json::Value>;
+pub(crate) type Extras = BTreeMap<String, serde_json::Value>;
+
+/// The fields of an object, as extras.
+pub(crate) fn extras(object: impl serde::Serialize) -> Extras {
+    serde_json::to_value(object).and_then(serde_json::from_value).expect("extras are an object")
+}
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OutputFormat {

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::time::SystemTime;
 
 use super::printable;
-use crate::cli::record::{LevelStatus, Record, ResultCounts};
+use crate::Status;
+use crate::api::{Record, ResultCounts};
 
 const SOLVER: &str = concat!("sokosolve ", env!("CARGO_PKG_VERSION"));
 
@@ -32,11 +33,11 @@ pub(super) fn header() -> String {
 
 pub(super) fn row(row: u64, record: &Record) -> String {
     let result = match record.status {
-        LevelStatus::Solved => "OK",
-        LevelStatus::Unsolvable => "Unsolvable",
-        LevelStatus::Timeout => "Time limit exceeded",
-        LevelStatus::Invalid => "Invalid level",
-        LevelStatus::Memory | LevelStatus::Interrupted | LevelStatus::Error => "Unsolved",
+        Status::Solved => "OK",
+        Status::Unsolvable => "Unsolvable",
+        Status::Timeout => "Time limit exceeded",
+        Status::Invalid => "Invalid level",
+        Status::Memory | Status::Interrupted | Status::Error => "Unsolved",
     };
     let counts = record.cost().map(|cost| (cost.moves().to_string(), cost.pushes().to_string()));
     let (moves, pushes) = counts.unwrap_or_default();
@@ -46,7 +47,7 @@ pub(super) fn row(row: u64, record: &Record) -> String {
 }
 
 pub(super) fn footer(tally: &ResultCounts) -> String {
-    let solved = tally.count(LevelStatus::Solved);
+    let solved = tally.count(Status::Solved);
     let task = format!(":{:>6}", tally.levels());
     let result = format!("OK: {solved} Failed: {}", tally.levels() - solved);
     let counts: [&dyn Display; 3] = [&tally.moves, &tally.pushes, &"    :"];

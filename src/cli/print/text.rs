@@ -1,11 +1,15 @@
 //! Results in words.
 
 use super::{FormatArgs, Prose, printable};
+use crate::api::{Record, ResultCounts, Why};
 use crate::cli::output;
-use crate::cli::record::{LevelStatus, Record, ResultCounts};
 pub(crate) use crate::files::wording::{counted, place};
 use crate::game::referee::Count;
-use crate::{Cost, Level, Metric, Moves, Proven, Rules, verify};
+use crate::questions::explain::Explanation;
+use crate::render::{Mark, Scene, Style};
+use crate::{
+    Algorithm, Cost, Level, Metric, Moves, Options, Proven, Rules, Status, StopReason, verify,
+};
 
 /// A number with the unit of the metric's first count.
 pub(crate) fn first_count(metric: Metric, count: u32) -> String {
@@ -113,18 +117,53 @@ fn claim(record: &Record, cost: Cost) -> String {
     }
 }
 
+/// How to get further than a run that ended so, in a sentence.
+pub(crate) fn advice(ending: Option<StopReason>, record: &Record, options: &Options) -> String {
+    let is_solved = record.solution.is_some();
+    let hasty = if options.first_solution { "-1" } else { "-G or -D" };
+    let advice = match ending {
+        Some(StopReason::Finished) if is_solved && !record.is_optimal() => {
+            &format!("Run without {hasty} to look for the best solution.")
+        }
+        Some(StopReason::TimeLimit) => "To go further, allow more time with -T.",
+        Some(StopReason::NodeLimit) => "To go further, raise --max-nodes.",
+        Some(StopReason::MemoryLimit) => "To go further, allow more memory with --memory.",
+        Some(StopReason::WorkLimit) => "To go further, allow more time, such as -T 10m.",
+        Some(StopReason::Exhausted) => "No search can go further on this level.",
+        _ => return String::new(),
+    };
+    if !is_solved && options.algorithm != Algorithm::Automatic {
+        return format!("{advice} With no algorithm flag, far harder levels are solved.");
+    }
+    advice.to_owned()
+}
+
+/// Why a position is unsolvable, drawn on it if there is a style, and the move that lost.
+pub(crate) fn why(why: &Why, position: &Level, style: Option<Style>) -> String {
+    let Some(reason) = &why.reason else { return String::new() };
+    let (mut text, culprits) = (String::new(), reason.culprits());
+    if reason.0 != Explanation::Unknown {
+        text += &format!("Why: {reason}.\n");
+    }
+    if let Some(style) = style.filter(|_| !culprits.is_empty()) {
+        text += &Scene::of_level(position).marked(culprits.to_vec(), Mark::Fault).text(style);
+    }
+    text.extend(why.loss.map(|loss| format!("{loss}\n")));
+    text
+}
+
 /// Why there is no solution to show. Only a proof reads as one.
 fn failure(record: &Record) -> String {
     let cause = || printable(record.error.as_deref().unwrap_or_default());
     let opening = match record.status {
-        LevelStatus::Unsolvable => {
+        Status::Unsolvable => {
             return "Unsolvable: it is proven that there is no solution.".into();
         }
-        LevelStatus::Invalid => return format!("Invalid level: {}", cause()),
-        LevelStatus::Error => return format!("Error: {}", cause()),
-        LevelStatus::Timeout => "Stopped at the time or node limit",
-        LevelStatus::Memory => "Stopped at the memory limit",
-        LevelStatus::Interrupted | LevelStatus::Solved => "Interrupted",
+        Status::Invalid => return format!("Invalid level: {}", cause()),
+        Status::Error => return format!("Error: {}", cause()),
+        Status::Timeout => "Stopped at the time or node limit",
+        Status::Memory => "Stopped at the memory limit",
+        Status::Interrupted | Status::Solved => "Interrupted",
     };
     let bound = record
         .lower_bound
@@ -135,13 +174,17 @@ fn failure(record: &Record) -> String {
 
 /// `5 levels: 4 solved (3 proven optimal), 1 timeout`.
 pub(crate) fn summary(tally: &ResultCounts) -> String {
+    let in_part = match tally.optimal_in_first_count {
+        0 => String::new(),
+        count => format!(", {count} in the first count only"),
+    };
     let mut text = format!(
-        "{}: {} solved ({} proven optimal)",
+        "{}: {} solved ({} proven optimal{in_part})",
         counted(tally.levels(), "level", "levels"),
-        tally.count(LevelStatus::Solved),
+        tally.count(Status::Solved),
         tally.optimal
     );
-    for &status in LevelStatus::ALL[1..].iter().filter(|&&status| tally.count(status) > 0) {
+    for &status in Status::ALL[1..].iter().filter(|&&status| tally.count(status) > 0) {
         text += &format!(", {} {}", tally.count(status), status.name());
     }
     if tally.given > 0 {

@@ -16,8 +16,8 @@ use super::exit::Exit;
 use super::input::{self, InputArgs, Item, Items};
 use super::print::{FormatArgs, OutputFormat, Prose};
 use super::record::{LevelStatus, Record};
-use super::solve::Start;
 use super::{interrupt, memory};
+use crate::api::Start;
 use crate::questions::review::{Review, review};
 use crate::render::Style;
 use crate::{Moves, Options};
@@ -102,17 +102,17 @@ impl Job {
 
     fn report(&self, item: &Item, slot: &mut Slot<'_>) -> Report {
         let start = Instant::now();
-        let blank =
-            Record::new(&item.file, item.number, item.title.as_deref(), self.options.metric);
+        let blank = Record::of(item, self.options.metric);
         let failed = |status, cause: &str| {
             let record = blank.clone().failed(status, cause);
             Report { record, intended: None, review: None, seconds: 0.0 }
         };
-        let (level, intended) = match (&item.level, self.start.solutions(item, &self.options)) {
-            (Ok(level), Ok(solutions)) => (level, solutions.into_iter().next()),
-            (Err(cause), _) => return failed(LevelStatus::Invalid, cause),
-            (_, Err(cause)) => return failed(LevelStatus::Invalid, &format!("{cause:#}")),
-        };
+        let (level, intended) =
+            match (&item.level, super::solve::solutions(&self.start, item, &self.options)) {
+                (Ok(level), Ok(solutions)) => (level, solutions.into_iter().next()),
+                (Err(cause), _) => return failed(LevelStatus::Invalid, cause),
+                (_, Err(cause)) => return failed(LevelStatus::Invalid, &format!("{cause:#}")),
+            };
         slot.join();
         let watcher = |progress, stage: &str| slot.show(&blank, progress, stage);
         match guarded(|| review(level, intended.as_ref(), &self.options, &watcher))

@@ -1,11 +1,10 @@
 //! A review in words, and on the board.
 
 use super::{Job, Report};
-use crate::cli::ending::Ending;
+use crate::api::{Question, Why};
 use crate::cli::print::Prose;
-use crate::cli::print::text::{counted, gain, measures};
+use crate::cli::print::text::{self, counted, gain, measures};
 use crate::cli::record::LevelStatus;
-use crate::cli::why::Why;
 use crate::questions::review::{Alternative, CellFindings, Difficulty, Parting, Review};
 use crate::render::{Mark, Scene};
 use crate::{BoxStep, Cost, Level, Moves, Position, Proven, Rules};
@@ -18,8 +17,9 @@ impl Job {
         let (record, mut details) = (&report.record, String::new());
         if record.status == LevelStatus::Unsolvable {
             let style = (!self.format.quiet).then_some(self.style);
-            details +=
-                &Why::of_level(level, None, record, (&self.options, true)).lines(level, style);
+            let question =
+                Question { requires_push: true, ..Question::about(level, &self.options) };
+            details += &text::why(&Why::of(&question, record), level, style);
         }
         if let Some(solution) = &record.solution {
             if self.format.verbose {
@@ -43,8 +43,7 @@ impl Job {
         if self.format.time || self.format.verbose {
             details += &format!("Time for the whole review: {:.3} s\n", report.seconds);
         }
-        let ending = Ending::of(&review.outcome);
-        let advice = ending.advice(record.solution.is_some(), record.is_optimal(), &self.options);
+        let advice = text::advice(review.outcome.stop_reason(), record, &self.options);
         Prose {
             board: Scene::of_level(level).text(self.style),
             advice,

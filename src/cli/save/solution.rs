@@ -19,7 +19,6 @@ pub(super) struct LevelResult {
     pub title: Option<String>,
     pub problem: Instance,
     /// From the level's very start.
-    #[serde(with = "journal::move_text")]
     pub solution: Option<Moves>,
     /// What is proven about the solution.
     pub claim: Option<String>,

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::tables;
+use crate::api::Record;
 use crate::cli::output;
 use crate::cli::print::text;
-use crate::cli::record::Record;
 use crate::engine::trace::{Event, Observer, Snapshot};
 use crate::questions::survey::Survey;
 use crate::render::{Scene, Style};

@@ -1,6 +1,6 @@
 //! The work on one level: recall it or search, and record the result.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -8,23 +8,37 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::debug::Debugger;
-use super::start::Start;
-use crate::cli::batch::{Slot, guarded, lock};
+use crate::api::{Error, ErrorCode, Question, Record, Solving, Start, best_first, guarded};
+use crate::cli::batch::{Slot, lock};
 use crate::cli::certificate::Certifier;
-use crate::cli::ending::{Ending, Limits};
+use crate::cli::ending::Limits;
 use crate::cli::input::Item;
 use crate::cli::journal::{
     BatchShard, Entry, Instance, Journal, PROOF_REVISION, Recalled, SearchOptions,
 };
 use crate::cli::print::FormatArgs;
-use crate::cli::record::{LevelStatus, Record};
 use crate::cli::save::Save;
 use crate::engine::budget::Charge;
-use crate::game::referee::Count;
 use crate::render::Style;
 use crate::{
-    Algorithm, Game, Level, Moves, Options, Outcome, Progress, Rules, SavedGame, Solver, verify,
+    Algorithm, Game, Level, Moves, Options, Outcome, Progress, Rules, SavedGame, Status,
+    StopReason, verify,
 };
+
+/// The solutions that work on a level starts from. An invalid level has none.
+pub(crate) fn solutions(
+    start: &Start,
+    item: &Item,
+    options: &Options,
+) -> Result<Vec<Moves>, Error> {
+    let Ok(level) = &item.level else { return Ok(Vec::new()) };
+    start.solutions(level, &item.saved_games, options).map_err(|mut error| {
+        if error.code == ErrorCode::NoSolution {
+            error.message += "; give one with --solution";
+        }
+        error
+    })
+}
 
 /// What all levels of a run have in common.
 pub(super) struct Job {
@@ -66,16 +80,16 @@ struct Work<'a> {
 }
 
 /// What is known about a level.
-pub(super) struct Resolution {
+pub(super) struct Worked {
     pub record: Record,
-    pub ending: Ending,
+    pub ending: StopReason,
     /// The search, if there was one. It is kept until the result is out, as freeing it takes time.
-    pub solver: Option<Solver>,
+    pub solving: Option<Solving>,
 }
 
-impl Resolution {
-    fn failed(record: Record, status: LevelStatus, cause: impl ToString) -> Self {
-        Self { record: record.failed(status, cause), ending: Ending::Failed, solver: None }
+impl Worked {
+    fn failed(record: Record, error: Error) -> Self {
+        Self { record: record.with_error(error), ending: StopReason::Failed, solving: None }
     }
 }
 
@@ -90,25 +104,28 @@ impl Job {
         let memory = &self.options.memory;
         let _text =
             Charge::forced(memory, item.saved_games.iter().map(SavedGame::text_length).sum());
-        let room = slot.reserve(memory, self.start.bytes(item));
+        let room = slot.reserve(memory, self.start.bytes(&item.saved_games));
         let (began, has_room) = (Instant::now(), room.is_some());
-        let start = if has_room { self.solutions(item) } else { Ok(Vec::new()) };
+        let start = match &item.level {
+            Ok(level) if has_room => solutions(&self.start, item, &self.options)
+                .map(|solutions| best_first(solutions, level, &self.options)),
+            _ => Ok(Vec::new()),
+        };
         let best = start.as_ref().ok().and_then(|solutions| solutions.first());
-        let (given, given_counts) = (best.map(Moves::cost), self.counts(item, best));
+        let counts = |(level, best)| Record::counts_of(level, best, &self.options);
+        let given_counts = item.level.as_ref().ok().zip(best).map(counts).unwrap_or_default();
+        let given = best.map(Moves::cost);
         let entry = self.keeps_results().then(|| self.entry(index, item, self.blank(item)));
         let recalled =
             self.journal.as_ref().zip(entry.as_ref()).map(|(it, entry)| it.recall(entry));
         let recalled = recalled.transpose()?.flatten();
 
         let mut limits = self.limits;
-        let mut resolution = match start {
-            Err(cause) => {
-                Resolution::failed(self.blank(item), LevelStatus::Invalid, format!("{cause:#}"))
-            }
+        let mut worked = match start {
+            Err(error) => Worked::failed(self.blank(item), error),
             Ok(mut others) => {
                 let solution = (!others.is_empty()).then(|| others.remove(0));
-                let status =
-                    if solution.is_some() { LevelStatus::Solved } else { LevelStatus::default() };
+                let status = if solution.is_some() { Status::Solved } else { Status::default() };
                 let known =
                     Record { status, solution, counts: given_counts.clone(), ..self.blank(item) };
                 let (spent, is_replayed) = (began.elapsed(), recalled.is_none());
@@ -118,64 +135,44 @@ impl Job {
                         limits = old.limits;
                         let Record { file, level, title, .. } = task.known;
                         let record = Record { file, level, title, ..old.result.clone() };
-                        Resolution { record, ending: old.ending, solver: None }
+                        Worked { record, ending: old.ending, solving: None }
                     }
-                    _ if given.is_some() && self.is_hasty() && !self.needs_no_push(item) => {
-                        Resolution { record: task.known, ending: Ending::Finished, solver: None }
+                    _ if given.is_some()
+                        && self.options.stops_at_first_solution()
+                        && !self.needs_no_push(item) =>
+                    {
+                        Worked { record: task.known, ending: StopReason::Finished, solving: None }
                     }
                     old => {
                         old.iter().for_each(|old| task.known.absorb(&old.entry.result));
-                        let mut resolution = self.resolve(&task, slot);
-                        if resolution.record.status != LevelStatus::Error {
-                            resolution.record.absorb(&task.known);
+                        let mut worked = self.resolve(&task, slot);
+                        if worked.record.status != Status::Error {
+                            worked.record.absorb(&task.known);
                         }
-                        resolution
+                        worked
                     }
                 }
             }
         };
-        let is_known = recalled.is_some_and(|old| old.entry.result == resolution.record);
+        let is_known = recalled.is_some_and(|old| old.entry.result == worked.record);
         let kept = entry.map_or(Ok(()), |entry| {
             // The run does not end between these two steps.
             let mut unfinished = lock(&self.unfinished);
             unfinished.remove(&index);
-            let (result, ending) = (resolution.record.clone(), resolution.ending);
+            let (result, ending) = (worked.record.clone(), worked.ending);
             self.keep(&Entry { result, ending, limits, ..entry }, is_known)
         });
-        resolution.record.given = given.filter(|_| resolution.record.solution.is_some());
-        self.certifier.iter().for_each(|it| it.note(item, &resolution.record, began));
-        resolution.record.given_counts = given_counts;
-        let delivered = slot.deliver(&resolution.record, &self.prose(item, &resolution));
+        worked.record.given = given.filter(|_| worked.record.solution.is_some());
+        self.certifier.iter().for_each(|it| it.note(item, &worked.record, began));
+        worked.record.given_counts = given_counts;
+        let delivered = slot.deliver(&worked.record, &self.prose(item, &worked));
         self.save.iter().for_each(Save::write_due);
         kept.and(delivered)
     }
 
-    /// The distinct solutions that a level starts from, the best first.
-    fn solutions(&self, item: &Item) -> Result<Vec<Moves>> {
-        let mut solutions = self.start.solutions(item, &self.options)?;
-        let mut seen = HashSet::new();
-        if solutions.len() > 1 {
-            solutions.retain(|moves| seen.insert(moves.clone()));
-        }
-        solutions.sort_by_cached_key(|it| {
-            (self.counts(item, Some(it)), self.options.metric.rank(it.cost()))
-        });
-        Ok(solutions)
-    }
-
-    /// A solution's [`Record::counts`].
-    fn counts(&self, item: &Item, solution: Option<&Moves>) -> Vec<(Count, u32)> {
-        let (Some(ranking), Ok(level), Some(moves)) = (self.options.ranking, &item.level, solution)
-        else {
-            return Vec::new();
-        };
-        let rank = ranking.rank(verify(level, moves, self.options.rules).measures().into());
-        ranking.order().zip(rank).collect()
-    }
-
     /// Gives a result to the journal, unless that has it, and to the collection.
     fn keep(&self, entry: &Entry, is_known: bool) -> Result<()> {
-        let is_news = !is_known && entry.result.status != LevelStatus::Interrupted;
+        let is_news = !is_known && entry.result.status != Status::Interrupted;
         let recorded = self.journal.as_ref().filter(|_| is_news).map(|it| it.append(entry));
         let saved = self.save.as_ref().map(|save| save.add(entry));
         recorded.into_iter().chain(saved).collect()
@@ -202,12 +199,6 @@ impl Job {
         self.allow_solved && self.starts_solved(item)
     }
 
-    /// Whether any solution will do.
-    fn is_hasty(&self) -> bool {
-        self.options.first_solution
-            || matches!(self.options.algorithm, Algorithm::Greedy | Algorithm::Deepening)
-    }
-
     fn entry(&self, index: u64, item: &Item, result: Record) -> Entry {
         let rules = self.options.rules;
         let after = self.played.as_ref().map(Game::moves);
@@ -220,99 +211,81 @@ impl Job {
             puzzle: Instance { needs_no_push: self.needs_no_push(item), ..puzzle },
             search: SearchOptions::new(&self.options, !matches!(self.start, Start::Scratch)),
             limits: self.limits,
-            ending: Ending::Interrupted,
+            ending: StopReason::Interrupted,
             shard: self.shard,
             index,
             proofs: PROOF_REVISION,
         }
     }
 
-    fn resolve(&self, task: &Work<'_>, slot: &mut Slot<'_>) -> Resolution {
+    fn resolve(&self, task: &Work<'_>, slot: &mut Slot<'_>) -> Worked {
         let blank = self.blank(task.item);
         let level = match &task.item.level {
             Ok(level) => level,
-            Err(cause) => return Resolution::failed(blank, LevelStatus::Invalid, cause),
+            Err(cause) => return Worked::failed(blank, Error::new(ErrorCode::InvalidLevel, cause)),
         };
         if self.options.rules != Rules::Push
             && let Err(cause) = Game::with_rules(level, self.options.rules)
         {
-            return Resolution::failed(blank, LevelStatus::Invalid, cause);
+            return Worked::failed(blank, Error::new(ErrorCode::InvalidLevel, cause));
         }
         if !task.has_room {
-            let record = Record { status: LevelStatus::Memory, ..blank };
-            return Resolution { record, ending: Ending::Memory, solver: None };
+            let record = Record { status: Status::Memory, ..blank };
+            return Worked { record, ending: StopReason::MemoryLimit, solving: None };
         }
         if self.played.as_ref().is_some_and(Game::is_solved) || self.needs_no_push(task.item) {
             let record = blank.with_outcome(&Outcome::won(self.options.metric));
-            return Resolution { record, ending: Ending::Finished, solver: None };
+            return Worked { record, ending: StopReason::Finished, solving: None };
         }
-        let rest = self.played.as_ref().map(Game::to_level);
-        let search = || self.search(rest.as_ref().unwrap_or(level), task, slot);
-        guarded(search).unwrap_or_else(|cause| Resolution::failed(blank, LevelStatus::Error, cause))
-    }
-
-    /// What a search has found, with moves that go on from those of `--after`.
-    fn record(&self, item: &Item, outcome: &Outcome) -> Record {
-        let mut record = self.blank(item).with_outcome(outcome);
-        record.counts = self.counts(item, outcome.solution());
-        if let Some((game, moves)) = self.played.as_ref().zip(record.solution.as_mut()) {
-            *moves = game.continuation(moves);
-            let mut game = game.clone();
-            assert!(
-                game.play(moves).is_ok() && game.is_solved(),
-                "the remaining moves do not replay"
-            );
-        }
-        record
+        let mut question = Question::about(level, &self.options);
+        (question.origin, question.requires_push) = (task.item.into(), true);
+        question.game = self.played.as_ref().map_or(question.game, Game::restarted);
+        guarded(|| self.search(&question, task, slot))
+            .unwrap_or_else(|error| Worked::failed(blank, error))
     }
 
     /// A level that ran out of memory in company gets another try alone.
-    fn search(&self, level: &Level, task: &Work<'_>, slot: &mut Slot<'_>) -> Resolution {
-        let first = self.attempt(level, task, slot);
-        if first.ending != Ending::Memory || !slot.had_company() {
+    fn search(&self, question: &Question, task: &Work<'_>, slot: &mut Slot<'_>) -> Worked {
+        let first = self.attempt(question, task, slot);
+        if first.ending != StopReason::MemoryLimit || !slot.had_company() {
             return first;
         }
-        drop(first.solver);
+        drop(first.solving);
         slot.wait_until_alone();
-        let mut second = self.attempt(level, task, slot);
+        let mut second = self.attempt(question, task, slot);
         second.record.absorb(&first.record);
         second.record.seconds += first.record.seconds;
         second.record.nodes += first.record.nodes;
         second
     }
 
-    fn attempt(&self, level: &Level, task: &Work<'_>, slot: &mut Slot<'_>) -> Resolution {
+    fn attempt(&self, question: &Question, task: &Work<'_>, slot: &mut Slot<'_>) -> Worked {
+        let level = question.game.level();
         let mut session = self.debugger.begin(level, &task.known, &self.options);
         let mut options = session.as_ref().map_or(&self.options, |it| &it.options).clone();
         // Only the automatic engine can start from a solution.
         let can_improve = options.algorithm == Algorithm::Automatic && !options.first_solution;
-        let known = task.known.solution.as_ref().filter(|_| can_improve);
+        let is_solution =
+            |moves: &&Moves| task.is_replayed || verify(level, moves, options.rules).solves();
+        let known = task.known.solution.as_ref().filter(|_| can_improve).filter(is_solution);
         if !matches!(self.start, Start::Scratch) {
             options.time_limit = options.time_limit.map(|it| it.saturating_sub(task.spent));
         }
-        let improving = known.and_then(|moves| match task.is_replayed {
-            true => Some(Solver::improving_replayed(level, moves, &options)),
-            false => Solver::improving(level, moves, &options).ok(),
-        });
-        let mut solver = improving.unwrap_or_else(|| Solver::new(level, &options));
-        solver.draw_on(if known.is_some() { &task.others } else { &[] });
+        let mut solving = Solving::improving(question, known, &task.others, &options);
         let mut best = None;
-        let watch = |solver: &Solver, progress: &Progress| {
+        let watch = |solving: &Solving, progress: &Progress| {
             session.iter_mut().for_each(|it| it.watch(progress));
             // Ties are broken at the same cost.
             let is_new =
                 std::mem::replace(&mut best, progress.best()) != best || options.ranking.is_some();
             if self.keeps_results() && is_new {
-                self.note_unfinished(task, self.record(task.item, &solver.outcome()));
+                self.note_unfinished(task, solving.record());
             }
         };
-        let outcome = slot.drive(&task.known, &mut solver, watch);
-        session.inspect(|session| session.end(&outcome.progress));
-        Resolution {
-            record: self.record(task.item, &outcome),
-            ending: Ending::of(&outcome),
-            solver: Some(solver),
-        }
+        slot.drive(&task.known, &mut solving, watch);
+        session.inspect(|session| session.end(&solving.progress()));
+        let (record, ending) = solving.result();
+        Worked { record, ending: ending.unwrap_or(StopReason::Interrupted), solving: Some(solving) }
     }
 
     fn note_unfinished(&self, task: &Work<'_>, record: Record) {

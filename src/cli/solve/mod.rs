@@ -4,7 +4,6 @@ mod debug;
 mod job;
 mod prose;
 mod run;
-mod start;
 mod tables;
 
 use std::io::IsTerminal;
@@ -15,9 +14,10 @@ use super::args::{AllowSolvedArgs, RulesArgs, SearchArgs};
 use super::exit::Exit;
 use super::input::InputArgs;
 use crate::Options;
+use crate::api::Start;
 use debug::DebugTopic;
-pub(crate) use run::{Request, RunArgs};
-pub(crate) use start::Start;
+pub(crate) use job::solutions;
+pub(crate) use run::{RunArgs, RunPlan};
 
 #[derive(clap::Args, Clone, Debug)]
 #[group(id = "solve")]
@@ -97,7 +97,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     let start = if args.use_stored { Start::AnyStored } else { Start::Scratch };
     let after = args.after.as_ref().map(|argument| args.input.read_moves(argument));
-    let mut request = Request::new(&args.input, &args.run, limits, options, start);
+    let mut request = RunPlan::new(&args.input, &args.run, limits, options, start);
     request.after = after.transpose().context("--after")?;
     (request.debug, request.dead_squares) = (&args.debug, args.dead_squares);
     (request.allow_solved, request.explain) = (args.solved.allow_solved, args.explain);

@@ -2,17 +2,14 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::job::{Job, Resolution};
-use super::start::{Start, has_pasted_moves, is_quick_to_replay};
-use crate::cli::batch::guarded;
+use super::job::{Job, Worked};
+use crate::api::{Record, Solving, Start, Why, guarded};
 use crate::cli::input::Item;
 use crate::cli::output;
-use crate::cli::print::{OutputFormat, Prose, text};
-use crate::cli::record::{LevelStatus, Record};
-use crate::cli::why::Why;
+use crate::cli::print::{self, OutputFormat, Prose, text};
 use crate::questions::survey::Survey;
 use crate::render::{Mark, Scene};
-use crate::{Game, Level, Progress, Rules, Solver};
+use crate::{Game, Level, Oracle, Progress, Rules, Ruling, Status, verify};
 
 impl Job {
     /// Says on standard error what a user may not expect of a level that is to be solved.
@@ -41,28 +38,27 @@ impl Job {
 
     /// What there is to say if a limit left a level unsolved, and its file holds a solution.
     fn unused_solution(&self, item: &Item, record: &Record) -> Option<String> {
-        if !matches!(record.status, LevelStatus::Timeout | LevelStatus::Memory)
-            || self.played.is_some()
-        {
+        if !matches!(record.status, Status::Timeout | Status::Memory) || self.played.is_some() {
             return None;
         }
         if !matches!(self.start, Start::Scratch) {
             return None;
         }
-        if !is_quick_to_replay(item) {
+        if !Start::is_quick(&item.saved_games) {
             return Some("holds long saved games; --use-stored replays them".to_owned());
         }
-        let stored = Start::AnyStored.solution(item, &self.options).ok()??;
+        let stored = super::job::solutions(&Start::AnyStored, item, &self.options).ok()?;
+        let stored = stored.iter().min_by_key(|moves| self.options.metric.rank(moves.cost()))?;
         Some(format!("holds a solution of {}; --use-stored starts from it", stored.cost()))
     }
 
-    pub fn prose(&self, item: &Item, Resolution { record, ending, solver }: &Resolution) -> Prose {
+    pub fn prose(&self, item: &Item, Worked { record, ending, solving }: &Worked) -> Prose {
         let unused = self.unused_solution(item, record);
         if self.format.format() != OutputFormat::Text {
             let place = || text::place(&item.file, item.number);
             unused.inspect(|unused| output::note(format_args!("note: {} {unused}", place())));
             let explains = self.explain && self.format.format() == OutputFormat::Json;
-            let extras = explains.then(|| Why::fields(self.why(item, record).as_ref()));
+            let extras = explains.then(|| print::extras(self.why(item, record)));
             return Prose { extras: extras.unwrap_or_default(), ..Prose::default() };
         }
         let Ok(level) = &item.level else {
@@ -83,30 +79,32 @@ impl Job {
             (Some(_), None) => details += "The given solution was not improved.\n",
             (None, _) => {}
         }
-        if let Some(why) = self.why(item, record) {
-            let style = (!self.format.quiet).then_some(self.style);
-            details += &why.lines(rest.as_ref().unwrap_or(level), style);
-        }
+        let style = (!self.format.quiet).then_some(self.style);
+        details += &text::why(&self.why(item, record), rest.as_ref().unwrap_or(level), style);
         if self.format.verbose {
             if let Some(moves) = &record.solution {
                 details +=
                     &text::measures(rest.as_ref().unwrap_or(level), moves, self.options.rules);
             }
-            details += &effort(record, solver.as_ref().map(Solver::progress));
+            details += &effort(record, solving.as_ref().map(Solving::progress));
         }
         Prose {
             board: self.board(rest.as_ref().unwrap_or(level)),
-            advice: ending.advice(record.solution.is_some(), record.is_optimal(), &self.options),
+            advice: text::advice(Some(*ending), record, &self.options),
             details,
             ..Prose::default()
         }
     }
 
-    fn why(&self, item: &Item, record: &Record) -> Option<Why> {
-        let level =
-            item.level.as_ref().ok().filter(|_| record.status == LevelStatus::Unsolvable)?;
-        let rules = (&self.options, !self.allow_solved);
-        guarded(|| Why::of_level(level, self.played.as_ref(), record, rules)).ok()
+    fn why(&self, item: &Item, record: &Record) -> Why {
+        let (Ok(level), Status::Unsolvable) = (&item.level, record.status) else {
+            return Why::default();
+        };
+        let (options, start) = (self.options.clone().threads(1), Game::new(level));
+        let mut oracle = Oracle::new(level, &options).requiring_push(!self.allow_solved);
+        let (game, is_played) = (self.played.as_ref().unwrap_or(&start), self.played.is_some());
+        guarded(|| Why::after_search(&mut oracle, game, is_played, record, &options))
+            .unwrap_or_default()
     }
 
     fn board(&self, level: &Level) -> String {
@@ -116,6 +114,17 @@ impl Job {
         let dead = if self.dead_squares { Survey::new(level).dead_squares } else { Vec::new() };
         Scene::of_level(level).marked(dead, Mark::Dead).text(self.style)
     }
+}
+
+/// Whether the level's only game looks like moves that were pasted under its board: they are legal,
+/// they stop short, and they are not called a solution.
+fn has_pasted_moves(item: &Item) -> bool {
+    let (Ok(level), [game]) = (&item.level, &item.saved_games[..]) else { return false };
+    let stops_short =
+        |moves| matches!(verify(level, &moves, Rules::Push).ruling(), Ruling::Incomplete);
+    Start::is_quick(&item.saved_games)
+        && !game.title().is_some_and(|title| title.to_lowercase().contains("solution"))
+        && game.moves().is_ok_and(stops_short)
 }
 
 /// The line of `-v` on what the search cost.

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::debug::{DebugTopic, Debugger};
 use super::job::Job;
-use super::start::Start;
+use crate::api::Start;
 use crate::cli::args::LimitArgs;
 use crate::cli::batch::{Batch, Counter};
 use crate::cli::certificate::Certifier;
@@ -48,7 +48,7 @@ pub(crate) struct RunArgs {
 }
 
 /// What a command asks for.
-pub(crate) struct Request<'a> {
+pub(crate) struct RunPlan<'a> {
     input: InputArgs,
     args: &'a RunArgs,
     limits: &'a LimitArgs,
@@ -62,7 +62,7 @@ pub(crate) struct Request<'a> {
     pub(super) certificate: Option<&'a Path>,
 }
 
-impl<'a> Request<'a> {
+impl<'a> RunPlan<'a> {
     pub fn new(
         input: &InputArgs,
         args: &'a RunArgs,

@@ -2,10 +2,15 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::game::level::{Cost, Metric, Moves};
 
-/// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// What became of a level, best first.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
     /// There is a solution, even if a limit ended the search.
@@ -17,34 +22,69 @@ pub enum Status {
     /// The memory limit came first.
     Memory,
     /// The run was cancelled, or has not finished yet.
+    #[default]
     Interrupted,
+    /// The level cannot be played. No [`Outcome`] has this status.
+    Invalid,
+    /// The run broke down. No [`Outcome`] has this status.
+    Error,
+}
+
+impl Status {
+    /// Every status, best first.
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Solved,
+        Self::Unsolvable,
+        Self::Timeout,
+        Self::Memory,
+        Self::Interrupted,
+        Self::Invalid,
+        Self::Error,
+    ];
+
+    /// The status as JSON has it.
+    pub fn name(self) -> &'static str {
+        ["solved", "unsolvable", "timeout", "memory", "interrupted", "invalid", "error"]
+            [self as usize]
+    }
 }
 
 /// Why a run is over, and so whether wider limits could give a better answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum StopReason {
     /// It did all that was asked.
     Finished,
     /// Its time is up.
+    #[serde(rename = "time")]
     TimeLimit,
     /// It expanded as many positions as it may.
+    #[serde(rename = "nodes")]
     NodeLimit,
     /// It did as much work as it may, or as the automatic engine spends when there is no limit.
+    #[serde(rename = "effort")]
     WorkLimit,
     /// No search is left, and some ran out of memory.
+    #[serde(rename = "memory")]
     MemoryLimit,
     /// No search is left, and none ran out of memory. Solutions past ten million steps end so.
     Exhausted,
     /// It was cancelled.
     Interrupted,
+    /// The level is invalid, or the run broke down. No [`Outcome`] has this reason.
+    Failed,
 }
 
 /// How much of a solution's cost is proven optimal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Proven {
     /// Nothing.
+    #[default]
     None,
     /// The metric's first count.
     Primary,

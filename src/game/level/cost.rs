@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// The length of a solution. It prints as `moves/pushes`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cost {
@@ -28,7 +30,8 @@ impl fmt::Display for Cost {
 }
 
 /// What makes one solution better than another.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Metric {
     /// Fewest pushes, and among those fewest moves.
@@ -43,6 +46,11 @@ pub enum Metric {
 }
 
 impl Metric {
+    /// The metric as options and JSON name it.
+    pub fn name(self) -> &'static str {
+        ["pushes-moves", "moves-pushes", "pushes", "moves"][self as usize]
+    }
+
     /// Whether moves are the first count.
     #[inline]
     pub(crate) fn moves_first(self) -> bool {

@@ -127,6 +127,11 @@ impl Game {
         self.state.is_solved()
     }
 
+    /// Whether the level starts solved, and no box has been moved.
+    pub(crate) fn is_solved_without_push(&self) -> bool {
+        self.cost().pushes() == 0 && self.level.is_circular()
+    }
+
     /// The moves and pushes so far.
     pub fn cost(&self) -> Cost {
         self.state.cost
@@ -270,6 +275,15 @@ impl Game {
         }
         board.set_labels(box_labels, goal_labels);
         Level::new(board).expect("legal steps keep a level valid")
+    }
+
+    /// A forward game that starts from this position, with the same pusher active.
+    pub(crate) fn restarted(&self) -> Self {
+        let mut game = Self::new(&self.to_level());
+        if let Some(id) = game.player_at(self.player()).filter(|&id| id != 0) {
+            game.select(id).expect("a pusher stands there");
+        }
+        game
     }
 
     /// Turns forward moves for [`Game::to_level`] into moves that go on from here.

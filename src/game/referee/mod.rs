@@ -18,7 +18,8 @@ mod verdict;
 
 pub use error::{IllegalStep, MoveError};
 pub use game::Game;
-pub(crate) use ranking::{Count, Counts, Ranking};
+pub use ranking::Count;
+pub(crate) use ranking::{Counts, Ranking};
 pub use reverse::{ConversionError, to_forward, to_reverse};
 pub use trail::BoxStep;
 pub(crate) use trail::{box_steps, trail};

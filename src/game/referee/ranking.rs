@@ -8,11 +8,17 @@ use crate::game::level::{Cost, Metric};
 /// One of a solution's measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Count {
+#[non_exhaustive]
+pub enum Count {
+    /// Every step.
     Moves,
+    /// The steps that shift a box.
     Pushes,
+    /// The runs of pushes in one direction.
     BoxLines,
+    /// The pushes of another box than the one pushed before.
     BoxChanges,
+    /// The runs of pushes.
     PushingSessions,
 }
 

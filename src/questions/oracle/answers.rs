@@ -6,7 +6,8 @@ use crate::game::level::{Direction, Position};
 use crate::questions::explain::Explanation;
 
 /// Whether a position can still be solved. The first two are proofs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Viability {
     /// It has a solution, or is won.
@@ -15,6 +16,14 @@ pub enum Viability {
     Dead,
     /// A limit came first.
     Unknown,
+}
+
+impl Viability {
+    /// From whether a position can be solved, if that is known.
+    pub(crate) fn of(is_solvable: Option<bool>) -> Self {
+        is_solvable
+            .map_or(Self::Unknown, |is_alive| if is_alive { Self::Alive } else { Self::Dead })
+    }
 }
 
 /// How far a position is from being won, in the first count of a metric.

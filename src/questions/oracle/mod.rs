@@ -89,11 +89,7 @@ impl Oracle {
 
     /// Whether a position can be solved. It searches until the first solution, or a limit.
     pub fn viability(&mut self, game: &Game) -> Viability {
-        match self.is_solvable(game, &mut Allowance::new(&self.options)) {
-            Some(true) => Viability::Alive,
-            Some(false) => Viability::Dead,
-            None => Viability::Unknown,
-        }
+        Viability::of(self.is_solvable(game, &mut Allowance::new(&self.options)))
     }
 
     /// The simplest reason found why a position is dead, or `None` unless it is proven dead.

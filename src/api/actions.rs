@@ -1,18 +1,34 @@
 //! Solutions as the action digits that learning environments use.
 
-use crate::cli::answer::Action;
+use serde::Deserialize;
+
 use crate::{Direction, Moves, Step};
 
-#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Numbering {
-    /// 0 up, 1 right, 2 down, 3 left, as in the Boxoban solution tables
+/// Which digit stands for which step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Numbering {
+    /// 0 up, 1 right, 2 down, 3 left, as in the Boxoban solution tables.
     Boxoban,
-    /// 1 up, 2 down, 3 left, 4 right, as in gym-sokoban
+    /// The same digits, as in Jumanji's Sokoban, which the envpool package runs too.
+    Jumanji,
+    /// 1 up, 2 down, 3 left, 4 right, as in gym-sokoban.
     Gym,
-    /// As gym for pushes, and 5 to 8 for steps that push nothing
+    /// As [`Numbering::Gym`] for pushes, and 5 to 8 for steps that push nothing.
     GymWalk,
-    /// 0 up, 1 down, 2 left, 3 right, as in envpool
+    /// 0 up, 1 down, 2 left, 3 right, as in AlignmentResearch's fork of envpool.
     Envpool,
+}
+
+/// One step of an environment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    /// A step, which pushes the box in its way.
+    Go(Direction),
+    /// A step that may push nothing.
+    Walk(Direction),
+    Wait,
 }
 
 const ORDER: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
@@ -24,13 +40,14 @@ impl Numbering {
     /// The digits of the steps that may push, in the [`ORDER`] of their directions.
     fn steps(self) -> &'static str {
         match self {
-            Self::Boxoban => "0231",
+            Self::Boxoban | Self::Jumanji => "0231",
             Self::Gym | Self::GymWalk => "1234",
             Self::Envpool => "0123",
         }
     }
 
-    /// `None` if a step has no digit: a jump, a change of pusher, or a fifth direction.
+    /// A digit for each step. `None` if a step has none: a jump, a change of pusher, or a fifth
+    /// direction.
     pub fn digits(self, moves: &Moves) -> Option<String> {
         let digit = |step| {
             let (direction, digits) = match step {
@@ -44,7 +61,7 @@ impl Numbering {
     }
 
     /// What a digit stands for. Both numberings of gym-sokoban read all nine of its actions.
-    pub fn action(self, digit: char) -> Option<Action> {
+    pub(super) fn action(self, digit: char) -> Option<Action> {
         let among = |digits: &str| digits.find(digit).map(|place| ORDER[place]);
         match (among(self.steps()), self) {
             (Some(direction), _) => Some(Action::Go(direction)),

@@ -1,27 +1,23 @@
 //! `query`: answer each line of JSON on standard input with one line, at once.
 
-mod request;
-mod server;
-
 use std::io::{self, BufRead, Read};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::answer::AnswerArgs;
 use super::args::SearchArgs;
 use super::exit::Exit;
 use super::{interrupt, memory, output};
+use crate::api::{Defaults, Error, ErrorCode, Server};
 use crate::{Cancel, Legend, ReadOptions};
-pub(crate) use request::RequestOptions;
-pub(crate) use server::Server;
 
 const MAX_LINE_BYTES: usize = 4 << 20;
 
 const EXAMPLE: &str = r########"Each line of standard input is a request, such as
   {"id": 1, "level": ["#######", "#@ $ .#", "#######"], "ask": "distances", "metric": "moves"}
 
-Its fields: id, level, after, ask (solve, hint, verify, distances or check), solution, metric, time,
-first, explain, quick, actions and environment. The options above give their defaults."########;
+It can ask to solve, optimize, hint, verify, check, analyze, review, route, render or generate, or
+for distances. Its other fields are named as the options are, which give their defaults."########;
 
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLE)]
@@ -46,35 +42,40 @@ pub(crate) struct Args {
 }
 
 /// Reads a line. Of one that is too long, the rest is passed over without being held.
-fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String>>> {
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, Error>>> {
     let mut line = Vec::new();
     if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
         return Ok(None);
     }
     if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
-        let limit = MAX_LINE_BYTES >> 20;
-        return Ok(Some(Err(anyhow!("the request is past the limit of {limit} MiB for a line"))));
+        let cause =
+            format!("the request is past the limit of {} MiB for a line", MAX_LINE_BYTES >> 20);
+        return Ok(Some(Err(Error::new(ErrorCode::TooLarge, cause))));
     }
-    Ok(Some(String::from_utf8(line).context("the request is not UTF-8")))
+    Ok(Some(
+        String::from_utf8(line).map_err(|it| Error::bad_request(it).at("the request is not UTF-8")),
+    ))
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     interrupt::exit_on_signal();
     let limits = &args.search.limits;
     memory::tune_allocator(limits.memory(), limits.threads());
-    let defaults = RequestOptions {
+    let server = Server::new(Defaults {
         options: args.search.options(),
-        answers: args.answers,
+        reading: args.legend.clone().into_iter().fold(ReadOptions::new(), ReadOptions::legend),
+        actions: args.answers.actions,
+        environment: args.answers.environment,
         explain: args.explain,
-    };
-    let reading = args.legend.clone().into_iter().fold(ReadOptions::new(), ReadOptions::legend);
-    let (server, mut input) = (Server::new(defaults, reading), io::stdin().lock());
+    });
+    let mut input = io::stdin().lock();
     while let Some(line) = read_line(&mut input).context("cannot read standard input")? {
-        output::print(&match line {
+        let answer = match line {
             Ok(line) => server.answer(line.trim_start_matches('\u{feff}'), Cancel::new()),
-            Err(cause) => Server::refuse(&cause),
-        })?;
+            Err(error) => Server::refuse(&error),
+        };
+        output::print(&(answer + "\n"))?;
     }
     Ok(Exit::Success)
 }

@@ -1,0 +1,56 @@
+//! The product as plain data: typed requests in, answers that serialize to JSON out.
+//!
+//! The command line, `query`, Python and the web page are all built on this module. It needs no
+//! feature, and knows no files, flags or terminals. On one thread it runs in a browser.
+//!
+//! ```
+//! use sokosolve::api::{Defaults, Question, Request, solve};
+//!
+//! let request = Request { level: Some("######\n#@$ .#\n######".into()), ..Request::default() };
+//! let answer = solve(&Question::new(&request, &Defaults::default())?);
+//! assert_eq!(answer.record.solution.as_ref().map(|moves| moves.as_str()), Some("RR"));
+//! assert_eq!(serde_json::to_value(&answer)?["proven"], "both");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Answer JSON text with JSON text, as `query` does | [`Server`] |
+//! | Turn a [`Request`] into a position and its settings | [`Question`] |
+//! | Solve a level, or shorten a solution | [`solve()`], [`optimize`]; [`Solving`] to run in slices |
+//! | Score an answer | [`score`] |
+//! | Ask about a position | [`hint`], [`check`], [`distances`] |
+//!
+//! Every search ends in a [`Record`], and every refusal is an [`Error`] with an [`ErrorCode`].
+
+mod actions;
+mod answer;
+mod error;
+mod fields;
+mod finding;
+mod positions;
+mod question;
+mod record;
+mod request;
+mod server;
+mod solve;
+mod start;
+mod why;
+
+pub use actions::Numbering;
+pub use answer::Answer;
+pub use error::{Error, ErrorCode, guarded};
+pub use finding::{Finding, FindingStatus, Remark, score};
+pub use positions::{
+    DistanceAnswer, DistanceStatus, Markings, Measured, PositionCheck, check, distances, hint,
+};
+pub use question::{Defaults, Question, unfinished_game};
+pub use record::{Origin, Record, ResultCounts};
+pub use request::{Ask, OptimizeRequest, Request, TextOrList, parse_time};
+pub use server::{PendingAnswer, Server};
+pub(crate) use solve::best_first;
+pub use solve::{Resolution, Solving, optimize, solve};
+pub use start::Start;
+pub use why::Why;
+
+pub use crate::game::referee::Count;

@@ -1,0 +1,236 @@
+//! Solving a level or improving a solution, at once or in slices.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::actions::Numbering;
+use super::error::{Error, ErrorCode};
+use super::question::Question;
+use super::record::Record;
+use super::request::OptimizeRequest;
+use super::start::Start;
+use super::why::Why;
+use crate::engine::solver::Allowance;
+use crate::{Game, Level, Moves, Options, Outcome, Progress, Rules, Solver, StopReason};
+
+/// The answer to a request to solve, to optimize or for a hint. In JSON it is one flat object.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Resolution {
+    /// What was found and proven.
+    pub record: Record,
+    /// Why the run is over, or `None` if it can go on. JSON does not have it.
+    pub ending: Option<StopReason>,
+    /// The numbering in which JSON also gives the solution.
+    pub actions: Option<Numbering>,
+    /// The explanation, if one was asked for.
+    pub why: Option<Why>,
+    /// If a hint was asked for: its steps, or `None` for want of a solution.
+    pub hint: Option<Option<Moves>>,
+}
+
+impl Serialize for Resolution {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Flat<'a, T> {
+            #[serde(flatten)]
+            record: T,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            hint: &'a Option<Option<Moves>>,
+            #[serde(flatten)]
+            why: &'a Option<Why>,
+        }
+        let record = self.record.with_actions(self.actions);
+        Flat { record, hint: &self.hint, why: &self.why }.serialize(to)
+    }
+}
+
+/// Solves from a question's position. The result does not depend on earlier questions.
+pub fn solve(question: &Question) -> Resolution {
+    let mut solving = Solving::new(question);
+    solving.run();
+    solving.resolution(question)
+}
+
+/// Shortens the question's solution, or else those stored with its level, and tries to prove the
+/// result optimal. The result is never worse than what was given.
+///
+/// # Errors
+/// If there is no such solution, or it does not solve the level.
+pub fn optimize(question: &Question, request: &OptimizeRequest) -> Result<Resolution, Error> {
+    let mut solving = Solving::optimizing(question, request)?;
+    solving.run();
+    Ok(solving.resolution(question))
+}
+
+/// A run that goes on in slices. Between them, its record has the best solution and bound so far.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use sokosolve::Options;
+/// use sokosolve::api::{Question, Solving};
+///
+/// let question = Question::about(&"######\n#@$ .#\n######".parse()?, &Options::new());
+/// let mut solving = Solving::new(&question);
+/// while solving.run_for(Duration::from_millis(50)).is_none() {
+///     println!("At least {:?} pushes", solving.record().lower_bound);
+/// }
+/// assert!(solving.resolution(&question).record.is_optimal());
+/// # Ok::<(), sokosolve::LevelError>(())
+/// ```
+#[derive(Debug)]
+pub struct Solving {
+    /// What is known beforehand: where the level comes from, and the solution to improve.
+    known: Record,
+    /// The position as a game of its own, in which the same pusher is active.
+    start: Game,
+    /// There is none if the position is won.
+    solver: Option<Solver>,
+}
+
+impl Solving {
+    /// Sets up a run from a question's position. All work is left to the slices.
+    pub fn new(question: &Question) -> Self {
+        Self::with_solver(question, |position| Solver::new(position, &question.options))
+    }
+
+    /// Sets up the run of [`optimize`].
+    ///
+    /// # Errors
+    /// As [`optimize`].
+    pub fn optimizing(question: &Question, request: &OptimizeRequest) -> Result<Self, Error> {
+        let (position, allowance) = (question.game.to_level(), Allowance::new(&question.options));
+        let start = match &question.solution {
+            Some(answer) => {
+                let played = answer.moves_from(&question.game, question.environment);
+                Start::Given(played.map_err(|error| error.at("`solution`"))?)
+            }
+            None if question.is_played => {
+                let cause = "with `after`, `optimize` needs a `solution`";
+                return Err(Error::new(ErrorCode::NoSolution, cause));
+            }
+            None => Start::Stored,
+        };
+        if question.is_won() {
+            return Ok(Self::new(question));
+        }
+        let ranking = request.ranking(question.options.metric);
+        let options = Options { ranking, ..question.options.clone() };
+        let solutions = start.solutions(&position, &question.saved_games, &options)?;
+        let solutions = best_first(solutions, &position, &options);
+        let (best, others) = solutions.split_first().unzip();
+        let rest = allowance.limit(&options);
+        let mut solving = Self::improving(question, best, others.unwrap_or_default(), &rest);
+        if let Some(best) = best {
+            solving.known.given = Some(best.cost());
+            solving.known.given_counts = Record::counts_of(&position, best, &options);
+        }
+        Ok(solving)
+    }
+
+    /// Sets up a run from the best solution known, if there is one, and others to draw on. The
+    /// referee must have replayed all of them.
+    pub(crate) fn improving(
+        question: &Question,
+        best: Option<&Moves>,
+        others: &[Moves],
+        options: &Options,
+    ) -> Self {
+        Self::with_solver(question, |position| {
+            let Some(best) = best else { return Solver::new(position, options) };
+            let mut solver = Solver::improving_replayed(position, best, options);
+            solver.draw_on(others);
+            solver
+        })
+    }
+
+    pub(super) fn with_solver(question: &Question, solver: impl FnOnce(&Level) -> Solver) -> Self {
+        let start = question.game.restarted();
+        let solver = (!question.is_won()).then(|| solver(start.level()));
+        Self { known: Record::of(question.origin.clone(), question.options.metric), start, solver }
+    }
+
+    /// Runs to the end.
+    pub fn run(&mut self) {
+        self.solver.iter_mut().for_each(|solver| drop(solver.run()));
+    }
+
+    /// Runs for about this long, and says why the run is over. `None` means that it can go on.
+    pub fn run_for(&mut self, time: Duration) -> Option<StopReason> {
+        match &mut self.solver {
+            Some(solver) => solver.run_for(time)?.stop_reason(),
+            None => Some(StopReason::Finished),
+        }
+    }
+
+    /// Runs to the end, in slices that grow from 5 ms to 200 ms, and calls a function between them.
+    /// Most levels end within the first slice.
+    pub fn run_in_slices(&mut self, mut between: impl FnMut(&mut Self)) {
+        let mut slice = Duration::from_millis(5);
+        while self.run_for(slice).is_none() {
+            between(self);
+            slice = (2 * slice).min(Duration::from_millis(200));
+        }
+    }
+
+    /// Changes how many threads the next slices use.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.solver.iter_mut().for_each(|solver| solver.set_threads(threads));
+    }
+
+    /// The counters so far. This is cheaper than [`Solving::record`].
+    pub fn progress(&self) -> Progress {
+        self.solver.as_ref().map(Solver::progress).unwrap_or_default()
+    }
+
+    /// What is known so far, and why the run is over. The solution goes on from the question's game.
+    pub fn result(&self) -> (Record, Option<StopReason>) {
+        let Some(solver) = &self.solver else {
+            let won = Outcome::won(self.known.metric);
+            return (self.known.clone().with_outcome(&won), won.stop_reason());
+        };
+        let outcome = solver.outcome();
+        let mut record = self.known.clone().with_outcome(&outcome);
+        if let Some(moves) = &mut record.solution {
+            record.counts = Record::counts_of(self.start.level(), moves, solver.options());
+            if self.start.players().len() > 1 && solver.options().rules == Rules::Push {
+                *moves = self.start.continuation(moves);
+                let mut game = self.start.clone();
+                assert!(game.play(moves).is_ok() && game.is_solved(), "the moves do not replay");
+            }
+        }
+        (record, outcome.stop_reason())
+    }
+
+    /// What is known so far. Until there is an answer, the status is `interrupted`.
+    pub fn record(&self) -> Record {
+        self.result().0
+    }
+
+    /// The answer so far to the question that the run began with. If the question asks for it, an
+    /// unsolvable position is explained, within what is left of the limits.
+    pub fn resolution(&self, question: &Question) -> Resolution {
+        let (record, ending) = self.result();
+        let why = question.explain.then(|| Why::of(question, &record));
+        Resolution { record, ending, actions: question.actions, why, hint: None }
+    }
+}
+
+/// The distinct ones among some solutions of a level, the best first.
+pub(crate) fn best_first(
+    mut solutions: Vec<Moves>,
+    level: &Level,
+    options: &Options,
+) -> Vec<Moves> {
+    let mut seen = HashSet::new();
+    if solutions.len() > 1 {
+        solutions.retain(|moves| seen.insert(moves.clone()));
+    }
+    solutions.sort_by_cached_key(|moves| {
+        (Record::counts_of(level, moves, options), options.metric.rank(moves.cost()))
+    });
+    solutions
+}
