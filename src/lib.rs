@@ -36,6 +36,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod api;
+mod bindings;
 mod engine;
 #[cfg(feature = "files")]
 pub mod files;

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// Every module of the crate, lowest first. Outside its tests, each may use only those before it.
-const LAYERS: &[&str] = &["game", "format", "engine", "questions", "render", "api", "files", "cli"];
+const LAYERS: &[&str] =
+    &["game", "format", "engine", "questions", "render", "api", "files", "cli", "bindings"];
 
 /// The name in a parent module that a path goes through, and the file that has the path.
 type Import = (String, String);

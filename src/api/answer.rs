@@ -130,7 +130,7 @@ impl Answer {
         Ok(self.play_all(game.restarted(), environment)?.moves())
     }
 
-    fn play_all(&self, mut game: Game, environment: bool) -> Result<Game, Error> {
+    pub(super) fn play_all(&self, mut game: Game, environment: bool) -> Result<Game, Error> {
         let fault = self.play(&mut game, environment).fault;
         fault.map_or(Ok(game), |fault| Err(Error::new(ErrorCode::IllegalMoves, fault)))
     }

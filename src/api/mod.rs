@@ -20,10 +20,12 @@
 //! | Solve a level, or shorten a solution | [`solve()`], [`optimize`]; [`Solving`] to run in slices |
 //! | Score an answer | [`score`] |
 //! | Ask about a position | [`hint`], [`check`], [`distances`] |
+//! | Ask what a designer asks | [`analyze()`], [`review()`], [`route()`], [`render()`] |
 //!
 //! Every search ends in a [`Record`], and every refusal is an [`Error`] with an [`ErrorCode`].
 
 mod actions;
+mod analyze;
 mod answer;
 mod error;
 mod fields;
@@ -31,13 +33,17 @@ mod finding;
 mod positions;
 mod question;
 mod record;
+mod render;
 mod request;
+mod review;
+mod route;
 mod server;
 mod solve;
 mod start;
 mod why;
 
 pub use actions::Numbering;
+pub use analyze::{AnalyzeRequest, Description, FeatureCells, analyze};
 pub use answer::Answer;
 pub use error::{Error, ErrorCode, guarded};
 pub use finding::{Finding, FindingStatus, Remark, score};
@@ -46,7 +52,10 @@ pub use positions::{
 };
 pub use question::{Defaults, Question, unfinished_game};
 pub use record::{Origin, Record, ResultCounts};
+pub use render::{Drawing, RenderRequest, render};
 pub use request::{Ask, OptimizeRequest, Request, TextOrList, parse_time};
+pub use review::{Assessment, ReviewSummary, review};
+pub use route::{RouteRequest, Routing, route};
 pub use server::{PendingAnswer, Server};
 pub(crate) use solve::best_first;
 pub use solve::{Resolution, Solving, optimize, solve};

@@ -29,6 +29,14 @@ pub enum Ask {
     Distances,
     /// Whether the position can still be solved.
     Check,
+    /// A description that takes no search.
+    Analyze,
+    /// The difficulty, spare cells, other solutions and shortcuts.
+    Review,
+    /// The best way for one box, or for the player.
+    Route,
+    /// A picture, as SVG.
+    Render,
 }
 
 /// The fields that every request may have. Those left out take their [defaults](super::Defaults).

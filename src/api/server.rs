@@ -7,12 +7,16 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use super::analyze::analyze;
 use super::error::{Error, guarded};
 use super::fields::RequestFields;
 use super::finding::score;
 use super::positions::{check, distances, hint};
 use super::question::{Defaults, Question};
+use super::render::render;
 use super::request::{Ask, Request};
+use super::review::review;
+use super::route::route;
 use super::solve::{Solving, optimize, solve};
 use crate::{Cancel, Oracle, Status};
 
@@ -85,6 +89,10 @@ impl Server {
                 Ask::Verify => id.reply(score(&plain(fields)?)?),
                 Ask::Distances => id.reply(self.consult(&plain(fields)?, distances)),
                 Ask::Check => id.reply(self.consult(&plain(fields)?, check)),
+                Ask::Analyze => id.reply(analyze(&question()?, &fields.finish_with()?)),
+                Ask::Review => id.reply(review(&plain(fields)?)?),
+                Ask::Route => id.reply(route(&question()?, &fields.finish_with()?)?),
+                Ask::Render => id.reply(render(&question()?, &fields.finish_with()?)?),
             })
         });
         answer.map_or_else(|refusal| refusal, |(_, answer)| answer)

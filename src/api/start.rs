@@ -68,7 +68,7 @@ impl Start {
             Self::Scratch => return Ok(Vec::new()),
             Self::AnyStored | Self::Stored => replayer.all(games, options.metric),
             Self::Given(moves) => replayer
-                .replay(moves.clone(), SavedGame::new(moves).rules())
+                .replay(moves, SavedGame::new(moves).rules())
                 .map_err(|error| error.at("the solution does not replay"))
                 .map(|moves| vec![moves]),
         };
@@ -109,7 +109,7 @@ impl Replayer<'_> {
         let solution = |(game, number): (&SavedGame, usize)| {
             self.goes_on(game.expanded_length()).then(|| {
                 let moves = playable(game).map_err(illegal);
-                let moves = moves.and_then(|(moves, own)| self.replay(moves, own));
+                let moves = moves.and_then(|(moves, own)| self.replay(&moves, own));
                 moves.map_err(|error| error.at(format!("saved game {number} does not replay")))
             })
         };
@@ -134,21 +134,22 @@ impl Replayer<'_> {
 
     /// Moves that are `own` to some rules as a solution under those of the run, turned round if
     /// need be.
-    fn replay(&mut self, moves: Moves, own: Rules) -> Result<Moves, Error> {
+    fn replay(&mut self, moves: &Moves, own: Rules) -> Result<Moves, Error> {
         let (level, rules) = (self.level, self.rules);
-        let moves = match (own, rules) {
-            (Rules::Pull, Rules::Push) => to_forward(level, &moves).map_err(illegal)?,
-            (Rules::Pull, Rules::Pull) => {
-                to_forward(level, &moves).and_then(|it| to_reverse(level, &it)).map_err(illegal)?
-            }
-            (Rules::Push, Rules::Pull) => to_reverse(level, &moves).unwrap_or(moves),
-            (_, Rules::PullWithoutJump) => without_empty_jump(&moves),
-            _ => moves,
+        let turned = match (own, rules) {
+            (Rules::Pull, Rules::Push) => Some(to_forward(level, moves).map_err(illegal)?),
+            (Rules::Pull, Rules::Pull) => Some(
+                to_forward(level, moves).and_then(|it| to_reverse(level, &it)).map_err(illegal)?,
+            ),
+            (Rules::Push, Rules::Pull) => to_reverse(level, moves).ok(),
+            (_, Rules::PullWithoutJump) => Some(without_empty_jump(moves)),
+            _ => None,
         };
+        let moves = turned.as_ref().unwrap_or(moves);
         let verdict = verify_steps(level, moves.steps().take_while(|_| self.goes_on(1)), rules);
         match verdict.ruling() {
             Ruling::Illegal(step) => Err(illegal(step)),
-            Ruling::Solves if !self.is_stopped => Ok(verdict.moves().clone()),
+            Ruling::Solves if !self.is_stopped => Ok(verdict.into_moves()),
             _ => Err(SolutionError::Incomplete.into()),
         }
     }

@@ -13,8 +13,6 @@ mod manual;
 mod merge;
 mod output;
 mod print;
-#[cfg(feature = "python")]
-mod python;
 mod query;
 mod record;
 mod report;
@@ -122,10 +120,11 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     // Windows' shells leave wildcards to the program.
-    run_with(wild::args_os().collect()).code().into()
+    run_with(wild::args_os().collect()).into()
 }
 
-fn run_with(arguments: Vec<OsString>) -> Exit {
+/// Runs the program on these arguments, and returns its exit code.
+pub(crate) fn run_with(arguments: Vec<OsString>) -> u8 {
     // Asking switches escape codes on.
     #[cfg(windows)]
     crossterm::ansi_support::supports_ansi();
@@ -141,7 +140,7 @@ fn run_with(arguments: Vec<OsString>) -> Exit {
         output::error(format_args!("{error:#}"));
         Exit::Failure
     });
-    if interrupt::is_raised() { Exit::Interrupted } else { exit }
+    if interrupt::is_raised() { Exit::Interrupted } else { exit }.code()
 }
 
 #[cfg(test)]

@@ -10,12 +10,12 @@ use serde::Serialize;
 use super::args::SearchArgs;
 use super::exit::Exit;
 use super::input::{InputArgs, Item, sanitize};
-use super::print::text::{counted, place};
-use super::record::{LevelStatus, Record};
+use super::print::text::place;
 use super::save::{self, OutputFile};
 use super::{interrupt, output, stored};
-use crate::render::{Panel, Picture, Scene, Sheet};
-use crate::{Algorithm, Game, Level, Moves, Rules, Solver};
+use crate::api::{self, Question};
+use crate::render::{Panel, Picture, Scene, Sheet, caption};
+use crate::{Algorithm, Level, Moves, Status};
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct Args {
@@ -191,7 +191,7 @@ fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Res
             Ok(moves) => moves,
             Err(status) => {
                 let why = match status {
-                    LevelStatus::Unsolvable => "the level is proven unsolvable".to_owned(),
+                    Status::Unsolvable => "the level is proven unsolvable".to_owned(),
                     _ => format!("the search ended without an answer ({})", status.name()),
                 };
                 output::error(format_args!("{why}, so there is no solution to film"));
@@ -221,24 +221,14 @@ fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Res
 }
 
 /// A stored solution serves, unless the command line asks for a particular search.
-fn solve(args: &Args, item: &Item, level: &Level) -> Result<Moves, LevelStatus> {
+fn solve(args: &Args, item: &Item, level: &Level) -> Result<Moves, Status> {
     let options = args.search.options();
     let is_default =
         options.algorithm == Algorithm::Automatic && args.search.metric.chosen().is_none();
     if is_default && let Some(moves) = stored::best_solution(item, options.metric) {
         return Ok(moves);
     }
-    let record = Record::of(item, options.metric);
-    let record = record.with_outcome(&Solver::new(level, &options).run());
+    let record =
+        api::solve(&Question { requires_push: true, ..Question::about(level, &options) }).record;
     record.solution.ok_or(record.status)
-}
-
-fn caption(end: &Game) -> String {
-    let cost = end.cost();
-    let shifts = match end.rules() {
-        _ if cost.moves() == 0 => return String::new(),
-        Rules::Push => counted(cost.pushes(), "push", "pushes"),
-        _ => counted(cost.pushes(), "pull", "pulls"),
-    };
-    format!("{}, {shifts}", counted(cost.moves(), "move", "moves"))
 }

@@ -1,20 +1,18 @@
 //! `route`: the best way for one box, or for the player, while the other boxes stay put.
 
 use std::io::IsTerminal;
-use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Serialize;
+use anyhow::{Context, Result, bail};
 
 use super::args::MetricArgs;
 use super::exit::Exit;
 use super::input::InputArgs;
 use super::output;
 use super::print::text::{counted, heading};
-use super::print::{FormatArgs, OutputFormat, Prose};
-use super::record::{LevelStatus, Record};
+use super::print::{FormatArgs, OutputFormat, Prose, extras};
+use crate::api::{self, Question, Record, RouteRequest};
 use crate::render::{Mark, Scene, Style};
-use crate::{Game, Moves, Position, Proven, reachable, route};
+use crate::{Options, Position, Status};
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct Args {
@@ -49,98 +47,55 @@ fn parse_position(text: &str) -> Result<Position, &'static str> {
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let after = args.after.as_deref().map(|moves| args.input.read_moves(moves)).transpose()?;
     let item = args.input.open_one("route")?;
-    let record = Record::of(&item, args.metric.metric());
-    let mut prose = Prose { board: item.board, ..Prose::default() };
-    let record = match &item.level {
-        Err(cause) => record.failed(LevelStatus::Invalid, cause),
-        Ok(level) => {
-            let mut game = Game::new(level);
-            game.play(&after.unwrap_or_default()).context("--after is illegal")?;
-            let scene = Scene::of_game(&game);
-            let style = Style::for_stream(std::io::stdout().is_terminal());
-            prose.board = scene.text(style);
-            let found = match args.to {
-                Some(to) => find(args, &game, to, record.clone(), &mut prose),
-                None => match reachable(&game, args.cargo) {
-                    Ok(cells) => return show_reach(args, record, scene, style, &cells),
-                    Err(error) => Err(error.into()),
-                },
-            };
-            found.unwrap_or_else(|error| record.failed(LevelStatus::Error, error))
+    let (metric, style) =
+        (args.metric.metric(), Style::for_stream(std::io::stdout().is_terminal()));
+    let blank = Record::of(&item, metric);
+    let print = |record: Record, prose| {
+        args.format.print_one(&record, &prose).map(|()| record.status.exit())
+    };
+    let level = match &item.level {
+        Ok(level) => level,
+        Err(cause) => {
+            return print(
+                blank.failed(Status::Invalid, cause),
+                Prose { board: item.board, ..Prose::default() },
+            );
         }
     };
-    args.format.print_one(&record, &prose)?;
-    Ok(record.status.exit())
-}
-
-fn subject(args: &Args) -> String {
-    args.cargo.map_or("the player".to_owned(), |at| format!("the box at {at}"))
-}
-
-fn find(
-    args: &Args,
-    game: &Game,
-    to: Position,
-    record: Record,
-    prose: &mut Prose,
-) -> Result<Record> {
-    let start = Instant::now();
-    let found = route(game, args.cargo, to, record.metric)?;
-    let record = Record { seconds: start.elapsed().as_secs_f64(), ..record };
-    let Some(moves) = found else {
-        let subject = subject(args);
-        prose.advice = format!("No route brings {subject} to {to} while the rest stays put.");
-        return Ok(Record { status: LevelStatus::Unsolvable, ..record });
+    let mut question = Question::about(level, &Options::new().metric(metric));
+    question.origin = (&item).into();
+    question.game.play(&after.unwrap_or_default()).context("--after is illegal")?;
+    let scene = Scene::of_game(&question.game);
+    let mut prose = Prose { board: scene.text(style), ..Prose::default() };
+    let [cargo, to] = [args.cargo, args.to].map(|it| it.map(|at| [at.x(), at.y()]));
+    let routing = match api::route(&question, &RouteRequest { cargo, to }) {
+        Ok(routing) => routing,
+        Err(error) => {
+            return print(Record { status: Status::Error, ..blank.with_error(error) }, prose);
+        }
     };
-    let mut replay = game.clone();
-    replay.play(&moves).context("the referee refuses the route")?;
-    let id = args.cargo.and_then(|at| game.box_at(at));
-    ensure!(id.map_or(replay.player(), |id| replay.boxes()[id]) == to, "the route ends elsewhere");
-    Ok(Record {
-        status: LevelStatus::Solved,
-        proven: Proven::Both,
-        lower_bound: Some(record.metric.rank(moves.cost()).0),
-        solution: Some(moves),
-        ..record
-    })
-}
 
-/// The JSON of a request without `--to`.
-#[derive(Serialize)]
-struct Reach {
-    #[serde(flatten)]
-    result: serde_json::Value,
-    reachable: Vec<[u16; 2]>,
-}
-
-fn show_reach(
-    args: &Args,
-    record: Record,
-    scene: Scene,
-    style: Style,
-    cells: &[Position],
-) -> Result<Exit> {
-    let text = match args.format.format() {
-        OutputFormat::Text => {
-            let mut text = heading(&record.file, record.level, record.title.as_deref());
+    let subject = args.cargo.map_or("the player".to_owned(), |at| format!("the box at {at}"));
+    if let Some(to) = args.to.filter(|_| routing.record.solution.is_none()) {
+        prose.advice = format!("No route brings {subject} to {to} while the rest stays put.");
+    }
+    match (routing.reachable, args.format.format()) {
+        (None, _) => print(routing.record, prose),
+        (Some(cells), OutputFormat::Json) => {
+            prose.extras = extras(serde_json::json!({ "reachable": cells }));
+            print(routing.record, prose)
+        }
+        (Some(cells), OutputFormat::Text) => {
+            let mut text = heading(&item.file, item.number, item.title.as_deref());
             if !args.format.quiet {
                 text += &scene.marked(cells.iter().copied(), Mark::Reach).text(style);
             }
-            let list: Vec<_> = cells.iter().map(Position::to_string).collect();
-            let count = counted(cells.len() as u64, "cell", "cells");
-            let (symbol, subject) = (Mark::Reach.symbol(), subject(args));
-            text + &format!("Within reach ({symbol}) of {subject}, {count}: {}\n", list.join(" "))
-        }
-        OutputFormat::Json => {
-            // The route to the cell where it already stands, with one field more.
-            let solution = Some(Moves::new());
-            let record =
-                Record { status: LevelStatus::Solved, proven: Proven::Both, solution, ..record };
-            let result = serde_json::from_str(&args.format.render(0, &record, &Prose::default()))?;
-            let reachable = cells.iter().map(|at| [at.x(), at.y()]).collect();
-            serde_json::to_string(&Reach { result, reachable })? + "\n"
+            let list = Vec::from_iter(cells.iter().map(Position::to_string)).join(" ");
+            let (symbol, count) =
+                (Mark::Reach.symbol(), counted(cells.len() as u64, "cell", "cells"));
+            text += &format!("Within reach ({symbol}) of {subject}, {count}: {list}\n");
+            output::print(&text).map(|()| Exit::Success)
         }
         _ => bail!("without --to, route prints only text or JSON"),
-    };
-    output::print(&text).map(|()| Exit::Success)
+    }
 }

@@ -28,7 +28,7 @@ mod sheet;
 mod svg;
 mod text;
 
-pub use picture::Picture;
+pub use picture::{CELL_SIZES, Picture, caption};
 pub use scene::{Mark, Scene};
 pub use sheet::{Panel, Sheet};
 pub use text::Style;

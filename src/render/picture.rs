@@ -4,7 +4,11 @@ use super::geometry::{Coordinates, cell_outline, centre};
 use super::lettering;
 use super::look::{FAINT_INK, Figure, INK, LAYERS, Motif, Primitive, Stamp, pitch};
 use super::scene::{Scene, Spot};
-use crate::game::level::Position;
+use crate::game::level::{Position, Rules};
+use crate::game::referee::Game;
+
+/// The widths of a cell, in pixels, that users may ask for.
+pub const CELL_SIZES: std::ops::RangeInclusive<u16> = 4..=256;
 
 pub(super) const TITLE_SIZE: f32 = 20.0;
 pub(super) const CAPTION_SIZE: f32 = 13.0;
@@ -139,6 +143,18 @@ impl<'a> Picture<'a> {
             Primitive::Text { text: text.clone(), at: (middle, y), size, colour }
         })
     }
+}
+
+/// The usual caption for a game, such as `7 moves, 1 push`. It is empty before the first move.
+pub fn caption(game: &Game) -> String {
+    let counted = |count, one, many| format!("{count} {}", if count == 1 { one } else { many });
+    let cost = game.cost();
+    let shifts = match game.rules() {
+        _ if cost.moves() == 0 => return String::new(),
+        Rules::Push => counted(cost.pushes(), "push", "pushes"),
+        _ => counted(cost.pushes(), "pull", "pulls"),
+    };
+    format!("{}, {shifts}", counted(cost.moves(), "move", "moves"))
 }
 
 fn drawn(scene: &Scene) -> impl Iterator<Item = (Position, Spot)> {

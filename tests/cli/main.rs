@@ -1,5 +1,6 @@
 //! Tests that drive the real program, with a module for each area.
 
+mod designing;
 mod desk;
 mod levels;
 mod support;

@@ -1,5 +1,9 @@
 //! `review`, and the orders of `convert`.
 
+use std::collections::HashMap;
+#[cfg(target_os = "linux")]
+use std::io::Read;
+
 use serde_json::json;
 
 use crate::levels::{HALL, NO_PLAYER, STUCK, VAST, collection, halls};
@@ -63,7 +67,54 @@ fn levels_without_an_optimum_have_no_spare_cells() {
         assert_eq!(review["unsettled"] != json!([]), status == "timeout");
     }
     assert!(run(&["review"], STUCK).stdout.contains("Why: "));
-    assert_eq!(run(&["review", "--format", "csv"], HALL).code, 2);
+    assert_eq!(run(&["review", "--format", "lurd"], HALL).code, 2);
+}
+
+#[test]
+fn a_table_has_a_row_of_numbers_for_each_level() {
+    let levels = collection(&[YARD, STUCK, NO_PLAYER, HALL]);
+    let reviews = run(&["review", "--json"], &levels).json();
+    let table = run(&["review", "--format", "csv", "--actions", "gym"], &levels).stdout;
+    let mut reader = csv::Reader::from_reader(table.as_bytes());
+    let rows: Vec<HashMap<String, String>> = reader.deserialize().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 4);
+    for (row, review) in rows.iter().zip(&reviews) {
+        for name in ["level", "pushes", "difficulty", "extra_pushes", "unique"] {
+            assert_eq!(row[name], review[name].to_string().replace("null", ""), "{name}");
+        }
+        let count = review["spare_walls"].as_array().unwrap().len().to_string();
+        assert_eq!(row["spare_walls"], if review["status"] == "solved" { &count } else { "" });
+    }
+
+    let brief = run(&["review", "--format", "brief"], &levels).stdout;
+    let lines = Vec::from_iter(brief.lines());
+    let score = format!(" {:.1} █", reviews[0]["difficulty"].as_f64().unwrap());
+    assert!(lines[0].contains("5/2 optimal") && lines[0].contains(&score), "{brief}");
+    assert!(lines[0].contains(" 6 spare") && lines[1].contains("unsolvable"), "{brief}");
+    assert!(lines.len() == 4 && lines.iter().all(|line| line.chars().count() < 80), "{brief}");
+}
+
+/// A fifth of the longest solution, since a replay is slow unoptimized.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_intended_solution_is_held_at_most_twice() {
+    const STEPS: usize = 2_000_000;
+    let desk = crate::desk::Desk::new(HALL);
+    let peak = |steps: usize| {
+        desk.write("moves.txt", "rl".repeat(steps / 2) + "rRR");
+        let line = "review in.xsb --solution moves.txt --memory 32M -j 1 --json";
+        let mut child = desk.spawn(line);
+        // The line is longer than a pipe holds, so the program waits while its peak is read.
+        let mut printed = child.stdout.take().unwrap();
+        printed.read_exact(&mut [0]).unwrap();
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        assert!(std::io::read_to_string(printed).unwrap().contains(r#""solution":"rRR""#));
+        assert!(child.wait().unwrap().success());
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        1024 * peak.trim().trim_end_matches(" kB").parse::<usize>().unwrap()
+    };
+    let growth = peak(200_000 + STEPS).saturating_sub(peak(200_000));
+    assert!(growth < STEPS * 5 / 2, "{growth} bytes");
 }
 
 /// The titles of the levels that `convert` writes.

@@ -1,11 +1,8 @@
 //! `analyze`: describes levels without solving them.
 
-mod facts;
-mod json;
 mod text;
 
 use std::io::IsTerminal;
-use std::num::NonZeroUsize;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
@@ -15,8 +12,9 @@ use super::exit::Exit;
 use super::input::{InputArgs, Item};
 use super::output;
 use super::print::{FormatArgs, OutputFormat};
+use crate::api::{AnalyzeRequest, Description, Error, ErrorCode};
+use crate::files::machine::default_threads;
 use crate::render::Style;
-use facts::Facts;
 
 /// The most levels that are read ahead, and the most that are described between two writes.
 const ROUND: usize = 2048;
@@ -62,8 +60,7 @@ struct View {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    describe_all(&args.input, &args.view, args.jobs.map_or_else(cores, usize::from))
+    describe_all(&args.input, &args.view, args.jobs.map_or_else(default_threads, usize::from))
 }
 
 /// What `-N` does in place of solving.
@@ -116,11 +113,18 @@ fn describe_all(input: &InputArgs, view: &View, threads: usize) -> Result<Exit> 
 impl View {
     /// A line of JSON, or a blank line and a block of text.
     fn describe(&self, item: &Item, style: Style) -> String {
-        let facts = item.level.as_ref().ok().filter(|_| !self.brief).map(Facts::of);
-        if self.json || self.format == "json" {
-            json::line(item, facts.as_ref(), self.verbose)
+        let is_json = self.json || self.format == "json";
+        let request = AnalyzeRequest { brief: self.brief, cells: self.verbose || !is_json };
+        let description = match &item.level {
+            Ok(level) => Description::of(item.into(), level, &request),
+            Err(cause) => {
+                Description::invalid(item.into(), Error::new(ErrorCode::InvalidLevel, cause))
+            }
+        };
+        if is_json {
+            serde_json::to_string(&description).expect("plain fields serialise") + "\n"
         } else {
-            "\n".to_owned() + &text::block(item, facts.as_ref(), (!self.quiet).then_some(style))
+            "\n".to_owned() + &text::block(item, &description, (!self.quiet).then_some(style))
         }
     }
 }

@@ -1,8 +1,7 @@
 //! A level's description in words, with its features drawn on the board.
 
-use super::facts::Facts;
-use super::json::tiling_name;
 use crate::Level;
+use crate::api::{Description, FeatureCells};
 use crate::cli::input::{Item, sanitize};
 use crate::cli::print::text::{counted, heading};
 use crate::render::{Mark, Scene, Style};
@@ -11,7 +10,7 @@ use crate::render::{Mark, Scene, Style};
 const NARROW: usize = 37;
 
 /// With no style, no board is drawn.
-pub(super) fn block(item: &Item, facts: Option<&Facts>, style: Option<Style>) -> String {
+pub(super) fn block(item: &Item, facts: &Description, style: Option<Style>) -> String {
     let mut text = heading(&item.file, item.number, item.title.as_deref());
     let level = match &item.level {
         Ok(level) => level,
@@ -20,14 +19,14 @@ pub(super) fn block(item: &Item, facts: Option<&Facts>, style: Option<Style>) ->
             return text + &format!("Invalid level: {}\n", sanitize(cause));
         }
     };
-    text.extend(style.map(|style| match facts {
-        Some(facts) => boards(level, facts, style),
+    text.extend(style.map(|style| match &facts.cells {
+        Some(cells) => boards(level, cells, style),
         None => Scene::of_level(level).text(style),
     }));
     let mut row =
         |name: &str, value: String| text += &format!("{:14}{value}\n", format!("{name}:"));
     let count = |count: usize, one, many| counted(count as u64, one, many);
-    let (board, grid) = (level.board(), tiling_name(level.tiling()));
+    let (board, grid) = (level.board(), facts.tiling.unwrap_or_default());
     row("Size", format!("{} by {}, {grid} grid", board.width(), board.height()));
     row("Pieces", {
         let boxes = count(level.boxes().len(), "box", "boxes");
@@ -37,7 +36,7 @@ pub(super) fn block(item: &Item, facts: Option<&Facts>, style: Option<Style>) ->
     row("Play area", count(level.area().count(), "cell", "cells"));
     let kinds = [
         (level.is_circular(), "circular"),
-        (facts.is_some_and(|facts| facts.survey.is_zero_space), "Zero-Space Type-B"),
+        (facts.zero_space == Some(true), "Zero-Space Type-B"),
         (level.players().len() > 1, "Multiban"),
         (level.has_labels(), "Sokoban+"),
     ];
@@ -45,50 +44,50 @@ pub(super) fn block(item: &Item, facts: Option<&Facts>, style: Option<Style>) ->
     if !kinds.is_empty() {
         row("Kind", kinds.join(", "));
     }
-    let Some(facts @ Facts { survey, tunnels, symmetry, unsolvable }) = facts else { return text };
+    let Some(cells) = &facts.cells else { return text };
     let mut feature = |name, count: usize, symbols: String| {
         row(name, if count == 0 { "none".to_owned() } else { format!("{count} ({symbols})") });
     };
-    feature("Dead squares", survey.dead_squares.len(), Mark::Dead.symbol().into());
-    feature("Frozen boxes", survey.frozen_boxes.len(), Mark::Frozen.symbol().into());
-    feature("Tunnels", tunnels.len(), Mark::Tunnel.symbol().into());
-    let letters = (0..survey.rooms.len().min(8)).map(|room| Mark::Room(room).symbol());
+    feature("Dead squares", cells.dead_squares.len(), Mark::Dead.symbol().into());
+    feature("Frozen boxes", cells.frozen_boxes.len(), Mark::Frozen.symbol().into());
+    feature("Tunnels", cells.tunnels.len(), Mark::Tunnel.symbol().into());
+    let letters = (0..cells.rooms.len().min(8)).map(|room| Mark::Room(room).symbol());
     feature(
         "Rooms",
-        survey.rooms.len(),
-        letters.chain((survey.rooms.len() > 8).then_some('…')).collect(),
+        cells.rooms.len(),
+        letters.chain((cells.rooms.len() > 8).then_some('…')).collect(),
     );
     row(
         "Symmetry",
-        match (&symmetry.level[..], &symmetry.area[..]) {
-            ([], []) => "none".to_owned(),
-            ([], area) => format!("of the walls only: {}", area.join(", ")),
-            (names, _) => names.join(", "),
+        match [&facts.symmetry, &facts.area_symmetry].map(|it| it.as_deref().unwrap_or_default()) {
+            [[], []] => "none".to_owned(),
+            [[], area] => format!("of the walls only: {}", area.join(", ")),
+            [names, _] => names.join(", "),
         },
     );
-    if let Some(bound) = facts.lower_bound() {
+    if let Some(bound) = facts.lower_bound {
         row("Lower bound", counted(bound, "push", "pushes"));
     }
-    if let Some(reason) = unsolvable {
+    if let Some(reason) = &facts.unsolvable {
         row("Unsolvable", reason.clone());
     }
     text
 }
 
 /// One board with what is dead or frozen, and one with the rooms and tunnels.
-fn boards(level: &Level, Facts { survey, tunnels, .. }: &Facts, style: Style) -> String {
+fn boards(level: &Level, cells: &FeatureCells, style: Style) -> String {
     let scene = Scene::of_level(level);
     let dangers = scene
         .clone()
-        .marked(survey.dead_squares.iter().copied(), Mark::Dead)
-        .marked(survey.frozen_boxes.iter().copied(), Mark::Frozen);
-    if survey.rooms.is_empty() && tunnels.is_empty() {
+        .marked(cells.dead_squares.iter().copied(), Mark::Dead)
+        .marked(cells.frozen_boxes.iter().copied(), Mark::Frozen);
+    if cells.rooms.is_empty() && cells.tunnels.is_empty() {
         return dangers.text(style);
     }
-    let rooms = survey.rooms.iter().enumerate();
+    let rooms = cells.rooms.iter().enumerate();
     let layout = rooms
         .fold(scene, |scene, (room, cells)| scene.marked(cells.iter().copied(), Mark::Room(room)))
-        .marked(tunnels.iter().flatten().copied(), Mark::Tunnel);
+        .marked(cells.tunnels.iter().flatten().copied(), Mark::Tunnel);
     let (left, right, width) = (dangers.text(style), layout.text(style), level.board().width());
     if width > NARROW {
         return format!("{left}\n{right}");

@@ -26,12 +26,12 @@ pub(super) fn json(record: &Record, actions: Option<Numbering>, more: impl Seria
     serde_json::to_string(&line).expect("plain fields serialise") + "\n"
 }
 
-pub(super) fn csv_header(actions: Option<Numbering>) -> String {
-    let table = csv_text(&WriterBuilder::new(), Record::default().row(actions));
+pub(super) fn csv_header(actions: Option<Numbering>, more: impl Serialize) -> String {
+    let table = csv_text(&WriterBuilder::new(), (Record::default().row(actions), more));
     table.split_inclusive('\n').next().unwrap_or_default().to_owned()
 }
 
-pub(super) fn csv(record: &Record, actions: Option<Numbering>) -> String {
+pub(super) fn csv(record: &Record, actions: Option<Numbering>, more: impl Serialize) -> String {
     let (mut record, mut writer) = (record.clone(), WriterBuilder::new());
     for text in record.title.iter_mut().chain(&mut record.error).chain([&mut record.file]) {
         *text = cell(text);
@@ -40,7 +40,7 @@ pub(super) fn csv(record: &Record, actions: Option<Numbering>) -> String {
             writer.quote_style(QuoteStyle::NonNumeric);
         }
     }
-    csv_text(writer.has_headers(false), record.row(actions))
+    csv_text(writer.has_headers(false), (record.row(actions), more))
 }
 
 fn csv_text(writer: &WriterBuilder, row: impl Serialize) -> String {

@@ -13,6 +13,8 @@ use crate::Moves;
 use crate::api::{Numbering, Record, ResultCounts};
 pub(crate) use finding::finding;
 
+const NO_COLUMNS: [(); 0] = [];
+
 /// Fields that follow the usual ones in JSON.
 pub(crate) type Extras = BTreeMap<String, serde_json::Value>;
 
@@ -51,7 +53,7 @@ pub(crate) struct FormatArgs {
 
     /// Also give each solution as action digits, in this numbering
     #[arg(long, value_enum, value_name = "NUMBERING")]
-    actions: Option<Numbering>,
+    pub actions: Option<Numbering>,
 
     /// Hide the board
     #[arg(short, long)]
@@ -64,6 +66,10 @@ pub(crate) struct FormatArgs {
     /// Show the time taken
     #[arg(short, long)]
     pub time: bool,
+
+    /// The header of a command whose CSV has columns of its own.
+    #[arg(skip)]
+    csv_header: Option<String>,
 }
 
 /// What only one format shows. Each part for the text format is empty, or whole lines.
@@ -86,7 +92,10 @@ impl FormatArgs {
     /// What comes before the first result.
     pub fn header(&self) -> String {
         match self.format() {
-            OutputFormat::Csv => data::csv_header(self.actions),
+            OutputFormat::Csv => self
+                .csv_header
+                .clone()
+                .unwrap_or_else(|| data::csv_header(self.actions, NO_COLUMNS)),
             OutputFormat::Stats => stats::header(),
             _ => String::new(),
         }
@@ -99,7 +108,7 @@ impl FormatArgs {
             OutputFormat::Brief => brief::row(record),
             OutputFormat::Lurd => data::lurd(record, self.actions),
             OutputFormat::Json => self.json_with(record, &prose.extras),
-            OutputFormat::Csv => data::csv(record, self.actions),
+            OutputFormat::Csv => self.csv_with(record, NO_COLUMNS),
             OutputFormat::Stats => stats::row(row, record),
         }
     }
@@ -107,6 +116,16 @@ impl FormatArgs {
     /// A result as a line of JSON, with a command's own fields after the usual ones.
     pub fn json_with(&self, record: &Record, more: impl serde::Serialize) -> String {
         data::json(record, self.actions, more)
+    }
+
+    /// A result as a row of CSV, with the fields of a command's own struct after the usual ones.
+    pub fn csv_with(&self, record: &Record, more: impl serde::Serialize) -> String {
+        data::csv(record, self.actions, more)
+    }
+
+    /// The same format, whose CSV header also names the fields of this struct.
+    pub fn with_columns(&self, more: impl serde::Serialize) -> Self {
+        Self { csv_header: Some(data::csv_header(self.actions, more)), ..self.clone() }
     }
 
     /// The lines of `--actions` and `-t`, for these moves of a record.

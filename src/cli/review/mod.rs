@@ -1,26 +1,25 @@
 //! `review`: what a level's designer wants to know about it.
 
-mod json;
 mod text;
 
 use std::io::IsTerminal;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
 
 use super::args::{LimitArgs, MetricArgs};
-use super::batch::{Batch, Counter, Slot, guarded};
+use super::batch::{Batch, Counter, Slot};
 use super::exit::Exit;
 use super::input::{self, InputArgs, Item, Items};
+use super::interrupt;
 use super::print::{FormatArgs, OutputFormat, Prose};
-use super::record::{LevelStatus, Record};
-use super::{interrupt, memory};
-use crate::api::Start;
-use crate::questions::review::{Review, review};
+use crate::api::{Assessment, Question, Record, ReviewSummary, Start, guarded};
+use crate::files::machine::tune_allocator;
 use crate::render::Style;
-use crate::{Moves, Options};
+use crate::{Moves, Options, Status};
+use text::ReviewWords;
 
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct Args {
@@ -48,25 +47,18 @@ pub(crate) struct Args {
 /// What all levels of a run have in common.
 struct Job {
     options: Options,
-    start: Start,
+    /// The moves of `--solution`. They may be millions, so its only level takes them away.
+    given: Mutex<Option<Moves>>,
     format: FormatArgs,
     style: Style,
 }
 
-/// One level's result. A level that is invalid has no review.
-struct Report {
-    record: Record,
-    intended: Option<Moves>,
-    review: Option<Review>,
-    seconds: f64,
-}
-
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let is_known = matches!(args.format.format(), OutputFormat::Text | OutputFormat::Json);
-    ensure!(is_known, "review prints only text or JSON");
+    let is_known = !matches!(args.format.format(), OutputFormat::Lurd | OutputFormat::Stats);
+    ensure!(is_known, "review prints only text, brief, JSON or CSV");
+    tune_allocator(args.limits.memory(), args.limits.threads());
     let given = args.solution.as_ref().map(|argument| args.input.read_moves(argument));
-    let start = given.transpose().context("--solution")?.map_or(Start::AnyStored, Start::Given);
-    memory::tune_allocator(args.limits.memory(), args.limits.threads());
+    let given = Mutex::new(given.transpose().context("--solution")?);
     let options = args.limits.options().metric(args.metric.metric()).cancel(interrupt::cancel());
     let input = args.input.within(&options);
     let mut items = input.open();
@@ -77,10 +69,11 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
 
     let style = Style::for_stream(std::io::stdout().is_terminal());
-    let job = Job { options: options.clone(), start, format: args.format.clone(), style };
+    let job = Job { options: options.clone(), given, format: args.format.clone(), style };
     let unreadable = Arc::new(AtomicBool::new(false));
     // Each level has all the threads and all the memory.
-    let (format, progress) = (&args.format, !args.no_progress);
+    let (format, progress) =
+        (&args.format.with_columns(ReviewSummary::default()), !args.no_progress);
     let batch = Batch { options: &options, format, progress, parallel: false, counter };
     let tally =
         batch.run(input::readable(items, &unreadable), move |item, slot| job.work(&item, slot))?;
@@ -89,42 +82,43 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 
 impl Job {
     fn work(&self, item: &Item, slot: &mut Slot<'_>) -> Result<()> {
-        let report = self.report(item, slot);
-        if self.format.format() == OutputFormat::Json {
-            return slot.deliver_text(&report.record, json::line(&report, &self.format));
-        }
-        let prose = match item.level.as_ref().ok().zip(report.review.as_ref()) {
-            Some((level, review)) => self.prose(level, review, &report),
-            None => Prose { board: item.board.clone(), ..Prose::default() },
+        let Self { options, format, style, .. } = self;
+        let found = self.assess(item, slot);
+        let text = match (format.format(), &item.level, &found.review) {
+            (OutputFormat::Json, ..) => {
+                let mut line = serde_json::to_string(&found)?;
+                line.push('\n');
+                line
+            }
+            (OutputFormat::Csv, ..) => format.csv_with(&found.record, found.summary()),
+            (OutputFormat::Brief, ..) => text::brief(&found),
+            (_, Ok(level), Some(review)) => {
+                let words = ReviewWords { options, format, style: *style };
+                return slot.deliver(&found.record, &words.prose(level, review, &found));
+            }
+            _ => {
+                let prose = Prose { board: item.board.clone(), ..Prose::default() };
+                return slot.deliver(&found.record, &prose);
+            }
         };
-        slot.deliver(&report.record, &prose)
+        slot.deliver_text(&found.record, text)
     }
 
-    fn report(&self, item: &Item, slot: &mut Slot<'_>) -> Report {
-        let start = Instant::now();
-        let blank = Record::of(item, self.options.metric);
-        let failed = |status, cause: &str| {
-            let record = blank.clone().failed(status, cause);
-            Report { record, intended: None, review: None, seconds: 0.0 }
+    fn assess(&self, item: &Item, slot: &mut Slot<'_>) -> Assessment {
+        let (blank, actions) = (Record::of(item, self.options.metric), self.format.actions);
+        let question = match &item.level {
+            Ok(level) => Question {
+                origin: item.into(),
+                saved_games: item.saved_games.clone(),
+                actions,
+                ..Question::about(level, &self.options)
+            },
+            Err(cause) => return Assessment::failed(blank.failed(Status::Invalid, cause), actions),
         };
-        let (level, intended) =
-            match (&item.level, super::solve::solutions(&self.start, item, &self.options)) {
-                (Ok(level), Ok(solutions)) => (level, solutions.into_iter().next()),
-                (Err(cause), _) => return failed(LevelStatus::Invalid, cause),
-                (_, Err(cause)) => return failed(LevelStatus::Invalid, &format!("{cause:#}")),
-            };
+        let intended = self.given.lock().take().map_or(Start::AnyStored, Start::Given);
         slot.join();
         let watcher = |progress, stage: &str| slot.show(&blank, progress, stage);
-        match guarded(|| review(level, intended.as_ref(), &self.options, &watcher))
-            .and_then(|it| Ok(it?))
-        {
-            Ok(review) => Report {
-                record: blank.with_outcome(&review.outcome),
-                intended,
-                review: Some(review),
-                seconds: start.elapsed().as_secs_f64(),
-            },
-            Err(cause) => failed(LevelStatus::Error, &cause.to_string()),
-        }
+        let found = guarded(|| Assessment::of(&question, intended, &watcher)).flatten();
+        found.unwrap_or_else(|error| Assessment::failed(blank.with_error(error), actions))
     }
 }

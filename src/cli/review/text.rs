@@ -1,24 +1,59 @@
 //! A review in words, and on the board.
 
-use super::{Job, Report};
-use crate::api::{Question, Why};
-use crate::cli::print::Prose;
+use console::{Alignment, pad_str, truncate_str};
+
+use crate::api::{Assessment, Question, Why};
 use crate::cli::print::text::{self, counted, gain, measures};
-use crate::cli::record::LevelStatus;
-use crate::questions::review::{Alternative, CellFindings, Difficulty, Parting, Review};
-use crate::render::{Mark, Scene};
-use crate::{BoxStep, Cost, Level, Moves, Position, Proven, Rules};
+use crate::cli::print::{FormatArgs, Prose, printable};
+use crate::render::{Mark, Scene, Style};
+use crate::review::{Alternative, CellFindings, Difficulty, Parting, Review};
+use crate::{BoxStep, Cost, Level, Moves, Options, Position, Proven, Rules, Status};
 
 /// The most cells of a list that are named, unless `-v` is given.
 const MOST_NAMED: usize = 12;
 
-impl Job {
-    pub(super) fn prose(&self, level: &Level, review: &Review, report: &Report) -> Prose {
+/// One line within 80 columns: the optimum, the difficulty with a bar, and the cells that could be wall.
+pub(super) fn brief(found: &Assessment) -> String {
+    let (record, summary) = (&found.record, found.summary());
+    let result = record.cost().map_or(record.status.name().to_owned(), |cost| {
+        format!("{cost}{}", if record.is_optimal() { " optimal" } else { "" })
+    });
+    let difficulty = summary.difficulty.map_or(String::new(), |score| {
+        // The bar has ten columns, in eighths.
+        let eighths = (score * 0.8).round() as usize;
+        let end = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+        format!("{score:4.1} {}{end}", "█".repeat(eighths / 8))
+    });
+    let spare =
+        summary.spare_floor.zip(summary.idle_boxes).map_or(String::new(), |(floor, boxes)| {
+            format!(
+                "{}{} spare",
+                floor + boxes,
+                if summary.unsettled == Some(0) { "" } else { "+" }
+            )
+        });
+    let line = format!(
+        "{} {:>4}  {result:15} {difficulty:15} {spare:>9}  {}",
+        pad_str(&text::short_name(&record.file, 12), 12, Alignment::Left, None),
+        record.level,
+        printable(record.title.as_deref().unwrap_or_default()),
+    );
+    truncate_str(line.trim_end(), 79, "…").into_owned() + "\n"
+}
+
+/// How the text format words a review.
+pub(super) struct ReviewWords<'a> {
+    pub options: &'a Options,
+    pub format: &'a FormatArgs,
+    pub style: Style,
+}
+
+impl ReviewWords<'_> {
+    pub(super) fn prose(&self, level: &Level, review: &Review, report: &Assessment) -> Prose {
         let (record, mut details) = (&report.record, String::new());
-        if record.status == LevelStatus::Unsolvable {
+        if record.status == Status::Unsolvable {
             let style = (!self.format.quiet).then_some(self.style);
-            let question =
-                Question { requires_push: true, ..Question::about(level, &self.options) };
+            let question = Question { requires_push: true, ..Question::about(level, self.options) };
             details += &text::why(&Why::of(&question, record), level, style);
         }
         if let Some(solution) = &record.solution {
@@ -30,7 +65,7 @@ impl Job {
         if record.is_optimal() {
             details += &self.cells(level, &review.cells);
             details += &self.alternative(level, &review.alternative);
-        } else if record.status != LevelStatus::Unsolvable {
+        } else if record.status != Status::Unsolvable {
             details += "Without a proven optimum, no cell and no other solution was tested.\n";
             if record.proven == Proven::Primary {
                 let count = if record.metric.moves_first() { "moves" } else { "pushes" };
@@ -43,7 +78,7 @@ impl Job {
         if self.format.time || self.format.verbose {
             details += &format!("Time for the whole review: {:.3} s\n", report.seconds);
         }
-        let advice = text::advice(review.outcome.stop_reason(), record, &self.options);
+        let advice = text::advice(review.outcome.stop_reason(), record, self.options);
         Prose {
             board: Scene::of_level(level).text(self.style),
             advice,

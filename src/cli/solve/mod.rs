@@ -16,7 +16,6 @@ use super::input::InputArgs;
 use crate::Options;
 use crate::api::Start;
 use debug::DebugTopic;
-pub(crate) use job::solutions;
 pub(crate) use run::{RunArgs, RunPlan};
 
 #[derive(clap::Args, Clone, Debug)]

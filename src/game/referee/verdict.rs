@@ -89,6 +89,11 @@ impl Verdict {
         &self.moves
     }
 
+    /// [`Verdict::moves`], without a copy.
+    pub fn into_moves(self) -> Moves {
+        self.moves
+    }
+
     /// The moves and the pushes.
     pub fn cost(&self) -> Cost {
         self.measures.cost

@@ -107,12 +107,12 @@ pub(crate) fn explain(level: &Level, options: &Options) -> Explanation {
         let covered = level.players().iter().find(|at| level.goals().contains(at));
         return covered.map_or(Explanation::Unknown, |&at| Explanation::UnderBox(at));
     }
-    at_a_glance(level, &Survey::new(level))
+    plain_reason(level, &Survey::new(level))
         .unwrap_or_else(|| culprits::find(level, &mut Trials::new(options, NODES, TIME)))
 }
 
 /// A reason that takes no search.
-pub(crate) fn at_a_glance(level: &Level, survey: &Survey) -> Option<Explanation> {
+pub(crate) fn plain_reason(level: &Level, survey: &Survey) -> Option<Explanation> {
     let some = |cells: Vec<Position>| (!cells.is_empty()).then_some(cells);
     let dead = level.boxes().iter().copied().filter(|&at| survey.nearest_goal(at).is_none());
     some(dead.collect())

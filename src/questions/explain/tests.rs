@@ -44,12 +44,12 @@ fn every_reason_is_true_and_sets_are_smallest() {
     for round in 0..400 {
         let size = [(4, 4), (4, 3), (5, 3), (4, 3)][round % 4];
         let level = random.level(TILINGS[round % 4], size, 3);
-        let glance = at_a_glance(&level, &Survey::new(&level));
+        let plain = plain_reason(&level, &Survey::new(&level));
         if is_solvable(&level) {
-            assert_eq!(glance, None, "{}", level.board());
+            assert_eq!(plain, None, "{}", level.board());
             continue;
         }
-        glances += usize::from(glance.is_some());
+        glances += usize::from(plain.is_some());
         let smaller = [vec![0], vec![1], vec![2], vec![0, 1], vec![0, 2], vec![1, 2]];
         let fewest = || smaller.iter().find(|set| !part_is_solvable(&level, set)).map(Vec::len);
         match explain(&level, &Options::new()) {
@@ -61,7 +61,7 @@ fn every_reason_is_true_and_sets_are_smallest() {
             }
             Explanation::AllTogether => assert_eq!(fewest(), None, "{}", level.board()),
             Explanation::NoWayBack => assert!(level.is_circular()),
-            other => assert_eq!(Some(other), glance, "{}", level.board()),
+            other => assert_eq!(Some(other), plain, "{}", level.board()),
         }
     }
     assert!(glances > 20 && sets > 5, "{glances} {sets}");

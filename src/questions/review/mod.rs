@@ -24,6 +24,7 @@ mod random_play;
 #[cfg(test)]
 mod tests;
 
+use crate::engine::budget::Charge;
 use crate::game::referee::rule_on;
 use crate::{Level, Moves, Options, Outcome, Position, Rules, Ruling, SolutionError, Status};
 pub use cells::CellFindings;
@@ -84,6 +85,8 @@ pub fn review(
         (Ruling::Illegal(step), _) => Err(SolutionError::Illegal(step)),
     };
     let intended = intended.map(with_cost).transpose()?;
+    // The intended solution may be millions of steps, which leave less for the searches.
+    let _held = intended.map(|(moves, _)| Charge::forced(&options.memory, moves.as_str().len()));
     let (first, difficulty) = difficulty::rate(level, &effort, 2);
     let outcome = if first.status() == Status::Unsolvable {
         first

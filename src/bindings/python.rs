@@ -3,15 +3,16 @@
 //! Questions cross the border as the JSON of `query`, so both give the same answers.
 
 use std::ffi::OsString;
+use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::batch::lock;
 use crate::api::{Defaults, Server};
 use crate::{
     Cancel, Collection, Format, MemoryLimit, Options, Puzzle, ReadError, ReadOptions, Reader,
@@ -29,18 +30,19 @@ fn interruptible<T: Send>(
     work: impl FnOnce(Cancel) -> T + Send,
 ) -> PyResult<T> {
     let (caller, stop) = (thread::current().id(), stop.clone());
-    let (last_look, raised) = (Mutex::new(Instant::now()), Arc::new(Mutex::new(None)));
-    let exception = raised.clone();
+    let raised = Arc::new(Mutex::new(None));
+    let shared = AssertUnwindSafe((Mutex::new(Instant::now()), raised.clone()));
     let cancel = Cancel::with_probe(move || {
-        if thread::current().id() != caller || lock(&last_look).elapsed() < SIGNAL_INTERVAL {
+        let (last_look, raised) = &*shared;
+        if thread::current().id() != caller || last_look.lock().elapsed() < SIGNAL_INTERVAL {
             return stop.is_cancelled();
         }
         let error = Python::try_attach(|py| py.check_signals()).and_then(Result::err);
-        *lock(&last_look) = Instant::now();
-        error.map(|error| *lock(&exception) = Some(error)).is_some() || stop.is_cancelled()
+        *last_look.lock() = Instant::now();
+        error.map(|error| *raised.lock() = Some(error)).is_some() || stop.is_cancelled()
     });
     let result = py.detach(|| work(cancel));
-    lock(&raised).take().map_or(Ok(result), Err)
+    raised.lock().take().map_or(Ok(result), Err)
 }
 
 /// Serves requests, from any number of threads, within one limit on memory.
@@ -125,7 +127,7 @@ fn parse(py: Python<'_>, text: &str, legend: Option<&str>) -> PyResult<Vec<Entry
 /// Runs the program, and returns its exit code.
 #[pyfunction]
 fn run(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| super::run_with(arguments).code())
+    py.detach(|| crate::cli::run_with(arguments))
 }
 
 #[pymodule]

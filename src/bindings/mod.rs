@@ -1,0 +1,7 @@
+//! The library as other languages call it.
+//!
+//! A binding has no logic of its own. It knows `api` and `files`, and of the command line only how
+//! to start it.
+
+#[cfg(feature = "python")]
+mod python;
