@@ -29,7 +29,7 @@ pub(crate) fn cancel() -> Cancel {
                 (requests, latest) = (requests + 1, Some(Instant::now()));
             }
             if requests >= FATAL_REQUEST.load(SeqCst) {
-                super::save::exit(130);
+                crate::files::output::exit(130);
             }
             SIGNALLED.store(true, SeqCst);
             REPEATED.store(requests > 1, SeqCst);

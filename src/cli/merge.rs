@@ -11,7 +11,7 @@ use super::exit::Exit;
 use super::input::{FileLevel, InputArgs};
 use super::journal::{self, Fact};
 use super::print::text::{counted, place};
-use super::save::{self, OutputFile, solving_cost};
+use super::save::{self, solving_cost};
 use super::{interrupt, output};
 use crate::format::matching::{Donors, carry, playable};
 use crate::{Cost, Level, Metric, Puzzle, Rules, SavedGame};
@@ -155,7 +155,7 @@ fn read_donors(from: &InputArgs) -> (Donors<Origin>, Exit) {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     interrupt::exit_on_signal();
-    let into = OutputFile::new(&args.into)?;
+    let into = save::output_file(&args.into)?;
     let (name, shown) = (args.into.to_string_lossy(), into.shown());
     ensure!(args.into.is_file(), "{shown} is no file; INTO must be a collection that exists");
     let (mut donors, exit) = read_donors(&args.from.without(into.name()));

@@ -11,7 +11,7 @@ use super::args::SearchArgs;
 use super::exit::Exit;
 use super::input::{InputArgs, Item, sanitize};
 use super::print::text::place;
-use super::save::{self, OutputFile};
+use super::save;
 use super::{interrupt, output, stored};
 use crate::api::{self, Question};
 use crate::render::{Panel, Picture, Scene, Sheet, caption};
@@ -82,7 +82,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     interrupt::exit_on_signal();
     // A file that cannot be written is reported before the search and the drawing.
-    OutputFile::new(&args.output)?;
+    save::output_file(&args.output)?;
     draw(args, kind)
 }
 
@@ -90,7 +90,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 fn write(args: &Args, levels: usize, parts: impl Iterator<Item = Vec<u8>>) -> Result<()> {
     let (output, mut bytes) = (&args.output.to_string_lossy(), 0);
     let parts = Joined(parts.inspect(|part| bytes += part.len()), io::Cursor::default());
-    save::replace(&args.output, parts).with_context(|| cannot_write(args))?;
+    save::output_file(&args.output)?.replace(parts)?;
     if args.json {
         output::print(&(serde_json::to_string(&Written { output, levels, bytes })? + "\n"))?;
     }

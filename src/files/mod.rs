@@ -4,5 +4,8 @@
 
 pub mod input;
 pub mod machine;
+pub(crate) mod notice;
+pub(crate) mod output;
+mod proof;
 pub(crate) mod temporary;
 pub(crate) mod wording;

@@ -20,7 +20,7 @@ fn every_way_of_matching_fits_the_moves() {
     for (name, line, output) in ways {
         let desk = Desk::new(HALL);
         desk.write(name, &friend);
-        let ran = desk.run(line);
+        let ran = desk.run(&format!("{line} --no-backup"));
         assert!(!ran.stderr.contains("warning"), "{line}: {ran:?}");
         assert_eq!(desk.games(output), ["rRR"], "{line}");
         let game = desk.levels(output)[0].saved_games()[0].clone();

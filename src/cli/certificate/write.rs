@@ -5,15 +5,16 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::statement;
 use crate::cli::batch::guarded;
 use crate::cli::input::{InputArgs, Item};
 use crate::cli::output;
 use crate::cli::record::{LevelStatus, Record};
-use crate::cli::save::{self, OutputFile};
+use crate::cli::save;
 use crate::engine::budget::Stop;
+use crate::files::output::OutputFile;
 use crate::game::referee::certificate::{Claim, is_classic};
 use crate::questions::certify::{CertifyError, Shortfall, certify};
 use crate::{Level, Options, Rules};
@@ -48,7 +49,7 @@ impl Certifier {
         options: &mut Options,
     ) -> Result<Self> {
         ensure!(path != "-", "--certificate needs a file: the result is on standard output");
-        let file = OutputFile::new(path)?;
+        let file = save::output_file(path)?;
         ensure!(!input.names(path), "{}: it is an input", file.cannot_write());
         let is_taken = others.iter().flatten().any(|other| file.is(other));
         ensure!(!is_taken, "{}: another option names it too", file.cannot_write());
@@ -115,9 +116,9 @@ impl Certifier {
         let (claim, limit) = (certificate.claim(), certificate.shortfall());
         let is_refuted = subject.is_proven && claim < subject.wanted && limit.is_none();
         ensure!(!is_refuted, "internal error: it is only true that {}", statement(claim));
-        match save::replace(file.name(), Stoppable(certificate.as_bytes(), &stop)) {
+        match file.replace(Stoppable(certificate.as_bytes(), &stop)) {
             Err(_) if stop.is_due() => Ok(Err(INTERRUPTED)),
-            written => written.map(|()| Ok((claim, limit))).with_context(|| file.cannot_write()),
+            written => written.map(|()| Ok((claim, limit))),
         }
     }
 }

@@ -12,7 +12,7 @@ use super::args::LimitArgs;
 use super::exit::Exit;
 use super::input::{FileLevel, InputArgs, LevelList};
 use super::print::text::place;
-use super::save::{self, OutputFile, Target};
+use super::save::{self, Target};
 use super::{interrupt, output};
 use crate::{Format, Puzzle, WriteOptions};
 use duplicates::Unique;
@@ -150,7 +150,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
     let options = WriteOptions::new(format).run_length(args.rle);
     let open = |path: &PathBuf| match args.format {
-        Some(_) => OutputFile::new(path),
+        Some(_) => save::output_file(path),
         None => save::level_file(path, Some(&args.input)),
     };
     let file = args.output.as_ref().filter(|&path| path != "-").map(open).transpose()?;

@@ -8,7 +8,7 @@ mod reader;
 
 use std::fs::{File, OpenOptions};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -16,18 +16,13 @@ use anyhow::{Context, bail};
 
 use super::batch::lock;
 pub(crate) use entry::{BatchShard, Entry, Instance, PROOF_REVISION, SearchOptions, whole};
-use entry::{JournalLine, OPENING, VERSION};
+use entry::{JournalLine, VERSION};
 pub(crate) use reader::{Fact, check, read_at, scan};
 
 /// How many results for the same level in other places are weighed.
 const MOST_TWINS: usize = 8;
 
-/// Whether a regular file holds a journal.
-pub(crate) fn is_journal(path: &Path) -> bool {
-    let mut start = [0; OPENING.len()];
-    let mut read = || File::open(path)?.read_exact(&mut start);
-    path.is_file() && read().is_ok() && start == OPENING
-}
+pub(crate) use crate::files::output::is_journal;
 
 /// A hash that holds for this process only.
 pub(crate) fn hash(key: impl Hash) -> u64 {

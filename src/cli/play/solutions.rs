@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cli::input::{InputArgs, Item};
 use crate::cli::print::text;
-use crate::cli::save::{self, OutputFile};
+use crate::cli::save;
+use crate::files::output::OutputFile;
 use crate::{Collection, Format, Level, Moves, Puzzle, Rules, SavedGame, WriteOptions, to_forward};
 
 /// Moves, forward or reverse, that were played to the end of a level.
@@ -97,7 +98,7 @@ impl SolutionFile {
             let format = Format::from_path(self.file.name()).unwrap_or_default();
             let written = collection.write(&mut bytes, &WriteOptions::new(format));
             written.with_context(|| self.file.cannot_write())?;
-            return file.replace(&bytes[..], None);
+            return file.replace(&bytes[..]);
         };
         let puzzles = editor.collection().puzzles();
         let is_level = |&at: &usize| {

@@ -7,7 +7,7 @@ mod plot;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::args::MetricArgs;
 use super::exit::Exit;
@@ -142,8 +142,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     collection.map(Merge::finish).transpose()?;
     if let Some(path) = &args.plot {
         let mut runs: Vec<_> = this.into_iter().chain(other).collect();
-        save::replace(path, std::io::Cursor::new(plot::svg(&mut runs)))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        save::output_file(path)?.replace(plot::svg(&mut runs).as_bytes())?;
     }
     printed.and_then(|()| output::print(&(chunk + &args.format.footer(&tally))))?;
 

@@ -42,6 +42,7 @@ pub(super) fn svg(runs: &mut [Series]) -> String {
     let mut svg = String::from(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 800 480\" width=\"800\" \
          height=\"480\" font-family=\"sans-serif\" font-size=\"14\">\n\
+         <!-- Drawn by sokosolve -->\n\
          <title>Levels solved against time</title>\n\
          <rect width=\"800\" height=\"480\" fill=\"white\"/>\n\
          <text x=\"420\" y=\"468\" text-anchor=\"middle\">Time for each level</text>\n\

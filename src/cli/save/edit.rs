@@ -1,15 +1,12 @@
 //! A level file that is changed in place.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::Read;
 
 use anyhow::{Context, Result};
-use serde::de::IgnoredAny;
 
-use super::file::LockedFile;
 use crate::ReadOptions;
 use crate::cli::output;
+use crate::files::output::LockedFile;
 use crate::format::Editor;
 
 impl LockedFile {
@@ -35,27 +32,17 @@ impl LockedFile {
         let mut bytes = Vec::new();
         match editor.write(&mut bytes) {
             Ok(losses) => {
-                let dropped = self.old()?.and_then(|old| foreign_json(old, &bytes));
-                self.replace(&bytes[..], dropped)?;
+                self.replace(&bytes[..])?;
                 super::target::warn_of(&losses);
             }
             Err(error) => {
                 output::warn(format_args!("{} is written anew: {error}", self.file.shown()));
                 let options = super::target::options_for(self.file.name());
                 let losses = editor.collection().write(&mut bytes, &options)?;
-                self.replace(&bytes[..], Some("its layout".to_owned()))?;
+                self.replace(&bytes[..])?;
                 super::target::warn_of(&losses);
             }
         }
         Ok(())
     }
-}
-
-/// JSON is written again in the project's own form. This names what that drops from any other.
-fn foreign_json(old: File, new: &[u8]) -> Option<String> {
-    type Fields = BTreeMap<String, IgnoredAny>;
-    let new: Fields = serde_json::from_slice(new).ok()?;
-    let old: Option<Fields> = serde_json::from_reader(BufReader::new(old)).ok();
-    let is_kept = old.is_some_and(|old| old.keys().all(|key| new.contains_key(key)));
-    (!is_kept).then(|| "its own form of JSON".to_owned())
 }

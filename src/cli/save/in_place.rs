@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use super::{Merge, OutputFile};
 use crate::cli::batch::lock;
 use crate::cli::input::sanitize;
-use crate::cli::{journal, output};
+use crate::cli::journal;
 use crate::{Metric, ReadOptions};
 
 /// A file whose levels take long is also written this often.
@@ -51,7 +51,7 @@ impl InPlace {
 
     fn report<T>(&self, result: Result<T>) -> Option<T> {
         let report = |error: &anyhow::Error| {
-            output::error(format_args!("{error:#}"));
+            super::print_notice(crate::files::notice::Notice::Error(format!("{error:#}")));
             self.has_failed.store(true, Relaxed);
         };
         result.inspect_err(report).ok()
@@ -63,7 +63,7 @@ impl InPlace {
         }
         let (path, name) = (Path::new(name), sanitize(name));
         ensure!(path.is_file(), "cannot write {name} in place: it is no file of its own; use -o");
-        OutputFile::new(path)
+        super::output_file(path)
     }
 
     /// Call it for each level, in input order, before work on it starts.

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::file::{LockedFile, OutputFile};
 use super::solution::{LevelResult, with_solution};
 use super::target::{self, Target};
 use crate::cli::journal;
 use crate::cli::output;
 use crate::cli::print::text;
+use crate::files::output::{LockedFile, OutputFile};
 use crate::files::temporary::SpooledValues;
 use crate::format::Editor;
 use crate::game::matching::{Fingerprint, Transfer};

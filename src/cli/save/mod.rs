@@ -5,30 +5,26 @@
 //! | Write a collection in place of what a file holds | [`Target`] |
 //! | Add levels and solutions to what a file holds | [`Merge`] |
 //! | Store the solutions of a run, as `-o` and `--in-place` do | [`Save`] |
-//! | Write a picture | [`replace`] |
 
 mod edit;
-mod file;
 mod in_place;
-mod lock;
 mod merge;
 mod old_levels;
 mod run;
 mod solution;
 mod target;
 
-use std::io::{self, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, bail, ensure};
 
 use super::input::{InputArgs, sanitize};
 use super::output;
-use crate::{Format, ReadOptions};
-pub(crate) use file::{OutputFile, is_byproduct, skip_backups};
-pub(crate) use lock::exit;
+use crate::Format;
+use crate::files::notice::Notice;
+use crate::files::output::{OutputFile, OutputOptions};
 pub(crate) use merge::Merge;
-use old_levels::OldLevels;
 pub(crate) use run::{Save, SaveArgs};
 pub(crate) use solution::{solution_title, solved_level, solving_cost};
 pub(crate) use target::Target;
@@ -42,7 +38,7 @@ pub(crate) fn kept(path: &Path) -> String {
 /// A file for levels, in the format that its extension names. An input may have any name.
 pub(crate) fn level_file(path: &Path, input: Option<&InputArgs>) -> Result<OutputFile> {
     ensure!(path != "-", "-o needs a file: the results are on standard output");
-    let file = OutputFile::new(path)?;
+    let file = output_file(path)?;
     if Format::from_path(path).is_some() || input.is_some_and(|input| input.names(path)) {
         return Ok(file);
     }
@@ -67,15 +63,29 @@ pub(crate) fn level_file(path: &Path, input: Option<&InputArgs>) -> Result<Outpu
     bail!("{}: -o writes levels, as .sok, .xsb, .slc or .json; {advice}", file.cannot_write())
 }
 
-/// Puts content that is no collection in a file. An error gives the cause, but not the name.
-pub(crate) fn replace(path: &Path, content: impl Read) -> io::Result<()> {
-    let write = || {
-        let file = OutputFile::new(path)?.lock()?;
-        let mut options = ReadOptions::new();
-        options.needs_board = true;
-        let old =
-            file.old()?.map(|old| OldLevels::read(old, &options)).filter(OldLevels::has_levels);
-        file.replace(content, old.and_then(|old| old.dropped(std::iter::empty())))
-    };
-    write().map_err(|error: anyhow::Error| io::Error::other(error.root_cause().to_string()))
+static SKIPS_BACKUPS: AtomicBool = AtomicBool::new(false);
+
+/// `--no-backup`, which holds for every write of the process.
+pub(crate) fn skip_backups() {
+    SKIPS_BACKUPS.store(true, Relaxed);
+}
+
+/// Prints what work on files has to say.
+pub(crate) fn print_notice(notice: Notice) {
+    match notice {
+        Notice::Note(text) => output::note(text),
+        Notice::Warning(text) => output::warn(text),
+        Notice::Error(text) => output::error(text),
+    }
+}
+
+pub(crate) fn output_options() -> OutputOptions {
+    let mut options = OutputOptions::new(print_notice);
+    options.keeps_backups = !SKIPS_BACKUPS.load(Relaxed);
+    options
+}
+
+/// A file for any content. It fails at once if the path cannot be written.
+pub(crate) fn output_file(path: &Path) -> Result<OutputFile> {
+    OutputFile::new(path, &output_options())
 }

@@ -3,8 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
 
-use crate::cli::print::text::counted;
-use crate::format::matching::{ExactBoard, carry};
+use crate::format::matching::ExactBoard;
 use crate::game::matching::Fingerprint;
 use crate::{Puzzle, ReadOptions, Reader};
 
@@ -15,19 +14,16 @@ pub(super) struct OldLevels {
     by_board: HashMap<ExactBoard, VecDeque<usize>>,
     /// Made when a level first has no exact copy.
     by_fingerprint: Option<HashMap<Fingerprint, VecDeque<usize>>>,
-    /// Whether some of the file could not be read as levels.
-    has_more: bool,
 }
 
 impl OldLevels {
     pub fn read(source: File, options: &ReadOptions) -> Self {
         let Ok(reader) = Reader::new(source, options) else {
-            return Self { has_more: true, ..Self::default() };
+            return Self::default();
         };
         let mut contents = Self::default();
         for read in reader {
             let Ok(puzzle) = read else {
-                contents.has_more = true;
                 continue;
             };
             let copies = contents.by_board.entry(ExactBoard::of(&puzzle)).or_default();
@@ -63,25 +59,5 @@ impl OldLevels {
             map
         });
         next(levels, by_fingerprint.get_mut(&Fingerprint::of_puzzle(new)?)?)
-    }
-
-    /// Names what would be lost if these levels took the file's place.
-    pub fn dropped(mut self, new: impl Iterator<Item = Puzzle>) -> Option<String> {
-        let mut games = 0;
-        for mut puzzle in new {
-            let Some(old) = self.take(&puzzle) else { continue };
-            let before = puzzle.saved_games().len();
-            games += carry(&old, &mut puzzle) + puzzle.saved_games().len() - before;
-        }
-        let gone = || self.levels.iter().flatten();
-        games += gone().map(|puzzle| puzzle.saved_games().len()).sum::<usize>();
-        let levels = gone().count();
-        let parts = [
-            (levels > 0).then(|| counted(levels as u64, "level", "levels")),
-            (games > 0).then(|| counted(games as u64, "saved game", "saved games")),
-            self.has_more.then(|| "content that cannot be read as levels".to_owned()),
-        ];
-        Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" and "))
-            .filter(|it| !it.is_empty())
     }
 }

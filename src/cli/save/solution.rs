@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::cli::journal::{self, Instance};
 use crate::cli::print::text::first_count;
 use crate::cli::record::Record;
-use crate::format::matching::{OPTIMALITY, playable, saved_game};
+use crate::format::matching::{playable, saved_game};
 use crate::game::referee::Ranking;
 use crate::{Cost, Level, Measures, Metric, Moves, Proven, Puzzle, Rules, SavedGame, verify};
 
@@ -120,7 +120,7 @@ pub(super) fn with_solution(
         if !ranking.is_plain() {
             game.notes_mut().set("Measures", &measures.to_string());
         }
-        claim.inspect(|claim| note(&mut game, claim));
+        claim.inspect(|claim| game.raise_proof(claim));
         changed.push(game);
         return Some(changed);
     }
@@ -128,7 +128,7 @@ pub(super) fn with_solution(
         |game: &SavedGame| game.notes().get(SOLVER.0).is_some_and(|it| it.starts_with("sokosolve"));
     let mut equals =
         changed.iter_mut().zip(olds).filter(|(_, old)| old.map(Measures::cost) == Some(cost));
-    note(equals.find(|(game, _)| is_own(game))?.0, claim?);
+    equals.find(|(game, _)| is_own(game))?.0.raise_proof(claim?);
     (changed != games).then_some(changed)
 }
 
@@ -144,51 +144,4 @@ fn claim(record: &Record) -> Option<String> {
             format!("proven bound {}", first_count(metric, bound))
         }
     })
-}
-
-/// Whether a claim is about moves first, and how strong it is.
-fn weigh(claim: &str) -> Option<(bool, u64)> {
-    let words: Vec<_> = claim.split(' ').collect();
-    let (unit, strength) = match words[..] {
-        ["proven", "bound", count, unit] => (unit, count.parse::<u32>().ok()?.into()),
-        ["proven", "fewest", unit] => (unit, u64::MAX - 1),
-        ["proven", "fewest", unit, ..] => (unit, u64::MAX),
-        _ => return None,
-    };
-    Some((unit.starts_with("move"), strength))
-}
-
-/// Adds a claim to a game's note, which keeps the strongest for pushes and for moves.
-fn note(game: &mut SavedGame, claim: &str) {
-    let Some((unit, strength)) = weigh(claim) else { return };
-    let old = game.notes().get(OPTIMALITY).into_iter().flat_map(|note| note.split("; "));
-    let is_weaker = |old: &&str| weigh(old).is_some_and(|old| old.0 == unit && old.1 < strength);
-    let mut claims: Vec<_> = old.filter(|old| !is_weaker(old)).collect();
-    if !claims.iter().any(|old| weigh(old).is_some_and(|old| old.0 == unit)) {
-        claims.push(claim);
-        let note = claims.join("; ");
-        game.notes_mut().set(OPTIMALITY, &note);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_note_keeps_the_strongest_claim_for_each_count() {
-        let mut game = SavedGame::default();
-        let mut after = |claim| {
-            note(&mut game, claim);
-            game.notes().get(OPTIMALITY).unwrap().to_owned()
-        };
-        assert_eq!(after("proven bound 9 pushes"), "proven bound 9 pushes");
-        assert_eq!(after("proven bound 1 push"), "proven bound 9 pushes");
-        assert_eq!(after("proven fewest pushes"), "proven fewest pushes");
-        assert_eq!(after("proven bound 30 moves"), "proven fewest pushes; proven bound 30 moves");
-        assert_eq!(
-            after("proven fewest pushes, then fewest moves"),
-            "proven bound 30 moves; proven fewest pushes, then fewest moves"
-        );
-    }
 }

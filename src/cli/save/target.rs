@@ -2,18 +2,18 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::file::{LockedFile, OutputFile};
 use super::old_levels::OldLevels;
-use crate::cli::input::{InputArgs, sanitize};
+use crate::cli::input::InputArgs;
 use crate::cli::output;
+use crate::files::output::{LockedFile, OutputFile, TerminalSafe};
 use crate::format::Spelling;
 use crate::format::matching::carry;
-use crate::{Collection, Format, Notes, Puzzle, ReadOptions, Reader, WriteOptions, Writer};
+use crate::{Collection, Format, Notes, Puzzle, ReadOptions, WriteOptions, Writer};
 
 /// Where levels are written: a file, or standard output.
 pub(crate) struct Target {
@@ -46,7 +46,7 @@ impl Draft {
         let input = input.filter(|input| input.names(file.name()));
         let options = input.map(InputArgs::read_options).unwrap_or_default();
         Ok(Self {
-            text: file.draft()?,
+            text: file.workspace()?,
             is_input: input.is_some(),
             old_options: options.named(&file.name().to_string_lossy()),
             file,
@@ -82,13 +82,7 @@ impl Draft {
         self.old = None;
         let file = self.take_lock()?;
         self.text.rewind()?;
-        // The new text is read back, so that what its format has lost counts as dropped too.
-        let dropped = self.read_old(&file)?.and_then(|old| {
-            let options = ReadOptions::new().named(&self.file.name().to_string_lossy());
-            old.dropped(Reader::new(&self.text, &options).into_iter().flatten().flatten())
-        });
-        self.text.rewind()?;
-        file.replace(self.text, dropped)
+        file.replace(self.text)
     }
 }
 
@@ -133,7 +127,7 @@ impl Target {
             None => {
                 let out: Box<dyn Write + Send> = match &self.draft {
                     Some(draft) => Box::new(draft.text.try_clone()?),
-                    None => Box::new(Stdout { is_terminal: io::stdout().is_terminal() }),
+                    None => Box::new(TerminalSafe::new(io::stdout())),
                 };
                 self.sources.insert(file.to_owned());
                 self.notes = header.notes().clone();
@@ -176,25 +170,4 @@ pub(super) fn options_for(path: &Path) -> WriteOptions {
 
 pub(super) fn warn_of(losses: &[String]) {
     losses.iter().for_each(|loss| output::warn(format_args!("not written: {loss}")));
-}
-
-/// Standard output, which lets no control codes through to a terminal.
-struct Stdout {
-    is_terminal: bool,
-}
-
-impl Write for Stdout {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !self.is_terminal {
-            return io::stdout().write(bytes);
-        }
-        // The writer sends whole levels, so no character is cut in two.
-        let text = String::from_utf8_lossy(bytes);
-        let lines: Vec<_> = text.split('\n').map(sanitize).collect();
-        io::stdout().write_all(lines.join("\n").as_bytes()).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
-    }
 }

@@ -7,7 +7,6 @@ use crate::{Game, Level, Moves, MovesError, Puzzle, Rules, SavedGame, Step, Tili
 
 /// The key under which a saved game notes what is proven about it.
 pub(crate) const OPTIMALITY: &str = "Optimality";
-
 /// The key and value that mark a reverse game as one from `-r --no-jump`.
 const NO_JUMP: (&str, &str) = ("Rules", "no jump");
 

@@ -1,0 +1,15 @@
+//! What work on files has to say while it goes on.
+
+use std::sync::Arc;
+
+/// A message for the user. File names and titles in it are safe for a terminal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Notice {
+    Note(String),
+    Warning(String),
+    /// A fault that does not end the work.
+    Error(String),
+}
+
+/// Takes notices, from any thread.
+pub(crate) type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
