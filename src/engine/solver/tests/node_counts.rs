@@ -11,7 +11,8 @@ use crate::engine::budget::{Meter, Stop};
 use crate::engine::search::{Flow, Incumbent};
 use crate::engine::solver::schedule::Phase;
 use crate::engine::solver::{Algorithm, Options, Solver, factory, members};
-use crate::game::level::{Level, Metric, Rules};
+use crate::game::level::{Level, Metric, Rules, Tiling};
+use crate::testing::Random;
 
 /// Whole runs, which need only public options. The tests of the web page replay them too.
 const RUNS: &str = "tests/node_counts.json";
@@ -137,15 +138,28 @@ fn each_member_alone_takes_its_recorded_course() {
     let (levels, mut measured) = (workload().levels, String::new());
     let zero_space = "#########\n#@      #\n# #$#*# #\n# *   * #\n# #.# # #\n# * * * #\n# # #*# #\n#       #\n#########";
     let by = |metric| Options::new().metric(metric);
+    let first = || Options::new().first_solution(true);
     for (name, options, ticks, wanted) in [
-        ("Courtyard", by(Metric::PushesMoves), 2_000_000, ""),
-        ("Loading Bay", by(Metric::MovesPushes), 6_000_000, ""),
-        ("Loading Bay", by(Metric::PushesMoves), 60_000_000, "large neighbourhood"),
-        ("Harbour", by(Metric::Pushes), 3_000_000, "relaxed"),
-        ("Harbour", Options::new().first_solution(true), 15_000_000, ""),
+        ("Courtyard", by(Metric::PushesMoves), 1_000_000, ""),
+        ("Loading Bay", by(Metric::MovesPushes), 3_000_000, ""),
+        ("Loading Bay", by(Metric::PushesMoves), 40_000_000, "large neighbourhood"),
+        ("Freight Yard", by(Metric::Pushes), 3_000_000, "relaxed"),
+        ("Freight Yard", by(Metric::Pushes), 3_000_000, "A*"),
+        // It has no solution, so the strategies go through several rounds.
+        ("Blocked Yard", first(), 25_000_000, "packing"),
+        ("Blocked Yard", first(), 25_000_000, "alternating"),
+        ("Blocked Yard", first(), 25_000_000, "relay"),
+        ("Blocked Yard", first(), 25_000_000, "repair"),
+        ("Harbour", first(), 3_000_000, ""),
+        // Hexagons have no ranker.
+        ("Hexagons", first(), 3_000_000, ""),
         ("Zero-Space", Options::new(), 1_000_000, "Zero-Space"),
     ] {
-        let level = levels.get(name).map_or(zero_space, String::as_str).parse().unwrap();
+        let level = match name {
+            "Hexagons" => Random::new(2).level(Tiling::Hex, (7, 6), 8),
+            "Zero-Space" => zero_space.parse().unwrap(),
+            _ => levels[name].parse().unwrap(),
+        };
         let members = members_alone(&level, &options, ticks, wanted);
         measured += &format!("# {name}, {:?}\n{members}", options.metric);
     }
