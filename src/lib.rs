@@ -55,7 +55,7 @@ pub use engine::budget::{Cancel, MemoryLimit};
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 pub use engine::clock::hosted::set_clock;
 #[cfg(feature = "tuning")]
-pub use engine::search::fess::train_ranker;
+pub use engine::policy::{SolvedLevel, Weights, train_ranker};
 pub use engine::solver::{
     Algorithm, Options, Outcome, Progress, Proven, SolutionError, Solver, Status, StopReason,
 };

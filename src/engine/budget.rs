@@ -168,8 +168,6 @@ impl Stop {
 pub(crate) struct Meter {
     pub ticks: u64,
     pub nodes: u64,
-    /// A task that is gaining little raises this, and gets so many times less work.
-    pub slowdown: u64,
     max_ticks: u64,
     max_nodes: u64,
     stop: Stop,
@@ -182,7 +180,7 @@ impl Meter {
 
     pub fn new(max_ticks: u64, max_nodes: u64, stop: Stop) -> Self {
         let next_poll = Self::TICKS_BETWEEN_POLLS;
-        Self { ticks: 0, nodes: 0, slowdown: 1, max_ticks, max_nodes, stop, next_poll }
+        Self { ticks: 0, nodes: 0, max_ticks, max_nodes, stop, next_poll }
     }
 
     /// A meter that is never spent.
@@ -219,32 +217,5 @@ impl Meter {
         }
         self.next_poll = self.ticks + Self::TICKS_BETWEEN_POLLS;
         Ok(())
-    }
-}
-
-/// Slows a search for improvements down, the longer it goes without one.
-pub(crate) struct BackOff {
-    pub ticks: u64,
-    ticks_at_last_gain: u64,
-    /// The work that may always be spent without a gain.
-    grace: u64,
-}
-
-impl BackOff {
-    pub fn new(grace: u64) -> Self {
-        Self { ticks: 0, ticks_at_last_gain: 0, grace }
-    }
-
-    pub fn record(&mut self, ticks: u64, has_gained: bool) {
-        self.ticks += ticks;
-        if has_gained {
-            self.ticks_at_last_gain = self.ticks;
-        }
-    }
-
-    /// Doubles whenever as much work has passed without a gain as it took to reach the last one.
-    pub fn slowdown(&self) -> u64 {
-        let in_vain = self.ticks - self.ticks_at_last_gain;
-        1 << (in_vain / (self.ticks_at_last_gain + self.grace)).min(63)
     }
 }

@@ -1,5 +1,5 @@
 //! The one table of the numbers that tune the searches, each with its reason. None of them affects
-//! what is proven. The shares of the members are in their own table, in `solver::members`.
+//! what is proven. The shares of the members are in their own table, in `solver::shares`.
 //!
 //! With the `tuning` feature they can be set without compiling again:
 //!
@@ -173,11 +173,11 @@ parameters! {
     /// A best path often ends in moves that gain little and block much, so up to this much is dropped.
     dropped_path_percent = 55;
     /// What a cell gets for each search that leaves it wrong, in sixteenths of a misplaced box.
-    gap_penalty = 16;
+    gap_blame = 16;
     /// The part of its penalty that it keeps from one search to the next.
-    kept_penalty_percent = 82;
+    kept_blame_percent = 82;
     /// What each further region counts as, in the same unit. One axis for both spreads the turns less.
-    region_penalty = 52;
+    region_blame = 52;
     /// Packing mostly succeeds early if at all. It is slowed down after the work of this many first rounds.
     grace_rounds = 32;
     /// Packing keeps some work, because a few levels yield to nothing else.

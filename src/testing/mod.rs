@@ -14,6 +14,7 @@ use crate::engine::board::CellGraph;
 use crate::engine::budget::{MemoryLimit, Meter};
 use crate::engine::problem::Problem;
 use crate::engine::solver::{Algorithm, Options, Solver};
+use crate::engine::strategies::SearchContext;
 use crate::format::{Collection, ReadOptions};
 use crate::game::level::{Level, Metric, Moves, Rules, Tiling};
 use crate::game::referee::Game;
@@ -68,4 +69,26 @@ pub(crate) fn stored_solutions() -> Vec<(Level, Moves, String)> {
         }
     }
     solutions
+}
+
+/// Small solvable levels without spare goals, each with its fewest pushes.
+pub(crate) fn solvable_levels() -> impl Iterator<Item = (Level, u32)> {
+    let mut random = Random::new(21);
+    std::iter::repeat_with(move || random.level(Tiling::Square, (5, 5), 3))
+        .filter(|level| level.goals().len() == 3 && !level.is_circular())
+        .filter_map(|level| {
+            Some((level.clone(), brute_force(&level, Rules::Push, Metric::Pushes)?.pushes))
+        })
+        .take(40)
+}
+
+/// What the feature-space searches of a small level are built from.
+pub(crate) fn search_context(level: &Level) -> SearchContext<1> {
+    let forward = problem(level);
+    let backward = forward.reversed(&mut Meter::unlimited()).unwrap().clone();
+    SearchContext {
+        problems: [forward, backward],
+        settings: Default::default(),
+        weights: Default::default(),
+    }
 }

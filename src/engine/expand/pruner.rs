@@ -24,6 +24,13 @@ pub(crate) struct Settings {
     pub observer: Option<Observer>,
 }
 
+/// Every rule, where only pushes count.
+impl Default for Settings {
+    fn default() -> Self {
+        Self { count_walks: false, rules: RuleSet::ALL, is_eager: false, observer: None }
+    }
+}
+
 impl Settings {
     /// The rules to use, of those that apply to a level.
     pub fn select(&self, way: Way, applies: impl Fn(Rule) -> bool) -> RuleSet {

@@ -5,16 +5,17 @@
 
 use rustc_hash::FxHashSet;
 
+use super::builder::{Attempt, Builder};
 use super::neighbourhoods::NeighbourhoodSearch;
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::parameters;
-use crate::engine::search::{Attempt, Builder, Incumbent, Statistics, Task};
+use crate::engine::search::{Incumbent, Statistics, Task};
 use crate::game::level::{Cost, Metric, Moves};
 
 /// Only so many of the search's best solutions are worth optimizing for moves.
 const HANDED_ELITES: usize = 3;
 
-pub(crate) struct FewerPushes {
+pub(super) struct FewerPushes {
     search: NeighbourhoodSearch,
     /// A lower bound on pushes, which tells the search how much there is to gain.
     bound: u32,
@@ -36,7 +37,8 @@ impl FewerPushes {
 impl Builder for FewerPushes {
     fn advance(
         &mut self,
-        parent: (&Moves, Cost),
+        parent: &Moves,
+        cost: Cost,
         meter: &mut Meter,
         incumbent: &Incumbent,
     ) -> Result<Attempt, Halt> {
@@ -47,11 +49,11 @@ impl Builder for FewerPushes {
             own
         });
         if self.ticks == self.began {
-            own.keep(parent.0.clone(), parent.1);
+            own.keep(parent.clone(), cost);
         }
         self.search.step(meter, own)?;
         self.ticks += meter.ticks;
-        let least = u64::from(parent.1.pushes) * parameters::push_search_ticks_per_push();
+        let least = u64::from(cost.pushes) * parameters::push_search_ticks_per_push();
         if self.ticks - self.began < least + self.began / 4 {
             return Ok(Attempt::Running);
         }

@@ -39,7 +39,7 @@ pub(super) struct LiveStep {
 
 /// The weights of a score. Lower scores are tried first.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Weights {
+pub(super) struct ScoreWeights {
     pub per_push: i32,
     pub per_move: i32,
     pub per_box_line: i32,
@@ -64,7 +64,7 @@ pub(super) struct Heuristic {
     distances: Arc<Distances>,
     /// The priced pushes that a box needs, by stance.
     ahead: Vec<i32>,
-    pub weights: Weights,
+    pub weights: ScoreWeights,
     surcharges: CellMap<i32>,
     head_starts: CellMap<i32>,
 }
@@ -107,7 +107,8 @@ impl Heuristic {
         }
         let mut is_target = floor.map(false);
         targets.iter().for_each(|&cell| is_target[cell] = true);
-        let (weights, surcharges, head_starts) = (Weights::default(), floor.map(0), floor.map(0));
+        let (weights, surcharges, head_starts) =
+            (ScoreWeights::default(), floor.map(0), floor.map(0));
         Self { is_target, steps, steps_of, distances, ahead, weights, surcharges, head_starts }
     }
 
@@ -115,7 +116,7 @@ impl Heuristic {
         self.distances.bytes() + size_of_val(&self.steps[..]) + 24 * self.is_target.len()
     }
 
-    pub fn adopt(&mut self, floor: &CellGraph, weights: Weights) {
+    pub fn adopt(&mut self, floor: &CellGraph, weights: ScoreWeights) {
         self.weights = weights;
         let walks = floor.walks(&[weights.reference], &[]);
         for &cell in &floor.cells {

@@ -6,9 +6,8 @@ use parking_lot::Mutex;
 
 use super::heuristic::Heuristic;
 use super::push_list::{PushList, Replay};
-use super::restarts::{RestartSchedule, SweepParameters};
-use super::rivals::Plans;
 use super::splice::{BYTES_PER_SEGMENT, Segment, cheapest};
+use super::sweeps::{RestartSchedule, SweepParameters};
 use super::tally::{Scale, Tally};
 use super::vicinity::Pass;
 use crate::engine::board::{Cell, CellGraph, Way};
@@ -22,6 +21,13 @@ const TICKS_BETWEEN_OFFERS: u64 = 50_000_000;
 const FEWEST_ANCHORS: usize = 8;
 /// For how many slices to wait for other searches to give memory back.
 const PATIENCE: u32 = 200;
+
+/// The latest pushes of each of the other solutions that a run was given.
+#[derive(Default)]
+pub(super) struct Plans {
+    pub all: Vec<Arc<PushList>>,
+    pub changes: u64,
+}
 
 /// Passes with the same parameters, each taking over from the last, until the plan's end.
 struct Sweep {

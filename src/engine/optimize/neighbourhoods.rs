@@ -4,15 +4,16 @@
 //! to compete with an optimized one. So each new solution gets an improver of its own, for as long as
 //! that gains, before it is judged. Then it is spliced with the best, to which it may give a part.
 
+use super::builder::{Attempt, Builder};
 use super::elites::{Elite, Elites};
 use super::improver::Improver;
 use super::patience::Patience;
-use crate::engine::budget::{BackOff, Halt, MemoryLimit, Meter};
+use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::parameters;
-use crate::engine::search::{Attempt, Builder, Flow, Incumbent, Rank, Statistics, Task};
+use crate::engine::search::{Flow, Gains, Incumbent, Rank, Standing, Statistics, Task};
 use crate::game::level::{Cost, Moves};
 
-/// Longer solutions are left to the optimizer. The pool's are not charged, and take a few megabytes at most.
+/// Longer solutions are left to the optimizer. The elites are not charged, and take a few megabytes at most.
 const MOST_MOVES: u32 = 200_000;
 
 enum Stage {
@@ -28,14 +29,15 @@ struct Polish {
     patience: Patience,
 }
 
-pub(crate) struct NeighbourhoodSearch {
-    /// The one that rebuilds a parent and the one that starts afresh, and the ticks that each has caused.
+pub(super) struct NeighbourhoodSearch {
+    /// The builder that rebuilds a parent and the one that starts afresh, each with the ticks that
+    /// its attempts and their polishing have taken.
     builders: [(Box<dyn Builder>, u64); 2],
     starts_afresh: bool,
     elites: Elites,
     stage: Stage,
     seed: u64,
-    back_off: BackOff,
+    gains: Gains,
     memory: MemoryLimit,
 }
 
@@ -54,7 +56,7 @@ impl NeighbourhoodSearch {
             elites: Elites::default(),
             stage: Stage::Choosing,
             seed: seed << 32,
-            back_off: BackOff::new(parameters::neighbourhood_grace_ticks()),
+            gains: Gains::default(),
             memory: memory.clone(),
         }
     }
@@ -82,7 +84,7 @@ impl NeighbourhoodSearch {
         let (parent, builder) =
             (self.elites.parent(), &mut self.builders[usize::from(self.starts_afresh)].0);
         let (moves, is_novel) =
-            match builder.advance((&parent.moves, parent.cost), meter, incumbent)? {
+            match builder.advance(&parent.moves, parent.cost, meter, incumbent)? {
                 Attempt::Running => return Ok(Stage::Building),
                 Attempt::Failed => {
                     self.elites.record_failure();
@@ -113,7 +115,7 @@ impl NeighbourhoodSearch {
             return Ok(if goes_on { Stage::Polishing(polish) } else { Stage::Choosing });
         };
         let least = u64::from(parent.cost.pushes) * parameters::polish_ticks_per_push();
-        if goes_on && polish.patience.lasts((meter.ticks, least), aim(cost), parent.rank) {
+        if goes_on && polish.patience.lasts(meter.ticks, least, aim(cost), parent.rank) {
             return Ok(Stage::Polishing(polish));
         }
         let elite = Elite::new(moves.clone(), cost, aim(cost));
@@ -146,9 +148,12 @@ impl Task for NeighbourhoodSearch {
             },
         };
         self.builders[usize::from(self.starts_afresh)].1 += meter.ticks;
-        self.back_off.record(meter.ticks, incumbent.best_cost().map(&aim) != before.map(&aim));
-        meter.slowdown = self.back_off.slowdown().min(parameters::max_neighbourhood_slowdown());
+        self.gains.record(meter.ticks, incumbent.best_cost().map(&aim) != before.map(&aim));
         Ok(Flow::Running)
+    }
+
+    fn standing(&self, _: &Incumbent) -> Standing {
+        Standing::Improving(self.gains)
     }
 
     fn statistics(&self) -> Statistics {

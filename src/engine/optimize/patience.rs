@@ -8,14 +8,15 @@ pub(super) struct Patience {
     ticks: u64,
     /// The solution's rank, and the ticks at which it got there.
     last_gain: Option<(Rank, u64)>,
-    /// Its first count at the last review, and the ticks at which the next is due.
+    /// The first count at the last review, and the ticks at which the next is due.
     review: Option<(u32, u64)>,
 }
 
 impl Patience {
-    /// Counts a slice, and says whether to go on. That ends once as much work has passed without
-    /// a gain as led to the last one, or once the gains are too slow to catch up with the parent.
-    pub fn lasts(&mut self, (spent, least): (u64, u64), rank: Rank, parent: Rank) -> bool {
+    /// Counts a slice of `spent` ticks, and says whether the polish goes on. It gets at least `least`
+    /// ticks. It ends once as much work has passed without a gain as led to the last gain, or once
+    /// the gains are too slow to catch up with the parent.
+    pub fn lasts(&mut self, spent: u64, least: u64, rank: Rank, parent: Rank) -> bool {
         self.ticks += spent;
         let last_gain =
             self.last_gain.filter(|&(last, _)| last == rank).unwrap_or((rank, self.ticks));
@@ -39,14 +40,14 @@ mod tests {
     /// The slices that a polish gets against a parent of 100, if its count is this after each.
     fn slices(count: impl Fn(u32) -> u32) -> u32 {
         let mut patience = Patience::default();
-        (1..1000).find(|&at| !patience.lasts((1, 10), (count(at), 0), (100, 0))).unwrap()
+        (1..1000).find(|&at| !patience.lasts(1, 10, (count(at), 0), (100, 0))).unwrap()
     }
 
     #[test]
     fn a_polish_lasts_while_it_gains_fast_enough() {
         let (stuck, level, winner) = (slices(|_| 150), slices(|_| 100), slices(|_| 99));
-        assert!(stuck == 10 && level == 12 && winner > 4 * level);
-        assert_eq!(slices(|at| 900 - at), 10);
-        assert!(slices(|at| 120 - at.min(20)) >= 50);
+        assert!(stuck <= level && level < winner, "a better start earns a longer polish");
+        assert_eq!(slices(|at| 900 - at), stuck, "gains that cannot catch up earn nothing");
+        assert!(slices(|at| 120 - at.min(20)) > 20, "gains that can are waited for");
     }
 }

@@ -7,21 +7,13 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::improver::Improver;
-use super::push_list::PushList;
+use super::improver::{Improver, Plans};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::parameters;
 use crate::engine::search::Incumbent;
 
 /// Only so many of the best are improved. The rest are spliced as they are.
 const MOST_IMPROVED: usize = 8;
-
-/// The latest plan of each rival.
-#[derive(Default)]
-pub(super) struct Plans {
-    pub all: Vec<Arc<PushList>>,
-    pub changes: u64,
-}
 
 #[derive(Default)]
 pub(super) struct Rivals {

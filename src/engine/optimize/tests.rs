@@ -24,7 +24,11 @@ fn cases(seed: u64, count: usize) -> impl Iterator<Item = (Level, Rules, Metric,
 
 /// Runs the optimizer's members in turn, with no other search, and returns the best cost.
 fn optimize(incumbent: &Incumbent, memory: &MemoryLimit, slices: usize) -> Cost {
-    let mut tasks = super::tasks(&incumbent.level, memory, 2);
+    let mut tasks = super::tasks(
+        incumbent.level.players().len() > 1 || incumbent.level.has_labels(),
+        memory,
+        2,
+    );
     for _ in 0..slices {
         let Some(mut task) = tasks.pop() else { break };
         if task.step(&mut Meter::new(50_000, u64::MAX, Stop::default()), incumbent)
@@ -213,7 +217,12 @@ fn the_better_parts_of_all_given_solutions_are_joined() {
         let first_pushes = |others: Vec<Moves>| {
             let mut incumbent = given(&level, Rules::Push, Metric::PushesMoves, &best);
             incumbent.others = others;
-            let mut task = super::tasks(&level, &MemoryLimit::new(1 << 26), 1).remove(0);
+            let mut task = super::tasks(
+                level.players().len() > 1 || level.has_labels(),
+                &MemoryLimit::new(1 << 26),
+                1,
+            )
+            .remove(0);
             // The first position that is expanded ends the slice, unless the level has several pushers.
             let nodes = if level.players().len() == 1 { 1 } else { u64::MAX };
             task.step(&mut Meter::new(u64::MAX, nodes, Stop::default()), &incumbent).unwrap();

@@ -1,4 +1,4 @@
-//! The optimizer's workers in a run: one for each thread, slowed down when they stop gaining.
+//! The optimizer's workers in a run: one for each thread.
 //!
 //! A run may get fewer threads than it asked for. So improvers belong to no worker: a slice goes to
 //! the oldest that is idle, and a new one starts only when all are at work.
@@ -11,32 +11,22 @@ use parking_lot::Mutex;
 use super::improver::Improver;
 use super::rivals::Rivals;
 use super::tidy::Tidy;
-use crate::engine::budget::{BackOff, Halt, MemoryLimit, Meter};
-use crate::engine::parameters;
-use crate::engine::search::{Flow, Incumbent, Statistics, Task};
-use crate::game::level::Level;
+use crate::engine::budget::{Halt, MemoryLimit, Meter};
+use crate::engine::search::{Flow, Gains, Incumbent, Standing, Statistics, Task};
 
 /// More passes than this, side by side, mostly find the same gains.
 const MAX_WORKERS: usize = 16;
 
+#[derive(Default)]
 struct Pool {
-    /// By the order in which they started.
+    /// The improvers that no worker is running, by the order in which they started.
     idle: BTreeMap<u64, Improver>,
     started: u64,
-    back_off: BackOff,
+    /// The work on the best solution, without that on its rivals.
+    gains: Gains,
     /// Read at the first slice.
     rivals: Option<Rivals>,
     is_done: bool,
-}
-
-impl Pool {
-    /// The optimizer starts slowly too, so that a level that is quick to prove is not held up.
-    fn slowdown(&self) -> u64 {
-        let most = parameters::max_optimizer_slowdown();
-        let warmed_up =
-            (self.back_off.ticks / parameters::optimizer_warm_up_ticks()).next_power_of_two();
-        self.back_off.slowdown().max(most / warmed_up).clamp(1, most)
-    }
 }
 
 #[derive(Clone)]
@@ -46,20 +36,13 @@ struct Worker {
     statistics: Statistics,
 }
 
-/// The tasks that improve a run's best solution.
-pub(crate) fn tasks(level: &Level, memory: &MemoryLimit, threads: usize) -> Vec<Box<dyn Task>> {
-    if level.players().len() > 1 || level.has_labels() {
+/// The tasks that improve a run's best solution. A variant has several pushers, or labels.
+pub(crate) fn tasks(is_variant: bool, memory: &MemoryLimit, threads: usize) -> Vec<Box<dyn Task>> {
+    if is_variant {
         return vec![Box::new(Tidy::new(memory))];
     }
-    let back_off = BackOff::new(parameters::optimizer_grace_ticks());
-    let pool = Arc::new(Mutex::new(Pool {
-        idle: BTreeMap::new(),
-        started: 0,
-        back_off,
-        rivals: None,
-        is_done: false,
-    }));
-    let worker = Worker { pool, memory: memory.clone(), statistics: Statistics::default() };
+    let worker =
+        Worker { pool: Arc::default(), memory: memory.clone(), statistics: Statistics::default() };
     (0..threads.min(MAX_WORKERS)).map(|_| Box::new(worker.clone()) as Box<dyn Task>).collect()
 }
 
@@ -69,7 +52,7 @@ impl Task for Worker {
         if pool.is_done {
             return Ok(Flow::Done);
         }
-        let ticks_on_best = pool.back_off.ticks;
+        let ticks_on_best = pool.gains.ticks;
         let rivals = match &mut pool.rivals {
             Some(rivals) => rivals,
             none => none.insert(Rivals::new(incumbent, &self.memory, meter)?),
@@ -79,7 +62,6 @@ impl Task for Worker {
             let goes_on = rival.1.advance(meter, incumbent) == Ok(true);
             let mut pool = self.pool.lock();
             pool.rivals.as_mut().expect("they were read").give_back(rival, meter.ticks, goes_on);
-            meter.slowdown = pool.slowdown();
             return Ok(Flow::Running);
         }
         let plans = rivals.plans.clone();
@@ -96,11 +78,14 @@ impl Task for Worker {
         self.statistics = improver.statistics();
 
         let mut pool = self.pool.lock();
-        pool.back_off.record(meter.ticks, aim() != before);
+        pool.gains.record(meter.ticks, aim() != before);
         pool.is_done |= !goes_on;
         pool.idle.insert(number, improver);
-        meter.slowdown = pool.slowdown();
         Ok(if pool.is_done { Flow::Done } else { Flow::Running })
+    }
+
+    fn standing(&self, _: &Incumbent) -> Standing {
+        Standing::Improving(self.pool.lock().gains)
     }
 
     fn statistics(&self) -> Statistics {

@@ -8,11 +8,10 @@
 use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
 use super::nodes::{MAX_COUNT, NO_NODE, Node, NodeId, SearchSpace, StateInfo};
 use super::perimeter::PerimeterHandle;
-use super::task::{Flow, Statistics, Task};
+use super::task::{Flow, Standing, Statistics, Task};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::deadlock::Preserves;
 use crate::engine::expand::{Expander, Successor, Successors};
-use crate::engine::parameters;
 use crate::engine::store::{BucketQueue, KeyId, hash_key, prefetch};
 use crate::engine::trace::Event;
 use crate::game::level::{Cost, Metric};
@@ -353,14 +352,15 @@ impl Task for BestFirst {
             if is_proof { self.upper_bound } else { self.bound_at(self.frontier) },
             incumbent,
         );
-        if self.preserves > Preserves::Nothing
-            && self.order == Order::AStar
-            && self.space.nodes.len() as u64 > parameters::overtaken_nodes()
-            && self.bound_at(self.frontier) < incumbent.bound()
-        {
-            meter.slowdown = parameters::overtaken_slowdown();
-        }
         result.map(|_| if is_exhausted { Flow::Done } else { Flow::Running })
+    }
+
+    fn standing(&self, incumbent: &Incumbent) -> Standing {
+        let is_proof = self.preserves > Preserves::Nothing && self.order == Order::AStar;
+        match is_proof && self.bound_at(self.frontier) < incumbent.bound() {
+            true => Standing::Overtaken,
+            false => Standing::Steady,
+        }
     }
 
     fn statistics(&self) -> Statistics {

@@ -1,8 +1,9 @@
 //! The searches. Each is a [`Task`]: a state machine that works for a slice and can go on later.
+//!
+//! A search knows nothing of the others in its run, but for the [`Incumbent`] and the [`Perimeter`].
 
 mod best_first;
 pub(crate) mod bidirectional;
-mod builder;
 mod deepening;
 pub(crate) mod fess;
 mod incumbent;
@@ -12,8 +13,7 @@ pub(crate) mod relaxed;
 mod task;
 
 pub(crate) use best_first::{BestFirst, Order};
-pub(crate) use builder::{Attempt, Builder};
 pub(crate) use deepening::Deepening;
 pub(crate) use incumbent::{Incumbent, Rank};
 pub(crate) use perimeter::{Perimeter, PerimeterHandle};
-pub(crate) use task::{Flow, Statistics, Task};
+pub(crate) use task::{Flow, Gains, Standing, Statistics, Task};

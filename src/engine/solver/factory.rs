@@ -6,11 +6,12 @@ use crate::engine::board::{Cell, CellGraph, Way, with_width};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::deadlock::GroupBuilder;
 use crate::engine::expand::{Expander, Relaxed, Settings, SinglePushes};
-use crate::engine::optimize::{FewerPushes, NeighbourhoodSearch};
+use crate::engine::optimize;
+use crate::engine::policy::Weights;
 use crate::engine::problem::Problem;
-use crate::engine::search::fess::{FreshStarts, Rebuilds, Restarts, Strategy, first_round_ticks};
 use crate::engine::search::relaxed::{RelaxedProof, Shard};
-use crate::engine::search::{Builder, Flow, Incumbent, Perimeter, Task, bidirectional};
+use crate::engine::search::{Flow, Incumbent, Perimeter, Task, bidirectional};
+use crate::engine::strategies::{Rounds, SearchContext, Strategy, first_round_ticks};
 use crate::engine::variant::{VariantProblem, VariantPushes};
 use crate::game::level::{Level, Metric, Rules};
 
@@ -73,11 +74,25 @@ pub(super) trait Factory: Send + Sync {
         Ok(None)
     }
 
-    fn feature_space(&self, _: Strategy, _seed: u64, _: &Settings, _: &mut Meter) -> Built {
+    fn feature_space(
+        &self,
+        _: Strategy,
+        _seed: u64,
+        _: &Settings,
+        _: &Weights,
+        _: &mut Meter,
+    ) -> Built {
         Ok(None)
     }
 
-    fn neighbourhood_search(&self, _: Metric, _seed: u64, _: &Settings, _: &mut Meter) -> Built {
+    fn neighbourhood_search(
+        &self,
+        _: Metric,
+        _seed: u64,
+        _: &Settings,
+        _: &Weights,
+        _: &mut Meter,
+    ) -> Built {
         Ok(None)
     }
 
@@ -221,6 +236,7 @@ impl<const W: usize> Factory for Plain<W> {
         strategy: Strategy,
         seed: u64,
         settings: &Settings,
+        weights: &Weights,
         meter: &mut Meter,
     ) -> Built {
         let heading = if strategy == Strategy::Direct(Way::Push) && !self.problem.is_reversible() {
@@ -232,12 +248,9 @@ impl<const W: usize> Factory for Plain<W> {
         // Any change early in a strategy's course changes all of it. With nothing learned from the
         // others, it takes the same course on any number of threads, only sooner.
         let problems = [&self.problem, other].map(|problem| problem.private_copy());
-        Ok(Some(Box::new(Restarts::new(
-            problems.each_ref(),
-            self.perimeter()?,
-            settings.clone(),
-            (strategy, seed),
-        ))))
+        let context =
+            SearchContext { problems, settings: settings.clone(), weights: weights.clone() };
+        Ok(Some(Box::new(Rounds::new(context, self.perimeter()?, strategy, seed))))
     }
 
     fn neighbourhood_search(
@@ -245,22 +258,14 @@ impl<const W: usize> Factory for Plain<W> {
         metric: Metric,
         seed: u64,
         settings: &Settings,
+        weights: &Weights,
         meter: &mut Meter,
     ) -> Built {
         let Some(backward) = self.problem.reversed(meter) else { return Ok(None) };
-        let problems = [&self.problem, backward];
-        let search = |starts: Box<dyn Builder>, seed| {
-            let rebuilds = Box::new(Rebuilds::new(problems, settings, seed));
-            NeighbourhoodSearch::new([rebuilds, starts], seed, &self.problem.memory)
-        };
-        let on_pushes = search(Box::new(FreshStarts::new(problems, settings, seed)), seed);
-        if !metric.moves_first() {
-            return Ok(Some(Box::new(on_pushes)));
-        }
-        let bound = self.problem.penalties(meter).map_or(0, |table| {
-            table.duals.sum(&self.problem.roots()[0]).saturating_sub(table.duals.surplus)
-        });
-        Ok(Some(Box::new(search(Box::new(FewerPushes::new(on_pushes, bound)), seed + (1 << 16)))))
+        let problems = [self.problem.clone(), backward.clone()];
+        let context =
+            SearchContext { problems, settings: settings.clone(), weights: weights.clone() };
+        Ok(Some(optimize::neighbourhood_search(&context, metric, seed, meter)))
     }
 
     fn bidirectional(&self, metric: Metric, settings: &Settings, meter: &mut Meter) -> Built {

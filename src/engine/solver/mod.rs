@@ -2,15 +2,13 @@
 
 mod allowance;
 mod factory;
-mod members;
 mod options;
 mod outcome;
-mod outlook;
 mod public;
 mod run;
 mod schedule;
 mod shared;
-mod stall;
+mod shares;
 mod tasks;
 #[cfg(test)]
 mod tests;

@@ -7,6 +7,7 @@ use crate::engine::budget::{Cancel, MemoryLimit};
 use crate::engine::deadlock::RuleSet;
 use crate::engine::expand::Settings;
 use crate::engine::parameters;
+use crate::engine::policy::Weights;
 use crate::engine::trace::{Observer, ProgressEvent, ProgressListener};
 use crate::game::level::{Metric, Rules};
 use crate::game::referee::Ranking;
@@ -54,6 +55,7 @@ pub struct Options {
     pub(crate) freeze: bool,
     /// Whether to use corral deadlocks and PI-corral pruning.
     pub(crate) corrals: bool,
+    pub(crate) weights: Weights,
     pub(crate) observer: Option<Observer>,
     pub(crate) listener: Option<ProgressListener>,
 }
@@ -75,6 +77,7 @@ impl Default for Options {
             prepare: true,
             freeze: true,
             corrals: true,
+            weights: Weights::default(),
             observer: None,
             listener: None,
             work_limit: None,
@@ -162,6 +165,14 @@ impl Options {
         Self { listener: Some(ProgressListener(Arc::new(listener))), ..self }
     }
 
+    /// Gives the move ranker other weights.
+    #[cfg(feature = "tuning")]
+    #[doc(hidden)]
+    #[must_use]
+    pub fn weights(self, weights: Weights) -> Self {
+        Self { weights, ..self }
+    }
+
     pub(crate) fn ranking(&self) -> Ranking {
         self.ranking.unwrap_or(self.metric.into())
     }
@@ -195,6 +206,6 @@ impl Options {
             .into_iter()
             .filter(|(is_on, _)| !is_on)
             .fold(RuleSet::ALL, |all, (_, off)| all.without(off));
-        Settings { count_walks: false, rules, is_eager: false, observer: self.observer.clone() }
+        Settings { rules, observer: self.observer.clone(), ..Settings::default() }
     }
 }

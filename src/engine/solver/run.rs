@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::factory::{self, Factory};
-use super::members;
 use super::options::Options;
 use super::schedule::{Pause, Schedule};
+use super::shares;
 use crate::engine::budget::Meter;
 use crate::engine::search::Incumbent;
 use crate::game::level::{Level, Rules};
@@ -53,14 +53,14 @@ impl Run {
             let factory = self.factory.take().map_or_else(analyse, Ok);
             self.factory = factory.as_ref().ok().cloned();
             self.schedule.fill(
-                factory.map(|factory| members::choose(&factory, options, incumbent)),
+                factory.map(|factory| shares::choose(&factory, options, incumbent)),
                 meter.ticks,
             );
         } else if let (Some(factory), Some(threads)) = (&self.factory, self.chosen_for)
             && options.threads > threads
         {
             self.chosen_for = Some(options.threads);
-            self.schedule.refill(|| members::choose(factory, options, incumbent));
+            self.schedule.refill(|| shares::choose(factory, options, incumbent));
         }
         self.schedule.run(options, incumbent, pause);
     }

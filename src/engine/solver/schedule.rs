@@ -9,52 +9,22 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::options::Options;
 use super::outcome::StopReason;
-use super::outlook::Outlook;
-use super::stall::Stall;
+use super::shares::{Member, Outlook, Pace, Phase, Stall};
 use crate::engine::budget::{Halt, Meter, Stop};
 use crate::engine::clock::Instant;
 use crate::engine::parameters;
 use crate::engine::search::{Flow, Incumbent, Statistics, Task};
 
-/// When a member runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Phase {
-    /// Until there is a solution.
-    Seek,
-    /// Once there is a solution.
-    Improve,
-    /// While the members that improve it are stalled.
-    Diversify,
-    /// Once the first count of the metric is proven.
-    TieBreak,
-    /// Throughout.
-    Prove,
-    /// As long as some member of another phase does.
-    Support,
-}
-
-/// A task and its claim on the threads.
-pub(super) struct Member {
-    pub name: &'static str,
-    pub phase: Phase,
-    /// How much work it gets, relative to the others.
-    pub share: u64,
-    /// How many ticks a member with a share of 10 gets before this one begins.
-    pub delay: u64,
-    /// The most that it is slowed down while the bound is far off and slow to rise. See [`Outlook`].
-    pub far_slowdown: u64,
-    /// Whether it is one of several whose number depends on the threads.
-    pub follows_threads: bool,
-    pub task: Box<dyn Task>,
-}
-
+/// A [`Member`] in a run.
 struct Slot {
     name: &'static str,
     phase: Phase,
     share: u64,
     delay: u64,
-    far_slowdown: u64,
+    pace: Pace,
     follows_threads: bool,
+    /// Its ticks so far, and the same over its share and its slowdown.
+    ticks: u64,
     clock: u64,
     statistics: Statistics,
     /// Empty while a thread runs it, and once it is over.
@@ -94,7 +64,8 @@ pub(super) struct RunQueue {
 }
 
 impl RunQueue {
-    /// The sizes of the members that are still there, or of the largest that has been if that is more.
+    /// The total size of the members that are still there, or the size of the largest member that
+    /// the run has had, if that is more.
     pub fn statistics(&self) -> Statistics {
         let (mut total, mut largest) = (Statistics::default(), (0, 0));
         for Slot { statistics, is_over, .. } in &self.slots {
@@ -115,13 +86,14 @@ impl RunQueue {
     }
 
     fn add(&mut self, member: Member) {
-        let Member { name, phase, share, delay, far_slowdown, follows_threads, task } = member;
+        let Member { name, phase, share, delay, pace, follows_threads, task } = member;
         self.slots.push(Slot {
             name,
             phase,
             share,
             delay,
-            far_slowdown,
+            pace,
+            ticks: 0,
             follows_threads,
             clock: self.now.max(delay),
             statistics: Statistics::default(),
@@ -165,7 +137,7 @@ impl RunQueue {
             let is_improving =
                 self.slots.iter().any(|it| it.phase == Phase::Improve && !it.is_over);
             let had_stalled =
-                std::mem::replace(&mut self.has_stalled, self.stall.has_come || !is_improving);
+                std::mem::replace(&mut self.has_stalled, self.stall.is_stalled || !is_improving);
             if self.has_stalled && !had_stalled {
                 self.open(Phase::Diversify);
             }
@@ -290,7 +262,7 @@ impl Schedule {
                 |(_, slot): &(usize, &Slot)| slot.task.is_some() && queue.is_due(slot, options);
             match queue.slots.iter().enumerate().filter(is_ready).min_by_key(|(_, slot)| slot.clock)
             {
-                Some((at, _)) => self.run_slice(&mut queue, at, (options, incumbent), &pause.stop),
+                Some((at, _)) => self.run_slice(&mut queue, at, options, incumbent, &pause.stop),
                 None => self.changed.wait(&mut queue),
             }
         }
@@ -300,14 +272,15 @@ impl Schedule {
         &self,
         queue: &mut MutexGuard<'_, RunQueue>,
         at: usize,
-        (options, incumbent): (&Options, &Incumbent),
+        options: &Options,
+        incumbent: &Incumbent,
         stop: &Stop,
     ) {
         let nodes_left = options.node_limit.map_or(u64::MAX, |limit| limit - queue.nodes);
         let ticks =
             (queue.ticks / 64).clamp(parameters::shortest_slice(), parameters::longest_slice());
         let mut meter = Meter::new(ticks, nodes_left, stop.clone());
-        let Slot { name, phase, clock, far_slowdown, .. } = queue.slots[at];
+        let Slot { name, phase, clock, pace, .. } = queue.slots[at];
         let Some(mut task) = queue.slots[at].task.take() else { return };
         queue.now = queue.now.max(clock);
 
@@ -329,10 +302,13 @@ impl Schedule {
             queue.has_panicked = true;
             resume_unwind(panic)
         });
-        let slowdown = queue.outlook.slowdown(meter.slowdown, far_slowdown, phase == Phase::Prove);
-        let slot = &mut queue.slots[at];
+        let RunQueue { slots, outlook, .. } = &mut **queue;
+        let slot = &mut slots[at];
+        (slot.ticks, slot.statistics) = (slot.ticks + meter.ticks, task.statistics());
+        let own =
+            pace.slowdown(task.standing(incumbent), slot.ticks, slot.statistics.stored, outlook);
+        let slowdown = if phase == Phase::Prove { own.max(outlook.proof_slowdown()) } else { own };
         slot.clock += meter.ticks.max(1) * slowdown * 10 / slot.share;
-        slot.statistics = task.statistics();
         let what = match flow {
             Ok(Flow::Running) => return slot.task = Some(task),
             Ok(Flow::Done) => "is done",

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use super::factory::{Built, Factory, Generator, Heading};
+use super::options::Options;
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::deadlock::{Rule, RuleSet};
 use crate::engine::expand::Settings;
-use crate::engine::search::fess::Strategy;
+use crate::engine::optimize;
+use crate::engine::policy::Weights;
 use crate::engine::search::relaxed::Shard;
 use crate::engine::search::{
-    BestFirst, Deepening, Flow, Incumbent, Order, PerimeterHandle, Statistics, Task,
+    BestFirst, Deepening, Flow, Incumbent, Order, PerimeterHandle, Standing, Statistics, Task,
 };
+use crate::engine::strategies::Strategy;
 use crate::game::level::Metric;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +25,7 @@ pub(super) enum Kind {
     Greedy(Heading),
     FeatureSpace(Strategy),
     Neighbourhoods,
+    Optimizer,
     ZeroSpace(Order),
     /// A* with every bound and with symmetry.
     AStar(Heading),
@@ -43,11 +47,27 @@ pub(super) struct TaskSpec {
     pub depth_step: u32,
     /// `count_walks` and the rules are narrowed to suit the kind and the metric.
     pub settings: Settings,
+    pub weights: Weights,
     pub memory: MemoryLimit,
     pub factory: Arc<dyn Factory>,
 }
 
 impl TaskSpec {
+    /// A whole search, with seed 0.
+    pub fn new(kind: Kind, metric: Metric, factory: &Arc<dyn Factory>, options: &Options) -> Self {
+        Self {
+            kind,
+            metric,
+            seed: 0,
+            shard: None,
+            depth_step: options.depth_step,
+            settings: options.settings(),
+            weights: options.weights.clone(),
+            memory: options.memory.clone(),
+            factory: factory.clone(),
+        }
+    }
+
     pub fn build(&self, meter: &mut Meter) -> Built {
         let Self { kind, metric, factory, memory, .. } = self;
         let unused = match kind {
@@ -64,10 +84,19 @@ impl TaskSpec {
         let settings = &Settings { count_walks, rules, ..self.settings.clone() };
         let (generator, heading, order) = match *kind {
             Kind::FeatureSpace(strategy) => {
-                return factory.feature_space(strategy, self.seed, settings, meter);
+                return factory.feature_space(strategy, self.seed, settings, &self.weights, meter);
             }
             Kind::Neighbourhoods => {
-                return factory.neighbourhood_search(*metric, self.seed, settings, meter);
+                return factory.neighbourhood_search(
+                    *metric,
+                    self.seed,
+                    settings,
+                    &self.weights,
+                    meter,
+                );
+            }
+            Kind::Optimizer => {
+                return Ok(optimize::tasks(factory.shape().is_variant, memory, 1).pop());
             }
             Kind::Bidirectional => return factory.bidirectional(*metric, settings, meter),
             Kind::Relaxed(heading) => {
@@ -108,6 +137,13 @@ impl Task for LazyTask {
                 *self = Self::Built(task);
                 self.step(meter, incumbent)
             }
+        }
+    }
+
+    fn standing(&self, incumbent: &Incumbent) -> Standing {
+        match self {
+            Self::Built(task) => task.standing(incumbent),
+            Self::Pending(_) => Standing::Steady,
         }
     }
 

@@ -29,7 +29,7 @@ use side::Side;
 use table::{NodeAddress, NodeTable, PathCost, Tag, hash};
 
 use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
-use super::task::{Flow, Statistics, Task};
+use super::task::{Flow, Standing, Statistics, Task};
 use crate::engine::board::{Cell, Cells, Maze, PushSet, State, WalkLengths, Way};
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::deadlock::Preserves;
@@ -416,10 +416,11 @@ impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
             NO_SOLUTION => incumbent.prove_unsolvable(),
             bound => incumbent.prove(self.metric, bound),
         }
-        if self.bound().0 < incumbent.bound().0 {
-            meter.slowdown = parameters::overtaken_slowdown();
-        }
         Ok(if self.bound() >= self.upper_bound { Flow::Done } else { Flow::Running })
+    }
+
+    fn standing(&self, incumbent: &Incumbent) -> Standing {
+        if self.bound().0 < incumbent.bound().0 { Standing::Overtaken } else { Standing::Steady }
     }
 
     fn statistics(&self) -> Statistics {

@@ -18,6 +18,9 @@ const NODES_PER_CHARGE: TreeNodeId = 256;
 /// A queue's entry, and its share of the spare capacity.
 const BYTES_PER_NODE: usize = 24;
 
+/// A cell with nothing in it, and its share of the spare capacity.
+const BYTES_PER_CELL: usize = 96;
+
 struct FeatureCell {
     /// Each node with an untried move, by that move's total weight and its rank, oldest first.
     open: BinaryHeap<Reverse<(u32, u64, TreeNodeId)>>,
@@ -49,8 +52,8 @@ impl FeatureCells {
         self.charge.bytes()
     }
 
-    /// Finds or opens the cell that the `mask` takes from a node's rank. A new cell has room to
-    /// note so many `novelties`.
+    /// Finds or opens the cell whose coordinates are the bits of `rank` under `mask`. A new cell has
+    /// room to note so many `novelties`.
     pub fn file(
         &mut self,
         node: TreeNodeId,
@@ -62,7 +65,7 @@ impl FeatureCells {
         let cell = *self.numbers.entry(rank & mask).or_insert(count);
         if cell == count {
             let words = novelties.min(MAX_SEEN_BITS).div_ceil(64).next_power_of_two();
-            self.charge.add(8 * words + 2 * size_of::<FeatureCell>())?;
+            self.charge.add(8 * words + BYTES_PER_CELL)?;
             let seen = vec![0; words];
             self.cells.push(FeatureCell { open: BinaryHeap::new(), seen });
             self.ranked.insert(self.ranked.partition_point(|it| it.0 < rank), (rank, cell));

@@ -1,8 +1,8 @@
 //! The features of a position, and how a list of them is packed into one number to compare.
 
-/// Less is better, unless it says otherwise.
+/// Less is better, unless a feature says otherwise. The first six are the paper's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Feature {
+pub(crate) enum Feature {
     /// The steps of the packing plan that are still to be made.
     Packing,
     /// The number of regions.
@@ -38,7 +38,7 @@ pub(super) enum Feature {
 impl Feature {
     const COUNT: usize = Self::Remoteness as usize + 1;
 
-    /// Its name, and its width in bits. Larger values are clipped.
+    /// The feature's name, and its width in bits. Larger values are clipped.
     const fn declaration(self) -> (&'static str, u32) {
         match self {
             Self::Packing => ("packing", 12),
@@ -71,7 +71,7 @@ impl Feature {
 }
 
 /// An order of features. A position's *rank* has them all in one number, and lower is better.
-pub(super) struct FeatureOrder {
+pub(crate) struct FeatureOrder {
     order: Vec<Feature>,
     /// Each feature's lowest bit in a rank.
     shifts: [u8; Feature::COUNT],

@@ -17,7 +17,7 @@ use crate::engine::budget::{Charge, Halt, Meter};
 use crate::engine::expand::{Child, MacroSuccessors};
 use crate::engine::problem::Problem;
 
-pub(super) struct Follow<const W: usize> {
+pub(crate) struct Follow<const W: usize> {
     problem: Arc<Problem<W>>,
     plan: PackingPlan<W>,
     ranking: FeatureOrder,

@@ -1,51 +1,45 @@
 //! Feature-space search, or FESS (Shoham and Schaeffer, 2020).
 //!
-//! | The paper's term | Here |
+//! Best-first search needs one number that says how good a position is, and Sokoban has none. FESS
+//! projects each position onto a few *features* instead, and shares its turns among the cells of
+//! that feature space. So progress in any feature is followed up, whatever the others say.
+//!
+//! | The paper's term | Here, in reading order |
 //! |---|---|
-//! | Domain space, macro moves | `domain` |
-//! | The search tree, move weights | `tree`, `nodes` |
-//! | Feature space and its cells | `feature_cells` |
 //! | Features: packing, connectivity, room connectivity, out-of-plan, hotspots, mobility | `features` |
-//! | Advisors | `guide`, and each guide: `follow`, `unpack`, `loosen`, `target` |
+//! | Feature space and its cells | `feature_cells` |
+//! | The search tree | `tree`, `nodes` |
+//! | Move weights | `weighing` |
+//! | Domain space, macro moves | `domain` |
+//! | Advisors | `guide`, `follow` |
 //! | Packing order, parking | `plan` |
 //! | The backward search with a sink room | `unpack` |
 //!
-//! Beyond the paper, `ranker` learns the move weights and `learned` has the guides that use them.
-//! `strategy` chooses the guides, `restarts` runs them in rounds, and `chain` links the rounds.
-//! `ruin` takes the moves in one part of the board out of a path, and `race` chooses among plans.
-//! Once there is a solution, `rebuild` makes parts of it anew, with `waypoints` and `costs`, and `fresh` finds others.
+//! `tests` puts these together as the paper does. The search finds solutions and proves nothing.
 //!
-//! These searches find solutions and prove nothing.
+//! This folder knows nothing of its users. They extend it by a [`Guide`], a [`Screen`], an
+//! [`Objective`] or a [`Weighing`]: see `strategies`, `policy` and `optimize::rebuild`.
 
-mod chain;
-mod costs;
 mod domain;
 mod feature_cells;
 mod features;
 mod follow;
-mod fresh;
 mod guide;
-mod learned;
-mod loosen;
 mod nodes;
+mod objective;
 mod plan;
-mod race;
-mod ranker;
-mod rebuild;
-mod restarts;
-mod ruin;
-mod strategy;
-mod supply;
-mod target;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod unpack;
-mod waypoints;
+mod weighing;
 
-pub(crate) use fresh::FreshStarts;
-#[cfg(feature = "tuning")]
-pub use ranker::train_ranker;
-pub(crate) use rebuild::Rebuilds;
-pub(crate) use restarts::{Restarts, first_round_ticks};
-pub(crate) use strategy::Strategy;
+pub(crate) use domain::{DeadlockScreen, Evaluation, GuidedSpace, Screen, Screening};
+pub(crate) use features::{Feature, FeatureOrder};
+pub(crate) use follow::Follow;
+pub(crate) use guide::{Arrival, Guide, TreeNodeId, advise, advise_improving, advise_opening};
+pub(crate) use objective::{AnyPath, Judgement, NewNode, Objective};
+pub(crate) use plan::PackingPlan;
+pub(crate) use tree::{Tree, TreeSettings};
+pub(crate) use unpack::{SinkRule, Unpack};
+pub(crate) use weighing::{NoveltyRule, Weighing};

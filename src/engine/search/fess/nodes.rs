@@ -47,18 +47,37 @@ impl Move {
 /// Nodes have the numbers of their keys.
 #[derive(Clone, Copy)]
 pub(super) struct TreeNode {
-    /// The best rank on its path.
+    /// The lowest rank of any position on the node's path.
     pub best: u64,
     pub parent: TreeNodeId,
     pub weight: u32,
     pub pushes: u32,
-    /// Its kept moves that are still untried.
+    /// The numbers of its kept moves that are still untried.
     pub next_move: u32,
     pub end_move: u32,
-    /// How many to keep next time, or 0 if there are no more.
+    /// How many moves to keep when these run out, or 0 if it has no others.
     pub refill: u16,
     /// The weight of the last move that it has tried.
     pub last_weight: u8,
+}
+
+impl TreeNode {
+    pub const ROOT: Self = Self {
+        best: u64::MAX,
+        parent: NO_NODE,
+        weight: 0,
+        pushes: 0,
+        next_move: 0,
+        end_move: 0,
+        refill: 0,
+        last_weight: 0,
+    };
+
+    /// The number of the next of its kept moves, unless all have been tried.
+    #[inline]
+    pub fn untried_move(&self) -> Option<u32> {
+        (self.next_move < self.end_move).then_some(self.next_move)
+    }
 }
 
 const _: () = assert!(size_of::<Move>() == 16 && size_of::<TreeNode>() == 32);

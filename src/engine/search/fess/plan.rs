@@ -8,7 +8,7 @@ use crate::engine::problem::Problem;
 
 /// The plan after some number of its steps.
 #[derive(Clone, Default)]
-pub(super) struct Stage<const W: usize> {
+pub(crate) struct Stage<const W: usize> {
     /// The boxes that must stand by now.
     pub standing: Cells<W>,
     /// Where the next step puts a box.
@@ -18,7 +18,7 @@ pub(super) struct Stage<const W: usize> {
 }
 
 #[derive(Clone)]
-pub(super) struct PackingPlan<const W: usize> {
+pub(crate) struct PackingPlan<const W: usize> {
     /// The first stage has the opening group, which is placed in any order.
     pub stages: Vec<Stage<W>>,
 }
@@ -51,7 +51,8 @@ impl<const W: usize> PackingPlan<W> {
         Ok(plan)
     }
 
-    /// Each zone applies from the stage at which the last one changed, while it can still be cleared.
+    /// Finds for each stage the cells from which no box can reach a later step of the plan. They count
+    /// as out of plan one change of that zone ahead, while a box there can still be got out.
     fn mark_out_of_plan(&mut self, problem: &Problem<W>, meter: &mut Meter) -> Result<(), Halt> {
         let maze = &*problem.maze;
         let (mut for_good, mut later) = (problem.targets, Cells::NONE);
@@ -77,7 +78,7 @@ impl<const W: usize> PackingPlan<W> {
         Ok(())
     }
 
-    /// The most progress there can be.
+    /// The [progress](PackingPlan::progress) of the solved position.
     pub fn length(&self) -> usize {
         self.stages[0].standing.len() + self.stages.len() - 1
     }

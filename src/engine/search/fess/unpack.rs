@@ -25,7 +25,7 @@ const TRIED_REMOVALS: usize = 4;
 
 /// Which start squares are sinks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum SinkRule {
+pub(crate) enum SinkRule {
     /// The largest group between which a box can go both ways, and only for boxes from afar.
     Strict,
     /// Any that is not a goal, and only for boxes from afar.
@@ -34,7 +34,7 @@ pub(super) enum SinkRule {
     Lenient,
 }
 
-pub(super) struct Unpack<const W: usize> {
+pub(crate) struct Unpack<const W: usize> {
     forward: Arc<Problem<W>>,
     backward: Arc<Problem<W>>,
     rule: SinkRule,

@@ -14,6 +14,7 @@
 //! Each push of a solution is thus charged to one search at most. The relaxed game is sound for any
 //! costs that depend only on the push and are not negative, as a PI-corral only reorders pushes.
 
+mod outbox;
 mod shards;
 mod table;
 #[cfg(test)]
@@ -27,7 +28,7 @@ pub(crate) use tiers::{ExcessSearch, Tier};
 use std::sync::Arc;
 
 use super::incumbent::Incumbent;
-use super::task::{Flow, Statistics, Task};
+use super::task::{Flow, Standing, Statistics, Task};
 use crate::engine::board::CellMap;
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::expand::RelaxedGame;
@@ -52,7 +53,7 @@ impl Side {
     ) -> Result<Self, Halt> {
         let mut table = Table::new(game, memory)?;
         let mut search = ExcessSearch::of_level(Tier::Relaxed, &mut table, DEAD, memory)?;
-        search.outbox = shard.clone().map(shards::Outbox::new);
+        search.outbox = shard.as_ref().map(|shard| shard.outbox());
         Ok(Self { bound: search.bound(), table, search, is_over: false, shard })
     }
 
@@ -87,6 +88,8 @@ pub(crate) struct RelaxedProof {
     first_ticks: u64,
     ticks_at_restart: u64,
     second_ticks: u64,
+    /// The bound that the last slice proved.
+    last_bound: u32,
     memory: MemoryLimit,
 }
 
@@ -104,10 +107,16 @@ impl RelaxedProof {
             first_ticks: 0,
             ticks_at_restart: 0,
             second_ticks: 0,
+            last_bound: 0,
             memory: memory.clone(),
         })
     }
 
+    /// `base` and the second search's bound may be added only if that search charges nothing for any
+    /// push on which `base` rests. It does not: `charged` is noted in the same step in which the
+    /// first's bound rises, so whenever it is taken, it covers the first's present bound. A later rise
+    /// rests on more pushes, and so leaves `base` alone. Only the first shard notes `charged`, and its
+    /// bound rises only in an exchange, which also brings it the pushes of the other shards.
     fn bound(&self) -> u32 {
         let sum = |(second, base): &(Side, u32)| base.saturating_add(second.bound);
         self.second.as_ref().map_or(0, sum).max(self.first.bound)
@@ -162,15 +171,16 @@ impl Task for RelaxedProof {
             DEAD => incumbent.prove_unsolvable(),
             _ => incumbent.prove(Metric::Pushes, (bound, 0)),
         }
-        let is_behind = bound < incumbent.bound().0;
-        if is_behind || self.first_ticks + self.second_ticks < parameters::relaxed_trial_ticks() {
-            meter.slowdown = parameters::relaxed_trial_slowdown();
-        }
-        // The member from the other end has mostly got there first.
-        if self.first.is_over && is_behind {
-            meter.slowdown *= parameters::overtaken_slowdown();
-        }
+        self.last_bound = bound;
         Ok(if has_work? && bound < wanted { Flow::Running } else { Flow::Done })
+    }
+
+    fn standing(&self, incumbent: &Incumbent) -> Standing {
+        Standing::Relaxed {
+            ticks: self.first_ticks + self.second_ticks,
+            is_overtaken: self.last_bound < incumbent.bound().0,
+            is_first_over: self.first.is_over,
+        }
     }
 
     fn statistics(&self) -> Statistics {

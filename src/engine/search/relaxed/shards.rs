@@ -9,32 +9,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::outbox::Outbox;
 use super::table::{Argument, DEAD, Table};
 use super::tiers::ExcessSearch;
 use crate::engine::board::CellMap;
 use crate::engine::budget::{Charge, Halt, MemoryLimit, Meter};
-use crate::engine::store::{KeyId, hash_key};
-
-/// Which positions a search expands itself, and what it has to post.
-pub(super) struct Outbox {
-    shard: Arc<Shard>,
-    /// Positions of other shards, each with its `g`.
-    pub foreign: Vec<(KeyId, u32)>,
-}
-
-impl Outbox {
-    pub fn new(shard: Arc<Shard>) -> Self {
-        Self { shard, foreign: Vec::new() }
-    }
-
-    fn owner(&self, key: &[u64]) -> usize {
-        (hash_key(key) >> 24) as u16 as usize % self.shard.count
-    }
-
-    pub fn is_foreign(&self, key: &[u64]) -> bool {
-        self.owner(key) != self.shard.index
-    }
-}
+use crate::engine::store::KeyId;
 
 struct Inbox {
     /// Keys, each followed by a word with its bound above its `g`.
@@ -88,6 +68,10 @@ impl Shard {
         let exchange = Arc::new(Mutex::new(exchange));
         let shard = |index| Some(Arc::new(Self { exchange: exchange.clone(), index, count }));
         (0..count).map(shard).collect()
+    }
+
+    pub(super) fn outbox(&self) -> Outbox {
+        Outbox { index: self.index, count: self.count, foreign: Vec::new() }
     }
 
     /// Posts, reads the mail and reports. Afterwards the table has the pushes that any shard has made.

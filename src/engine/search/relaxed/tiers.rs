@@ -5,7 +5,7 @@
 //!
 //! Searches come in three tiers, and each takes its estimates from short searches of the next.
 
-use super::shards::Outbox;
+use super::outbox::Outbox;
 use super::table::{Argument, DEAD, Table, less};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::deadlock::budget_for_retry;

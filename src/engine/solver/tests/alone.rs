@@ -13,7 +13,7 @@ use crate::engine::expand::Settings;
 use crate::engine::search::relaxed::Shard;
 use crate::engine::search::{Flow, Incumbent, Order};
 use crate::engine::solver::factory::{self, Factory, Heading};
-use crate::engine::solver::members::MEMBERS;
+use crate::engine::solver::shares::MEMBERS;
 use crate::engine::solver::tasks::{Kind, TaskSpec};
 use crate::game::level::{Cost, Level, Metric, Moves, Rules, Step, Tile};
 use crate::game::referee::Game;
@@ -46,6 +46,7 @@ fn provers(metric: Metric) -> Vec<(Kind, Metric)> {
             row.kind,
             Kind::FeatureSpace(_)
                 | Kind::Neighbourhoods
+                | Kind::Optimizer
                 | Kind::DeadGroups(..)
                 | Kind::ZeroSpace(_)
         )
@@ -126,8 +127,17 @@ impl Trial {
         let exists = self.is_prepared || matches!(kind, Kind::Plain(_) | Kind::Deepening);
         let build = |shard| {
             let (settings, memory, factory) = (settings.clone(), memory.clone(), factory.clone());
-            let spec =
-                TaskSpec { kind, metric, seed: 0, shard, depth_step: 3, settings, memory, factory };
+            let spec = TaskSpec {
+                kind,
+                metric,
+                seed: 0,
+                shard,
+                depth_step: 3,
+                settings,
+                weights: Default::default(),
+                memory,
+                factory,
+            };
             spec.build(&mut Meter::unlimited()).unwrap().filter(|_| exists)
         };
         let shards = Shard::all(if kind == self.kind { self.shards } else { 1 }, memory);

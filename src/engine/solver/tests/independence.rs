@@ -4,9 +4,9 @@ use super::runs::spec;
 use crate::engine::board::Way;
 use crate::engine::budget::{Meter, Stop};
 use crate::engine::search::Incumbent;
-use crate::engine::search::fess::Strategy::{self, Alternating, Direct, Packing, Relay, Repair};
 use crate::engine::solver::factory::Heading::{Backward, Forward};
 use crate::engine::solver::tasks::{Kind, TaskSpec};
+use crate::engine::strategies::Strategy::{self, Alternating, Direct, Packing, Relay, Repair};
 use crate::game::level::{Level, Metric, Rules, Tiling};
 use crate::testing::Random;
 

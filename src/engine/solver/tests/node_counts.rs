@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::budget::{Meter, Stop};
 use crate::engine::search::{Flow, Incumbent};
-use crate::engine::solver::schedule::Phase;
-use crate::engine::solver::{Algorithm, Options, Solver, factory, members};
+use crate::engine::solver::shares::{self, Phase};
+use crate::engine::solver::{Algorithm, Options, Solver, factory};
 use crate::game::level::{Level, Metric, Rules, Tiling};
 use crate::testing::Random;
 
@@ -104,7 +104,7 @@ fn members_alone(level: &Level, options: &Options, ticks: u64, wanted: &str) -> 
     let members = || {
         let meter = &mut Meter::unlimited();
         let factory = factory::analyse(level, (Rules::Push, true), &options.memory, meter);
-        members::choose(&factory.unwrap(), options, &incumbent())
+        shares::choose(&factory.unwrap(), options, &incumbent())
     };
     let mut lines = Vec::new();
     for at in 0..members().len() {

@@ -169,18 +169,9 @@ fn progress_events_lead_up_to_the_outcome() {
 }
 
 pub(super) fn spec(level: &Level, kind: Kind, metric: Metric, meter: &mut Meter) -> TaskSpec {
-    let Options { memory, depth_step, .. } = Options::new();
-    let factory = factory::analyse(level, (Rules::Push, true), &memory, meter).unwrap();
-    TaskSpec {
-        kind,
-        metric,
-        seed: 0,
-        shard: None,
-        depth_step,
-        settings: Options::new().settings(),
-        memory,
-        factory,
-    }
+    let options = Options::new();
+    let factory = factory::analyse(level, (Rules::Push, true), &options.memory, meter).unwrap();
+    TaskSpec::new(kind, metric, &factory, &options)
 }
 
 #[test]
@@ -219,7 +210,7 @@ fn every_member_stops_within_a_step_on_a_large_board_and_claims_nothing_false() 
     stop.cancel.cancel();
     for level in [large_room(3, 1), large_room(100, 1), large_room(100, 3)] {
         let base = spec(&level, Kind::Deepening, Metric::Pushes, &mut Meter::unlimited());
-        for row in crate::engine::solver::members::MEMBERS {
+        for row in crate::engine::solver::shares::MEMBERS {
             let Some(metric) = row.metric(Metric::PushesMoves, false) else { continue };
             let spec = TaskSpec { kind: row.kind, metric, ..base.clone() };
             let (mut meter, incumbent) = (

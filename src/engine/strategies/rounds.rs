@@ -6,38 +6,62 @@
 
 use std::sync::Arc;
 
-use fastrand::Rng;
-
 use super::chain::Chain;
+use super::chooser::{Chooser, Purpose, RoundSearch, SearchContext};
 use super::race::PlanRace;
-use super::strategy::{Chooser, Purpose, Search, Strategy};
-use super::tree::Tree;
+use super::timed_tree::TimedTree;
 use crate::engine::board::Way;
-use crate::engine::budget::{BackOff, Halt, Meter};
-use crate::engine::expand::Settings;
+use crate::engine::budget::{Halt, Meter};
 use crate::engine::parameters;
 use crate::engine::problem::Problem;
-use crate::engine::search::incumbent::Incumbent;
-use crate::engine::search::perimeter::{Perimeter, PerimeterHandle};
-use crate::engine::search::task::{Flow, Statistics, Task};
+use crate::engine::search::fess::{AnyPath, Tree};
+use crate::engine::search::{Flow, Incumbent, Perimeter, PerimeterHandle, Statistics, Task};
 
-pub(crate) struct Restarts<const W: usize> {
+/// Most strategies first search in one direction, for a plan or a halfway position, and then in the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    /// Search backwards for a packing plan, and follow it.
+    Packing,
+    /// Loosen one end. Then go each way in turn, aiming at the best position of the turn before.
+    Alternating,
+    /// The same, but each turn goes on from the best path of its way's last turn.
+    Relay,
+    /// As `Relay`, but each turn first ruins both paths around one place where their ends differ.
+    Repair,
+    /// Go straight for the end. Forwards, this needs no backward problem.
+    Direct(Way),
+}
+
+impl Strategy {
+    fn alternates(self) -> bool {
+        matches!(self, Self::Alternating | Self::Relay | Self::Repair)
+    }
+
+    /// How many searches in a row may fail to bring the two ends closer, before the strategy begins again.
+    fn most_stalls(self) -> u64 {
+        match self {
+            Self::Alternating | Self::Relay => parameters::stalled_searches(),
+            Self::Repair => parameters::stalled_repairs(),
+            _ => 0,
+        }
+    }
+}
+
+pub(crate) struct Rounds<const W: usize> {
     strategy: Strategy,
     chooser: Chooser<W>,
     perimeter: Option<Arc<Perimeter>>,
-    settings: Settings,
-    tree: Option<Tree>,
+    /// The present search, with its direction and its purpose.
+    tree: Option<TimedTree>,
     way: Way,
     purpose: Purpose,
-    /// What the searches since the last first search have found.
+    /// What the searches have found since the strategy last began afresh.
     chain: Chain,
     race: PlanRace,
-    /// The ticks of a round, and those left to the present tree.
     round_ticks: u64,
-    ticks_left: u64,
-    back_off: BackOff,
 }
 
+/// The work of a first round: about one straight run from the start to the end.
 /// A solution takes some macro moves for each box, and a node has a child for each box and cell.
 pub(crate) fn first_round_ticks<const W: usize>(problem: &Problem<W>) -> u64 {
     let size = (problem.origin.len().pow(2) * problem.live.len()) as u64;
@@ -45,37 +69,32 @@ pub(crate) fn first_round_ticks<const W: usize>(problem: &Problem<W>) -> u64 {
         .clamp(parameters::shortest_round(), parameters::longest_first_round())
 }
 
-impl<const W: usize> Restarts<W> {
-    /// The problems are the forward and the backward one. Different seeds vary the rounds differently.
+impl<const W: usize> Rounds<W> {
+    /// Different seeds vary the rounds differently.
     pub fn new(
-        problems: [&Arc<Problem<W>>; 2],
+        context: SearchContext<W>,
         perimeter: Option<Arc<Perimeter>>,
-        settings: Settings,
-        (strategy, seed): (Strategy, u64),
+        strategy: Strategy,
+        seed: u64,
     ) -> Self {
         let rounds = match strategy {
             Strategy::Direct(_) => parameters::direct_rounds(),
             _ => 1,
         };
-        let round_ticks = rounds * first_round_ticks(problems[0]);
-        let (problems, random) = (problems.map(Arc::clone), Rng::with_seed(seed));
         Self {
-            chain: Chain::new(&problems[0]),
-            strategy,
-            chooser: Chooser { problems, random, round: 0 },
+            round_ticks: rounds * first_round_ticks(&context.problems[0]),
+            chain: Chain::new(&context.problems[0]),
+            chooser: Chooser::new(context, seed, 0),
             race: PlanRace::default(),
             tree: None,
             way: Way::Push,
             purpose: Purpose::Solving,
-            round_ticks,
-            ticks_left: 0,
-            back_off: BackOff::new(parameters::grace_rounds() * round_ticks),
+            strategy,
             perimeter,
-            settings,
         }
     }
 
-    /// Has even its first round make its choices at random.
+    /// Makes the choices of the first round random too.
     #[must_use]
     pub fn at_random(mut self) -> Self {
         self.chooser.round = 1;
@@ -84,7 +103,7 @@ impl<const W: usize> Restarts<W> {
 
     /// Ends the present tree, and says whether the next search uses its best path.
     fn end_tree(&mut self, incumbent: &Incumbent) -> bool {
-        let Some(tree) = self.tree.take() else { return false };
+        let Some(TimedTree { tree, .. }) = self.tree.take() else { return false };
         incumbent.announce(|| format!("{:?} ends a tree {}", self.strategy, tree.summary()));
         self.chain.paths[self.way as usize] = tree.best_path();
         if self.purpose.is_first() {
@@ -93,7 +112,7 @@ impl<const W: usize> Restarts<W> {
         self.chooser.round += 1;
         let growth = self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100;
         self.round_ticks = self.round_ticks.saturating_add(self.purpose.scale(growth));
-        let problem = &self.chooser.problems[self.way as usize];
+        let problem = self.chooser.problem(self.way);
         if self.strategy == Strategy::Packing {
             let left = self.chain.end(problem, Way::Push) - problem.targets;
             self.race.record(&self.chain.paths[Way::Pull as usize], left.len());
@@ -102,30 +121,38 @@ impl<const W: usize> Restarts<W> {
         self.chain.stalls < self.strategy.most_stalls()
     }
 
-    fn next_search(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Search<W>, Halt> {
+    fn next_search(
+        &mut self,
+        meter: &mut Meter,
+        incumbent: &Incumbent,
+    ) -> Result<RoundSearch<W>, Halt> {
         let goes_on = self.end_tree(incumbent);
         match self.strategy {
             Strategy::Direct(way) => self.second_search(way, meter),
             Strategy::Repair if goes_on && !self.purpose.is_first() => {
-                self.chain.ruin(&self.chooser.problems, &mut self.chooser.random, meter);
+                self.chain.ruin(&self.chooser.context.problems, &mut self.chooser.random, meter);
                 // No search has been along the path that the next one is to meet.
                 if let Some(perimeter) = &self.perimeter {
                     let path = &self.chain.paths[self.way as usize];
                     PerimeterHandle::new(perimeter, self.way).add_path(path, meter)?;
                 }
                 let search = self.second_search(self.way.opposite(), meter)?;
-                Ok(Search { purpose: Purpose::Repairing, ..search })
+                Ok(RoundSearch { purpose: Purpose::Repairing, ..search })
             }
             strategy if goes_on => {
                 if strategy.alternates() {
                     let most = parameters::dropped_path_percent() as u32;
                     let percent = self.chooser.random.u32(..=most) as usize;
-                    self.chain.shorten(self.way, self.chooser.problems[0].codec.words(), percent);
+                    self.chain.shorten(
+                        self.way,
+                        self.chooser.problem(Way::Push).codec.words(),
+                        percent,
+                    );
                 }
                 self.second_search(self.way.opposite(), meter)
             }
             _ => {
-                self.chain = Chain::new(&self.chooser.problems[0]);
+                self.chain = Chain::new(self.chooser.problem(Way::Push));
                 if let Some(path) = self.race.leader()
                     && self.chooser.random.u64(..100) < parameters::old_plan_percent()
                 {
@@ -141,7 +168,7 @@ impl<const W: usize> Restarts<W> {
     }
 
     /// The search that goes this way, and uses a path from the other end if there is one.
-    fn second_search(&mut self, way: Way, meter: &mut Meter) -> Result<Search<W>, Halt> {
+    fn second_search(&mut self, way: Way, meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
         match self.strategy {
             Strategy::Packing => self.chooser.following(&self.chain, meter),
             _ => Ok(self.chooser.aiming(way, &self.chain, meter)),
@@ -152,25 +179,24 @@ impl<const W: usize> Restarts<W> {
     fn restart(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
         let search = self.next_search(meter, incumbent)?;
         (self.way, self.purpose) = (search.way, search.purpose);
-        self.ticks_left = self.purpose.scale(self.round_ticks);
-        let shared = (&self.settings, self.perimeter.as_ref());
-        let mut tree = self.chooser.tree(search, shared, |_, _| {}, meter)?;
+        let (space, settings) = self.chooser.set_up(search, self.perimeter.as_ref(), meter);
+        let mut tree = Tree::new(space, settings, AnyPath)?;
         if matches!(self.strategy, Strategy::Relay | Strategy::Repair) {
-            tree.begin_with(&self.chain.paths[self.way as usize]);
+            tree.begin_with(&self.chain.paths[self.way as usize], &[]);
         }
-        self.tree = Some(tree);
+        self.tree = Some(TimedTree { tree, ticks_left: self.purpose.scale(self.round_ticks) });
         Ok(())
     }
 }
 
-impl<const W: usize> Task for Restarts<W> {
+impl<const W: usize> Task for Rounds<W> {
     fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
         if incumbent.best_cost().is_some() {
             return Ok(Flow::Done);
         }
         let solutions = incumbent.solutions_found();
         while meter.is_running() && incumbent.solutions_found() == solutions {
-            let Some(tree) = self.tree.as_mut().filter(|_| self.ticks_left > 0) else {
+            let Some(tree) = self.tree.as_mut().filter(|tree| tree.ticks_left > 0) else {
                 self.restart(meter, incumbent)?;
                 continue;
             };
@@ -180,16 +206,12 @@ impl<const W: usize> Task for Restarts<W> {
                 _ => parameters::patience(),
             };
             let patience = self.purpose.scale(self.round_ticks).saturating_mul(rounds);
-            tree.timed_turn((&mut self.ticks_left, patience), meter, incumbent)?;
-        }
-        self.back_off.record(meter.ticks, false);
-        if self.strategy == Strategy::Packing {
-            meter.slowdown = self.back_off.slowdown().min(parameters::max_packing_slowdown());
+            tree.turn(patience, meter, incumbent)?;
         }
         Ok(Flow::Running)
     }
 
     fn statistics(&self) -> Statistics {
-        self.tree.as_ref().map(Tree::statistics).unwrap_or_default()
+        self.tree.as_ref().map(|it| it.tree.statistics()).unwrap_or_default()
     }
 }

@@ -5,12 +5,12 @@
 use std::sync::Arc;
 
 use super::routes::Routes;
+use super::supply::Supply;
 use super::tiles::{Content, Tiles};
 use crate::engine::board::{Cell, Cells, Maze};
 use crate::engine::budget::Meter;
 use crate::engine::expand::MacroSuccessors;
 use crate::engine::problem::Problem;
-use crate::engine::search::fess::supply::Supply;
 
 #[derive(Clone, Copy)]
 pub(super) enum Set {

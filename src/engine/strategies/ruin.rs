@@ -14,7 +14,8 @@ use crate::engine::problem::Problem;
 pub(super) fn ruin<const W: usize>(
     problem: &Problem<W>,
     path: &[State<W>],
-    (zone, most_lost): (Cells<W>, u32),
+    zone: Cells<W>,
+    most_lost: u32,
     meter: &mut Meter,
 ) -> Vec<State<W>> {
     let (mut kept, mut lost) = (Vec::from_iter(path.first().copied()), 0);
@@ -28,7 +29,7 @@ pub(super) fn ruin<const W: usize>(
             Some(after)
         } else {
             let cells = [before.boxes - after.boxes, after.boxes - before.boxes];
-            make_move((problem, &mut search), state, cells.map(|it| it.lowest()), after, meter)
+            make_move(problem, &mut search, state, cells.map(|it| it.lowest()), after, meter)
         };
         lost += u32::from(next.is_none());
         kept.extend(next);
@@ -42,7 +43,8 @@ pub(super) fn ruin<const W: usize>(
 /// The position after a macro move, if it can be made. Of the sides on which the player can end,
 /// it takes the one with most of the region that the player has in the `model`.
 fn make_move<const W: usize>(
-    (problem, search): (&Problem<W>, &mut MacroSearch<W>),
+    problem: &Problem<W>,
+    search: &mut MacroSearch<W>,
     state: State<W>,
     [from, to]: [Cell; 2],
     model: State<W>,
@@ -79,10 +81,10 @@ mod tests {
         let cell = |(x, y)| problem.maze.cell(Position::new(x, y));
         let mut path = vec![State { boxes: problem.origin, player: problem.player.unwrap() }];
         for cells in moves {
-            let (tools, last) = ((&*problem, &mut MacroSearch::default()), path[path.len() - 1]);
-            path.push(make_move(tools, last, cells.map(cell), last, meter).unwrap());
+            let (search, last) = (&mut MacroSearch::default(), path[path.len() - 1]);
+            path.push(make_move(&problem, search, last, cells.map(cell), last, meter).unwrap());
         }
-        let kept = ruin(&problem, &path, (Cells::of(cell(zone)), most_lost), meter);
+        let kept = ruin(&problem, &path, Cells::of(cell(zone)), most_lost, meter);
         let pair = |cells: Cells<2>| problem.maze.position(cells.lowest());
         let step = |it: &[State<2>]| [it[0].boxes - it[1].boxes, it[1].boxes - it[0].boxes];
         kept.windows(2).map(|it| step(it).map(pair).map(|at| (at.x(), at.y()))).collect()

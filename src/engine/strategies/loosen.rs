@@ -6,13 +6,14 @@
 
 use std::sync::Arc;
 
-use super::features::Feature::{self, Connectivity, Immobile, RoomConnectivity, Spread, Unmoved};
-use super::features::FeatureOrder;
-use super::guide::{Arrival, Guide, advise_improving, advise_opening};
 use crate::engine::board::{CellMap, Cells, MacroMove};
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::expand::MacroSuccessors;
 use crate::engine::problem::Problem;
+use crate::engine::search::fess::Feature::{
+    self, Connectivity, Immobile, RoomConnectivity, Spread, Unmoved,
+};
+use crate::engine::search::fess::{Arrival, FeatureOrder, Guide, advise_improving, advise_opening};
 
 /// The orders of features that a loosening search may use.
 pub(super) const LOOSENING_ORDERS: [&[Feature]; 4] = [

@@ -8,24 +8,27 @@
 //!
 //! The limit on pushes is often a little above the parent's, because the optimizer takes some off again.
 
+mod costs;
+mod screen;
+#[cfg(test)]
+mod tests;
+mod waypoints;
+
 use std::ops::Range;
-use std::sync::Arc;
 
-use fastrand::Rng;
+use costs::{Costs, Counted};
+use screen::LimitScreen;
+use waypoints::Waypoints;
 
-use super::chain::Chain;
-use super::costs::Costs;
-use super::domain::GuidedSpace;
-use super::restarts::first_round_ticks;
-use super::strategy::{Chooser, Purpose, Search};
-use super::tree::Tree;
-use super::waypoints::Waypoints;
-use crate::engine::board::Way;
+use super::builder::{Attempt, Builder};
+use crate::engine::board::{Cells, Way};
 use crate::engine::budget::{Halt, Meter};
-use crate::engine::expand::Settings;
 use crate::engine::parameters;
-use crate::engine::problem::Problem;
-use crate::engine::search::{Attempt, Builder, Incumbent, Statistics};
+use crate::engine::search::fess::Tree;
+use crate::engine::search::{Incumbent, Statistics};
+use crate::engine::strategies::{
+    Chain, Chooser, RoundSearch, SearchContext, TimedTree, first_round_ticks,
+};
 use crate::game::level::{Cost, Level, Moves};
 
 /// A plan that leaves boxes on the board counts as wasting this much.
@@ -40,37 +43,29 @@ const OPENING_PERCENTS: Range<u64> = 0..80;
 /// What the present tree is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Job {
+    /// A packing plan that wastes few pushes.
     Plan,
+    /// A solution that keeps much of its parent.
     Variant,
     /// A solution that keeps little of its parent.
     Novel,
 }
 
-pub(crate) struct Rebuilds<const W: usize> {
+pub(super) struct Rebuilds<const W: usize> {
     chooser: Chooser<W>,
-    settings: Settings,
-    tree: Option<(Tree, Job)>,
+    tree: Option<(TimedTree<Costs>, Job)>,
     /// The waste of each plan and the keys along its backward path, best first.
     plans: Vec<(u32, Vec<u64>)>,
-    /// The ticks of a round, those for a plan, and those left to the present tree.
+    /// The ticks of a search for a solution, and of one for a plan.
     round_ticks: u64,
     plan_ticks: u64,
-    ticks_left: u64,
 }
 
 impl<const W: usize> Rebuilds<W> {
-    pub fn new(problems: [&Arc<Problem<W>>; 2], settings: &Settings, seed: u64) -> Self {
-        let round_ticks = first_round_ticks(problems[0]) * parameters::rebuild_rounds();
-        let (problems, random) = (problems.map(Arc::clone), Rng::with_seed(seed));
-        Self {
-            chooser: Chooser { problems, random, round: 1 },
-            settings: settings.clone(),
-            tree: None,
-            plans: Vec::new(),
-            round_ticks,
-            plan_ticks: 2 * round_ticks,
-            ticks_left: 0,
-        }
+    pub fn new(context: SearchContext<W>, seed: u64) -> Self {
+        let round_ticks = first_round_ticks(&context.problems[0]) * parameters::rebuild_rounds();
+        let chooser = Chooser::new(context, seed, 1);
+        Self { chooser, tree: None, plans: Vec::new(), round_ticks, plan_ticks: 2 * round_ticks }
     }
 
     fn chance(&mut self, percent: u64) -> bool {
@@ -82,37 +77,46 @@ impl<const W: usize> Rebuilds<W> {
         count * self.chooser.random.u64(percents) as usize / 100
     }
 
-    /// The tree of a search. With an ending, the limit counts only the pushes up to that.
-    fn new_tree(
+    /// The tree of a search for a solution. If the costs have an ending, the limit that they come
+    /// with counts only the pushes up to the start of that ending.
+    fn limited_tree(
         &mut self,
-        search: Search<W>,
+        search: RoundSearch<W>,
         mut costs: Costs,
         meter: &mut Meter,
-    ) -> Result<Tree, Halt> {
-        let (purpose, words) = (search.purpose, self.chooser.problems[0].codec.words());
-        let prepare =
-            |space: &mut GuidedSpace<W>, meter: &mut Meter| match costs.ending.get(..words) {
-                Some(key) => costs.limit += space.aim_at(key, meter),
-                None if purpose == Purpose::Solving => space.use_penalties(meter),
-                None => {}
-            };
-        let tree = self.chooser.tree(search, (&self.settings, None), prepare, meter)?;
-        Ok(tree.counting(costs))
+    ) -> Result<Tree<Costs>, Halt> {
+        let measures_distance = search.is_learned;
+        let (mut space, settings) = self.chooser.set_up(search, None, meter);
+        let (forward, mut beyond_target) = (self.chooser.problem(Way::Push), None);
+        if let Some(key) = costs.ending.get(..forward.codec.words()) {
+            let target = forward.codec.decode(key);
+            space.pruner.grant(parameters::macro_test_floods());
+            let sets = [forward.maze.region(&target), Cells::NONE];
+            let bound = space.pruner.inspect(&target, sets, meter).unwrap_or(0);
+            costs.limit += bound;
+            beyond_target = measures_distance.then_some(bound);
+        } else {
+            space.pruner.use_penalties(meter);
+        }
+        space.screen = Box::new(LimitScreen { beyond_target });
+        Tree::new(space, settings, costs)
     }
 
     /// Half of the searches for a plan must do as well as the best so far.
-    fn begin_plan(&mut self, meter: &mut Meter) -> Result<(Tree, Job), Halt> {
+    fn begin_plan(&mut self, meter: &mut Meter) -> Result<(TimedTree<Costs>, Job), Halt> {
         let best = self.plans.first().map_or(UNFINISHED, |plan| plan.0);
         let limit = if self.chance(50) { best } else { UNFINISHED };
         let weight = self.chooser.random.u32(1..=parameters::most_plan_push_weight() as u32);
         let search = self.chooser.planning(true, meter);
-        self.ticks_left = self.plan_ticks;
-        let costs = Costs::new(limit, weight, &self.chooser.problems[0].memory);
-        Ok((self.new_tree(search, costs, meter)?, Job::Plan))
+        let costs =
+            Costs::new(Counted::Waste, limit, weight, &self.chooser.problem(Way::Pull).memory);
+        let (space, settings) = self.chooser.set_up(search, None, meter);
+        let tree = Tree::new(space, settings, costs)?;
+        Ok((TimedTree { tree, ticks_left: self.plan_ticks }, Job::Plan))
     }
 
-    fn end_plan(&mut self, tree: &Tree) {
-        let waste = tree.cost_of_clearing().unwrap_or(UNFINISHED);
+    fn end_plan(&mut self, tree: &Tree<Costs>) {
+        let waste = tree.cleared_node().map_or(UNFINISHED, |id| tree.objective.of_node(id));
         if waste == UNFINISHED {
             if self.plans.first().is_some_and(|plan| plan.0 < UNFINISHED) {
                 return;
@@ -127,17 +131,18 @@ impl<const W: usize> Rebuilds<W> {
     fn begin(
         &mut self,
         level: &Level,
-        parent: (&Moves, Cost),
+        parent: &Moves,
+        cost: Cost,
         meter: &mut Meter,
-    ) -> Result<(Tree, Job), Halt> {
+    ) -> Result<(TimedTree<Costs>, Job), Halt> {
         let has_plan = self.chance(parameters::rebuild_plan_percent());
         if has_plan && (self.plans.is_empty() || self.chance(parameters::new_plan_percent())) {
             return self.begin_plan(meter);
         }
         let is_window = !has_plan && self.chance(parameters::window_percent());
         let way = if is_window && self.chance(50) { Way::Pull } else { Way::Push };
-        let forward = self.chooser.problems[0].clone();
-        let waypoints = Waypoints::new(&forward, (level, parent.0), way, meter)?;
+        let forward = self.chooser.problem(Way::Push).clone();
+        let waypoints = Waypoints::new(&forward, level, parent, way, meter)?;
         let steps = waypoints.pushes.len();
 
         let mut chain = Chain::new(&forward);
@@ -163,22 +168,22 @@ impl<const W: usize> Rebuilds<W> {
 
         let slack = match self.chance(parameters::no_slack_percent()) {
             true => 0,
-            false => self.part(parent.1.pushes as usize, 0..parameters::most_slack_percent()) + 1,
+            false => self.part(cost.pushes as usize, 0..parameters::most_slack_percent()) + 1,
         };
         let pushes: u32 = waypoints.pushes[..end].iter().map(|&it| u32::from(it)).sum();
         // The weight of a push. An advisor's weights are 0 and 1, and the ranker's are in eighths of a bit.
-        let weight = match search.guide.is_learned() {
+        let weight = match search.is_learned {
             true => self.chooser.pick(&[0, 1, 2, 4, 8, 16]),
             false => self.chooser.pick(&[0, 0, 0, 1]),
         };
-        let mut costs = Costs::new(pushes - 1 + slack as u32, weight, &forward.memory);
-        costs.given_pushes = waypoints.pushes[..start].iter().rev().copied().collect();
+        let mut costs =
+            Costs::new(Counted::Pushes, pushes - 1 + slack as u32, weight, &forward.memory);
         if is_window {
             costs.ending = waypoints.from(end).to_vec();
         }
-        let mut tree = self.new_tree(search, costs, meter)?;
-        tree.begin_with(waypoints.up_to(start));
-        self.ticks_left = self.round_ticks;
+        let mut tree = self.limited_tree(search, costs, meter)?;
+        tree.begin_with(waypoints.up_to(start), &waypoints.pushes[..start]);
+        let tree = TimedTree { tree, ticks_left: self.round_ticks };
         Ok((tree, if !is_window && 5 * start < steps { Job::Novel } else { Job::Variant }))
     }
 }
@@ -186,30 +191,30 @@ impl<const W: usize> Rebuilds<W> {
 impl<const W: usize> Builder for Rebuilds<W> {
     fn advance(
         &mut self,
-        parent: (&Moves, Cost),
+        parent: &Moves,
+        cost: Cost,
         meter: &mut Meter,
         incumbent: &Incumbent,
     ) -> Result<Attempt, Halt> {
-        let (mut tree, job) = match self.tree.take() {
+        let (mut timed, job) = match self.tree.take() {
             Some(tree) => tree,
-            None => self.begin(&incumbent.level, parent, meter)?,
+            None => self.begin(&incumbent.level, parent, cost, meter)?,
         };
         let patience = if job == Job::Plan { 0 } else { self.round_ticks };
-        while meter.is_running() && self.ticks_left > 0 {
-            let (before, limit) = (meter.ticks, tree.cost_limit());
-            let goes_on = tree.timed_turn((&mut self.ticks_left, patience), meter, incumbent)?;
-            // It has succeeded, and gets a little time to do better.
-            if goes_on && tree.cost_limit() != limit {
-                self.ticks_left = (self.round_ticks / 2).saturating_sub(meter.ticks - before);
+        while meter.is_running() && timed.ticks_left > 0 {
+            let (before, limit) = (meter.ticks, timed.tree.objective.limit);
+            // A tree that has found a solution gets half a round to find a better one.
+            if timed.turn(patience, meter, incumbent)? && timed.tree.objective.limit != limit {
+                timed.ticks_left = (self.round_ticks / 2).saturating_sub(meter.ticks - before);
             }
         }
-        if self.ticks_left > 0 {
-            self.tree = Some((tree, job));
+        if timed.ticks_left > 0 {
+            self.tree = Some((timed, job));
             return Ok(Attempt::Running);
         }
-        Ok(match (job, tree.take_solution()) {
+        Ok(match (job, timed.tree.objective.solution.take()) {
             (Job::Plan, _) => {
-                self.end_plan(&tree);
+                self.end_plan(&timed.tree);
                 Attempt::Running
             }
             (Job::Variant, Some(moves)) => Attempt::Variant(moves),
@@ -223,6 +228,6 @@ impl<const W: usize> Builder for Rebuilds<W> {
     }
 
     fn statistics(&self) -> Statistics {
-        self.tree.as_ref().map(|(tree, _)| tree.statistics()).unwrap_or_default()
+        self.tree.as_ref().map(|(timed, _)| timed.tree.statistics()).unwrap_or_default()
     }
 }

@@ -1,7 +1,8 @@
 //! The ranker's inputs. Each is a few small facts together, and selects one row of weights.
 //!
 //! They come in four groups, so that sums can be shared: for the position, for the box that moves,
-//! for the cell where it ends, and for the move itself. Any change here needs new weights.
+//! for the cell where it ends, and for the move itself. Any change here needs new weights, and
+//! a higher [`VERSION`].
 
 use super::routes::Assigned;
 use super::tiles::{CROSS_PATTERNS, LINE_PATTERNS, Patterns, RAY_PATTERNS, RING_PATTERNS};
@@ -33,6 +34,8 @@ macro_rules! inputs {
     };
 }
 
+/// Weights state the version of the inputs on which they were trained.
+pub(super) const VERSION: u32 = 1;
 /// How many rows of weights the network for boxes needs, and that for moves.
 pub(super) const ROWS: [usize; 2] = [BOX_END, MOVE_END];
 pub(super) const BOX_INPUTS: usize = 14;

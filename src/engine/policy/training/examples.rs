@@ -9,14 +9,13 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::inputs;
 use super::script::{PlayedMove, macro_moves, replaced_by};
 use super::shorten::shorten;
-use super::view::{View, Viewer};
 use crate::engine::board::{Cell, CellGraph, MacroMove, State, with_width};
 use crate::engine::budget::{MemoryLimit, Meter};
-use crate::engine::deadlock::RuleSet;
 use crate::engine::expand::{Child, MacroSuccessors, Pruner, Settings};
+use crate::engine::policy::inputs;
+use crate::engine::policy::view::{View, Viewer};
 use crate::engine::problem::Problem;
 use crate::game::level::{Level, Moves, Rules};
 
@@ -37,7 +36,7 @@ pub(super) struct Example {
     pub wrong_weight: f32,
 }
 
-/// Those for choosing a box, and those for choosing a move.
+/// The examples of choosing a box, and those of choosing a move.
 pub(super) type Examples = [Vec<Example>; 2];
 
 /// The examples for pushing and for pulling. `solution` must solve the level.
@@ -54,7 +53,7 @@ fn of_width<const W: usize>(
     solution: &Moves,
     random: &mut Rng,
 ) -> [Examples; 2] {
-    let (memory, meter) = (MemoryLimit::new(1 << 32), &mut Meter::unlimited());
+    let (memory, meter) = (MemoryLimit::new(usize::MAX), &mut Meter::unlimited());
     let forward = Problem::<W>::of_level((level, graph), (Rules::Push, true), &memory, meter)
         .expect("there is memory enough");
     let mut start = forward.roots()[0];
@@ -86,10 +85,8 @@ fn follow<const W: usize>(
     examples: &mut Examples,
 ) {
     let (maze, meter) = (&*problem.maze, &mut Meter::unlimited());
-    let settings =
-        Settings { count_walks: false, rules: RuleSet::ALL, is_eager: false, observer: None };
     let (mut pruner, mut position) =
-        (Pruner::new(problem, &settings), MacroSuccessors::new(&problem.memory));
+        (Pruner::new(problem, &Settings::default()), MacroSuccessors::new(&problem.memory));
     let target = after(start, played).boxes;
     let mut viewer = Viewer::new(problem, target, meter);
     let spare = played.len().saturating_sub(MOST_POSITIONS);

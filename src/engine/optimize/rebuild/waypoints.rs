@@ -9,7 +9,7 @@ use crate::game::level::{Level, Moves};
 pub(super) struct Waypoints {
     keys: Vec<u64>,
     words: usize,
-    /// The pushes from each to the next.
+    /// The pushes from each waypoint to the next.
     pub pushes: Vec<u8>,
 }
 
@@ -17,7 +17,8 @@ impl Waypoints {
     /// The moves must solve the level, whose forward problem this is.
     pub fn new<const W: usize>(
         problem: &Problem<W>,
-        solution: (&Level, &Moves),
+        level: &Level,
+        solution: &Moves,
         way: Way,
         meter: &mut Meter,
     ) -> Result<Self, Halt> {
@@ -29,7 +30,7 @@ impl Waypoints {
         };
         // Where the box of the last macro move came from, and where it is.
         let mut moved = [Cell::WALL; 2];
-        for (walk, Push { from, to, .. }) in pushes_of(maze, Way::Push, solution) {
+        for (walk, Push { from, to, .. }) in pushes_of(maze, Way::Push, (level, solution)) {
             match pushes.last_mut() {
                 Some(count) if *count < u8::MAX && from == moved[1] && to != moved[0] => {
                     *count += 1

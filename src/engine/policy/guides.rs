@@ -1,18 +1,20 @@
 //! The guides whose move weights come from the learned ranker.
 
-use super::chain::PENALTY_UNIT;
-use super::features::Feature::{self, Buried, Distance, Misplaced};
-use super::features::FeatureOrder;
-use super::guide::{Arrival, Guide};
 use super::ranker::Ranker;
 use super::supply::burial;
 use crate::engine::board::{CellMap, Cells};
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::expand::{Child, MacroSuccessors};
 use crate::engine::parameters;
+use crate::engine::search::fess::Feature::{self, Buried, Distance, Misplaced};
+use crate::engine::search::fess::{Arrival, FeatureOrder, Guide};
 
-/// The orders of features that a learned search towards a target may use, as often as each pays.
-pub(super) const LEARNED_ORDERS: [&[Feature]; 8] = {
+/// Blame is counted in this many parts of a misplaced box.
+const BLAME_UNIT: u32 = 16;
+
+/// The orders of features that a learned search towards a target may use. One is drawn at
+/// random, so those that pay most are listed several times.
+pub(crate) const LEARNED_ORDERS: [&[Feature]; 8] = {
     const PLAIN: &[Feature] = &[Misplaced, Distance];
     // The *dive* digs the misplaced boxes out first, whatever else that displaces.
     const DIVE: &[Feature] = &[Buried, Misplaced, Distance];
@@ -22,20 +24,20 @@ pub(super) const LEARNED_ORDERS: [&[Feature]; 8] = {
 /// Brings the boxes to a target position. Only positions are ranked, and not their children.
 ///
 /// A box that fails the supply check counts as misplaced twice, so that progress which cannot be
-/// finished earns less. Each region but one, and each cell with a penalty that differs from the
+/// finished earns less. Each region but one, and each blamed cell that differs from the
 /// target, count as misplaced boxes too.
-pub(super) struct Learned<const W: usize> {
+pub(crate) struct Learned<const W: usize> {
     ranker: Ranker<W>,
     ranking: FeatureOrder,
     dives: bool,
-    penalties: CellMap<u32>,
+    blame: CellMap<u32>,
 }
 
 impl<const W: usize> Learned<W> {
-    pub fn new(ranker: Ranker<W>, order: &[Feature], penalties: CellMap<u32>) -> Self {
+    pub fn new(ranker: Ranker<W>, order: &[Feature], blame: CellMap<u32>) -> Self {
         let dives = order.contains(&Buried);
         let axes = &[Misplaced, Buried][..1 + usize::from(dives)];
-        Self { ranker, ranking: FeatureOrder::new(order, axes), dives, penalties }
+        Self { ranker, ranking: FeatureOrder::new(order, axes), dives, blame }
     }
 }
 
@@ -49,7 +51,7 @@ impl<const W: usize> Guide<W> for Learned<W> {
         false
     }
 
-    fn is_learned(&self) -> bool {
+    fn needs_parent(&self) -> bool {
         true
     }
 
@@ -58,8 +60,8 @@ impl<const W: usize> Guide<W> for Learned<W> {
         position: &mut MacroSuccessors<W>,
         arrival: Arrival,
         meter: &mut Meter,
-    ) -> Cells<W> {
-        self.ranker.look_at(position, !arrival.is_known, meter)
+    ) -> Option<Cells<W>> {
+        Some(self.ranker.look_at(position, !arrival.is_known, meter)).filter(|it| !it.is_empty())
     }
 
     fn assess(
@@ -71,9 +73,9 @@ impl<const W: usize> Guide<W> for Learned<W> {
         let (gap, ranking) = (self.ranker.weigh(position, meter)?, &self.ranking);
         let (problem, target) = self.ranker.aim();
         let differences = (position.state.boxes ^ target).into_iter();
-        let penalty = differences.map(|cell| self.penalties[cell]).sum::<u32>()
-            + parameters::region_penalty() as u32 * u32::from(position.regions - 1);
-        let misplaced = gap.misplaced + gap.shortfall + (penalty / PENALTY_UNIT) as usize;
+        let blame = differences.map(|cell| self.blame[cell]).sum::<u32>()
+            + parameters::region_blame() as u32 * u32::from(position.regions - 1);
+        let misplaced = gap.misplaced + gap.shortfall + (blame / BLAME_UNIT) as usize;
         let mut rank = ranking.put(Misplaced, misplaced) | ranking.put(Distance, gap.distance);
         if self.dives {
             let sets = [position.state.boxes, position.region, target];
@@ -85,7 +87,7 @@ impl<const W: usize> Guide<W> for Learned<W> {
 }
 
 /// Another guide's features and advisors, with the ranker's weights. An advised move weighs less.
-pub(super) struct Reweighted<const W: usize> {
+pub(crate) struct Reweighted<const W: usize> {
     guide: Box<dyn Guide<W>>,
     ranker: Ranker<W>,
     advised: Vec<usize>,
@@ -106,7 +108,7 @@ impl<const W: usize> Guide<W> for Reweighted<W> {
         self.guide.goal_macro(children, own)
     }
 
-    fn is_learned(&self) -> bool {
+    fn needs_parent(&self) -> bool {
         true
     }
 
@@ -115,8 +117,8 @@ impl<const W: usize> Guide<W> for Reweighted<W> {
         position: &mut MacroSuccessors<W>,
         arrival: Arrival,
         meter: &mut Meter,
-    ) -> Cells<W> {
-        self.ranker.look_at(position, !arrival.is_known, meter)
+    ) -> Option<Cells<W>> {
+        Some(self.ranker.look_at(position, !arrival.is_known, meter)).filter(|it| !it.is_empty())
     }
 
     fn assess(

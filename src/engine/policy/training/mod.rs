@@ -1,17 +1,20 @@
 //! Trains the ranker's networks, by gradient descent on the surprisal of the right moves.
 
+mod examples;
+mod script;
+mod shorten;
+
+use examples::{Example, examples};
 use fastrand::Rng;
 
-use super::examples::{Example, Examples, examples};
 use super::inputs::ROWS;
 use super::network::{HIDDEN, SCALE};
+use super::weights::{Weights, header};
 use crate::engine::board::Vectors;
-use crate::format::{Collection, Puzzle};
-use crate::game::level::{Rules, Tiling};
-use crate::game::referee::verify;
+use crate::game::level::{Level, Moves, Tiling};
 
 const EPOCHS: usize = 2;
-/// It falls evenly from this to nothing.
+/// The learning rate falls evenly from this to nothing.
 const LEARNING_RATE: f32 = 0.4;
 /// Each step also pulls the rows that it touches towards zero, by this share of them.
 const WEIGHT_DECAY: f32 = 0.004;
@@ -23,19 +26,29 @@ const RUNS_FOR_EACH_HELD_OUT: usize = 16;
 
 type Row = [f32; HIDDEN];
 
-/// Gives the contents of `weights.bin` for the solved levels of some collections, and reports on each network.
-///
-/// A level is held out by its number, so collections with other solutions to the same levels must
-/// have them in the same order.
+/// A level to learn from.
 #[doc(hidden)]
-pub fn train_ranker(collections: &[Collection], report: &mut dyn FnMut(String)) -> Vec<u8> {
-    let numbered = collections.iter().flat_map(|it| it.puzzles().iter().enumerate());
-    let puzzles = Vec::from_iter(numbered.zip(0..));
+pub struct SolvedLevel {
+    /// The level's place in its collection, which decides whether it is held out. So other
+    /// solutions to the same level must come with the same number.
+    pub number: usize,
+    pub level: Level,
+    /// The moves of a verdict that they solve the level.
+    pub solution: Moves,
+}
+
+/// Trains the four networks, and reports on each. Only classic levels on squares are used.
+#[doc(hidden)]
+pub fn train_ranker(levels: &[SolvedLevel], report: &mut dyn FnMut(String)) -> Weights {
+    let is_classic = |SolvedLevel { level, .. }: &&SolvedLevel| {
+        level.tiling() == Tiling::Square && !level.has_labels() && level.players().len() == 1
+    };
+    let levels = Vec::from_iter(levels.iter().filter(is_classic).zip(0..));
     let mut sets: [[Vec<Example>; 2]; 4] = Default::default();
-    let parts = in_parallel(puzzles.chunks(puzzles.len().div_ceil(8).max(1)), |puzzles| {
-        Vec::from_iter(
-            puzzles.iter().filter_map(|&((number, it), seed)| Some((number, of_puzzle(it, seed)?))),
-        )
+    let parts = in_parallel(levels.chunks(levels.len().div_ceil(8).max(1)), |levels| {
+        Vec::from_iter(levels.iter().map(|&(it, seed)| {
+            (it.number, examples(&it.level, &it.solution, &mut Rng::with_seed(seed)))
+        }))
     });
     for (number, examples) in parts.into_iter().flatten() {
         let is_held_out = (number / RUN_OF_LEVELS).is_multiple_of(RUNS_FOR_EACH_HELD_OUT);
@@ -51,25 +64,14 @@ pub fn train_ranker(collections: &[Collection], report: &mut dyn FnMut(String)) 
         let (others, bits) = (held_out.len(), total / held_out.len() as f32);
         (model, format!("trained on {count} positions; {bits:.2} bits on {others} others"))
     });
-    let mut bytes = Vec::new();
+    let mut bytes = header();
     let names = ["boxes to push", "pushes", "boxes to pull", "pulls"];
     for ((model, summary), name) in trained.into_iter().zip(names) {
         report(format!("{name}: {summary}"));
         let weights = model.rows.iter().flatten();
         bytes.extend(weights.map(|weight| (weight * SCALE as f32).round() as i8 as u8));
     }
-    bytes
-}
-
-/// The examples from a level's solution with the fewest pushes.
-fn of_puzzle(puzzle: &Puzzle, seed: u64) -> Option<[Examples; 2]> {
-    let level = puzzle.level().ok().filter(|level| {
-        level.tiling() == Tiling::Square && !level.has_labels() && level.players().len() == 1
-    })?;
-    let games = puzzle.saved_games().iter().filter_map(|game| game.moves().ok());
-    let verdicts = games.map(|moves| verify(&level, &moves, Rules::Push));
-    let best = verdicts.filter(|it| it.solves()).min_by_key(|it| it.cost().pushes)?;
-    Some(examples(&level, best.moves(), &mut Rng::with_seed(seed)))
+    Weights::from_bytes(bytes).expect("the networks have the rows of the inputs")
 }
 
 /// Gives each item a thread of its own.
@@ -195,7 +197,7 @@ fn add(sums: &mut Row, row: &Row, times: f32) {
 mod tests {
     use super::*;
     use crate::engine::board::Way;
-    use crate::engine::search::fess::ranker::network::{Network, log_sum};
+    use crate::engine::policy::network::log_sum;
     use crate::testing::Random;
     use crate::{Options, Solver};
 
@@ -222,7 +224,8 @@ mod tests {
     #[test]
     fn a_trained_network_and_the_built_in_one_beat_guessing_on_new_levels() {
         let mut model = Model::trained(ROWS[1], pushes(1, 120), &mut Rng::with_seed(0));
-        let (unseen, network) = (pushes(2, 30), &Network::of(Way::Push)[1]);
+        let (unseen, weights) = (pushes(2, 30), Weights::default());
+        let [_, network] = weights.networks(Way::Push);
         let trained: f32 = unseen.iter().map(|example| model.see(example, None)).sum();
         let built_in = |example: &Example| {
             let moves = example.inputs.chunks_exact(example.inputs.len() / example.moves);

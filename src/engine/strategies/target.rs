@@ -3,14 +3,15 @@
 //! It serves the boards that have no ranker. It counts regions and misplaced boxes, and measures the
 //! cheapest assignment to the target.
 
-use super::features::Feature::{self, Connectivity, Distance, Misplaced, Unmatched};
-use super::features::FeatureOrder;
-use super::guide::{Arrival, Guide, advise, advise_improving, advise_opening};
 use crate::engine::board::{Cells, MacroMove};
 use crate::engine::bound::Assignment;
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::expand::{Child, MacroSuccessors};
 use crate::engine::problem::Problem;
+use crate::engine::search::fess::Feature::{self, Connectivity, Distance, Misplaced, Unmatched};
+use crate::engine::search::fess::{
+    Arrival, FeatureOrder, Guide, advise, advise_improving, advise_opening,
+};
 
 /// The orders of features that a search towards a target may use.
 pub(super) const TARGET_ORDERS: [[Feature; 4]; 3] = [

@@ -1,46 +1,38 @@
 //! First solutions over again, each from a search that knows nothing of the earlier ones.
 
-use std::sync::Arc;
-
 use fastrand::Rng;
 
-use super::restarts::{Restarts, first_round_ticks};
-use super::strategy::Strategy::{self, Alternating, Relay, Repair};
+use super::builder::{Attempt, Builder};
 use crate::engine::budget::{Halt, Meter};
-use crate::engine::expand::Settings;
 use crate::engine::parameters;
-use crate::engine::problem::Problem;
-use crate::engine::search::{Attempt, Builder, Incumbent, Perimeter, Statistics, Task};
+use crate::engine::search::{Incumbent, Perimeter, Statistics, Task};
+use crate::engine::strategies::Strategy::{self, Alternating, Relay, Repair};
+use crate::engine::strategies::{Rounds, SearchContext, first_round_ticks};
 use crate::game::level::{Cost, Moves};
 
-/// Packing is left out, because [`super::Rebuilds`] follows plans from the start too.
+/// Packing is left out, because the rebuilds follow plans from the start too.
 const STRATEGIES: [Strategy; 4] = [Alternating, Alternating, Relay, Repair];
 
-pub(crate) struct FreshStarts<const W: usize> {
-    problems: [Arc<Problem<W>>; 2],
-    settings: Settings,
+pub(super) struct FreshStarts<const W: usize> {
+    context: SearchContext<W>,
     random: Rng,
     /// The search, the incumbent that it reports to, and its ticks so far.
-    attempt: Option<(Restarts<W>, Incumbent, u64)>,
+    attempt: Option<(Rounds<W>, Incumbent, u64)>,
     most_ticks: u64,
 }
 
 impl<const W: usize> FreshStarts<W> {
-    pub fn new(problems: [&Arc<Problem<W>>; 2], settings: &Settings, seed: u64) -> Self {
-        Self {
-            most_ticks: first_round_ticks(problems[0]) * parameters::fresh_start_rounds(),
-            problems: problems.map(Arc::clone),
-            settings: settings.clone(),
-            random: Rng::with_seed(seed),
-            attempt: None,
-        }
+    pub fn new(context: SearchContext<W>, seed: u64) -> Self {
+        let most_ticks = first_round_ticks(&context.problems[0]) * parameters::fresh_start_rounds();
+        Self { context, random: Rng::with_seed(seed), attempt: None, most_ticks }
     }
 }
 
 impl<const W: usize> Builder for FreshStarts<W> {
     fn advance(
         &mut self,
-        _: (&Moves, Cost),
+        _: &Moves,
+        _: Cost,
         meter: &mut Meter,
         incumbent: &Incumbent,
     ) -> Result<Attempt, Halt> {
@@ -48,12 +40,9 @@ impl<const W: usize> Builder for FreshStarts<W> {
             Some(attempt) => attempt,
             None => {
                 let strategy = STRATEGIES[self.random.u32(..STRATEGIES.len() as u32) as usize];
-                let search = Restarts::new(
-                    self.problems.each_ref(),
-                    Some(Perimeter::new(&self.problems[0])?),
-                    self.settings.clone(),
-                    (strategy, self.random.u64(..)),
-                );
+                let perimeter = Some(Perimeter::new(&self.context.problems[0])?);
+                let search =
+                    Rounds::new(self.context.clone(), perimeter, strategy, self.random.u64(..));
                 let own =
                     Incumbent::new(incumbent.level.clone(), incumbent.rules, incumbent.metric);
                 (search.at_random(), own, 0)

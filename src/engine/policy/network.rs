@@ -3,11 +3,6 @@
 //! Each input selects one row of weights. The rows are added up, and the positive sums, weighted
 //! once more, give the score.
 
-use std::sync::OnceLock;
-
-use super::inputs::ROWS;
-use crate::engine::board::Way;
-
 pub(super) const HIDDEN: usize = 64;
 /// A stored weight of this size stands for 1.
 pub(super) const SCALE: i32 = 32;
@@ -16,29 +11,13 @@ const UNITS_PER_BIT: i32 = 8;
 
 pub(super) type Sums = [i16; HIDDEN];
 
-pub(super) struct Network {
+#[derive(Clone, Copy)]
+pub(super) struct Network<'a> {
     /// A row for each value of each input, and last the output's.
-    rows: &'static [[i8; HIDDEN]],
+    pub rows: &'a [[i8; HIDDEN]],
 }
 
-impl Network {
-    /// The networks for boxes and for moves. The file has those for pushes, then those for pulls,
-    /// with a signed byte for each weight.
-    pub fn of(way: Way) -> &'static [Self; 2] {
-        static NETWORKS: [OnceLock<[Network; 2]>; 2] = [OnceLock::new(), OnceLock::new()];
-        NETWORKS[way as usize].get_or_init(|| {
-            let bytes = &include_bytes!("weights.bin")[..];
-            #[cfg(feature = "tuning")]
-            let bytes = std::env::var_os("SOKOSOLVE_WEIGHTS")
-                .map_or(bytes, |path| std::fs::read(path).unwrap().leak());
-            let (rows, each) =
-                (bytemuck::cast_slice(bytes).as_chunks::<HIDDEN>().0, ROWS[0] + ROWS[1] + 2);
-            assert_eq!(rows.len(), 2 * each, "the weights were trained on other inputs");
-            let (boxes, moves) = rows[way as usize * each..][..each].split_at(ROWS[0] + 1);
-            [boxes, moves].map(|rows| Self { rows })
-        })
-    }
-
+impl Network<'_> {
     #[inline(always)]
     pub fn add(&self, mut sums: Sums, inputs: &[u16]) -> Sums {
         for &input in inputs {

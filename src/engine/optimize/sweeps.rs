@@ -7,7 +7,7 @@
 use fastrand::Rng;
 
 use super::beam::{MAX_STRAYS, Quotas};
-use super::heuristic::Weights;
+use super::heuristic::ScoreWeights;
 use crate::engine::board::Cell;
 use crate::game::referee::{Count, Ranking};
 
@@ -20,7 +20,7 @@ const WIDEST: u32 = 1 << 18;
 pub(super) struct SweepParameters {
     pub is_backward: bool,
     pub quotas: Quotas,
-    pub weights: Weights,
+    pub weights: ScoreWeights,
 }
 
 pub(super) struct RestartSchedule {
@@ -59,7 +59,7 @@ impl RestartSchedule {
             _ => 0,
         };
         let fetch = self.pick(&[0, 0, 2, 4]);
-        let weights = Weights {
+        let weights = ScoreWeights {
             per_push,
             per_move: 4,
             per_box_line,

@@ -5,29 +5,14 @@
 //!
 //! A second network ranks the boxes before their moves are made, so that most need not be.
 
-#[cfg(feature = "tuning")]
-mod examples;
-mod inputs;
-mod network;
-mod routes;
-#[cfg(feature = "tuning")]
-mod script;
-#[cfg(feature = "tuning")]
-mod shorten;
-mod tiles;
-#[cfg(feature = "tuning")]
-mod train;
-mod view;
-
 use std::sync::Arc;
 
-use network::{HIDDEN, Network, Sums};
-use routes::Assigned;
-use tiles::Content;
-#[cfg(feature = "tuning")]
-pub use train::train_ranker;
-use view::{Set, View, Viewer};
-
+use super::inputs;
+use super::network::{self, HIDDEN, Network, Sums};
+use super::routes::Assigned;
+use super::tiles::Content;
+use super::view::{Set, View, Viewer};
+use super::weights::Weights;
 use crate::engine::board::{Cell, CellMap, Cells, Vectors};
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::expand::{Child, MacroSuccessors};
@@ -44,7 +29,8 @@ pub(super) struct Gap {
     pub distance: u32,
 }
 
-pub(super) struct Ranker<const W: usize> {
+pub(crate) struct Ranker<const W: usize> {
+    weights: Weights,
     viewer: Viewer<W>,
     scorer: Scorer,
     /// About how many macro moves the likeliest boxes may have together.
@@ -52,23 +38,32 @@ pub(super) struct Ranker<const W: usize> {
 }
 
 impl<const W: usize> Ranker<W> {
-    /// On the largest boards its work for each position would be too much.
+    /// On the largest boards the ranker's work for each position would be too much.
     pub const EXISTS: bool = W <= 40;
 
     /// `None` if there is no ranker for this board.
-    pub fn new(problem: &Arc<Problem<W>>, target: Cells<W>, meter: &mut Meter) -> Option<Self> {
+    pub fn new(
+        problem: &Arc<Problem<W>>,
+        target: Cells<W>,
+        weights: &Weights,
+        meter: &mut Meter,
+    ) -> Option<Self> {
         if const { !Self::EXISTS } || problem.maze.tiling != Tiling::Square {
             return None;
         }
         let scorer = Scorer {
-            networks: Network::of(problem.way),
             boxes: Vec::new(),
             destinations: problem.maze.map(([0; HIDDEN], 0)),
             position: 0,
             vectors: problem.maze.vectors,
             scores: Vec::new(),
         };
-        Some(Self { viewer: Viewer::new(problem, target, meter), scorer, most_moves: usize::MAX })
+        Some(Self {
+            weights: weights.clone(),
+            viewer: Viewer::new(problem, target, meter),
+            scorer,
+            most_moves: usize::MAX,
+        })
     }
 
     /// The problem, and the target position.
@@ -76,8 +71,8 @@ impl<const W: usize> Ranker<W> {
         (&self.viewer.problem, self.viewer.target)
     }
 
-    /// Takes in a position that has been examined. Gives the boxes that may move, or if it `narrows`
-    /// them, only the likeliest. It gives none if the boxes cannot be matched to the target.
+    /// Takes in a position that has been examined. Gives the boxes that may move, and with `narrows`
+    /// only the likeliest of them. Gives none if the boxes cannot be matched to the target.
     pub fn look_at(
         &mut self,
         position: &mut MacroSuccessors<W>,
@@ -95,33 +90,40 @@ impl<const W: usize> Ranker<W> {
         }
         // A box has about one macro move for each cell of the player's region.
         let most = least.max(self.most_moves / position.region.len());
-        self.scorer.likeliest_boxes(view, meter).iter().take(most).map(|&(_, cell)| cell).collect()
+        let [network, _] = self.weights.networks(self.viewer.problem.way);
+        self.scorer
+            .likeliest_boxes(network, view, meter)
+            .iter()
+            .take(most)
+            .map(|&(_, cell)| cell)
+            .collect()
     }
 
     /// Sets the weight of each child of the position last looked at.
-    pub fn weigh(
+    pub(super) fn weigh(
         &mut self,
         position: &mut MacroSuccessors<W>,
         meter: &mut Meter,
     ) -> Result<Gap, Halt> {
         let view = &mut self.viewer.view;
-        self.scorer.weigh(view, &mut position.children, meter)?;
+        let [_, network] = self.weights.networks(self.viewer.problem.way);
+        self.scorer.weigh(network, view, &mut position.children, meter)?;
         let shortfall = view.starved.max(view.stranded);
         Ok(Gap { misplaced: view.misplaced, shortfall, distance: view.routes.total.unwrap_or(0) })
     }
 }
 
 /// A box that has been lifted off the tiles.
-struct Lifted {
+pub(super) struct Lifted {
     cell: Cell,
     content: Content,
     column: Option<usize>,
-    assigned: Assigned,
+    pub assigned: Assigned,
 }
 
 impl View {
     #[inline(always)]
-    fn lift(&mut self, cell: Cell) -> Lifted {
+    pub fn lift(&mut self, cell: Cell) -> Lifted {
         let empty = if self.has(Set::Target, cell) { Content::EmptyTarget } else { Content::Live };
         let content = std::mem::replace(&mut self.tiles.contents[cell], empty);
         self.tiles.in_region[cell] = true;
@@ -132,27 +134,26 @@ impl View {
 
     /// The inputs of one of the movable boxes, before its moves are known.
     #[inline(always)]
-    fn inputs_of_unmoved_box(&mut self, at: usize) -> [u16; inputs::BOX_INPUTS] {
+    pub fn inputs_of_unmoved_box(&mut self, at: usize) -> [u16; inputs::BOX_INPUTS] {
         let lifted = self.lift(self.movable[at]);
         let inputs = inputs::of_box(self, lifted.cell, lifted.assigned, 0);
         self.put_back(lifted);
         inputs
     }
 
-    fn put_back(&mut self, lifted: Lifted) {
+    pub fn put_back(&mut self, lifted: Lifted) {
         self.tiles.contents[lifted.cell] = lifted.content;
         self.tiles.in_region[lifted.cell] = false;
     }
 
     #[inline(always)]
-    fn assess_move(&mut self, lifted: &Lifted, child: &Child) -> Assigned {
+    pub fn assess_move(&mut self, lifted: &Lifted, child: &Child) -> Assigned {
         self.routes.assess(self.routes.stance(child.step.to, child.step.player), lifted.column)
     }
 }
 
 struct Scorer {
-    /// That for the box, and that for the whole move.
-    networks: &'static [Network; 2],
+    /// The score of each movable box.
     boxes: Vec<(i32, Cell)>,
     /// The sums for each destination, and the number of the position for which they were found.
     destinations: CellMap<(Sums, u32)>,
@@ -162,10 +163,15 @@ struct Scorer {
 }
 
 impl Scorer {
-    fn likeliest_boxes(&mut self, view: &mut View, meter: &mut Meter) -> &[(i32, Cell)] {
+    fn likeliest_boxes(
+        &mut self,
+        network: Network<'_>,
+        view: &mut View,
+        meter: &mut Meter,
+    ) -> &[(i32, Cell)] {
         self.vectors.run(
             #[inline(always)]
-            || self.score_boxes(view),
+            || self.score_boxes(network, view),
         );
         meter.spend(100 * self.boxes.len() as u64);
         self.boxes.sort_unstable_by(|a, b| b.cmp(a));
@@ -179,8 +185,7 @@ impl Scorer {
     }
 
     #[inline(always)]
-    fn score_boxes(&mut self, view: &mut View) {
-        let network = &self.networks[0];
+    fn score_boxes(&mut self, network: Network<'_>, view: &mut View) {
         let shared = network.add([0; HIDDEN], &inputs::of_position(view));
         self.boxes.clear();
         for at in 0..view.movable.len() {
@@ -191,13 +196,14 @@ impl Scorer {
 
     fn weigh(
         &mut self,
+        network: Network<'_>,
         view: &mut View,
         children: &mut [Child],
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         self.vectors.run(
             #[inline(always)]
-            || self.score_moves(view, children, meter),
+            || self.score_moves(network, view, children, meter),
         )?;
         let total = network::log_sum(&self.scores);
         for (child, score) in children.iter_mut().zip(&self.scores) {
@@ -209,11 +215,11 @@ impl Scorer {
     #[inline(always)]
     fn score_moves(
         &mut self,
+        network: Network<'_>,
         view: &mut View,
         children: &mut [Child],
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let network = &self.networks[1];
         let shared = network.add([0; HIDDEN], &inputs::of_position(view));
         self.position = self.position.wrapping_add(1);
         self.scores.clear();
@@ -225,7 +231,7 @@ impl Scorer {
                 network.add(shared, &inputs::of_box(view, from, lifted.assigned, children.len()));
             for child in children {
                 let (to, after) = (child.step.to, view.assess_move(&lifted, child));
-                let sums = network::plus(shared, &self.destination(view, from, to));
+                let sums = network::plus(shared, &self.destination(network, view, from, to));
                 let sums = network.add(sums, &inputs::of_move(view, child, lifted.assigned, after));
                 self.scores.push(network.score(&sums));
             }
@@ -234,15 +240,15 @@ impl Scorer {
         Ok(())
     }
 
-    /// These sums are the same for every box, unless it has left a cell near its destination.
+    /// The sums for a destination. They are the same for every box that does not come from near it.
     #[inline(always)]
-    fn destination(&mut self, view: &View, from: Cell, to: Cell) -> Sums {
+    fn destination(&mut self, network: Network<'_>, view: &View, from: Cell, to: Cell) -> Sums {
         let is_shared = !view.tiles.are_near(to, from);
         let known = &mut self.destinations[to];
         if is_shared && known.1 == self.position {
             return known.0;
         }
-        let sums = self.networks[1].add([0; HIDDEN], &inputs::of_destination(view, to));
+        let sums = network.add([0; HIDDEN], &inputs::of_destination(view, to));
         if is_shared {
             *known = (sums, self.position);
         }

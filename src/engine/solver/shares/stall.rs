@@ -4,15 +4,15 @@ use crate::engine::parameters;
 use crate::game::level::Cost;
 
 #[derive(Default)]
-pub(super) struct Stall {
+pub(crate) struct Stall {
     /// The optimizer's work so far, and the amount at which it is next reviewed.
     ticks: u64,
     due: u64,
-    /// What it has taken off the first count in all, and what that was at the last two reviews.
+    /// What the optimizer has taken off the first count in all, and what that was at the last two reviews.
     gain: u64,
     earlier: [Option<u64>; 2],
     /// Whether the last two doublings of its work brought little.
-    pub has_come: bool,
+    pub is_stalled: bool,
 }
 
 impl Stall {
@@ -25,7 +25,7 @@ impl Stall {
             let [older, old] = self.earlier;
             (self.due, self.earlier) = (least.max(2 * self.ticks), [old, Some(self.gain)]);
             let enough = u64::from(after) * parameters::stall_percent();
-            self.has_come = older.is_some_and(|gain| (self.gain - gain) * 100 < enough);
+            self.is_stalled = older.is_some_and(|gain| (self.gain - gain) * 100 < enough);
         }
     }
 }
@@ -37,10 +37,11 @@ mod tests {
     #[test]
     fn a_stall_comes_after_two_doublings_with_little_gain_and_ends_with_a_large_one() {
         let (mut stall, best) = (Stall::default(), Cost { moves: 1000, pushes: 1 });
-        let verdicts = [0, 0, 100, 1, 1, 100].map(|gain| {
+        let large = 20 * parameters::stall_percent() as u32;
+        let verdicts = [0, 0, large, 0, 0, large].map(|gain| {
             stall.record(0, [1000 + gain, 1000], best);
             stall.record(stall.due - stall.ticks, [1000, 1000], best);
-            stall.has_come
+            stall.is_stalled
         });
         assert_eq!(verdicts, [false, true, false, false, true, false]);
     }

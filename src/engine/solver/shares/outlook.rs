@@ -8,10 +8,10 @@ use crate::engine::search::Rank;
 use crate::game::level::{Cost, Metric};
 
 #[derive(Default)]
-pub(super) struct Outlook {
+pub(crate) struct Outlook {
     /// Each bound that the run has had, with the ticks at which it was first seen.
     bounds: Vec<(u64, Rank)>,
-    /// The last [`Outlook::slowdown_factor`], and whether a proof of moves was then out of reach.
+    /// The last verdict of [`Outlook::judge`], and whether a proof of moves was then out of reach.
     factor: u64,
     is_hopeless: bool,
 }
@@ -25,20 +25,25 @@ impl Outlook {
 
     /// Judges the gap between the bound and the best solution.
     pub fn review(&mut self, ticks: u64, metric: Metric, best: Cost) {
-        self.factor = self.slowdown_factor(ticks, metric.aim(best));
+        self.factor = self.judge(ticks, metric.aim(best));
         self.is_hopeless =
             self.factor == 1 && ticks >= parameters::hopeless_ticks() && metric.moves_first();
     }
 
-    /// The slowdown of a member that has asked for one, and has this limit while the bound is far off.
-    pub fn slowdown(&self, asked: u64, far_slowdown: u64, is_proof: bool) -> u64 {
-        let least = if self.is_hopeless && is_proof { parameters::hopeless_slowdown() } else { 0 };
-        asked.min(far_slowdown.saturating_mul(self.factor.max(1))).max(least)
+    /// The factor by which the searches for gains may be slowed down beyond their limits for a bound
+    /// that is far off.
+    pub fn nearness(&self) -> u64 {
+        self.factor.max(1)
     }
 
-    /// The factor by which the searches for gains may be slowed down beyond their usual limits. There
-    /// is no limit in a young run, or if the bound has lately risen by as much as it still has to.
-    fn slowdown_factor(&self, ticks: u64, best: Rank) -> u64 {
+    /// The least slowdown of every proof.
+    pub fn proof_slowdown(&self) -> u64 {
+        if self.is_hopeless { parameters::hopeless_slowdown() } else { 1 }
+    }
+
+    /// Gives the [nearness](Outlook::nearness). It has no limit in a young run, or if the bound has
+    /// lately risen by as much as it still has to.
+    fn judge(&self, ticks: u64, best: Rank) -> u64 {
         let is_old = ticks >= parameters::least_outlook_ticks();
         let Some(&(_, bound)) = self.bounds.last().filter(|_| is_old) else { return u64::MAX };
         let earlier = ticks / parameters::outlook_parts();
@@ -59,17 +64,19 @@ mod tests {
 
     #[test]
     fn a_proof_is_near_while_the_bound_rises_fast_enough() {
+        // Each age is so many times the last that the rise before it counts as long ago.
+        let age =
+            |step| parameters::least_outlook_ticks() * (2 * parameters::outlook_parts()).pow(step);
         let mut outlook = Outlook::default();
-        let mut factor = |millions: u64, bound| {
-            outlook.record(millions * 1_000_000, bound);
-            outlook.slowdown_factor(millions * 1_000_000, (60, 300))
+        let mut nearness = |ticks, bound| {
+            outlook.record(ticks, bound);
+            outlook.judge(ticks, (600, 3000))
         };
-        assert_eq!(factor(1, (50, 0)), u64::MAX);
-        assert_eq!(factor(1_000, (54, 0)), 2);
-        assert_eq!(factor(1_100, (56, 0)), u64::MAX);
-        assert_eq!(factor(100_000, (56, 0)), 4);
-        assert_eq!(factor(110_000, (60, 200)), u64::MAX);
-        assert_eq!(factor(1_000_000, (60, 210)), 1);
-        assert_eq!(factor(1_100_000, (60, 260)), u64::MAX);
+        assert_eq!(nearness(1, (100, 0)), u64::MAX, "a young run");
+        assert_eq!(nearness(age(0), (110, 0)), 1, "a wide gap and a small rise");
+        assert_eq!(nearness(age(1), (599, 0)), u64::MAX, "a rise of more than the gap");
+        assert!((2..u64::MAX).contains(&nearness(age(2), (599, 0))), "a narrow gap and no rise");
+        assert_eq!(nearness(age(3), (600, 2000)), u64::MAX, "a first count that is newly proven");
+        assert_eq!(nearness(age(4), (600, 2010)), 1, "a wide gap in the tie-break");
     }
 }

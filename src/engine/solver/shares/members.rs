@@ -1,0 +1,406 @@
+//! The one table of members: which searches a run has, when they begin and how much work they get.
+//!
+//! No one search wins on every kind of level, so several take turns. The cheapest begins alone, so
+//! that an easy level pays for nothing else.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::slowdown::Pace;
+use crate::engine::board::Way;
+use crate::engine::deadlock::group_count;
+use crate::engine::expand::is_zero_space;
+use crate::engine::optimize;
+use crate::engine::parameters::{self, head_start, proof_head_start};
+use crate::engine::search::relaxed::Shard;
+use crate::engine::search::{Incumbent, Order, Task};
+use crate::engine::solver::factory::Heading::{Backward, Forward};
+use crate::engine::solver::factory::{Factory, Shape};
+use crate::engine::solver::options::{Algorithm, Options};
+use crate::engine::solver::tasks::{Kind, LazyTask, TaskSpec};
+use crate::engine::strategies::Strategy;
+use crate::game::level::{Metric, Rules};
+use crate::game::referee::Count;
+
+/// When a member runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// Until there is a solution.
+    Seek,
+    /// Once there is a solution.
+    Improve,
+    /// While the members that improve it are stalled.
+    Diversify,
+    /// Once the first count of the metric is proven.
+    TieBreak,
+    /// Throughout.
+    Prove,
+    /// As long as some member of another phase does.
+    Support,
+}
+
+/// A task and its claim on the threads.
+pub(crate) struct Member {
+    pub name: &'static str,
+    pub phase: Phase,
+    /// How much work it gets, relative to the others. The usual share is 10.
+    pub share: u64,
+    /// How many ticks a member with the usual share gets before this one begins.
+    pub delay: u64,
+    pub pace: Pace,
+    /// Whether it is one of several whose number depends on the threads.
+    pub follows_threads: bool,
+    pub task: Box<dyn Task>,
+}
+
+pub(crate) struct Row {
+    pub name: &'static str,
+    pub kind: Kind,
+    phase: Phase,
+    /// The member's share, and its delay. That is `None` if the member does not suit the run.
+    share: fn(&Situation<'_>) -> u64,
+    delay: fn(&Situation<'_>) -> Option<u64>,
+}
+
+const fn row(
+    name: &'static str,
+    kind: Kind,
+    phase: Phase,
+    share: fn(&Situation<'_>) -> u64,
+    delay: fn(&Situation<'_>) -> Option<u64>,
+) -> Row {
+    Row { name, kind, phase, share, delay }
+}
+
+/// Of two members that are equally far behind, the one that stands first here runs first.
+#[rustfmt::skip]
+pub(crate) const MEMBERS: &[Row] = {
+    use Kind::{AStar, Bidirectional, DeadGroups, FeatureSpace, Plain, Relaxed};
+    use Order::{BreadthFirst, Greedy, UniformCost};
+    use Phase::{Diversify, Improve, Prove, Seek, Support, TieBreak};
+    &[
+        // On a small board nothing proves faster.
+        row("bidirectional A*", Bidirectional, Prove, |it| if it.has_layout_bits(0..=36) { 160 } else { 60 }, |it| it.has_bidirectional().then_some(0)),
+        // Many levels are far easier from one end than from the other. In the default metric, pushes
+        // alone are much cheaper to prove, and their answer bounds the search for moves.
+        row("A*", AStar(Forward), Prove, |it| it.a_star_share(), |it| it.late_move_proof().or(it.first_proof())),
+        row("A* on the tie-break", AStar(Forward), TieBreak, |_| 80, |it| it.first_proof()),
+        row("backward A*", AStar(Backward), Prove, |it| it.a_star_share(), |it| it.late_move_proof().or(it.later_proof())),
+        row("backward A* on the tie-break", AStar(Backward), TieBreak, |_| 80, |it| it.later_proof()),
+        // These give the best bounds on full-size levels, and the solutions that meet them.
+        row("the relaxed proof", Relaxed(Forward), Prove, |_| 60, |it| it.push_proof()),
+        row("A* with goal macros", Kind::GoalMacros, Prove, |_| 30, |it| it.push_proof()),
+        row("the backward relaxed proof", Relaxed(Backward), Prove, |_| 60, |it| it.push_proof()),
+
+        // These solve most small levels. They are complete, so they also prove a level unsolvable.
+        // With few boxes on a large floor nothing is faster, so the first gets most of the work.
+        row("greedy search", Kind::Greedy(Forward), Seek, |it| if it.is_sparse() { 400 } else if it.is_small() { 12 } else { 4 }, |it| it.first_greedy()),
+        row("backward greedy search", Kind::Greedy(Backward), Seek, |it| if it.is_small() { 14 } else { 4 }, |it| it.later_greedy()),
+        // Packing solves most levels with a goal room, and the others those without one. Where it
+        // fails on a goal room, work does more for relay than for alternating.
+        row("packing", FeatureSpace(Strategy::Packing), Seek, |it| it.by_goal_room(90, 12), |it| it.by_goal_room(it.main_strategy(), it.minor_strategy())),
+        row("alternating search", FeatureSpace(Strategy::Alternating), Seek, |it| it.by_goal_room(25, 45), |it| it.main_strategy()),
+        row("repair search", FeatureSpace(Strategy::Repair), Seek, |_| 80, |it| it.main_strategy()),
+        row("relay search", FeatureSpace(Strategy::Relay), Seek, |it| it.by_goal_room(45, 15), |it| it.minor_strategy()),
+        // These keep one tree for long. With spare goals, or in reverse play without a jump, there
+        // is no backward search, and the first is the only strategy.
+        row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, |it| if it.shape.is_reversible { 8 } else { 20 }, |it| it.minor_strategy().or(it.feature_space())),
+        row("backward direct search", FeatureSpace(Strategy::Direct(Way::Pull)), Seek, |_| 5, |it| it.minor_strategy()),
+        // It finds short solutions that do not resemble the best one, which the optimizer cannot.
+        row("large neighbourhood search", Kind::Neighbourhoods, Diversify, |_| 200, |it| it.main_strategy().filter(|_| it.proves()).map(|_| 0)),
+
+        // The searches that a flag names. They are all that a variant has, or an unprepared level.
+        row("greedy search", Plain(Greedy), Seek, |_| 10, |it| it.plain(Algorithm::Greedy)),
+        row("iterative deepening", Kind::Deepening, Seek, |_| 10, |it| it.plain(Algorithm::Deepening)),
+        row("A*", Plain(Order::AStar), Prove, |_| 10, |it| it.plain(Algorithm::AStar)),
+        row("A* on the tie-break", Plain(Order::AStar), TieBreak, |_| 10, |it| it.plain(Algorithm::AStar)),
+        row("breadth-first search", Plain(BreadthFirst), Prove, |_| 10, |it| it.plain(Algorithm::BreadthFirst)),
+        row("breadth-first search on the tie-break", Plain(BreadthFirst), TieBreak, |_| 10, |it| it.plain(Algorithm::BreadthFirst)),
+        row("uniform-cost search", Plain(UniformCost), Prove, |_| 10, |it| it.plain(Algorithm::UniformCost)),
+        row("uniform-cost search on the tie-break", Plain(UniformCost), TieBreak, |_| 10, |it| it.plain(Algorithm::UniformCost)),
+
+        // Such levels are out of reach for the other searches.
+        row("Zero-Space search", Kind::ZeroSpace(Greedy), Seek, |_| 40, |it| it.zero_space(false)),
+        row("Zero-Space search", Kind::ZeroSpace(Order::AStar), Seek, |_| 40, |it| it.zero_space(true)),
+
+        row("the table of dead pairs", DeadGroups(Forward, 2), Support, |_| 30, |it| it.dead_groups(2)),
+        row("the table of dead triples", DeadGroups(Forward, 3), Support, |_| 30, |it| it.dead_groups(3)),
+        row("the backward table of dead pairs", DeadGroups(Backward, 2), Support, |_| 30, |it| it.backward_dead_groups(2)),
+        row("the backward table of dead triples", DeadGroups(Backward, 3), Support, |_| 30, |it| it.backward_dead_groups(3)),
+
+        // The share is that of all its workers together.
+        row("the optimizer", Kind::Optimizer, Improve, |_| 256, |it| it.optimizer()),
+    ]
+};
+
+/// The threads that are left to the proofs before large neighbourhood search runs more than once.
+const PROOF_THREADS: usize = 6;
+
+/// Each shard of a relaxed proof searches the clusters again for itself, so more would gain little.
+const MOST_SHARDS: usize = 8;
+
+/// A level, and what is asked of it.
+struct Situation<'a> {
+    shape: Shape,
+    options: &'a Options,
+    is_zero_space: bool,
+}
+
+impl Situation<'_> {
+    fn is_automatic(&self) -> bool {
+        self.options.algorithm == Algorithm::Automatic
+    }
+
+    fn proves(&self) -> bool {
+        let is_asked = self.options.algorithm == Algorithm::AStar
+            || self.is_automatic() && !self.options.first_solution;
+        is_asked && self.shape.is_prepared
+    }
+
+    /// Whether the number of ways to place the boxes has about so many binary digits.
+    fn has_layout_bits(&self, bits: RangeInclusive<u32>) -> bool {
+        self.shape.layout_bits.is_some_and(|own| bits.contains(&own))
+    }
+
+    /// The bounds on moves are weak, so bidirectional A* pays on larger boards when moves count first.
+    fn has_bidirectional(&self) -> bool {
+        self.proves()
+            && self.has_layout_bits(0..=if self.options.metric.moves_first() { 45 } else { 27 })
+    }
+
+    /// On a board of middling size the area tables of A* soon cover whole rooms, which shortens some
+    /// long proofs greatly.
+    fn a_star_share(&self) -> u64 {
+        match self.late_move_proof() {
+            Some(_) => 150,
+            None if self.has_layout_bits(28..=45) => 50,
+            None => 10,
+        }
+    }
+
+    /// When moves count first, bidirectional A* finishes the short proofs alone.
+    fn late_move_proof(&self) -> Option<u64> {
+        (self.has_bidirectional() && self.options.metric.moves_first()).then(proof_head_start)
+    }
+
+    fn first_proof(&self) -> Option<u64> {
+        let delay = if self.has_bidirectional() { head_start() / 2 } else { 0 };
+        (self.proves() && self.late_move_proof().is_none()).then_some(delay)
+    }
+
+    fn later_proof(&self) -> Option<u64> {
+        let delay = if self.has_bidirectional() { 2 * head_start() } else { proof_head_start() };
+        self.first_proof().map(|_| delay)
+    }
+
+    fn push_proof(&self) -> Option<u64> {
+        (self.proves() && !self.options.metric.moves_first()).then(proof_head_start)
+    }
+
+    /// The delay of the automatic engine's first searches for a solution, if the run has those.
+    fn portfolio(&self) -> Option<u64> {
+        (self.is_automatic() && self.shape.is_prepared)
+            .then(|| if self.proves() { 3 * head_start() } else { 0 })
+    }
+
+    fn is_sparse(&self) -> bool {
+        self.shape.cells >= 1000.max(100 * self.shape.boxes)
+    }
+
+    /// Whether a search over single pushes can hope to visit all the positions that matter.
+    fn is_small(&self) -> bool {
+        self.has_layout_bits(0..=44)
+    }
+
+    fn by_goal_room<T>(&self, with: T, without: T) -> T {
+        if self.shape.has_goal_room { with } else { without }
+    }
+
+    fn first_greedy(&self) -> Option<u64> {
+        self.portfolio().map(|delay| if self.is_sparse() { 0 } else { delay })
+    }
+
+    fn later_greedy(&self) -> Option<u64> {
+        self.portfolio().map(|delay| delay + self.greedy_lead() / 2)
+    }
+
+    /// How long forward greedy search runs before the feature-space searches are set up.
+    fn greedy_lead(&self) -> u64 {
+        let Shape { boxes, cells, flood_ticks, .. } = self.shape;
+        head_start() + if self.is_sparse() { boxes * cells * flood_ticks / 16 } else { 0 }
+    }
+
+    fn feature_space(&self) -> Option<u64> {
+        let fits = self.shape.boxes * self.shape.live_cells <= parameters::max_macro_moves();
+        self.portfolio().filter(|_| fits).map(|delay| delay + self.greedy_lead())
+    }
+
+    fn main_strategy(&self) -> Option<u64> {
+        self.feature_space().filter(|_| self.shape.is_reversible)
+    }
+
+    fn minor_strategy(&self) -> Option<u64> {
+        let wait = parameters::minor_strategy_rounds() * self.shape.first_round_ticks;
+        self.main_strategy().map(|delay| delay + wait)
+    }
+
+    /// Bidirectional A* mostly ends soon after its first solution, so the optimizer waits for that.
+    fn optimizer(&self) -> Option<u64> {
+        self.is_automatic().then(|| if self.has_bidirectional() { head_start() / 4 } else { 0 })
+    }
+
+    fn plain(&self, algorithm: Algorithm) -> Option<u64> {
+        let Self { shape, options, .. } = self;
+        let is_chosen = match (options.algorithm, algorithm) {
+            (Algorithm::Automatic | Algorithm::AStar, _) if shape.is_prepared => false,
+            (Algorithm::Automatic, Algorithm::Greedy) => shape.is_variant || options.first_solution,
+            (Algorithm::Automatic, Algorithm::AStar) => shape.is_variant || !options.first_solution,
+            (chosen, _) => chosen == algorithm,
+        };
+        is_chosen.then_some(0)
+    }
+
+    fn zero_space(&self, is_optimal: bool) -> Option<u64> {
+        let wants_optimum =
+            self.options.algorithm == Algorithm::AStar && !self.options.first_solution;
+        (self.is_zero_space && wants_optimum == is_optimal).then_some(0)
+    }
+
+    /// Whether the feature-space searches get nearly all the work. They use no tables of dead groups.
+    fn is_mostly_feature_space(&self) -> bool {
+        self.is_automatic() && !self.proves() && !self.is_small() && !self.is_sparse()
+    }
+
+    fn dead_groups(&self, size: usize) -> Option<u64> {
+        let Shape { is_prepared, boxes, live_cells, flood_ticks, .. } = self.shape;
+        let groups = group_count(live_cells as usize, size) as u64;
+        (is_prepared && boxes > size as u64 && !self.is_mostly_feature_space())
+            .then(|| groups * flood_ticks * parameters::floods_per_group())
+    }
+
+    /// These wait for the first search that runs backwards.
+    fn backward_dead_groups(&self, size: usize) -> Option<u64> {
+        let start =
+            if self.has_bidirectional() { 0 } else { self.portfolio().or(self.later_proof())? };
+        Some(start + self.dead_groups(size).filter(|_| self.shape.is_reversible)?)
+    }
+}
+
+impl Row {
+    /// What this member minimises in a run with this metric, or `None` if it has no part in that.
+    pub fn metric(&self, metric: Metric, is_automatic_variant: bool) -> Option<Metric> {
+        let first_count = if metric.moves_first() { Metric::Moves } else { Metric::Pushes };
+        match (self.kind, self.phase) {
+            (_, Phase::TieBreak) => Some(metric).filter(|&metric| metric == Metric::PushesMoves),
+            (Kind::Bidirectional | Kind::Neighbourhoods, _) => Some(metric),
+            (Kind::AStar(_) | Kind::Plain(_), Phase::Prove) if metric.moves_first() => Some(metric),
+            // Whatever the metric, a first solution comes soonest when walks are free.
+            (Kind::Plain(_) | Kind::Deepening, _) if !is_automatic_variant => Some(first_count),
+            _ => Some(Metric::Pushes),
+        }
+    }
+}
+
+/// The members of a run.
+pub(crate) fn choose(
+    factory: &Arc<dyn Factory>,
+    options: &Options,
+    incumbent: &Incumbent,
+) -> Vec<Member> {
+    let shape = factory.shape();
+    let is_zero_space =
+        shape.is_prepared && incumbent.rules == Rules::Push && is_zero_space(&incumbent.level);
+    let situation = Situation { shape, options, is_zero_space };
+    // Only the optimizer knows about box lines.
+    let may_search = !options.ranking().starts_with(Count::BoxLines);
+    let suits = |row: &'static Row| {
+        let metric = row.metric(options.metric, shape.is_variant && situation.is_automatic())?;
+        let share = parameters::member_share(row.name, (row.share)(&situation));
+        let delay = (row.delay)(&situation)?;
+        (share > 0 && (may_search || row.kind == Kind::Optimizer)).then_some(Chosen {
+            row,
+            metric,
+            share,
+            delay,
+            copy: 0,
+        })
+    };
+    let mut chosen: Vec<_> = MEMBERS.iter().filter_map(suits).collect();
+
+    // With many threads, the searches that draw at random run several times over, with other seeds.
+    let of_kind = |is_wanted: fn(Kind) -> bool| {
+        Vec::from_iter(chosen.iter().copied().filter(|it| is_wanted(it.row.kind)))
+    };
+    let strategies = of_kind(|kind| matches!(kind, Kind::FeatureSpace(_)));
+    let neighbourhoods = of_kind(|kind| kind == Kind::Neighbourhoods);
+    for (originals, busy_threads) in
+        [(&strategies, strategies.len()), (&neighbourhoods, PROOF_THREADS + 1)]
+    {
+        let copies = originals.iter().cycle().zip(1..).map(|(&it, copy)| Chosen { copy, ..it });
+        chosen.extend(copies.take(options.threads.saturating_sub(busy_threads)));
+    }
+    chosen
+        .into_iter()
+        .zip(0..)
+        .flat_map(|(it, seed)| it.members(seed, factory, &situation))
+        .collect()
+}
+
+/// A row that suits a run.
+#[derive(Clone, Copy)]
+struct Chosen {
+    row: &'static Row,
+    metric: Metric,
+    share: u64,
+    delay: u64,
+    /// 0 for the member itself. Its copies have higher numbers.
+    copy: u64,
+}
+
+impl Chosen {
+    /// The row's one member, or on several threads the shards of a relaxed proof or the optimizer's workers.
+    fn members(
+        self,
+        seed: u64,
+        factory: &Arc<dyn Factory>,
+        situation: &Situation<'_>,
+    ) -> Vec<Member> {
+        let Self { row: &Row { name, kind, phase, .. }, metric, share, delay, copy } = self;
+        let Situation { shape, options, .. } = situation;
+        let lazy = |shard| {
+            let spec = TaskSpec { seed, shard, ..TaskSpec::new(kind, metric, factory, options) };
+            Box::new(LazyTask::Pending(spec)) as Box<dyn Task>
+        };
+        let (tasks, share_of_all) = match kind {
+            Kind::Optimizer => {
+                (optimize::tasks(shape.is_variant, &options.memory, options.threads), share)
+            }
+            // However many shards there are, they get twice the share of a whole search.
+            Kind::Relaxed(_) => {
+                let shards = Shard::all(options.threads.min(MOST_SHARDS), &options.memory);
+                (shards.into_iter().map(lazy).collect(), 2 * share)
+            }
+            _ => (vec![lazy(None)], share),
+        };
+        let pace = match kind {
+            Kind::Bidirectional => Pace::Proof { spared_nodes: 0 },
+            Kind::AStar(_) | Kind::Plain(_) => {
+                Pace::Proof { spared_nodes: parameters::overtaken_nodes() }
+            }
+            Kind::FeatureSpace(Strategy::Packing) => {
+                Pace::Packing { grace: parameters::grace_rounds() * shape.first_round_ticks }
+            }
+            Kind::Optimizer => Pace::Optimizer { has_proofs: situation.proves() },
+            Kind::Neighbourhoods => Pace::Neighbourhoods,
+            _ => Pace::Even,
+        };
+        let share = share.min(share_of_all.div_ceil(tasks.len() as u64));
+        let follows_threads = copy > 0 || matches!(kind, Kind::Relaxed(_) | Kind::Optimizer);
+        let member = |(at, task)| {
+            // The optimizer's first worker begins alone, so that threads add no work to a small level.
+            let delay = if kind == Kind::Optimizer && at > 0 { head_start() } else { delay };
+            Member { name, phase, share, delay, pace, follows_threads, task }
+        };
+        tasks.into_iter().enumerate().map(member).collect()
+    }
+}
