@@ -61,8 +61,8 @@ pub use engine::solver::{
 };
 pub use engine::trace::ProgressEvent;
 pub use format::{
-    Collection, Format, Legend, LegendError, MovesError, Notes, Puzzle, PuzzleError, ReadError,
-    ReadOptions, Reader, Remedy, SavedGame, WriteOptions, Writer,
+    Collection, Editor, Format, Legend, LegendError, MovesError, Notes, Puzzle, PuzzleError,
+    ReadError, ReadOptions, Reader, Remedy, SavedGame, WriteOptions, Writer,
 };
 pub use game::level::{
     Board, Cost, Direction, Level, LevelError, Metric, Moves, Position, Rules, Step, Tile, Tiling,

@@ -13,7 +13,7 @@ const WHAT_IS_READ: &str = "a board is drawn in rows, with # for a wall, @ the p
 
 /// The legends that are tried on a file that cannot be read.
 const LEGENDS: [&str; 7] =
-    ["web", "ssx", "reasoning-gym", "X=$,O=.", "X=#", "X=#,*=$", "X=#,*=$,&=*"];
+    ["X=#", "X=#,*=$", "X=#,*=$,&=*", "web", "ssx", "reasoning-gym", "X=$,O=."];
 
 /// The option of reading that would overcome a fault. Each legend parses as a [`Legend`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,11 +118,11 @@ pub(super) fn for_fault(rows: &str, tiling: Tiling, error: &LevelError) -> Optio
 /// The two legends for these rows, if they have two readings.
 ///
 /// Authors give letters meanings of their own. That is suspected where the usual meanings leave
-/// spare goals, and another meaning for a letter or two leaves one goal for each box. A letter is
-/// never taken for a piece that the board already draws with another character.
+/// spare goals, and another meaning for one letter, or for the box's and the player's, leaves one goal
+/// for each box. A letter is never taken for a piece that another character draws already.
 pub(super) fn ambiguity(rows: &str) -> Option<Remedy> {
     const MEANINGS: [Tile; 5] =
-        [Tile::Box, Tile::Player, Tile::BoxOnGoal, Tile::PlayerOnGoal, Tile::Floor];
+        [Tile::Box, Tile::Player, Tile::Floor, Tile::BoxOnGoal, Tile::PlayerOnGoal];
     rows.bytes().find(u8::is_ascii_alphabetic)?;
     let count = |own: char| Some((own, Tile::from_char(own)?, rows.matches(own).count()));
     let drawn = Vec::from_iter("$*.@+bBopmPM".chars().filter_map(count).filter(|it| it.2 > 0));
@@ -142,7 +142,9 @@ pub(super) fn ambiguity(rows: &str) -> Option<Remedy> {
     let letters = drawn.iter().map(|it| it.0).filter(char::is_ascii_alphabetic);
     let changes = Vec::from_iter(free.flat_map(|tile| letters.clone().map(move |own| (own, tile))));
     let pairs = changes.iter().flat_map(|&a| changes.iter().map(move |&b| vec![a, b]));
-    let pairs = pairs.filter(|pair| pair[0].0 != pair[1].0 && pair[0].1 != pair[1].1);
+    let pairs = pairs.filter(|pair| {
+        pair[0].0 != pair[1].0 && (pair[0].1, pair[1].1) == (Tile::Box, Tile::Player)
+    });
     let reading = changes.iter().map(|&change| vec![change]).chain(pairs).find(|reading| {
         let [boxes, goals, players, loose] = census(reading);
         boxes == goals && loose > 0 && (1..=most_players.max(1)).contains(&players)

@@ -1,4 +1,4 @@
-//! The fields of a JSON collection or puzzle that the form does not define, which are kept as text.
+//! The fields of a JSON collection, puzzle or saved game that the form does not define, which are kept as text.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -24,9 +24,16 @@ struct JsonText {
     place: Range<usize>,
 }
 
+/// Where a part of some text lies in it.
+pub(super) fn place_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
 impl UnknownFields {
-    pub(super) fn insert(&mut self, key: String, source: &Arc<String>, place: Range<usize>) {
-        self.0.insert(key, JsonText { source: Arc::clone(source), place });
+    /// Adds a field whose value is a part of `source`.
+    pub(super) fn insert(&mut self, key: String, source: &Arc<String>, value: &str) {
+        self.0.insert(key, JsonText { source: Arc::clone(source), place: place_in(source, value) });
     }
 
     /// The length of all the values.
@@ -57,8 +64,13 @@ impl JsonText {
         &self.source[self.place.clone()]
     }
 
+    /// `None` for a value that is too long, or that has more digits in a row than a double holds.
     fn parsed(&self) -> Option<Value> {
-        (self.place.len() <= MAX_PARSED).then(|| serde_json::from_str(self.as_str()).ok()).flatten()
+        let mut numbers = self.as_str().split(|c: char| !c.is_ascii_digit() && c != '.');
+        let is_exact = self.as_str().starts_with('"') || numbers.all(|it| it.len() <= 16);
+        (self.place.len() <= MAX_PARSED && is_exact)
+            .then(|| serde_json::from_str(self.as_str()).ok())
+            .flatten()
     }
 }
 

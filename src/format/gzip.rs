@@ -6,7 +6,7 @@ use flate2::bufread::GzDecoder;
 
 pub(super) const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
-/// Unpacks one gzip member after another. Zeros after a member are padding.
+/// Unpacks one gzip member after another. Whatever else follows a member is ignored.
 pub(super) struct Gunzip<R>(Option<GzDecoder<R>>);
 
 impl<R: BufRead> Gunzip<R> {
@@ -24,9 +24,11 @@ impl<R: BufRead> Read for Gunzip<R> {
             }
             let rest = member.get_mut().fill_buf()?;
             match (rest.len(), rest.iter().take_while(|&&byte| byte == 0).count()) {
-                (0, _) => self.0 = None,
-                (_, 0) => self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner())),
-                (_, zeros) => member.get_mut().consume(zeros),
+                (_, zeros @ 1..) => member.get_mut().consume(zeros),
+                (1.., _) if rest.iter().zip(GZIP_MAGIC).all(|(byte, magic)| byte == magic) => {
+                    self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner()));
+                }
+                _ => self.0 = None,
             }
         }
         Ok(0)

@@ -20,11 +20,16 @@ enum Fault {
     Bracket(char, usize),
     RunLength(RleError),
     TooLong,
+    Walks,
 }
 
 impl fmt::Display for MovesError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
+            Fault::Walks => f.write_str(
+                "the moves name cells to walk to, which are read only as a legal game stored \
+                 with its level",
+            ),
             Fault::Stray(stray, place) => {
                 write!(f, "character {place} of the moves, {stray:?}, is not a move")
             }
@@ -55,6 +60,22 @@ pub(super) fn is_separator(character: char) -> bool {
     character.is_whitespace() || character == ','
 }
 
+/// Whether text is move text but for the cells that it names, such as `5-1`.
+pub(super) fn names_cell(text: &str) -> bool {
+    let is_cell = |it: &[u8]| it[0].is_ascii_digit() && it[1] == b'-' && it[2].is_ascii_digit();
+    text.chars().all(|c| is_move_character(c) || is_separator(c) || c == '-')
+        && text.as_bytes().windows(3).any(is_cell)
+}
+
+/// The letters that words such as `up` and `left` stand for, if the text has no other words.
+pub(super) fn from_words(text: &str) -> Option<String> {
+    let letter = |word: &str| {
+        let mut names = ["left", "up", "right", "down"].into_iter();
+        names.find(|name| name.eq_ignore_ascii_case(word)).map(|name| &name[..1])
+    };
+    text.split(is_separator).filter(|word| !word.is_empty()).map(letter).collect()
+}
+
 /// The most bytes that reading some move text expands it to.
 pub(super) fn expanded_length(text: &str) -> usize {
     rle::decoded_length(text).min(MAX_EXPANDED)
@@ -67,7 +88,8 @@ pub(super) fn parse(text: &str) -> Result<(Moves, Option<usize>), MovesError> {
     }
     let is_stray = |&(_, c): &(usize, char)| !is_move_character(c) && !is_separator(c);
     if let Some((index, stray)) = text.chars().enumerate().find(is_stray) {
-        return Err(MovesError(Fault::Stray(stray, index + 1)));
+        let fault = if names_cell(text) { Fault::Walks } else { Fault::Stray(stray, index + 1) };
+        return Err(MovesError(fault));
     }
     let plain = rle::decode(text.chars().filter(|&c| !is_separator(c)), MAX_EXPANDED);
     let plain = plain.map_err(|error| match error {

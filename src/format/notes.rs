@@ -129,7 +129,7 @@ pub(super) fn split_key(line: &str) -> Option<(&str, &str)> {
 /// The part that a line can play in a comment block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum CommentMark {
-    /// `Comment:` alone. It opens a block only if the next mark closes one.
+    /// `Comment:` alone, or JSoko's `Solution comment:`. It opens a block only if the next mark closes one.
     Open,
     /// `Comment: text`.
     OneLine,
@@ -139,12 +139,17 @@ pub(super) enum CommentMark {
 
 impl CommentMark {
     pub(super) fn of(line: &str) -> Option<Self> {
-        if !line.trim_ascii_start().get(..7)?.eq_ignore_ascii_case("comment") {
-            return None;
+        fn after<'a>(word: &str, text: &'a str) -> Option<&'a str> {
+            text.split_at_checked(word.len())
+                .filter(|it| it.0.eq_ignore_ascii_case(word))
+                .map(|it| it.1)
         }
-        let (key, value) = split_key(line)?;
-        match (key.get(7..)?, value) {
-            ("", "") => Some(Self::Open),
+        let line = line.trim_ascii_start();
+        let of_solution = after("solution ", line);
+        let (rest, value) =
+            after("comment", of_solution.unwrap_or(line))?.split_once([':', '='])?;
+        match (rest.trim_end(), value.trim()) {
+            ("", value) if value.is_empty() || of_solution.is_some() => Some(Self::Open),
             ("", _) => Some(Self::OneLine),
             (rest, _) => {
                 let is_end = rest.trim_start_matches([' ', '-', '_']).eq_ignore_ascii_case("end");

@@ -10,6 +10,7 @@ pub(super) enum Omission {
     Grid,
     Notes,
     ControlCodes,
+    Letters,
     Board,
     FaultyGame,
 }
@@ -36,6 +37,9 @@ impl Omissions {
                 Omission::Grid => "SLC cannot name a grid other than the square one",
                 Omission::Notes => "SLC cannot hold a level's notes",
                 Omission::ControlCodes => "this format cannot hold some control codes",
+                Omission::Letters => {
+                    "the file's encoding lacks some letters, which are written as their numbers"
+                }
                 Omission::Board => {
                     "plain text cannot hold these characters so that the board reads the same"
                 }

@@ -1,7 +1,5 @@
 //! How to read a file, and how to write one.
 
-use std::path::Path;
-
 use super::limits::MemoryShare;
 use super::{Legend, keys};
 use crate::game::level::Tiling;
@@ -80,19 +78,6 @@ pub enum Format {
     Slc,
     /// The JSON form, which holds everything.
     Json,
-}
-
-impl Format {
-    /// The format that a file's extension names. A final `.gz` is looked past.
-    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
-        match keys::extension(&path.as_ref().to_string_lossy()).as_str() {
-            "xsb" | "txt" | "hsb" | "tsb" => Some(Self::Xsb),
-            "sok" | "sol" => Some(Self::Sok),
-            "slc" | "xml" => Some(Self::Slc),
-            "json" => Some(Self::Json),
-            _ => None,
-        }
-    }
 }
 
 /// How to write a file.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::error::PuzzleFault;
 use super::fields::UnknownFields;
-use super::keys::{self, AUTHOR, BOX_ORDER, GOAL_ORDER, TITLE_KEYS};
+use super::keys::{self, AUTHOR, BOX_ORDER, GOAL_ORDER, PUSHERS, TITLE_KEYS};
 use super::saved_game::one_line;
 use super::{Incidental, Notes, PuzzleError, SavedGame, advice, row};
 use crate::game::level::{Board, Level, LevelError, Tile, Tiling};
@@ -38,6 +38,7 @@ pub struct Puzzle {
     pub(super) last_line: Incidental<usize>,
     /// A row with run lengths among plain ones, as it was written.
     pub(super) encoded_row: Incidental<Option<String>>,
+    pub(super) is_regridded: Incidental<bool>,
 }
 
 impl Puzzle {
@@ -60,6 +61,7 @@ impl Puzzle {
             lines: Incidental::default(),
             last_line: Incidental::default(),
             encoded_row: Incidental::default(),
+            is_regridded: Incidental::default(),
         }
     }
 
@@ -97,6 +99,12 @@ impl Puzzle {
     /// The grid.
     pub fn tiling(&self) -> Tiling {
         self.tiling
+    }
+
+    /// Whether [`ReadOptions::tiling`](crate::ReadOptions::tiling) gave the level another grid
+    /// than its file does.
+    pub fn is_regridded(&self) -> bool {
+        self.is_regridded.0
     }
 
     /// The rows, each ending in a line feed: in the usual characters, or as the file has them if
@@ -182,6 +190,17 @@ impl Puzzle {
         Level::new(self.unlabelled_board()?).map_err(|error| self.place(error))
     }
 
+    /// How many players a valid level has, if they are several and nothing says that this is meant.
+    pub(super) fn undeclared_pushers(&self, header: &Notes) -> Option<usize> {
+        self.rows.bytes().filter(|byte| b"@+".contains(byte)).nth(1)?;
+        let declares = |notes: &Notes| {
+            notes.get(PUSHERS).is_some() || notes.as_str().to_lowercase().contains("multiban")
+        };
+        let hands_over = self.saved_games.iter().any(|game| game.text.contains('{'));
+        let is_meant = hands_over || declares(&self.notes) || declares(header);
+        self.unlabelled_level().ok().filter(|_| !is_meant).map(|level| level.players().len())
+    }
+
     /// Adds the games whose moves this level does not have yet.
     pub(crate) fn adopt(&mut self, games: &[SavedGame]) {
         if !games.is_empty() {
@@ -196,7 +215,7 @@ impl Puzzle {
     ///
     /// A level that names no author has that of its collection, so it gets an `Author` key if the
     /// two collections differ in theirs.
-    pub(crate) fn keep_author(&mut self, from: &Notes, into: &Notes) {
+    pub fn keep_author(&mut self, from: &Notes, into: &Notes) {
         let [own, other] = [from, into].map(|notes| notes.get(AUTHOR).or(notes.get("Copyright")));
         if self.notes.get(AUTHOR).is_none() && own != other {
             self.notes.prepend(AUTHOR, own.unwrap_or("Unknown"));

@@ -19,9 +19,13 @@ pub(super) struct ReadQueue {
 
 impl ReadQueue {
     pub(super) fn warn(&mut self, line: usize, text: impl Display) {
+        self.warn_of(format!("line {line}: {text}"));
+    }
+
+    pub(super) fn warn_of(&mut self, warning: String) {
         // Nobody may be taking them.
         if self.warnings.len() < 100 {
-            self.warnings.push(format!("line {line}: {text}"));
+            self.warnings.push(warning);
         }
     }
 }

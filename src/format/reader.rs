@@ -1,21 +1,18 @@
 //! Reads levels one at a time, from any format.
 
-use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::advice::{self, Advice};
 use super::decode::{self, Opened, Syntax};
-use super::encoding::ByteSource;
 use super::json::JsonReader;
 use super::limits::MAX_TEXT;
-use super::lines::{Lines, NextLine};
-use super::rebuild::rebuild;
-use super::solutions::SolutionFile;
+use super::lines::{ByteSource, Lines, NextLine};
+use super::solutions::SolFile;
 use super::text::{self, Parser};
 use super::xml::XmlReader;
-use super::{Collection, Notes, Puzzle, ReadError, ReadOptions, SavedGame, keys};
+use super::{Collection, Notes, Puzzle, ReadError, ReadOptions, SavedGame, keys, walks};
+use crate::game::level::rebuild;
 
 /// The part of a file that is still to be read.
 enum Unread<'a> {
@@ -46,37 +43,14 @@ pub struct Reader<'a> {
     options: ReadOptions,
     may_forget: bool,
     held_bytes: usize,
+    /// Whether some text is not in the file's encoding.
+    is_mixed: bool,
+    has_told_of_mixing: bool,
     pub(super) kind: Syntax,
     count: usize,
     /// Moves that came without a board.
     loose_games: Vec<SavedGame>,
-    solutions: SolutionFile,
-}
-
-impl Reader<'static> {
-    /// Opens a file. Its extension may name the grid, and a `.sol` file beside it adds solutions.
-    ///
-    /// # Errors
-    /// If it cannot be opened, is not text, or is broken JSON.
-    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        let path = path.as_ref();
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        let options = options.named(&path.to_string_lossy());
-        let mut reader = Self::start(Box::new(file), Some(size), options)?;
-        let beside = solution_file(path).filter(|path| path.is_file());
-        if let Some(solutions) = beside.and_then(|path| File::open(path).ok()) {
-            reader.add_solutions(solutions);
-        }
-        Ok(reader)
-    }
-}
-
-/// The name of the solution file that may stand beside a level file.
-pub(crate) fn solution_file(path: &Path) -> Option<PathBuf> {
-    let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    let path = if is_packed { path.with_extension("") } else { path.to_owned() };
-    (keys::extension(&path.to_string_lossy()) != "sol").then(|| path.with_extension("sol"))
+    solutions: SolFile,
 }
 
 impl<'a> Reader<'a> {
@@ -88,22 +62,25 @@ impl<'a> Reader<'a> {
         Self::start(Box::new(source), None, options.clone())
     }
 
-    fn start(
+    pub(super) fn start(
         source: ByteSource<'a>,
         size: Option<u64>,
         options: ReadOptions,
     ) -> Result<Self, ReadError> {
         let mut parser = Parser::new(options.clone());
-        let Opened { source, kind, is_packed } = decode::open(source, size)?;
-        let (queue, mut held_bytes) = (&mut parser.queue, 0);
-        let mut document = |source| {
-            decode::read_document(source, options.memory.document)
-                .inspect(|it| held_bytes = it.len())
-        };
-        let unread = match kind {
-            Syntax::Text => Unread::Text(Lines::new(source, options.memory.text)),
-            Syntax::Xml => Unread::Xml(XmlReader::new(document(source)?, &options, queue).into()),
-            Syntax::Json => Unread::Json(JsonReader::new(document(source)?, &options, queue)?),
+        let Opened { mut lines, kind, is_packed, .. } = decode::open(source, size)?;
+        let (queue, mut held_bytes, mut is_mixed) = (&mut parser.queue, 0, false);
+        let unread = if kind == Syntax::Text {
+            lines.limit = options.memory.text;
+            Unread::Text(lines)
+        } else {
+            let text = decode::read_document(&mut lines, options.memory.document)?;
+            (held_bytes, is_mixed) = (text.len(), lines.is_mixed);
+            drop(lines);
+            match kind {
+                Syntax::Xml => Unread::Xml(XmlReader::new(text, &options, queue).into()),
+                _ => Unread::Json(JsonReader::new(text, &options, queue)?),
+            }
         };
         Ok(Self {
             unread: Some(unread),
@@ -111,10 +88,12 @@ impl<'a> Reader<'a> {
             may_forget: options.is_eager && !is_packed,
             options,
             held_bytes,
+            is_mixed,
+            has_told_of_mixing: false,
             kind,
             count: 0,
             loose_games: Vec::new(),
-            solutions: SolutionFile::default(),
+            solutions: SolFile::default(),
         })
     }
 
@@ -123,9 +102,14 @@ impl<'a> Reader<'a> {
         &self.parser.queue.header
     }
 
-    /// Takes the remarks gathered so far on what was ambiguous, each naming its line.
+    /// Takes the remarks gathered so far on what was ambiguous.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.parser.queue.warnings)
+        let mut warnings = std::mem::take(&mut self.parser.queue.warnings);
+        if self.is_mixed && !std::mem::replace(&mut self.has_told_of_mixing, true) {
+            let cause = "the file mixes encodings, so some letters show wrongly; save it as UTF-8";
+            warnings.push(cause.to_owned());
+        }
+        warnings
     }
 
     /// The length of the text, if it is XML or JSON, which are held whole.
@@ -162,7 +146,7 @@ impl<'a> Reader<'a> {
         let Some(Ok(first)) = self.parser.queue.ready.front() else { return };
         let warning = match Reader::solutions(source, &self.options.clone().tiling(first.tiling)) {
             Ok((puzzles, games)) if games.is_empty() => {
-                return self.solutions = SolutionFile::new(puzzles);
+                return self.solutions = SolFile::new(puzzles);
             }
             Ok((_, games)) => match self.parser.queue.ready.make_contiguous() {
                 [Ok(only)] => return only.adopt(&games),
@@ -216,6 +200,7 @@ impl<'a> Reader<'a> {
                 _ => at("the text of this level needs more memory").for_memory(),
             }
         };
+        self.is_mixed = lines.is_mixed;
         let fault = match lines.next() {
             Ok(NextLine::Line(line)) => {
                 parser.feed(&line);
@@ -270,6 +255,9 @@ impl<'a> Reader<'a> {
             // Files that were merely found are skipped without a word.
             _ if self.options.needs_board => Advice::default(),
             Syntax::Text if text.trim().is_empty() => "it is empty".to_owned().into(),
+            Syntax::Text if start.contains("(define") && start.contains("(problem") => {
+                "this is PDDL, which is read only if its comments draw the board".to_owned().into()
+            }
             _ => advice::fitting_legend(read),
         }
     }
@@ -308,20 +296,21 @@ impl Iterator for Reader<'_> {
         self.count += 1;
         if let Ok(puzzle) = &mut read {
             queue.warnings.extend(self.solutions.give(puzzle, self.count));
+            walks::resolve(puzzle);
+            if let Some(players) = puzzle.undeclared_pushers(&queue.header) {
+                queue.warn_of(format!(
+                    "level {} has {players} players, and is played as Multiban; if that is meant, \
+                     write `{}: {players}` under it or at the top of the file",
+                    self.count,
+                    keys::PUSHERS
+                ));
+            }
         }
         Some(read)
     }
 }
 
 impl Collection {
-    /// Reads a file, as [`Reader::open`] does.
-    ///
-    /// # Errors
-    /// If it cannot be read to its end, or holds no level. An invalid level is no error.
-    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::gather(Reader::open(path, options)?)
-    }
-
     /// Reads any source of bytes, as [`Reader::new`] does.
     ///
     /// # Errors
@@ -330,7 +319,7 @@ impl Collection {
         Self::gather(Reader::new(source, options)?)
     }
 
-    fn gather(mut reader: Reader<'_>) -> Result<Self, ReadError> {
+    pub(super) fn gather(mut reader: Reader<'_>) -> Result<Self, ReadError> {
         let puzzles = reader.by_ref().collect::<Result<_, _>>()?;
         Ok(Self { puzzles, ..reader.header() })
     }

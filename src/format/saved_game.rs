@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::fields::UnknownFields;
 use super::{Incidental, MovesError, Notes, lurd, rle};
 use crate::game::level::{Moves, Rules, Tiling};
 
@@ -22,6 +23,7 @@ pub struct SavedGame {
     /// As written, so run lengths are expanded only on demand. It holds no white space.
     pub(super) text: String,
     pub(super) notes: Notes,
+    pub(super) unknown_fields: UnknownFields,
     /// The grid of the level that it was read with.
     pub(super) tiling: Incidental<Tiling>,
     /// The lines of a text file that hold it, from its title to the last of its notes.
@@ -35,7 +37,9 @@ impl SavedGame {
     }
 
     pub(super) fn from_text(text: &str) -> Self {
-        Self { text: text.split(lurd::is_separator).collect(), ..Self::default() }
+        // A comma parts a count from the cell after it.
+        let is_dropped = if text.contains('-') { char::is_whitespace } else { lurd::is_separator };
+        Self { text: text.split(is_dropped).collect(), ..Self::default() }
     }
 
     /// The title, which is free text.

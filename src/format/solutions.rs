@@ -6,14 +6,14 @@ use super::matching::{Donors, carry};
 use super::{Puzzle, SavedGame};
 
 #[derive(Default)]
-pub(super) struct SolutionFile {
+pub(super) struct SolFile {
     /// The games by their rows, for boards that are invalid or have lost their labels too.
     by_rows: FxHashMap<String, Vec<SavedGame>>,
     /// The levels, for boards that are turned or drawn differently.
     donors: Donors<()>,
 }
 
-impl SolutionFile {
+impl SolFile {
     pub(super) fn new(puzzles: Vec<Puzzle>) -> Self {
         let mut file = Self::default();
         for puzzle in puzzles {

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use encoding_rs::UTF_8;
+
 use super::omission::{Omission, Omissions};
-use super::spelling::Spelling;
 use super::text::TextWriter;
-use super::{Collection, Format, Puzzle, WriteOptions, json, xml};
+use super::{Collection, Format, Puzzle, Spelling, WriteOptions, json, xml};
 
 enum Backend {
     Text(TextWriter),
@@ -32,6 +33,7 @@ pub struct Writer<W> {
     /// What waits to be written.
     text: String,
     pub(crate) spelling: Spelling,
+    is_started: bool,
     omissions: Omissions,
 }
 
@@ -56,7 +58,14 @@ impl<W: Write> Writer<W> {
                 Backend::Json { run_length: options.run_length }
             }
         };
-        let mut writer = Self { out, backend, text, spelling: Spelling::default(), omissions };
+        let mut writer = Self {
+            out,
+            backend,
+            text,
+            spelling: Spelling::default(),
+            is_started: false,
+            omissions,
+        };
         start.puzzles.iter().try_for_each(|puzzle| writer.write(puzzle))?;
         Ok(writer)
     }
@@ -99,14 +108,20 @@ impl<W: Write> Writer<W> {
             text = text.replace('\0', "\u{fffd}");
             self.omissions.add(Omission::ControlCodes);
         }
-        if !matches!(self.backend, Backend::Text(_)) || self.spelling.is_default() {
-            return self.out.write_all(text.as_bytes());
+        let Spelling { encoding, has_mark, .. } = self.spelling;
+        let is_xml = matches!(self.backend, Backend::Slc);
+        if !std::mem::replace(&mut self.is_started, true) {
+            if is_xml {
+                let name = if has_mark && encoding != UTF_8 { "UTF-16" } else { encoding.name() };
+                text = text.replacen("UTF-8", name, 1);
+            }
+            text.insert_str(0, if has_mark { "\u{feff}" } else { "" });
         }
-        if self.spelling.crlf {
-            text = text.replace('\n', "\r\n");
+        let (bytes, is_lacking) = self.spelling.encode(&text);
+        if is_lacking && !is_xml {
+            self.omissions.add(Omission::Letters);
         }
-        text.split_inclusive('\n')
-            .try_for_each(|line| self.out.write_all(&self.spelling.encode(line)))
+        self.out.write_all(&bytes)
     }
 }
 

@@ -1,9 +1,7 @@
 //! Files that other programs and habits lay out in their own way: each is read, or the message
 //! says how to read it.
 
-use std::io::Write;
-
-use sokosolve::{Collection, Format, Position, Puzzle, ReadOptions, WriteOptions};
+use sokosolve::{Collection, Format, Game, Level, Position, Puzzle, WriteOptions};
 
 use crate::levels::HALL;
 use crate::support::run;
@@ -42,14 +40,17 @@ fn with_named_legend(text: &str) -> String {
 }
 
 #[test]
-fn a_capital_that_may_be_off_its_goal_is_refused_and_kept() {
-    for text in
-        [HALL.replace('$', "B"), HALL.replace('@', "P"), "#######\n#P B .#\n#######\n".into()]
-    {
+fn a_letter_with_two_readings_is_refused_and_kept() {
+    let hall = |row: &str| format!("#######\n{row}\n#######\n");
+    for text in ["#@ B .#", "#P $ .#", "#P B .#", "#@ o .#", "#M o .#", "#@o$ .#"].map(hall) {
         assert!(refusal(&text).contains("ambiguous"), "{text}");
         assert_eq!(with_named_legend(&text), HALL);
         assert_eq!(run(&["convert"], &text).stdout, text);
         assert_eq!(run(&["-A"], &text).code, 2);
+    }
+    assert_eq!(with_named_legend("######\n#@o*.#\n######"), "######\n#@$*.#\n######\n");
+    for spare in ["#pbooo#", "#@$B..#", "#@$...#"] {
+        assert_eq!(run(&["convert"], hall(spare)).code, 0, "{spare}");
     }
     let text = HALL.replace('$', "B");
     assert_eq!(run(&["convert", "--legend", "B=*"], text).stdout, HALL.replace('$', "*"));
@@ -71,6 +72,11 @@ fn solutions_above_a_board_are_that_boards() {
         assert_eq!(summary(&drawn(layout)), ["A rRR", "B D"], "{layout}");
     }
     assert_eq!(summary(&drawn("Title: A\nSolution:\nrRR\n%1")), ["A rRR"]);
+    for layout in ["rRR\n\n%1", "RRR\nMoves: 3\nPushes: 2\n\n%1", "rRR\n%1\nD\nMoves: 1\n%2"] {
+        assert_eq!(summary(&drawn(layout)).join(" ").to_lowercase()[..5], *"- rrr", "{layout}");
+    }
+    assert_eq!(summary(&drawn("rRR\n%1\nD\nMoves: 1\n%2")), ["- rRR", "- D"]);
+    assert_eq!(summary(&drawn("DLR\n\n%1")), ["DLR"]);
     assert_eq!(summary(&drawn("Not so\ndull\n\nA\n%1")), ["A"]);
 }
 
@@ -99,7 +105,7 @@ fn whatever_is_given_as_a_solution_gets_a_verdict_or_a_warning() {
     );
     assert!(ran.stderr.contains("line 16: \"none\""), "{ran:?}");
 
-    let ran = run(&["verify"], drawn("%1Solution: r1R2"));
+    let ran = run(&["verify"], drawn("%1Solution: r1R3"));
     assert!(ran.code == 1 && ran.stdout.contains("not LURD"), "{ran:?}");
     assert_eq!(run(&["convert"], drawn("%1Solutions are welcome.\nWrite to me.")).stderr, "");
 }
@@ -113,10 +119,17 @@ fn titles_come_from_comment_blocks_and_name_keys() {
         "Name: Set\nDifficulty: 1\n%1Name: A\n%2Name: B\n%1Name: C\n",
         "Title: Set\n%1Title: A\n%2Title: B\n%1Title: C\n",
         "Name: A\n%1Name: B\n%2Name: C\n%1",
+        "%1;A\n%2;B\n%1;C\n",
+        "%1A\n%2B\n%1C\n",
+        "%1A\n\n%2B\n\n%1C\n",
+        "%1;A\n\n%2;B\n%1;C\n",
+        "%1;A\n%2;B\n\n%1;C\n",
+        ";A\n%1;B\n%2;C\n%1;The end\n",
         "Name: A\n%1\nName: B\n%2\nName: C\n%1",
     ] {
         assert_eq!(summary(&drawn(layout)), ["A", "B", "C"], "{layout}");
     }
+    assert_eq!(summary(&drawn("%1;B\n%2;C\n%1")), ["-", "B", "C"]);
     assert_eq!(summary(&drawn(";Level 1\n%1;Level 2\n;Deep.\n%2")), ["Level 1", "Level 2"]);
 }
 
@@ -135,12 +148,117 @@ fn boards_are_found_in_any_json() {
         (format!("[{hall_rows}, {well_rows}]"), &["-", "-"]),
         (format!("{hall_rows:#}"), &["-"]),
         (cells.to_string(), &["-"]),
+        (format!(r#"{{"map": {hall}, "solution": ["right", "Right", "RIGHT"]}}"#), &["- rrr"]),
+        (format!(r#"{{"map": {hall}, "moves": ["r", "R", "R"]}}"#), &["- rRR"]),
+        (format!(r#"{{"map": {hall}, "solution": "right, right, right"}}"#), &["- rrr"]),
+        (
+            format!(r#"{{"ask": {well}, "board": {hall_rows}, "chat": [{{"said": {well}}}]}}"#),
+            &["-"],
+        ),
+        (format!(r#"{{"id": "A", "state": {well}, "board": {hall}}}"#), &["A"]),
     ] {
         assert_eq!(summary(&json), expected, "{json}");
     }
     let ran = run(&["convert"], format!("{{\"map\": {hall}}}\n{{\"map\": ]"));
     assert!(ran.code == 2 && ran.stdout == HALL && ran.stderr.contains("line 2: "), "{ran:?}");
+    let ran = run(&["convert"], format!(r#"{{"map": {hall}, "solution": [1, 1, 1]}}"#));
+    assert!(ran.code == 0 && ran.stderr.contains("[1, 1, 1] is given as a solution"), "{ran:?}");
+    let numbers = r#"{"grid": [[1,1,1,1,1,1,1], [1,5,0,2,0,3,1], [1,1,1,1,1,1,1]]}"#;
+    assert_eq!(run(&["convert", "--legend", "1=#,0=-,2=$,3=.,5=@"], numbers).stdout, HALL);
+    assert!(refusal(numbers).contains("--legend"));
     assert!(refusal(include_str!("journal-1.jsonl")).contains("this is a journal"));
+}
+
+#[test]
+fn unknown_fields_are_kept_in_every_object_of_the_json_form() {
+    let json = r#"{"puzzles": [{"rank": 123456789012345678901234567,
+        "board": {"tessellation": "Sokoban", "board": "7#|#@-$-.#|7#", "width": 7},
+        "saved_games": [{"tessellation": "Sokoban", "moves": "rRR", "id": 765432109876543210987654321}]}]}"#;
+    let written = run(&["convert", "--as", "json"], json).stdout;
+    let game =
+        &written[written.find("saved_games").unwrap()..written.find("sokoban_plus").unwrap()];
+    assert!(game.contains(r#""id": 765432109876543210987654321"#), "{written}");
+    assert!(written.contains(r#""rank": 123456789012345678901234567"#), "{written}");
+    assert!(written.contains(r#""board.width": 7"#), "{written}");
+    assert!(run(&["convert"], json).stdout.ends_with("rRR\nid: 765432109876543210987654321\n"));
+}
+
+#[test]
+fn solutions_may_name_cells_to_walk_to() {
+    let room = "#######\n#     #\n#@$ . #\n#     #\n#######\n";
+    let moves = |game: &str| {
+        let collection: Collection = format!("{room}{game}").parse().unwrap();
+        let [game] = collection.puzzles()[0].saved_games() else { panic!("{game}") };
+        game.moves().map_or_else(|error| error.to_string(), |moves| moves.to_string())
+    };
+    for (game, expected) in [
+        ("Solution: u1,2-1l1,1-2r2", "urldRR"),
+        ("\nSolution\n1-3u1\nr1,2-2r1", "duRR"),
+        ("\nd1,1-2r2", "duRR"),
+        ("Solution: d1u1r2", "duRR"),
+        // Each of these is move text of both kinds, and solves the level as one of them.
+        ("Solution: r2u", "RRu"),
+        ("Solution: du2R", "duRR"),
+        // An unfinished game.
+        ("Solution: 5-1d1", "urrrrd"),
+    ] {
+        assert_eq!(moves(game), expected, "{game}");
+    }
+    assert!(moves("Solution: 0-0r1").contains("name cells to walk to"));
+    let ran = run(&["verify"], format!("{room}Solution: u1,1-2r2"));
+    assert_eq!((ran.code, ran.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn moves_in_a_comment_on_a_solution_are_a_note() {
+    let text =
+        drawn("%1\nSolution\nrRR\nSolution comment:\nNot\nlll\n\nuu\nSolution comment end:\n\n%2");
+    assert_eq!(summary(&text), ["- rRR", "-"]);
+    let ran = run(&["convert", "--as", "sok"], &text);
+    assert_eq!((ran.stdout, ran.stderr), (text, String::new()));
+}
+
+#[test]
+fn boxes_on_goals_close_a_board_where_no_push_moves_them() {
+    let board = "######\n*    #\n*@$ .#\n######\n";
+    assert_eq!(run(&["--format", "lurd"], board).stdout, "RR\n");
+    let level = board.parse::<Level>().unwrap();
+    assert_eq!(level.without_decoration().to_string(), board.replace('*', "#"));
+    // A box that ends in a corner is still a box, and one that cannot get there is still explained.
+    let mut game = Game::new(&level);
+    game.play(&"RR".parse().unwrap()).unwrap();
+    assert_eq!(game.to_level().boxes().len(), 1);
+    assert_eq!(run(&["--explain"], "#######\n* $ $ #\n*@  ..#\n#######\n").code, 1);
+    // This box can be pushed out of the way.
+    assert!(refusal(" ######\n *@$ .#\n#######\n#").contains("gap"));
+}
+
+#[test]
+fn a_board_with_a_gap_is_not_cut_in_two() {
+    let text = "#########\n#@$.#   #\n#####   #\n #      #\n # $\n #@ .   #\n ########\n";
+    let collection: Collection = text.parse().unwrap();
+    let [puzzle] = collection.puzzles() else { panic!("{collection:?}") };
+    assert_eq!(puzzle.level().unwrap_err().line(), Some(5));
+}
+
+#[test]
+fn several_players_get_a_note_unless_they_are_declared() {
+    let note =
+        |layout: &str| run(&["convert"], layout.replace('%', "######\n#@$.@#\n######\n")).stderr;
+    assert!(note("%").contains("level 1 has 2 players, and is played as Multiban"));
+    for layout in ["%Pushers: 2", "Pushers: 2\n\n%", "Set: Multiban 1\n\n%", "%\n{3r}{3l}R"] {
+        assert_eq!(note(layout), "", "{layout}");
+    }
+}
+
+#[test]
+fn errors_of_the_library_carry_their_remedy_and_name_no_option() {
+    let collection: Collection = HALL.replace('$', "o").parse().unwrap();
+    let ambiguous = collection.puzzles()[0].level().unwrap_err();
+    assert_eq!(ambiguous.remedy().unwrap().legends(), ["o=$", "o=."]);
+    let foreign = HALL.replace('#', "X").parse::<Collection>().unwrap_err();
+    assert_eq!(foreign.remedy().unwrap().legends(), ["X=#"]);
+    assert!(!format!("{ambiguous} {foreign}").contains("--"));
 }
 
 #[test]
@@ -203,48 +321,11 @@ fn an_invalid_board_gets_its_likely_cause() {
 }
 
 #[test]
-fn a_binary_file_is_not_searched_for_boards() {
-    let ran = run(&["convert"], format!("GIF89a\x01\0\0\0\x02\n{HALL}"));
-    assert!(ran.code == 2 && ran.stderr.contains("not a text file"), "{ran:?}");
-}
-
-#[test]
-fn zeros_after_gzip_are_padding() {
-    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packed.write_all(drawn("%1\n%2").as_bytes()).unwrap();
-    let ran = run(&["convert"], [packed.finish().unwrap(), vec![0; 20_000]].concat());
-    assert_eq!((ran.code, ran.stdout), (0, drawn("%1\n%2")));
-}
-
-#[test]
-fn text_that_the_first_release_wrote_keeps_its_letters() {
-    // It kept a file in Windows-1252, but for the lines that need UTF-8.
-    let names =
-        ["François", "Jörg Müller", "Ñandú", "À côté", "Søren", "© 2001", "São João", "½ þ", "é"];
-    let mut bytes = Vec::new();
-    for name in names {
-        bytes.extend(format!("; {name}\r\n{HALL}").chars().map(|character| character as u8));
-    }
-    bytes.extend(format!("; 倉庫\r\n{HALL}").bytes());
-    let collection = Collection::read(&bytes[..], &ReadOptions::new()).unwrap();
-    let titles: Vec<_> = collection.puzzles().iter().flat_map(Puzzle::title).collect();
-    assert_eq!(titles, [&names[..], &["倉庫"]].concat());
-
+fn bare_title_lines_of_the_first_release_are_no_titles() {
     assert_eq!(
         summary(&drawn("Set: S\n\n;\n\n%1Easy\n\n;\nrRR\nBy hand\n\n;\n\n%2")),
         ["- rRR", "-"]
     );
-    assert!(refusal(&HALL.replace('#', "#\0\0\0")).contains("save it as UTF-8"));
-}
-
-#[test]
-fn xml_that_is_not_in_utf_8_is_read_as_it_declares() {
-    let start = b"<?xml version='1.0' encoding='windows-1251'?>\n<SokobanLevels>\n<Level Id='";
-    for title in [&b"\xdf"[..], "Я".as_bytes()] {
-        let xml = [start, title, b"'><L>#####</L><L>#@$.#</L><L>#####</L></Level></SokobanLevels>"];
-        let collection = Collection::read(&xml.concat()[..], &ReadOptions::new()).unwrap();
-        assert_eq!(collection.puzzles()[0].title(), Some("Я"));
-    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod batch;
 mod certificate;
 mod clipboard;
 mod convert;
+mod encodings;
 mod examples;
 mod hint;
 mod journal;

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Cursor, Write};
 
 use flate2::write::GzEncoder;
 use serde_json::Value;
+use sokosolve::files::input::{Inputs, Origin};
 use sokosolve::{Collection, Puzzle, ReadOptions, Tiling};
 use zip::write::SimpleFileOptions;
 
@@ -57,8 +58,7 @@ fn saved_again(text: &str) -> Vec<Vec<u8>> {
     let mut files: Vec<Vec<u8>> = vec![
         wide(&marked, u16::to_le_bytes),
         wide(&marked, u16::to_be_bytes),
-        wide(text, u16::to_le_bytes),
-        wide(&text.replace('\n', "\r\n"), u16::to_be_bytes),
+        wide(&marked.replace('\n', "\r\n"), u16::to_be_bytes),
         text.chars().map(|c| c as u8).collect(),
         spaced.chars().map(|c| c as u8).collect(),
         gzip(text.as_bytes()),
@@ -232,6 +232,57 @@ fn directories_and_archives_are_read_in_order_with_their_solution_files() {
     assert_eq!(files(&["set"], b""), ["set/a.sok", "set/b/x.gz", "set/c.zip/z.xsb"]);
     assert_eq!(files(&["set/c.zip/a/y.txt", "--solution", "rRR"], b""), ["set/c.zip/a/y.txt"]);
     assert_eq!(files(&[], &zip(&members)), ["-/z.xsb"]);
+}
+
+#[test]
+fn a_directory_is_read_without_hidden_files_and_backups_and_tells_its_level_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let (script, data) = (format!("BOARD = '''\n{HALL}'''"), serde_json::json!({"map": HALL}));
+    fs::create_dir_all(folder.path().join(".set/.git")).unwrap();
+    for name in [".git/ORIG", ".a.xsb", "a.xsb", "a.xsb~", "a.xsb.BAK", "#a.xsb#", "screen.1"] {
+        fs::write(folder.path().join(".set").join(name), HALL).unwrap();
+    }
+    let path = |name: &str| folder.path().join(".set").join(name);
+    fs::write(path("game.py"), script).unwrap();
+    fs::write(path("data.json"), data.to_string()).unwrap();
+    fs::write(path("z.zip"), zip(&[("a.xsb", HALL), ("old/.a.xsb", HALL)])).unwrap();
+    let origins = |input| {
+        let inputs = Inputs { inputs: vec![input], ..Inputs::default() };
+        Vec::from_iter(inputs.open().map(|item| item.unwrap().origin))
+    };
+    let own = |name| Origin::File(path(name).into());
+    assert_eq!(
+        origins(folder.path().join(".set")),
+        [own("a.xsb"), Origin::Foreign, Origin::Foreign, own("screen.1"), Origin::Other]
+    );
+    for name in [".a.xsb", "a.xsb~", "game.py"] {
+        assert_eq!(origins(path(name)), [own(name)]);
+    }
+}
+
+#[test]
+fn the_file_that_is_standard_output_is_no_input() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.xsb"), HALL).unwrap();
+    for (inputs, code, added) in
+        [(&["."][..], 0, HALL), (&["a.xsb", "z.sok"], 0, HALL), (&["z.sok"], 2, "")]
+    {
+        let path = folder.path().join("z.sok");
+        fs::write(&path, BEND).unwrap();
+        let output = fs::File::options().append(true).open(&path).unwrap();
+        let mut command = command(folder.path(), &[&["convert"], inputs].concat());
+        assert_eq!(command.stdout(output).output().unwrap().status.code(), Some(code));
+        assert_eq!(fs::read_to_string(path).unwrap(), format!("{BEND}{added}"));
+    }
+}
+
+#[test]
+fn the_library_takes_a_solution_file_as_the_program_does() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.xsb"), HALL).unwrap();
+    fs::write(folder.path().join("a.sol"), "#######\n#. $ @#\n#######\n\nlLL").unwrap();
+    let collection = Collection::open(folder.path().join("a.xsb"), &ReadOptions::new()).unwrap();
+    assert_eq!(collection.puzzles()[0].saved_games()[0].moves().unwrap().as_str(), "rRR");
 }
 
 #[test]

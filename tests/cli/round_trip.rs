@@ -159,6 +159,7 @@ fn each_format_keeps_all_that_it_can_hold() {
 /// Levels of one grid, each with a solution and the same in reverse.
 fn solved_collection(rng: &mut Rng, tiling: Tiling) -> Vec<u8> {
     let mut collection = Collection::new();
+    collection.notes_mut().set("Collection", "Sokoban and Multiban");
     while collection.puzzles().len() < 10 {
         let level = random_level(rng, tiling);
         let game = random_play(rng, &level, 200);

@@ -255,14 +255,6 @@ fn a_file_in_an_old_encoding_keeps_its_bytes_whatever_is_guessed_of_each_line() 
 }
 
 #[test]
-fn utf_16_without_a_mark_is_written_anew_and_kept_as_a_backup() {
-    let desk = Desk::new(&HALL.chars().flat_map(|it| [it, '\0']).collect::<String>());
-    assert!(desk.succeed("in.xsb --in-place").stderr.contains("kept as in.xsb.~1~"));
-    assert_eq!(desk.games("in.xsb"), ["rRR"]);
-    assert!(!desk.read("in.xsb").contains('\0'));
-}
-
-#[test]
 fn packed_content_stays_packed_under_any_name() {
     let desk = Desk::new(HALL);
     desk.succeed("convert in.xsb -o a.sok.gz");

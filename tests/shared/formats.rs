@@ -139,7 +139,7 @@ fn every_odd_file_is_read_or_explained() {
     let explained = [
         ("capital-b-is-a-box.txt", "--legend 'B=$'"),
         ("coordinate-lists.txt", "# for a wall"),
-        ("count-after-letter.txt", "the moves are not LURD"),
+        ("count-after-letter.txt", "\"undefined\" is given as a solution"),
         ("digits-in-row.txt", "the digits 123456 were read as a run length"),
         ("first-row-stripped.txt", "the first row seems to have lost its indent"),
         ("gym-legend-no-hint.txt", "--legend reasoning-gym reads it"),

@@ -29,6 +29,8 @@ pub struct Inputs {
     pub options: ReadOptions,
     /// Whether Sokoban+ levels are played as plain ones.
     pub ignore_labels: bool,
+    /// Whether each file is copied when it is opened, because it may be written while it is read.
+    pub snapshots: bool,
     /// Takes the warnings, and words the remedies.
     pub host: &'static dyn Host,
     /// The file being written, which a directory is read without.
@@ -39,8 +41,18 @@ pub struct Inputs {
 
 impl Default for Inputs {
     fn default() -> Self {
-        let (inputs, levels, options, ignore_labels, output, memory) = Default::default();
-        Self { inputs, levels, options, ignore_labels, host: &Unattended, output, memory }
+        let (inputs, levels, options, ignore_labels, snapshots, output, memory) =
+            Default::default();
+        Self {
+            inputs,
+            levels,
+            options,
+            ignore_labels,
+            snapshots,
+            host: &Unattended,
+            output,
+            memory,
+        }
     }
 }
 
@@ -194,7 +206,8 @@ impl Inputs {
             options = options.memory(memory.bytes(), *levels);
         }
         let (output, is_implied) = (self.output.clone(), self.inputs.is_empty());
-        let opener = Opener { options, host: self.host, output, is_implied };
+        let opener =
+            Opener { options, host: self.host, output, is_implied, snapshots: self.snapshots };
         let arguments = if is_implied { vec!["-".into()] } else { self.inputs.clone() };
         let memory = self.memory.as_ref().map(|(memory, _)| memory.clone());
         Entries::new(opener, arguments, self.levels.clone(), memory)

@@ -21,8 +21,8 @@ use crate::{Format, ReadError, ReadOptions};
 /// The name of the input that is the clipboard's text.
 pub const CLIPBOARD: &str = "clipboard:";
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
-/// An archive's member that is larger than this is unpacked to disk.
-const MEMBER_IN_MEMORY: usize = 4 << 20;
+/// A copy of a file, or of an archive's member, that is larger than this goes to disk.
+const COPY_IN_MEMORY: usize = 4 << 20;
 
 /// Where a level came from, which tells whether its solutions can be stored there.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +55,18 @@ impl Bytes {
         Self { text: Box::new(text), solutions: None, options, origin: Origin::Other }
     }
 
+    /// The same bytes, from a copy if they are in a file that may be written.
+    fn snapshot(mut self) -> Result<Self> {
+        if matches!(self.origin, Origin::File(_)) {
+            let mut copy = SpooledTempFile::new(COPY_IN_MEMORY);
+            io::copy(&mut self.text, &mut copy)
+                .context("cannot copy it to the temporary directory")?;
+            copy.rewind()?;
+            self.text = Box::new(copy);
+        }
+        Ok(self)
+    }
+
     fn with_solutions(self, file: Option<impl Read>) -> Self {
         let mut bytes = Vec::new();
         let is_read = file.is_some_and(|it| it.take(MAX_DOCUMENT).read_to_end(&mut bytes).is_ok());
@@ -76,6 +88,7 @@ pub(super) struct Opener {
     pub output: Option<PathBuf>,
     /// Whether standard input is read only because no input is named.
     pub is_implied: bool,
+    pub snapshots: bool,
 }
 
 impl Opener {
@@ -98,7 +111,12 @@ impl Opener {
             file(path, options)
         };
         let sources = sources.unwrap_or_else(|error| one(&name, Err(error)));
-        (name, sources)
+        if !self.snapshots {
+            return (name, sources);
+        }
+        let copied =
+            |Source { name, bytes }| Source { name, bytes: bytes.and_then(Bytes::snapshot) };
+        (name, Box::new(sources.map(copied)))
     }
 }
 
@@ -245,8 +263,8 @@ fn archive(
 fn unpack(zip: &mut ZipArchive<BufReader<File>>, index: usize) -> Result<SpooledTempFile> {
     let member = zip.by_index(index).map_err(|error| anyhow!("cannot unpack it: {error}"))?;
     ensure!(member.size() <= MAX_DOCUMENT, ReadError::too_large());
-    let mut copy = SpooledTempFile::new(MEMBER_IN_MEMORY);
-    if member.size() > MEMBER_IN_MEMORY as u64 {
+    let mut copy = SpooledTempFile::new(COPY_IN_MEMORY);
+    if member.size() > COPY_IN_MEMORY as u64 {
         copy.roll().map_err(temporary::explain)?;
     }
     let size =

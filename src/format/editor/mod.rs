@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use encoding_rs::{Encoding, UTF_8};
 use flate2::write::GzEncoder;
 use rustc_hash::FxHashMap;
 
@@ -12,12 +12,13 @@ use super::decode::{self, Syntax};
 use super::gzip::{GZIP_MAGIC, Gunzip};
 use super::keys::{self, BOX_ORDER, GOAL_ORDER, GRID_KEYS, TITLE};
 use super::lines;
-use super::omission::Omissions;
+use super::omission::{Omission, Omissions};
 use super::paste::unquote;
-use super::spelling::Spelling;
+use super::spelling::{self, Spelling};
 use super::text::TextWriter;
 use super::{
-    Collection, Format, Notes, Puzzle, ReadError, ReadOptions, Reader, SavedGame, WriteOptions, xml,
+    Collection, Format, Notes, Puzzle, ReadError, ReadOptions, Reader, SavedGame, WriteOptions,
+    Writer, xml,
 };
 
 /// A level file that is changed in place.
@@ -29,7 +30,8 @@ use super::{
 /// In plain text and in SLC only the lines of the games and levels that were added or removed
 /// differ. SLC has no element for saved games, so they go into comments, which [`Reader`] reads.
 /// JSON is written again in full. The options for reading never change what is written.
-pub(crate) struct Editor {
+#[derive(Debug)]
+pub struct Editor {
     /// The file, unpacked, and in UTF-8 if it is in UTF-16.
     bytes: Vec<u8>,
     is_packed: bool,
@@ -54,11 +56,7 @@ impl Editor {
     ///
     /// # Errors
     /// If the file is broken, or holds no board. An empty file gives [`ReadError::is_no_level`].
-    pub(crate) fn new(
-        mut bytes: Vec<u8>,
-        name: &str,
-        options: &ReadOptions,
-    ) -> Result<Self, ReadError> {
+    pub fn new(mut bytes: Vec<u8>, name: &str, options: &ReadOptions) -> Result<Self, ReadError> {
         let is_packed = bytes.starts_with(GZIP_MAGIC);
         if is_packed {
             bytes = decode::read_whole(Box::new(Gunzip::new(&bytes[..])))?;
@@ -72,8 +70,7 @@ impl Editor {
         let puzzles: Vec<_> = reader.by_ref().collect::<Result<_, _>>()?;
         let (kind, spelling, count) = (reader.kind, Spelling::of(&bytes[..]), puzzles.len());
         let collection = Collection { puzzles, ..reader.header() };
-        // Lines that were added would lack the zeros that widen these.
-        let is_foreign = reader.is_foreign() || bytes.windows(3).any(|it| it == b"#\0#");
+        let is_foreign = reader.is_foreign();
         drop(reader);
         let stored = BTreeMap::new();
         Ok(Self {
@@ -91,15 +88,20 @@ impl Editor {
     }
 
     /// The notes and the levels, with the changes made so far.
-    pub(crate) fn collection(&self) -> &Collection {
+    pub fn collection(&self) -> &Collection {
         &self.collection
+    }
+
+    /// Whether the file is of a kind that is only read: see [`Reader::is_foreign`].
+    pub fn is_foreign(&self) -> bool {
+        self.is_foreign
     }
 
     /// The saved games of the level at this index of [`Collection::puzzles`], to edit.
     ///
     /// A game that stays as it is keeps its lines. One that is removed loses them, notes included.
     /// One that is new or changed is written after the level's last line.
-    pub(crate) fn saved_games_mut(&mut self, index: usize) -> &mut Vec<SavedGame> {
+    pub fn saved_games_mut(&mut self, index: usize) -> &mut Vec<SavedGame> {
         let games = &mut self.collection.puzzles[index].saved_games;
         if index < self.count {
             self.stored.entry(index).or_insert_with(|| games.clone());
@@ -108,12 +110,12 @@ impl Editor {
     }
 
     /// Adds a level at the end. See [`Puzzle::keep_author`] for one from another collection.
-    pub(crate) fn push(&mut self, puzzle: Puzzle) {
+    pub fn push(&mut self, puzzle: Puzzle) {
         self.collection.puzzles.push(puzzle);
     }
 
     /// Whether the file would differ from what it was.
-    pub(crate) fn is_changed(&self) -> bool {
+    pub fn is_changed(&self) -> bool {
         let puzzles = &self.collection.puzzles;
         puzzles.len() > self.count
             || self.stored.iter().any(|(&index, games)| *games != puzzles[index].saved_games)
@@ -126,27 +128,29 @@ impl Editor {
     /// the boards were picked out of comments or of another program's JSON or XML, nothing is
     /// written, and the error is of the kind [`io::ErrorKind::InvalidData`].
     /// [`Editor::collection`] can then still be written as a new file.
-    ///
-    /// [`Writer`]: super::Writer
-    pub(crate) fn write(&self, mut out: impl Write) -> io::Result<Vec<String>> {
+    pub fn write(&self, mut out: impl Write) -> io::Result<Vec<String>> {
         if self.is_foreign {
             return Err(invalid("this kind of file is only read"));
         }
         let (mut bytes, mut omissions) = (Vec::new(), Omissions::default());
         let messages = if self.kind == Syntax::Json {
-            self.as_stored()?.write(&mut bytes, &WriteOptions::new(Format::Json))?
+            let mut stored = self.as_stored()?;
+            let puzzles = std::mem::take(&mut stored.puzzles);
+            let mut writer = Writer::new(&mut bytes, &stored, &WriteOptions::new(Format::Json))?;
+            writer.spelling = self.spelling;
+            puzzles.iter().try_for_each(|puzzle| writer.write(puzzle))?;
+            writer.finish()?
         } else {
             let splices = match self.kind {
                 Syntax::Xml => self.slc_splices(&mut omissions),
                 _ => self.text_splices(&mut omissions),
             };
-            bytes = self.spliced(splices);
+            bytes = self.spliced(splices, &mut omissions);
             self.check(&bytes)?;
             omissions.messages()
         };
-        if self.encoding != UTF_8 && self.kind != Syntax::Json {
-            let unit = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
-            bytes = String::from_utf8_lossy(&bytes).encode_utf16().flat_map(unit).collect();
+        if self.encoding != UTF_8 {
+            bytes = spelling::encode(&String::from_utf8_lossy(&bytes), self.encoding).0.into();
         }
         if self.is_packed {
             let mut packed = GzEncoder::new(&mut out, flate2::Compression::default());
@@ -187,7 +191,7 @@ impl Editor {
     }
 
     fn text_splices(&self, omissions: &mut Omissions) -> Vec<Splice> {
-        let starts = lines::line_starts(&self.bytes);
+        let starts = lines::line_starts(&self.bytes, self.spelling.encoding);
         let start = |line: usize| starts[(line - 1).min(starts.len() - 1)];
         let text = |line: usize| String::from_utf8_lossy(&self.bytes[start(line)..start(line + 1)]);
         let is_blank = |line: usize| unquote(&text(line)).trim().is_empty();
@@ -256,39 +260,24 @@ impl Editor {
     }
 
     /// The file with the splices made. New text starts a line, and is spelled as the rest is.
-    fn spliced(&self, mut splices: Vec<Splice>) -> Vec<u8> {
-        let first_end = self.bytes.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(0);
-        let is_used = |end: &&str| self.bytes[first_end..].starts_with(end.as_bytes());
-        let line_end = ["\r\r\n", "\r\n", "\n\r", "\r"].into_iter().find(is_used).unwrap_or("\n");
+    fn spliced(&self, mut splices: Vec<Splice>, omissions: &mut Omissions) -> Vec<u8> {
         splices.sort_by_key(|(range, _)| (range.start, range.end));
         let (mut bytes, mut done) = (Vec::with_capacity(self.bytes.len()), 0);
-        for (range, text) in splices {
+        for (range, mut text) in splices {
             bytes.extend_from_slice(&self.bytes[done..range.start.max(done)]);
             done = range.end.max(done);
             if !text.is_empty() && !matches!(bytes.last(), Some(b'\n' | b'\r')) {
-                bytes.extend(line_end.bytes());
+                text.insert(0, '\n');
             }
-            for line in text.split_terminator('\n') {
-                self.encode(line, &mut bytes);
-                bytes.extend(line_end.bytes());
+            let (spelled, is_lacking) = self.spelling.encode(&text);
+            bytes.extend_from_slice(&spelled);
+            if is_lacking && self.kind != Syntax::Xml {
+                omissions.level = 0;
+                omissions.add(Omission::Letters);
             }
         }
         bytes.extend_from_slice(&self.bytes[done..]);
         bytes
-    }
-
-    fn encode(&self, line: &str, bytes: &mut Vec<u8>) {
-        if self.kind == Syntax::Xml {
-            // References are right whichever encoding the file declares.
-            for character in line.chars() {
-                match u8::try_from(character).ok().filter(u8::is_ascii) {
-                    Some(byte) => bytes.push(byte),
-                    None => bytes.extend(format!("&#{};", u32::from(character)).bytes()),
-                }
-            }
-            return;
-        }
-        bytes.extend_from_slice(&self.spelling.encode(line));
     }
 
     /// Reads the new file, to see that it holds every board, title and game that it must.

@@ -120,8 +120,7 @@ fn slc_gains_only_comments_and_levels() {
          <SokobanLevels><LevelCollection>\n{level}~  </LevelCollection></SokobanLevels>"
     );
     let before = layout.replace(['^', '~'], "");
-    let comment =
-        "      <!-- Saved game: Solution 3/2\n        rRR\n        Solver: Zo&#233; -->\n";
+    let comment = "      <!-- Saved game: Solution 3/2\n        rRR\n        Solver: Zoé -->\n";
     let after = edited_text(&before, add);
     assert_eq!(after, layout.replace('^', comment).replace('~', ""));
     assert_eq!(after.parse::<Collection>().unwrap().puzzles[0].saved_games, [game()]);

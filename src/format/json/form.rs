@@ -9,11 +9,17 @@ use crate::format::text::DrawnRows;
 use crate::format::{Notes, Puzzle, ReadOptions, SavedGame};
 use crate::game::level::Tiling;
 
-/// The fields of [`CollectionForm`] and of [`PuzzleForm`]. Their readers gather all others.
+/// The fields of each form. Their reader gathers all others.
 pub(in crate::format) const COLLECTION_FIELDS: [&str; 8] =
     ["title", "author", "created_at", "updated_at", "email", "url", "notes", "puzzles"];
 pub(in crate::format) const PUZZLE_FIELDS: [&str; 7] =
     ["board", "title", "heading", "author", "notes", "saved_games", "sokoban_plus"];
+
+pub(super) const GAME_FIELDS: [&str; 6] =
+    ["tessellation", "moves", "title", "solved_by", "notes", "current_move_idx"];
+/// The objects in a puzzle whose unknown fields become the puzzle's, as `board.width`.
+pub(super) const INNER_FIELDS: [(&str, [&str; 2]); 2] =
+    [("board", ["tessellation", "board"]), ("sokoban_plus", [BOX_ORDER, GOAL_ORDER])];
 
 /// Text that may be absent or null. It is written as a string, so that every reader accepts it.
 #[derive(Default, Serialize, Deserialize)]
@@ -87,14 +93,12 @@ pub(in crate::format) struct PuzzleForm {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(in crate::format) struct BoardForm {
     tessellation: Tessellation,
     board: String,
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(in crate::format) struct GameForm {
     tessellation: Tessellation,
     moves: String,
@@ -106,10 +110,12 @@ pub(in crate::format) struct GameForm {
     notes: Text,
     #[serde(skip_serializing_if = "Option::is_none")]
     current_move_idx: Option<usize>,
+    #[serde(flatten)]
+    unknown: UnknownFields,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 struct LabelsForm {
     boxorder: Vec<Option<u16>>,
     goalorder: Vec<Option<u16>>,
@@ -222,7 +228,10 @@ impl BoardForm {
 
     pub(in crate::format) fn into_puzzle(self, options: &ReadOptions) -> Puzzle {
         let drawing = DrawnRows::new(&self.board, 1, options.legend.as_ref());
-        Puzzle::from_rows(options.tiling.unwrap_or(self.tessellation.0), drawing.text())
+        let mut puzzle =
+            Puzzle::from_rows(options.tiling.unwrap_or(self.tessellation.0), drawing.text());
+        puzzle.is_regridded.0 = puzzle.tiling != self.tessellation.0;
+        puzzle
     }
 }
 
@@ -236,6 +245,7 @@ impl GameForm {
             solved_by: notes.remove("Solver").into(),
             notes: Text(notes.to_string()),
             current_move_idx: game.position(),
+            unknown: game.unknown_fields.clone(),
         }
     }
 }
@@ -254,7 +264,7 @@ impl From<GameForm> for SavedGame {
         }
         game.title = one_line(&form.title.0);
         game.notes = notes_with(&[("Solver", &form.solved_by)], &form.notes);
-        game.tiling.0 = form.tessellation.0;
+        (game.tiling.0, game.unknown_fields) = (form.tessellation.0, form.unknown);
         game
     }
 }

@@ -1,8 +1,8 @@
 //! JSON: the form of the `sokoban-elements` crate, and boards found in any other JSON.
 
 mod form;
+mod members;
 mod read;
-mod scan;
 mod write;
 
 #[cfg(feature = "serde")]

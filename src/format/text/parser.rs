@@ -5,7 +5,6 @@ use super::run::{RowRun, RunKind};
 use super::stretch::{self, Habits, Stretch, Surroundings};
 use super::title::Lead;
 use crate::format::keys::{self, BOX_ORDER, GOAL_ORDER, GRID_KEYS, PUSHERS, TITLE};
-use crate::format::limits::MAX_TEXT;
 use crate::format::lines::{Lines, NextLine, SEPARATORS};
 use crate::format::notes::CommentMark;
 use crate::format::paste::unquote;
@@ -48,7 +47,7 @@ pub(in crate::format) struct Parser {
     file_tiling: Option<Tiling>,
     has_unstacked: bool,
     habits: Habits,
-    /// All the text so far, while it is open whether title keys stand above or under their boards.
+    /// All the text so far, while it is open whether titles stand above or under their boards.
     /// If they turn out to stand under them, it is read again.
     undecided: Option<String>,
     /// The last text that was warned of as not being moves.
@@ -212,8 +211,13 @@ impl Parser {
 
     /// The grid, unless only the layout can tell. `notes` are those of one level.
     fn tiling(&self, notes: &[&Notes]) -> Option<Tiling> {
-        let declared = || notes.iter().find_map(|notes| keys::declared_tiling(notes));
-        self.options.tiling.or_else(declared).or(self.file_tiling).or(self.options.named_tiling)
+        self.options.tiling.or_else(|| self.own_tiling(notes))
+    }
+
+    /// As [`Parser::tiling`], by the file alone.
+    fn own_tiling(&self, notes: &[&Notes]) -> Option<Tiling> {
+        let declared = notes.iter().find_map(|notes| keys::declared_tiling(notes));
+        declared.or(self.file_tiling).or(self.options.named_tiling)
     }
 
     /// Shares out the text up to `end`: finishes the board above it, and returns the lead of the
@@ -231,7 +235,8 @@ impl Parser {
             self.habits.games_are_above = !lead.games.is_empty();
             self.file_tiling = keys::declared_tiling(&notes).or(keys::declared_tiling(&lead.notes));
             self.queue.header = notes;
-            return lead;
+            let is_doubtful = lead.heading.is_none() && lead.notes.is_empty();
+            return Lead { is_doubtful, ..lead };
         };
         let sent = held.sent.take();
         let line = held.drawing.lines[0];
@@ -278,7 +283,7 @@ impl Parser {
             habits: self.habits,
             letters: Some(letters),
         };
-        let Stretch { caption, mut notes, mut games, lead, last_line, not_moves } =
+        let Stretch { caption, opens_with_title, mut notes, mut games, lead, last_line, not_moves } =
             stretch::split(text, context);
 
         for (line, text) in not_moves {
@@ -288,16 +293,22 @@ impl Parser {
             }
         }
         let has_title = |notes| keys::declared_title(notes).is_some();
-        if above.heading.is_none() && has_title(&above.notes) && has_title(&notes) {
-            if self.boards == 1 {
-                // The title above the first board was the collection's after all.
-                self.queue.header.append(std::mem::take(&mut above.notes).as_str());
-            } else if self.undecided.is_some() {
+        let has_two_keys = above.heading.is_none() && has_title(&above.notes) && has_title(&notes);
+        // After an untitled first board, each title has stood directly under a board, and this one
+        // is no title of a next board.
+        let has_spare_line = above.is_doubtful && opens_with_title && lead.heading.is_none();
+        if has_two_keys && self.boards == 1 {
+            // The title above the first board was the collection's after all.
+            self.queue.header.append(std::mem::take(&mut above.notes).as_str());
+        } else if has_spare_line && caption.is_some() {
+            self.habits.titles_are_below = true;
+        } else if has_two_keys || (has_spare_line && above.heading.is_some()) {
+            if self.undecided.is_some() {
                 self.habits.titles_are_below = true;
             } else {
                 self.queue.warn(
                     drawing.lines[0],
-                    "this board has a Title above it and another below, so the titles may be off \
+                    "this board has a title above it and another below, so the titles may be off \
                      by one; put a blank line between levels",
                 );
             }
@@ -326,6 +337,10 @@ impl Parser {
         let boards = boards.unwrap_or_else(|| vec![drawing]);
         let mut puzzles: Vec<_> =
             boards.into_iter().map(|board| board.into_puzzle(tiling)).collect();
+        for puzzle in puzzles.iter_mut().filter(|_| self.options.tiling.is_some()) {
+            let own = self.own_tiling(&[&notes]).unwrap_or_else(|| layout_tiling(&puzzle.rows));
+            puzzle.is_regridded.0 = own != puzzle.tiling;
+        }
         puzzles[0].heading = heading;
         let first_tiling = puzzles[0].tiling;
         above.games.iter_mut().for_each(|game| game.tiling.0 = first_tiling);
@@ -404,7 +419,7 @@ impl Parser {
 /// The levels in some plain text.
 pub(in crate::format) fn read(text: &str, options: &ReadOptions) -> Vec<Puzzle> {
     let mut parser = Parser::new(options.clone());
-    let mut lines = Lines::new(Box::new(text.as_bytes()), MAX_TEXT);
+    let mut lines = Lines::of(text.as_bytes(), encoding_rs::UTF_8);
     while let Ok(NextLine::Line(line)) = lines.next() {
         parser.feed(&line);
     }

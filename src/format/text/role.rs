@@ -66,6 +66,11 @@ pub(super) fn assign_roles(
             _ if text.trim().is_empty() || is_fence(text) => Role::Blank,
             _ if text.trim_start().starts_with("::") => Role::Remark,
             Some(tiling) if is_move_line(text, tiling) => Role::Moves,
+            Some(tiling)
+                if lurd::names_cell(text) && text.contains(',') && is_move_list(text, tiling) =>
+            {
+                Role::Moves
+            }
             Some(tiling) if previous.is_some_and(|above| continues_moves(above, text, tiling)) => {
                 Role::Moves
             }
@@ -85,6 +90,7 @@ pub(super) fn assign_roles(
         if is_alone
             && !is_announced
             && text.len() <= 8
+            && !text.contains(',')
             && text.ends_with(|c: char| c.is_ascii_digit())
         {
             lines[index].role = lines[index].role_without_moves();
@@ -110,9 +116,13 @@ pub(super) fn is_move_line(line: &str, tiling: Tiling) -> bool {
         && !line.trim_start().starts_with('>')
 }
 
-/// As [`is_move_line`], but commas may part the moves, as they may where moves are expected.
+/// As [`is_move_line`], but with the commas and the named cells that may stand where moves are
+/// expected.
 pub(super) fn is_move_list(line: &str, tiling: Tiling) -> bool {
-    is_move_line(&line.replace(',', ""), tiling)
+    // Without a comma, `L1-2` is a title.
+    let has_cells = lurd::names_cell(line)
+        && (line.contains(',') || !line.trim_start().starts_with(char::is_alphabetic));
+    is_move_line(&line.replace(|c| c == ',' || (c == '-' && has_cells), ""), tiling)
 }
 
 /// Whether a line is the tail of wrapped moves, or moves with a typing error under their title.

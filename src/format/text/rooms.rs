@@ -20,13 +20,22 @@ pub(super) fn has_one_parity<'a>(rows: impl Iterator<Item = &'a str>) -> bool {
     parities.next().is_some_and(|first| parities.all(|parity| parity == first))
 }
 
+fn likely_tiling(rows: &[&str]) -> Tiling {
+    let is_spaced = |row: &&str| has_one_parity(std::iter::once(*row));
+    if rows.iter().all(is_spaced) { Tiling::Hex } else { Tiling::Square }
+}
+
+/// The columns of the floor that has something drawn on both sides of it in its row.
+fn inner_floor(row: &str) -> impl Iterator<Item = usize> {
+    let row = row.trim_end_matches([' ', '-', '_', '\t']).bytes().enumerate();
+    row.skip_while(|&(_, byte)| is_floor(byte)).filter(|&(_, byte)| is_floor(byte)).map(|(x, _)| x)
+}
+
 /// The rows of each room in which walls enclose a player, those walls included, from the top.
 /// Rooms that share a row count as one.
 pub(super) fn enclosed(rows: &[&str], tiling: Option<Tiling>) -> Vec<Range<usize>> {
     let rows = &rows[..rows.len().min(usize::from(u16::MAX))];
-    let is_spaced = |row: &&str| has_one_parity(std::iter::once(*row));
-    let guess = || if rows.iter().all(is_spaced) { Tiling::Hex } else { Tiling::Square };
-    let tiling = tiling.unwrap_or_else(guess);
+    let tiling = tiling.unwrap_or_else(|| likely_tiling(rows));
     // A cell becomes a wall once it is visited. Leaks are remembered, as other players may join them.
     const LEAK: u8 = 0;
     let mut cells: Vec<Vec<u8>> =
@@ -72,7 +81,8 @@ pub(super) fn enclosed(rows: &[&str], tiling: Option<Tiling>) -> Vec<Range<usize
 }
 
 /// The rows of each board in a stack. What lies between two closed rooms is an open board of its
-/// own if it has a player, and otherwise decoration of the board that it is nearer to in shape.
+/// own if it has a player, unless floor runs on from one into the other. Otherwise it is decoration
+/// of the board that it is nearer to in shape.
 pub(super) fn stacked_boards(rows: &[&str], tiling: Option<Tiling>) -> Vec<Range<usize>> {
     let is_bare = |y: usize| rows[y].bytes().all(is_floor);
     let is_board = |gap: &Range<usize>| {
@@ -83,18 +93,23 @@ pub(super) fn stacked_boards(rows: &[&str], tiling: Option<Tiling>) -> Vec<Range
         let pairs = rows[y - 1].bytes().zip(rows[y].bytes());
         pairs.filter(|&(above, below)| !is_floor(above) && !is_floor(below)).count().min(1)
     };
+    let is_hex = tiling.unwrap_or_else(|| likely_tiling(rows)) == Tiling::Hex;
+    let can_cut = |&y: &usize| {
+        let above = Vec::from_iter(inner_floor(rows[y.saturating_sub(1)]));
+        is_hex || inner_floor(rows[y]).all(|x| above.binary_search(&x).is_err())
+    };
     let mut starts = vec![0];
     let mut end = 0;
     for room in enclosed(rows, tiling) {
         let gap = end..room.start;
         if is_board(&gap) {
-            starts.extend([gap.start, gap.end]);
+            starts.extend([gap.start, gap.end].into_iter().filter(can_cut));
         } else if end > 0 {
             starts.extend((gap.start..=gap.end).min_by_key(|&y| tear(y)));
         }
         end = room.end;
     }
-    if is_board(&(end..rows.len())) {
+    if is_board(&(end..rows.len())) && can_cut(&end) {
         starts.push(end);
     }
     starts.push(rows.len());

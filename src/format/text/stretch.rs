@@ -5,6 +5,7 @@ use super::title::{
     Lead, board_title, find_games_above, find_lead, find_title, game_title, reclaim_word,
 };
 use crate::format::keys::{self, HEADING};
+use crate::format::notes::split_key;
 use crate::format::paste::unquote;
 use crate::format::{Notes, SavedGame};
 use crate::game::level::Tiling;
@@ -37,6 +38,8 @@ pub(super) struct Stretch {
     pub(super) caption: Option<String>,
     pub(super) notes: Notes,
     pub(super) games: Vec<SavedGame>,
+    /// Whether the line directly under the board above could be a title.
+    pub(super) opens_with_title: bool,
     pub(super) lead: Lead,
     /// The last line that belongs to the board above, if any does.
     pub(super) last_line: Option<usize>,
@@ -57,10 +60,15 @@ pub(super) fn split(text: &str, context: Surroundings<'_>) -> Stretch {
 
     let is_untitled =
         context.above.is_some_and(|above| above.heading.is_none() && above.notes.is_empty());
+    stretch.opens_with_title = lines.first().is_some_and(|first| {
+        first.can_be_title()
+            && !is_game_heading(first.text)
+            && (first.is_comment() || split_key(first.text).is_none())
+    }) && !lines.iter().any(TextLine::is_title_key);
+    let is_set_off = lines.get(1).map_or(!context.has_board_below, TextLine::is_blank);
     if is_untitled
-        && lines.first().is_some_and(|first| first.is_comment() && first.can_be_title())
-        && lines.get(1).map_or(!context.has_board_below, TextLine::is_blank)
-        && !lines.iter().any(TextLine::is_title_key)
+        && stretch.opens_with_title
+        && (context.habits.titles_are_below || (is_set_off && lines[0].is_comment()))
     {
         stretch.caption = board_title(lines[0].text);
         stretch.last_line = Some(lines[0].number);
@@ -87,6 +95,10 @@ pub(super) fn split(text: &str, context: Surroundings<'_>) -> Stretch {
                 find_lead(&lines[start..], context.above, context.habits.titles_are_below);
             taken = start + taken.start..start + taken.end;
         }
+        stretch.lead.is_doubtful |= stretch.opens_with_title
+            && stretch.lead.heading.is_some()
+            && context.above.is_some_and(|above| above.is_doubtful && above.notes.is_empty())
+            && !lines[..taken.start].iter().any(TextLine::is_blank);
         lead_line = lines.drain(taken).next().map_or(lead_line, |line| line.number);
     }
     stretch.last_line = last_line(&lines, lead_line).or(stretch.last_line);

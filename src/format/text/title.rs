@@ -17,7 +17,7 @@ pub(super) struct Lead {
     pub(super) heading: Option<String>,
     pub(super) notes: Notes,
     pub(super) games: Vec<SavedGame>,
-    /// Whether its title key touches the board above too, and is here only by the file's habit.
+    /// Whether the titles so far could as well be those of the boards above them.
     pub(super) is_doubtful: bool,
 }
 
@@ -34,6 +34,13 @@ fn is_word(text: &str) -> bool {
         && text.contains(['u', 'U', 'e', 'E'])
         && text.starts_with(char::is_alphabetic)
         && text.chars().skip(1).all(|c| c.is_ascii_lowercase())
+}
+
+/// Whether move text is too long for a title, or mixes the cases as no word does.
+fn is_unlike_title(text: &str) -> bool {
+    let text = text.trim();
+    text.len() > 8
+        || (text.contains(char::is_lowercase) && text.chars().skip(1).any(char::is_uppercase))
 }
 
 /// Makes a title of a word that passed for moves, where a title is due.
@@ -151,7 +158,12 @@ pub(super) fn find_games_above(lines: &[TextLine], is_top: bool, is_habit: bool)
     };
     let game = |range: &Range<usize>| {
         range.clone().find(|&index| match lines[index].role {
-            Role::Moves => index > 0 && is_game_heading(lines[index - 1].text),
+            Role::Moves => {
+                let is_counted =
+                    lines.get(index + 1).is_some_and(|next| keys::is_key(next.text, "Moves"));
+                (index > 0 && is_game_heading(lines[index - 1].text))
+                    || ((is_top || is_habit) && (is_counted || is_unlike_title(lines[index].text)))
+            }
             role => role == Role::KeyedMoves,
         })
     };

@@ -8,6 +8,7 @@ use super::role::{is_move_line, is_move_list, is_ruler, keyed_moves};
 use super::stretch::ends_in_title;
 use super::title::board_title;
 use crate::format::keys::{self, BOX_ORDER, GAME, GOAL_ORDER, HEADING, PUSHERS, TITLE};
+use crate::format::lines::SEPARATORS;
 use crate::format::notes::{CommentMark, mark_comment_blocks};
 use crate::format::omission::{Omission, Omissions};
 use crate::format::paste::is_fence;
@@ -85,7 +86,8 @@ impl TextWriter {
         if std::mem::replace(&mut self.is_started, true) {
             out.push('\n');
         }
-        let line = puzzle.heading.as_deref().and_then(|heading| {
+        let heading = puzzle.heading.as_deref().map(without_separators);
+        let line = heading.as_deref().and_then(|heading| {
             let line = title_line(heading, self.is_plain)
                 .filter(|line| board_title(line).as_deref() == Some(heading));
             if line.is_none() {
@@ -144,7 +146,8 @@ impl TextWriter {
             return rows
                 .iter()
                 .flat_map(|row| [if row.is_empty() { "-" } else { row }, "\n"])
-                .collect();
+                .collect::<String>()
+                .replace(SEPARATORS, "\u{fffd}");
         }
         if self.run_length && puzzle.level().is_ok() {
             let encode = |row: &&str| rle::encode(&format!("{row:1}").replace(' ', "-"));
@@ -171,6 +174,7 @@ impl TextWriter {
     /// Writes notes, putting lines that would pass for a board or for moves in comment blocks.
     fn notes(&mut self, notes: &Notes, letters: Option<Tiling>, out: &mut String) {
         let (start, is_top) = (out.len(), letters.is_none());
+        let notes = Notes::from(without_separators(notes.as_str()).as_str());
         let is_guarded = self.is_inserting && ends_in_title(notes.as_str(), is_top);
         let lines =
             mark_comment_blocks(notes.as_str()).enumerate().map(|(index, (line, in_block))| {
@@ -230,15 +234,17 @@ impl TextWriter {
         omissions: &mut Omissions,
     ) {
         let text = game.spelled(self.run_length);
+        let mut notes = game.unknown_fields.under(&game.notes);
         if !is_move_line(&text, tiling) || !text.is_ascii() || game.moves().is_err() {
             // Whatever it is stays in the file, as notes.
             let title = game.title().unwrap_or_default();
-            let notes = Notes::from(format!("{title}\n{text}\n{}", game.notes).as_str());
+            let notes = format!("{title}\n{text}\n{notes}");
+            let notes = Notes::from(without_separators(&notes).as_str());
             out.extend(notes.as_str().lines().flat_map(|line| [":: ", line, "\n"]));
             return omissions.add(Omission::FaultyGame);
         }
-        let mut notes = Cow::Borrowed(&game.notes);
-        let title = game.title().map(|title| title.trim_end_matches([':', ' ']));
+        let title = game.title().map(without_separators);
+        let title = title.as_deref().map(|title| title.trim_end_matches([':', ' ']));
         // JSoko sees a solution only under a title that has the word in it.
         let solves = || {
             let replay = level.zip(game.moves().ok());
@@ -247,7 +253,7 @@ impl TextWriter {
         let is_seen = |title: &&str| title.to_lowercase().contains("solution") || !solves();
         let line =
             title.filter(is_seen).and_then(|title| title_line(title, false)).unwrap_or_else(|| {
-                notes.to_mut().prepend(HEADING, title.unwrap_or_default());
+                notes.prepend(HEADING, title.unwrap_or_default());
                 let unsolved =
                     if game.position().is_some() && title.is_none() { ";" } else { "Snapshot" };
                 if solves() { "Solution" } else { unsolved }.to_owned()
@@ -256,6 +262,11 @@ impl TextWriter {
         wrap(&text, out);
         self.notes(&notes, Some(tiling), out);
     }
+}
+
+/// Text without Unicode's own line ends, which only plain text takes for such.
+fn without_separators(text: &str) -> String {
+    text.replace(SEPARATORS, " ")
 }
 
 /// Writes move text in lines. It breaks after a letter and before a letter or a count, so that

@@ -14,7 +14,6 @@ use crate::format::keys::{self, AUTHOR};
 use crate::format::queue::ReadQueue;
 use crate::format::saved_game::one_line;
 use crate::format::{Incidental, Notes, Puzzle, ReadError, ReadOptions, SavedGame, text};
-use crate::game::level::Tiling;
 
 const MAX_DEPTH: usize = 100;
 
@@ -67,7 +66,7 @@ impl XmlReader {
         let named = keys::declared_tiling(&Notes::from(first.description.as_str()));
         queue.header = Notes::from((first.fields + &first.description).as_str());
         queue.is_foreign = first.is_ssx;
-        let options = ReadOptions { tiling: options.tiling.or(named), ..first.options };
+        let options = ReadOptions { named_tiling: named, ..first.options };
         Self::start(first.events.into_inner().into_inner(), options)
     }
 
@@ -96,7 +95,7 @@ impl XmlReader {
             read => read.transpose(),
         };
         let has_more = matches!(read, Some(Ok(_)));
-        queue.ready.extend(read.map(|read| Ok(read?.into_puzzle(self.options.tiling))));
+        queue.ready.extend(read.map(|read| Ok(read?.into_puzzle(&self.options))));
         has_more
     }
 
@@ -204,11 +203,13 @@ impl XmlReader {
 }
 
 impl OpenLevel {
-    fn into_puzzle(mut self, tiling: Option<Tiling>) -> Puzzle {
-        let tiling = tiling.unwrap_or_else(|| text::layout_tiling(&self.rows));
+    fn into_puzzle(mut self, options: &ReadOptions) -> Puzzle {
+        let own = options.named_tiling.unwrap_or_else(|| text::layout_tiling(&self.rows));
+        let tiling = options.tiling.unwrap_or(own);
         self.games.iter_mut().for_each(|game| game.tiling.0 = tiling);
         let bare = Puzzle { saved_games: self.games, ..Puzzle::from_rows(tiling, &self.rows) };
-        Puzzle { heading: self.id, notes: self.notes, lines: Incidental(self.lines), ..bare }
+        let (lines, is_regridded) = (Incidental(self.lines), Incidental(tiling != own));
+        Puzzle { heading: self.id, notes: self.notes, lines, is_regridded, ..bare }
     }
 }
 

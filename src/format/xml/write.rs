@@ -21,7 +21,8 @@ pub(super) const GAME_MARK: &str = " Saved game:";
 
 /// Writes a saved game as a comment, which leaves the file valid for every other program.
 pub(in crate::format) fn write_game(game: &SavedGame, out: &mut String, omissions: &mut Omissions) {
-    let text = format!("{}\n{}\n{}", game.title().unwrap_or_default(), game.text, game.notes);
+    let notes = game.unknown_fields.under(&game.notes);
+    let text = format!("{}\n{}\n{notes}", game.title().unwrap_or_default(), game.text);
     let text = partial_escape(legal(text.trim_end(), omissions)).replace("--", "-&#45;");
     let _ = writeln!(out, "      <!--{GAME_MARK} {} -->", text.replace('\n', "\n        "));
 }

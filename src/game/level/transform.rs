@@ -204,13 +204,17 @@ impl Level {
     /// The player's area and the walls around it, trimmed. Solutions stay the same.
     #[must_use]
     pub fn without_decoration(&self) -> Board {
-        let is_kept = |&(at, piece): &(Position, Piece)| {
-            self.is_inside(at)
-                || (piece.tile == Tile::Wall
-                    && self.tiling().surroundings(at).any(|near| self.is_inside(near)))
+        let kept = |(at, piece): (Position, Piece)| {
+            let is_near = || self.tiling().surroundings(at).any(|near| self.is_inside(near));
+            let is_wall = self.is_border(at) || (piece.tile == Tile::Wall && is_near());
+            if is_wall {
+                Some((at, Tile::Wall.into()))
+            } else {
+                self.is_inside(at).then_some((at, piece))
+            }
         };
         let board = self.board();
         let bare = Board::new(self.tiling(), board.width(), board.height());
-        bare.expect("the size is that of a board").filled(board.pieces().filter(is_kept)).trimmed()
+        bare.expect("the size is that of a board").filled(board.pieces().filter_map(kept)).trimmed()
     }
 }

@@ -120,6 +120,12 @@ impl Level {
         self.tiling().neighbour(from, direction).filter(|&to| self.is_inside(to))
     }
 
+    /// Whether a cell closes the player's area: a wall, or a box on a goal that is as good as one.
+    pub(crate) fn is_border(&self, at: Position) -> bool {
+        let mut beside = sides(&self.board, at).filter_map(|side| side.1);
+        !self.is_inside(at) && beside.any(|(_, index)| self.inside[index])
+    }
+
     /// The label of each of [`Level::boxes`], or 0.
     pub(crate) fn box_labels(&self) -> &[u16] {
         &self.box_labels
@@ -169,9 +175,41 @@ fn check_hexagons(board: &Board) -> Result<(), LevelError> {
         .map_or(Ok(()), |at| Err(LevelError::BetweenHexagons(at)))
 }
 
-/// Walks outwards from the players, breadth first, so that the gap named is the nearest one.
+/// The players' area. Where walls alone do not close it, boxes on goals may: those on the rim of
+/// the drawing that no push can move.
 fn play_area(board: &Board, players: &[Position]) -> Result<Vec<bool>, LevelError> {
+    walk(board, players, |_, _| false).or_else(|_| {
+        let rim = rim_boxes(board);
+        let is_rim = |at| board.index(at).is_some_and(|index| rim[index]);
+        let blocks = |at| board.get(at).is_none_or(|tile| tile == Tile::Wall) || is_rim(at);
+        walk(board, players, |at, way| {
+            is_rim(at) && board.tiling().neighbour(at, way).is_none_or(blocks)
+        })
+    })
+}
+
+/// The cells next to one, each with its direction, and with its index unless it is off the board.
+fn sides(
+    board: &Board,
+    from: Position,
+) -> impl Iterator<Item = (Direction, Option<(Position, usize)>)> {
     let tiling = board.tiling();
+    let ways = tiling
+        .directions()
+        .iter()
+        .filter(move |&&way| tiling.offset(from.is_even(), way).is_some());
+    ways.map(move |&way| {
+        (way, tiling.neighbour(from, way).and_then(|to| Some((to, board.index(to)?))))
+    })
+}
+
+/// Walks outwards from the players, breadth first, so that the gap named is the nearest one.
+/// `is_fixed` tells whether a cell holds a box that stays when it is pushed in a direction.
+fn walk(
+    board: &Board,
+    players: &[Position],
+    is_fixed: impl Fn(Position, Direction) -> bool,
+) -> Result<Vec<bool>, LevelError> {
     let mut inside = vec![false; board.width() * board.height()];
     let mut queue = players.to_vec();
     for index in players.iter().filter_map(|&at| board.index(at)) {
@@ -180,18 +218,33 @@ fn play_area(board: &Board, players: &[Position]) -> Result<Vec<bool>, LevelErro
     let mut next = 0;
     while let Some(&from) = queue.get(next) {
         next += 1;
-        for &direction in tiling.directions() {
-            if tiling.offset(from.is_even(), direction).is_none() {
-                continue;
-            }
-            let to = tiling.neighbour(from, direction).ok_or(LevelError::Open(from))?;
-            let index = board.index(to).ok_or(LevelError::Open(from))?;
-            if board.get(to) != Some(Tile::Wall) && !std::mem::replace(&mut inside[index], true) {
+        for (direction, side) in sides(board, from) {
+            let (to, index) = side.ok_or(LevelError::Open(from))?;
+            let is_blocked = board.get(to) == Some(Tile::Wall) || is_fixed(to, direction);
+            if !is_blocked && !std::mem::replace(&mut inside[index], true) {
                 queue.push(to);
             }
         }
     }
     Ok(inside)
+}
+
+/// For each cell, whether it holds a box on a goal that can be touched from outside the drawing.
+fn rim_boxes(board: &Board) -> Vec<bool> {
+    let mut is_seen = vec![false; board.width() * board.height()];
+    let edge = board.tiles().filter(|&(at, _)| sides(board, at).any(|side| side.1.is_none()));
+    let mut stack = Vec::from_iter(edge.filter_map(|(at, _)| Some((at, board.index(at)?))));
+    while let Some((at, index)) = stack.pop() {
+        let is_open = !matches!(board.get(at), Some(Tile::Wall | Tile::BoxOnGoal));
+        if !std::mem::replace(&mut is_seen[index], true) && is_open {
+            stack.extend(sides(board, at).filter_map(|side| side.1));
+        }
+    }
+    board
+        .tiles()
+        .zip(is_seen)
+        .map(|((_, tile), is_seen)| is_seen && tile == Tile::BoxOnGoal)
+        .collect()
 }
 
 #[cfg(test)]

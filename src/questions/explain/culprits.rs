@@ -135,7 +135,7 @@ pub(super) fn with_boxes(level: &Level, set: &[usize]) -> Level {
         let is_kept = |id| set.binary_search(&id).is_ok();
         if !level.is_inside(at) && tile != Tile::Wall {
             // Decoration would take up places in the lists of labels.
-            board.set(at, Tile::Floor);
+            board.set(at, if level.is_border(at) { Tile::Wall } else { Tile::Floor });
         } else if tile.has_box() && !level.boxes().binary_search(&at).is_ok_and(is_kept) {
             board.set(at, if tile.has_goal() { Tile::Goal } else { Tile::Floor });
         }

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::game::level::{Board, LevelError, MAX_SIDE, Moves, Position, Step, Tile, Tiling};
+use super::{Board, LevelError, MAX_SIDE, Moves, Position, Step, Tile, Tiling};
 
 /// Far enough from 0 that no board within the size limit reaches it, and of even parity.
 const START: Position = Position::new(4 * MAX_SIDE as u16, 4 * MAX_SIDE as u16);
@@ -18,7 +18,7 @@ struct Visit {
 }
 
 /// The error says why no level has this solution.
-pub(super) fn rebuild(moves: &Moves, tiling: Tiling) -> Result<Board, String> {
+pub(crate) fn rebuild(moves: &Moves, tiling: Tiling) -> Result<Board, String> {
     let mut cells = FxHashMap::from_iter([(START, Visit::default())]);
     let mut player = START;
     for (step, number) in moves.steps().zip(1..) {
@@ -75,7 +75,7 @@ mod tests {
     use super::*;
 
     fn rows(moves: &str) -> Result<String, String> {
-        rebuild(&moves.parse().unwrap(), Tiling::Square).map(|board| board.to_string())
+        rebuild(&Moves::from_letters(moves).unwrap(), Tiling::Square).map(|board| board.to_string())
     }
 
     #[test]
