@@ -123,7 +123,7 @@ fn read_journal(path: &Path, donors: &mut Donors<Origin>) -> Result<()> {
             donors.add(puzzle, (Arc::clone(&name), entry.result.level));
         }
     };
-    journal::scan(&file, path, add).map(drop)
+    journal::scan(&file, path, &output::notify(), add).map(drop)
 }
 
 /// The levels with saved games in all of `FROM`. What cannot be read is reported, and left out.
@@ -134,7 +134,7 @@ fn read_donors(from: &InputArgs) -> (Donors<Origin>, Exit) {
         exit = Exit::Failure;
     };
     for path in &from.inputs {
-        if journal::is_journal(path) {
+        if crate::files::output::is_journal(path) {
             read_journal(path, &mut donors).unwrap_or_else(&mut report);
             continue;
         }

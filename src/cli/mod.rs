@@ -4,11 +4,9 @@ mod answer;
 mod args;
 mod batch;
 mod certificate;
-mod ending;
 mod exit;
 mod hint;
 mod interrupt;
-mod journal;
 mod manual;
 mod merge;
 mod output;
@@ -37,7 +35,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::files::machine as memory;
+use crate::files::{journal, machine as memory};
 use exit::Exit;
 
 #[derive(Parser)]

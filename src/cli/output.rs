@@ -11,6 +11,7 @@ use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
+use crate::files::notice::{Notice, Notify};
 use crate::files::wording::{is_unsafe, sanitize};
 
 /// How many warnings of one kind are shown before the rest are only counted.
@@ -156,4 +157,13 @@ pub(crate) fn warn(message: impl Display) {
 /// Writes an error to standard error.
 pub(crate) fn error(message: impl Display) {
     say(&format!("error: {message}"));
+}
+
+/// Writes to standard error what work on files has to say.
+pub(crate) fn notify() -> Notify {
+    std::sync::Arc::new(|notice| match notice {
+        Notice::Note(text) => note(text),
+        Notice::Warning(text) => warn(text),
+        Notice::Error(text) => error(text),
+    })
 }

@@ -3,8 +3,9 @@
 //! This part knows no flags, and prints nothing: warnings leave it as values or through a callback.
 
 pub mod input;
+pub mod journal;
 pub mod machine;
-pub(crate) mod notice;
+pub mod notice;
 pub(crate) mod output;
 mod proof;
 pub(crate) mod temporary;

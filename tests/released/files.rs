@@ -89,3 +89,22 @@ fn a_journal_of_sound_proofs_is_resumed_without_a_search() {
         assert_eq!((&ran.json()[0]["proven"], journal()), (&"both".into(), before), "{line}");
     }
 }
+
+#[test]
+fn no_format_shows_a_claim_of_the_first_release_as_proven() {
+    let directory = copy_of_files();
+    let report = |format| {
+        let ran = run_in(directory.path(), &["report", "0.1-solved.jsonl", "--format", format], "");
+        assert!(ran.code == 3 && ran.stderr.contains("could be false"), "{format}: {ran:?}");
+        ran
+    };
+    let results = report("json").json();
+    assert!(results.iter().all(|it| it["proven"] == "none" && it["lower_bound"].is_null()));
+    assert_eq!((results.len(), &results[0]["solution"]), (6, &"rRR".into()));
+    for format in ["json", "csv", "brief", "stats", "text"] {
+        let shown = report(format).stdout.to_lowercase().replace("not proven optimal", "");
+        for claim in ["both", "primary", "optimal", "unsolvable"] {
+            assert!(!shown.contains(claim), "{format}: {shown}");
+        }
+    }
+}

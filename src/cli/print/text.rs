@@ -215,3 +215,22 @@ pub(crate) fn short_name(file: &str, columns: usize) -> String {
     let tails = name.char_indices().rev().map(|(start, _)| &name[start..]);
     format!("…{}", tails.take_while(|tail| fits(tail, columns - 1)).last().unwrap_or_default())
 }
+
+/// The lines on the counts that a solution was ranked by, and on what was gained on a given one.
+pub(crate) fn improvement(record: &Record) -> String {
+    let mut details = String::new();
+    if !record.counts.is_empty() {
+        details += &format!("Ranked by: {}.\n", counts(&record.counts));
+    }
+    match (record.given, record.gain()) {
+        (Some(_), Some(_)) if !record.counts.is_empty() => {
+            details += &format!("Improved from {}.\n", counts(&record.given_counts));
+        }
+        (Some(given), Some(saved)) => {
+            details += &format!("Improved from {given}. That is {}.\n", gain(saved));
+        }
+        (Some(_), None) => details += "The given solution was not improved.\n",
+        (None, _) => {}
+    }
+    details
+}

@@ -30,7 +30,7 @@ impl LevelResult {
     pub fn of(entry: &journal::Entry) -> Self {
         let journal::Entry { puzzle, result, .. } = entry;
         // What is proven after `--after` says nothing about the whole.
-        let is_proven = puzzle.after.is_none() && !entry.is_suspect();
+        let is_proven = puzzle.after.is_none();
         Self {
             number: result.level,
             title: result.title.clone(),

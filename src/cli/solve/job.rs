@@ -11,14 +11,13 @@ use super::debug::Debugger;
 use crate::api::{Error, ErrorCode, Question, Record, Solving, Start, best_first, guarded};
 use crate::cli::batch::{Slot, lock};
 use crate::cli::certificate::Certifier;
-use crate::cli::ending::Limits;
 use crate::cli::input::Item;
-use crate::cli::journal::{
-    BatchShard, Entry, Instance, Journal, PROOF_REVISION, Recalled, SearchOptions,
-};
 use crate::cli::print::FormatArgs;
 use crate::cli::save::Save;
 use crate::engine::budget::Charge;
+use crate::files::journal::{
+    BatchShard, Entry, Instance, Journal, Limits, PROOF_REVISION, Recalled, SearchOptions,
+};
 use crate::render::Style;
 use crate::{
     Algorithm, Game, Level, Moves, Options, Outcome, Progress, Rules, SavedGame, Status,
@@ -215,6 +214,7 @@ impl Job {
             shard: self.shard,
             index,
             proofs: PROOF_REVISION,
+            has_lost_claims: false,
         }
     }
 

@@ -66,19 +66,7 @@ impl Job {
         };
         let rest = self.played.as_ref().map(Game::to_level);
         let mut details = unused.map(|unused| format!("The file {unused}.\n")).unwrap_or_default();
-        if !record.counts.is_empty() {
-            details += &format!("Ranked by: {}.\n", text::counts(&record.counts));
-        }
-        match (record.given, record.gain()) {
-            (Some(_), Some(_)) if !record.counts.is_empty() => {
-                details += &format!("Improved from {}.\n", text::counts(&record.given_counts));
-            }
-            (Some(given), Some(gain)) => {
-                details += &format!("Improved from {given}. That is {}.\n", text::gain(gain));
-            }
-            (Some(_), None) => details += "The given solution was not improved.\n",
-            (None, _) => {}
-        }
+        details += &text::improvement(record);
         let style = (!self.format.quiet).then_some(self.style);
         details += &text::why(&self.why(item, record), rest.as_ref().unwrap_or(level), style);
         if self.format.verbose {

@@ -14,14 +14,13 @@ use crate::api::Start;
 use crate::cli::args::LimitArgs;
 use crate::cli::batch::{Batch, Counter};
 use crate::cli::certificate::Certifier;
-use crate::cli::ending::Limits;
 use crate::cli::exit::Exit;
 use crate::cli::input::{self, InputArgs, Items};
-use crate::cli::journal::{BatchShard, Journal};
 use crate::cli::print::{FormatArgs, OutputFormat};
 use crate::cli::save::{Save, SaveArgs};
 use crate::cli::{interrupt, memory, output};
 use crate::engine::budget::Charge;
+use crate::files::journal::{BatchShard, Journal, Limits};
 use crate::render::Style;
 use crate::{Game, Moves, Options};
 
@@ -122,7 +121,8 @@ impl<'a> RunPlan<'a> {
         let Self {
             args, limits, options, start, debug, dead_squares, allow_solved, explain, ..
         } = self;
-        let journal = args.journal.as_deref().map(|path| Journal::open(path, shard)).transpose()?;
+        let open = |path| Journal::open(path, shard, output::notify());
+        let journal = args.journal.as_deref().map(open).transpose()?;
         let (size, beside) = (limits.memory(), journal.as_ref().map_or(0, Journal::bytes));
         memory::tune_allocator(size, options.threads);
         let options = options.cancel(interrupt::cancel());

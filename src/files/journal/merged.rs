@@ -2,20 +2,21 @@
 //!
 //! Memory holds a small row for each line. The results themselves are read again as needed.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{DirEntry, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::entry::{BatchShard, Entry, hash};
+use super::reader::{Fact, check, read_at, scan};
 use crate::Metric;
-use crate::cli::journal::{self, BatchShard, Entry, Fact, PROOF_REVISION};
-use crate::cli::print::text;
+use crate::files::notice::{Notice, Notify};
+use crate::files::wording::{place, shown_path};
 
-/// What is said of a suspect result.
-pub(super) const SUSPECT: &str = "the proof or bound comes from a release whose proofs could be \
-    false; run the batch again with its journal to check it";
+/// What is said of an entry that [has lost its claims](Entry::has_lost_claims).
+pub const LOST_CLAIMS: &str = "the proof or bound is left out, as it comes from a release whose \
+    proofs could be false; run the batch again with its journal to make it anew";
 
 /// Where one result is. Results for the same level of the same file sort together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,19 +28,19 @@ struct Row {
     offset: u64,
 }
 
-pub(super) struct Merged {
+/// Some journals, read as one run.
+pub struct Merged {
+    notify: Notify,
     paths: Vec<PathBuf>,
     rows: Vec<Row>,
     /// Each shard met, and whether some journal has it finished.
     shards: BTreeMap<BatchShard, bool>,
     /// The metric of the first result.
     pub metric: Option<Metric>,
-    /// How many of the best results so far are suspect, and the place of the first.
-    suspects: RefCell<(u64, String)>,
 }
 
 fn open(path: &Path) -> Result<File> {
-    File::open(path).with_context(|| format!("cannot open the journal {}", path.display()))
+    File::open(path).with_context(|| format!("cannot open the journal {}", shown_path(path)))
 }
 
 /// The journal that a path names, or those in the directory that it names.
@@ -48,18 +49,22 @@ fn journals_at(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.to_owned()]);
     }
     let entries: Result<Vec<_>, _> = path.read_dir().and_then(Iterator::collect);
-    let entries = entries.with_context(|| format!("cannot read {}", path.display()))?;
+    let entries = entries.with_context(|| format!("cannot read {}", shown_path(path)))?;
     let is_journal = |path: &PathBuf| {
         path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl")) && !path.is_dir()
     };
     let mut journals = Vec::from_iter(entries.iter().map(DirEntry::path).filter(is_journal));
-    ensure!(!journals.is_empty(), "{} holds no journal (*.jsonl)", path.display());
+    ensure!(!journals.is_empty(), "{} holds no journal (*.jsonl)", shown_path(path));
     journals.sort_unstable();
     Ok(journals)
 }
 
 impl Merged {
-    pub fn new(paths: &[PathBuf]) -> Result<Self> {
+    /// Reads journals, and the `*.jsonl` files of directories.
+    ///
+    /// # Errors
+    /// If one cannot be read, or is no journal.
+    pub fn new(paths: &[PathBuf], notify: Notify) -> Result<Self> {
         let paths =
             paths.iter().map(|path| journals_at(path)).collect::<Result<Vec<_>>>()?.concat();
         let mut merged = Self {
@@ -67,13 +72,13 @@ impl Merged {
             rows: Vec::new(),
             shards: BTreeMap::new(),
             metric: None,
-            suspects: RefCell::default(),
+            notify: notify.clone(),
         };
         // For each file of levels: its number here, and its first place in the input.
         let mut files: HashMap<String, (usize, u64)> = HashMap::new();
         for (journal, path) in paths.iter().enumerate() {
             let mut shards = BTreeMap::new();
-            journal::scan(&open(path)?, path, |fact| match fact {
+            scan(&open(path)?, path, &notify, |fact| match fact {
                 Fact::Finished(shard) => drop(shards.insert(shard, true)),
                 Fact::Entry(Entry { result, puzzle, shard, index, .. }, offset) => {
                     shards.insert(*shard, false);
@@ -81,7 +86,7 @@ impl Merged {
                     let new = (files.len(), *index);
                     let (file, first) = files.entry(result.file.clone()).or_insert(new);
                     *first = (*first).min(*index);
-                    let puzzle = journal::hash(puzzle);
+                    let puzzle = hash(puzzle);
                     merged.rows.push(Row {
                         file: *file,
                         level: result.level,
@@ -143,15 +148,10 @@ impl Merged {
         // Of equal results, the newest wins.
         for row in rows.iter().rev() {
             let path = &self.paths[row.journal];
-            let entry = journal::read_at(files.get(row.journal, path)?, path, row.offset)?;
-            if journal::check(&entry, path) {
+            let entry = read_at(files.get(row.journal, path)?, path, row.offset)?;
+            if check(&entry, path, &self.notify) {
                 entries.push(entry);
             }
-        }
-        // A result from sound proofs supersedes the claims that may be false.
-        if entries.iter().any(|entry| entry.proofs >= PROOF_REVISION) {
-            entries.retain(|entry| !entry.is_suspect() || entry.result.solution.is_some());
-            entries.iter_mut().for_each(Entry::drop_suspect_claims);
         }
         entries.sort_by_key(|entry| entry.result.rank(metric));
         let mut entries = entries.into_iter();
@@ -161,21 +161,11 @@ impl Merged {
                 best.result.absorb(&other.result);
             }
         }
-        if best.is_suspect() {
-            let (count, first) = &mut *self.suspects.borrow_mut();
-            if *count == 0 {
-                *first = text::place(&best.result.file, best.result.level);
-            }
-            *count += 1;
+        if best.has_lost_claims {
+            let place = place(&best.result.file, best.result.level);
+            (self.notify)(Notice::Warning(format!("{place}: {LOST_CLAIMS}")));
         }
         Ok(Some(best))
-    }
-
-    /// A warning, if [`Merged::best`] has given proofs or bounds that may be false.
-    pub fn suspects(&self) -> Option<String> {
-        let (count, first) = &*self.suspects.borrow();
-        let more = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
-        (*count > 0).then(|| format!("{first}{more}: {SUSPECT}"))
     }
 }
 

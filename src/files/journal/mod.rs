@@ -3,31 +3,35 @@
 //! Each line goes to the system in one write as soon as its level ends, so a kill loses only the
 //! levels in flight. Results stay on disk; memory holds 16 bytes for each line found at the start.
 
+mod compare;
 mod entry;
+mod limits;
+mod merged;
+mod plot;
 mod reader;
 
 use std::fs::{File, OpenOptions};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::Hash;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::{Context, bail};
+use parking_lot::Mutex;
 
-use super::batch::lock;
-pub(crate) use entry::{BatchShard, Entry, Instance, PROOF_REVISION, SearchOptions, whole};
-use entry::{JournalLine, VERSION};
-pub(crate) use reader::{Fact, check, read_at, scan};
+use super::notice::Notify;
+use super::wording::shown_path;
+pub use compare::{Compared, Comparison};
+pub use entry::{BatchShard, Entry, Instance};
+use entry::{JournalLine, VERSION, hash};
+pub(crate) use entry::{PROOF_REVISION, SearchOptions, whole};
+pub(crate) use limits::Limits;
+pub use merged::{LOST_CLAIMS, Merged};
+pub use plot::{Series, plot};
+pub use reader::{Fact, scan};
+use reader::{check, read_at};
 
 /// How many results for the same level in other places are weighed.
 const MOST_TWINS: usize = 8;
-
-pub(crate) use crate::files::output::is_journal;
-
-/// A hash that holds for this process only.
-pub(crate) fn hash(key: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(key)
-}
 
 /// Sorted words, each a piece of a key's hash above the offset of a line.
 #[derive(Default)]
@@ -49,9 +53,10 @@ impl Index {
 }
 
 /// A journal that this process has locked.
-pub(crate) struct Journal {
+pub struct Journal {
     path: PathBuf,
     shard: BatchShard,
+    notify: Notify,
     tail: Mutex<Tail>,
     by_place: Index,
     by_content: Index,
@@ -67,7 +72,7 @@ struct Tail {
 /// An earlier result for the same puzzle and search.
 pub(crate) struct Recalled {
     pub entry: Entry,
-    /// Whether it stands. If not, the level deserves another run.
+    /// Whether the result stands. If not, the level deserves another run.
     pub is_final: bool,
 }
 
@@ -79,15 +84,14 @@ fn open_options() -> OpenOptions {
 
 /// Opens a journal, unless another process is writing it. Readers are not kept out.
 #[cfg(not(windows))]
-fn open_alone(path: &Path) -> io::Result<Option<File>> {
+fn open_alone(path: &Path, notify: &Notify) -> io::Result<Option<File>> {
     let file = open_options().open(path)?;
     match file.try_lock() {
         Ok(()) => {}
         Err(std::fs::TryLockError::WouldBlock) => return Ok(None),
         // Some cluster file systems have no locks.
-        Err(std::fs::TryLockError::Error(error)) => super::output::warn(format_args!(
-            "cannot lock {}, so keep other runs off it: {error}",
-            path.display()
+        Err(std::fs::TryLockError::Error(error)) => notify(super::notice::Notice::Warning(
+            format!("cannot lock {}, so keep other runs off it: {error}", shown_path(path)),
         )),
     }
     Ok(Some(file))
@@ -95,7 +99,7 @@ fn open_alone(path: &Path) -> io::Result<Option<File>> {
 
 /// Opens a journal, unless another process is writing it. A lock would keep readers out too.
 #[cfg(windows)]
-fn open_alone(path: &Path) -> io::Result<Option<File>> {
+fn open_alone(path: &Path, _: &Notify) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;
 
     const FILE_SHARE_READ: u32 = 1;
@@ -107,10 +111,14 @@ fn open_alone(path: &Path) -> io::Result<Option<File>> {
 }
 
 impl Journal {
-    pub fn open(path: &Path, shard: BatchShard) -> anyhow::Result<Self> {
-        let name = path.display();
+    /// Opens or creates the journal of a shard, and drops a torn last line.
+    ///
+    /// # Errors
+    /// If the file is no journal, cannot be written, or is in use by another process.
+    pub fn open(path: &Path, shard: BatchShard, notify: Notify) -> anyhow::Result<Self> {
+        let name = shown_path(path);
         let Some(file) =
-            open_alone(path).with_context(|| format!("cannot open the journal {name}"))?
+            open_alone(path, &notify).with_context(|| format!("cannot open the journal {name}"))?
         else {
             bail!(
                 "the journal {name} is in use by another process; give each process its own, \
@@ -119,7 +127,7 @@ impl Journal {
         };
         let (mut by_place, mut by_content) = (Index::default(), Index::default());
         let mut finished = false;
-        let end = scan(&file, path, |fact| match fact {
+        let end = scan(&file, path, &notify, |fact| match fact {
             Fact::Entry(entry, offset) => {
                 let content = hash((&entry.puzzle, &entry.search));
                 by_place.add((content, &entry.result.file, entry.result.level), offset);
@@ -134,28 +142,27 @@ impl Journal {
             file.set_len(end).with_context(|| format!("cannot mend the journal {name}"))?;
         }
         let tail = Mutex::new(Tail { file, end, finished });
-        Ok(Self { path: path.to_owned(), shard, tail, by_place, by_content })
+        Ok(Self { path: path.to_owned(), shard, notify, tail, by_place, by_content })
     }
 
     /// The memory that the journal holds.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.by_place.0[..]) + size_of_val(&self.by_content.0[..])
     }
 
     /// What earlier runs found for the puzzle and search of `wanted`, judged by its limits.
     /// A result for the same place is preferred.
-    pub fn recall(&self, wanted: &Entry) -> anyhow::Result<Option<Recalled>> {
+    pub(crate) fn recall(&self, wanted: &Entry) -> anyhow::Result<Option<Recalled>> {
         let content = hash((&wanted.puzzle, &wanted.search));
         let here = self.by_place.offsets((content, &wanted.result.file, wanted.result.level));
         let mut newest: Option<Recalled> = None;
         let mut weighed = 0;
         for offset in here.chain(self.by_content.offsets(content)) {
-            let mut entry = read_at(&lock(&self.tail).file, &self.path, offset)?;
+            let mut entry = read_at(&self.tail.lock().file, &self.path, offset)?;
             if (&entry.puzzle, &entry.search) != (&wanted.puzzle, &wanted.search) {
                 continue;
             }
-            if check(&entry, &self.path) {
-                entry.drop_suspect_claims();
+            if check(&entry, &self.path, &self.notify) {
                 if entry.ending.is_final(entry.result.seconds, entry.limits, wanted.limits) {
                     newest.inspect(|newest| entry.result.absorb(&newest.entry.result));
                     return Ok(Some(Recalled { entry, is_final: true }));
@@ -173,16 +180,16 @@ impl Journal {
         Ok(newest)
     }
 
-    pub fn append(&self, entry: &Entry) -> anyhow::Result<()> {
+    pub(crate) fn append(&self, entry: &Entry) -> anyhow::Result<()> {
         self.write(&JournalLine { journal: VERSION, entry: Some(entry), finished: None })
     }
 
     /// Notes whether the run came to the end of its input, and waits for the disk.
-    pub fn close(&self, finished: bool) -> anyhow::Result<()> {
-        if finished && !lock(&self.tail).finished {
+    pub(crate) fn close(&self, finished: bool) -> anyhow::Result<()> {
+        if finished && !self.tail.lock().finished {
             self.write(&JournalLine { journal: VERSION, entry: None, finished: Some(self.shard) })?;
         }
-        match lock(&self.tail).file.sync_data() {
+        match self.tail.lock().file.sync_data() {
             // A device cannot be synchronised.
             Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
             synced => synced.with_context(|| self.unwritable()),
@@ -192,7 +199,7 @@ impl Journal {
     fn write(&self, line: &JournalLine<&Entry>) -> anyhow::Result<()> {
         let mut text = serde_json::to_vec(line)?;
         text.push(b'\n');
-        let Tail { file, end, finished } = &mut *lock(&self.tail);
+        let Tail { file, end, finished } = &mut *self.tail.lock();
         // After a failed write, the next one covers what it left.
         let written = file.seek(SeekFrom::Start(*end)).and_then(|_| file.write_all(&text));
         written.with_context(|| self.unwritable())?;
@@ -202,6 +209,6 @@ impl Journal {
     }
 
     fn unwritable(&self) -> String {
-        format!("cannot write the journal {} (the same command resumes it)", self.path.display())
+        format!("cannot write the journal {} (the same command resumes it)", shown_path(&self.path))
     }
 }

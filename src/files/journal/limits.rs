@@ -1,20 +1,21 @@
-//! What ended a run, and so whether wider limits could give a better answer.
+//! The limits of a run, and whether wider ones could give a better answer.
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use crate::StopReason as Ending;
+use crate::StopReason;
 
-/// The limits of a run, as the command line gave them.
+/// The limits of a run, as its user gave them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Limits {
     pub seconds: Option<f64>,
     pub nodes: Option<u64>,
+    /// For the whole process, in bytes.
     pub memory: u64,
 }
 
-impl Ending {
+impl StopReason {
     /// Whether a run that ended so, after `seconds` under the limits `then`, would get no further `now`.
-    pub(crate) fn is_final(self, seconds: f64, then: Limits, now: Limits) -> bool {
+    pub(super) fn is_final(self, seconds: f64, then: Limits, now: Limits) -> bool {
         fn grown<T: PartialOrd>(then: Option<T>, now: Option<T>) -> bool {
             then.is_some_and(|then| now.is_none_or(|now| now > then))
         }
@@ -37,13 +38,17 @@ mod tests {
     fn only_the_limit_that_was_hit_reopens_a_level() {
         let then = Limits { seconds: Some(5.0), nodes: Some(100), memory: 1 << 30 };
         let wider = [
-            (Ending::TimeLimit, Limits { seconds: Some(6.0), ..then }),
-            (Ending::TimeLimit, Limits { seconds: None, ..then }),
-            (Ending::NodeLimit, Limits { nodes: Some(101), ..then }),
-            (Ending::MemoryLimit, Limits { memory: 2 << 30, ..then }),
+            (StopReason::TimeLimit, Limits { seconds: Some(6.0), ..then }),
+            (StopReason::TimeLimit, Limits { seconds: None, ..then }),
+            (StopReason::NodeLimit, Limits { nodes: Some(101), ..then }),
+            (StopReason::MemoryLimit, Limits { memory: 2 << 30, ..then }),
         ];
-        for ending in [Ending::Finished, Ending::TimeLimit, Ending::NodeLimit, Ending::MemoryLimit]
-        {
+        for ending in [
+            StopReason::Finished,
+            StopReason::TimeLimit,
+            StopReason::NodeLimit,
+            StopReason::MemoryLimit,
+        ] {
             assert!(ending.is_final(5.0, then, then));
             for (reopened, now) in wider {
                 assert_eq!(
@@ -55,10 +60,10 @@ mod tests {
         }
         let open = Limits { seconds: None, nodes: None, ..then };
         assert!(
-            Ending::WorkLimit.is_final(11.0, open, open)
-                && Ending::WorkLimit.is_final(11.0, open, then)
+            StopReason::WorkLimit.is_final(11.0, open, open)
+                && StopReason::WorkLimit.is_final(11.0, open, then)
         );
-        assert!(!Ending::WorkLimit.is_final(4.0, open, then));
-        assert!(!Ending::Interrupted.is_final(1.0, then, then));
+        assert!(!StopReason::WorkLimit.is_final(4.0, open, then));
+        assert!(!StopReason::Interrupted.is_final(1.0, then, then));
     }
 }

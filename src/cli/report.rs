@@ -1,9 +1,5 @@
 //! `report`: merge journals into one result for each level, compare runs, and plot them.
 
-mod compare;
-mod merge;
-mod plot;
-
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
@@ -11,16 +7,13 @@ use anyhow::{Result, ensure};
 
 use super::args::MetricArgs;
 use super::exit::Exit;
-use super::journal::Entry;
 use super::output;
 use super::print::{FormatArgs, OutputFormat, Prose, printable, text};
-use super::record::{LevelStatus, Record, ResultCounts};
 use super::save::{self, Merge};
 use crate::Game;
+use crate::api::{Record, ResultCounts};
+use crate::files::journal::{Comparison, Entry, LOST_CLAIMS, Merged, Series, plot};
 use crate::render::{Scene, Style};
-use compare::Comparison;
-use merge::{Merged, SUSPECT};
-use plot::Series;
 
 /// Output is gathered into pieces of about this size.
 const CHUNK_BYTES: usize = 1 << 16;
@@ -58,7 +51,7 @@ impl Args {
         } else {
             String::new()
         };
-        Some(Series { name: format!("{}{more}", first.display()), levels: 0, seconds: Vec::new() })
+        Some(Series::new(format!("{}{more}", first.display())))
     }
 
     fn prose(&self, entry: &Entry, style: Style) -> Prose {
@@ -76,19 +69,12 @@ impl Args {
         }
         let measured = result.solution.as_ref().filter(|_| self.format.verbose);
         let details = measured.map(|moves| text::measures(&level, moves, puzzle.rules));
-        let mut details = details.unwrap_or_default();
-        if entry.is_suspect() {
-            details.insert_str(0, &format!("Unconfirmed: {SUSPECT}.\n"));
+        let mut details = text::improvement(result) + &details.unwrap_or_default();
+        if entry.has_lost_claims {
+            details.insert_str(0, &format!("Unconfirmed: {LOST_CLAIMS}.\n"));
         }
         let board = Scene::of_level(&level).text(style);
         Prose { board, details, ..Prose::default() }
-    }
-}
-
-fn plot_point(series: &mut Option<Series>, record: &Record) {
-    if let Some(series) = series {
-        series.levels += 1;
-        series.seconds.extend((record.status == LevelStatus::Solved).then_some(record.seconds));
     }
 }
 
@@ -99,17 +85,16 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         !comparing || matches!(format, OutputFormat::Text | OutputFormat::Json),
         "--compare prints text or JSON"
     );
-    let merged = Merged::new(&args.journals)?;
+    let merged = Merged::new(&args.journals, output::notify())?;
     let metric = args.metric.chosen().or(merged.metric).unwrap_or_default();
     let mut gaps = merged.gaps();
     let (mut this, mut other) = (args.series(&args.journals), args.series(&args.compare));
     let mut comparison = None;
     if comparing {
-        let baseline = Merged::new(&args.compare)?;
+        let baseline = Merged::new(&args.compare, output::notify())?;
         gaps.extend(baseline.gaps().iter().map(|gap| format!("in the other run, {gap}")));
-        comparison =
-            Some(Comparison::new(&baseline, metric, |record| plot_point(&mut other, record))?);
-        baseline.suspects().inspect(|it| output::warn(format_args!("in the other run, {it}")));
+        let visit = |record: &Record| other.iter_mut().for_each(|series| series.add(record));
+        comparison = Some(Comparison::new(&baseline, metric, visit)?);
     }
 
     let style = Style::for_stream(std::io::stdout().is_terminal());
@@ -119,12 +104,13 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         (ResultCounts::default(), args.format.header(), Ok(()));
     for entry in merged.best(metric) {
         let entry = entry?;
-        chunk += &match &mut comparison {
-            Some(comparison) => comparison.line(&entry, format == OutputFormat::Json)?,
+        chunk += &match comparison.as_mut().map(|comparison| comparison.add(&entry)) {
+            Some(line) if format == OutputFormat::Json => serde_json::to_string(&line)? + "\n",
+            Some(line) => format!("{line}\n"),
             None => args.format.render(tally.levels(), &entry.result, &args.prose(&entry, style)),
         };
         tally.add(&entry.result);
-        plot_point(&mut this, &entry.result);
+        this.iter_mut().for_each(|series| series.add(&entry.result));
         collection.iter_mut().try_for_each(|collection| collection.add_result(&entry))?;
         if chunk.len() > CHUNK_BYTES {
             printed = printed.and_then(|()| output::print(&chunk));
@@ -142,12 +128,12 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     collection.map(Merge::finish).transpose()?;
     if let Some(path) = &args.plot {
         let mut runs: Vec<_> = this.into_iter().chain(other).collect();
-        save::output_file(path)?.replace(plot::svg(&mut runs).as_bytes())?;
+        save::output_file(path)?.replace(plot(&mut runs).as_bytes())?;
     }
     printed.and_then(|()| output::print(&(chunk + &args.format.footer(&tally))))?;
 
     output::note(text::summary(&tally));
     comparison.inspect(|comparison| output::note(comparison.summary()));
-    gaps.iter().chain(&merged.suspects()).for_each(output::warn);
+    gaps.iter().for_each(output::warn);
     Ok(tally.exit().max(if gaps.is_empty() { Exit::Success } else { Exit::Limit }))
 }

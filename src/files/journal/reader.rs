@@ -7,24 +7,27 @@ use std::path::Path;
 use anyhow::{Context, bail};
 
 use super::entry::{BatchShard, Entry, JournalLine, OPENING, VERSION};
-use crate::cli::output;
+use crate::files::notice::{Notice, Notify};
+use crate::files::wording::shown_path;
 
 /// What a line says.
-pub(crate) enum Fact<'a> {
+pub enum Fact<'a> {
     /// An entry, and the offset of its line.
     Entry(&'a Entry, u64),
+    /// A run of this shard came to the end of its input.
     Finished(BatchShard),
 }
 
 /// Visits every whole line, and returns the offset after the last.
 ///
 /// A torn last line is ignored, and damaged lines are skipped with a warning.
-pub(crate) fn scan(
+pub fn scan(
     file: &File,
     path: &Path,
+    notify: &Notify,
     mut visit: impl FnMut(Fact<'_>),
 ) -> anyhow::Result<u64> {
-    let name = path.display();
+    let name = shown_path(path);
     let unreadable = || format!("cannot read the journal {name}");
     // A run may be appending, and a device has no end.
     let length = file.metadata().with_context(unreadable)?.len();
@@ -43,7 +46,7 @@ pub(crate) fn scan(
         if let Some(version) = version(&text).filter(|&version| version > VERSION) {
             bail!("{name}, line {number}: journal version {version} needs a newer sokosolve");
         }
-        match serde_json::from_slice::<JournalLine<Entry>>(&text) {
+        match JournalLine::parse(&text) {
             Ok(JournalLine { entry: Some(entry), .. }) => visit(Fact::Entry(&entry, offset)),
             Ok(JournalLine { finished: Some(shard), .. }) => visit(Fact::Finished(shard)),
             _ => damaged.get_or_insert((number, 0)).1 += 1,
@@ -51,7 +54,9 @@ pub(crate) fn scan(
         offset += text.len() as u64;
     }
     if let Some((first, count)) = damaged {
-        output::warn(format_args!("{name}: skipped {count} damaged line(s), from line {first} on"));
+        notify(Notice::Warning(format!(
+            "{name}: skipped {count} damaged line(s), from line {first} on"
+        )));
     }
     Ok(offset)
 }
@@ -62,24 +67,24 @@ fn version(line: &[u8]) -> Option<u32> {
 }
 
 /// The entry at an offset that [`scan`] gave.
-pub(crate) fn read_at(mut file: &File, path: &Path, offset: u64) -> anyhow::Result<Entry> {
+pub(super) fn read_at(mut file: &File, path: &Path, offset: u64) -> anyhow::Result<Entry> {
     let mut read = || -> anyhow::Result<Entry> {
         file.seek(SeekFrom::Start(offset))?;
         let mut text = Vec::new();
         BufReader::with_capacity(1 << 10, file).read_until(b'\n', &mut text)?;
-        serde_json::from_slice::<JournalLine<Entry>>(&text)?.entry.context("it has changed")
+        JournalLine::parse(&text)?.entry.context("it has changed")
     };
-    read().with_context(|| format!("cannot read the journal {}", path.display()))
+    read().with_context(|| format!("cannot read the journal {}", shown_path(path)))
 }
 
 /// Whether the referee accepts an entry. If not, the user is told.
-pub(crate) fn check(entry: &Entry, path: &Path) -> bool {
+pub(super) fn check(entry: &Entry, path: &Path, notify: &Notify) -> bool {
     let sound = entry.is_sound();
     if !sound {
-        let (name, level) = (path.display(), entry.result.level);
-        output::warn(format_args!(
+        let (name, level) = (shown_path(path), entry.result.level);
+        notify(Notice::Warning(format!(
             "{name}: ignored a result for level {level} that does not replay"
-        ));
+        )));
     }
     sound
 }

@@ -1,14 +1,18 @@
 //! The lines of a journal. This is a stored format: whatever version 1 wrote must stay readable.
 
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cli::ending::{Ending, Limits};
-use crate::cli::record::{LevelStatus, Record};
+use super::limits::Limits;
+use crate::api::Record;
 use crate::game::referee::Ranking;
-use crate::{Algorithm, Board, Game, Level, Metric, Moves, Options, Proven, Rules, Tiling};
+use crate::{
+    Algorithm, Board, Game, Level, Metric, Moves, Options, Proven, Rules, Status, StopReason,
+    Tiling,
+};
 
 pub(super) const VERSION: u32 = 1;
 /// The revision of the proofs, which an entry records. Raise it when a false proof is mended.
@@ -28,77 +32,89 @@ pub(super) struct JournalLine<E> {
     pub finished: Option<BatchShard>,
 }
 
+impl JournalLine<Entry> {
+    /// Reads a line. Of an entry from a program whose proofs could be false, only the solution is
+    /// left, as if its run had been interrupted. Nothing else needs to know of such entries.
+    pub fn parse(line: &[u8]) -> serde_json::Result<Self> {
+        let mut line: Self = serde_json::from_slice(line)?;
+        if let Some(Entry { result, ending, proofs, has_lost_claims, .. }) = &mut line.entry
+            && *proofs < PROOF_REVISION
+            && (result.status == Status::Unsolvable
+                || result.proven != Proven::None
+                || result.lower_bound.is_some())
+        {
+            (result.proven, result.lower_bound) = (Proven::None, None);
+            (*ending, *has_lost_claims) = (StopReason::Interrupted, true);
+            if result.status == Status::Unsolvable {
+                result.status = Status::Interrupted;
+            }
+        }
+        Ok(line)
+    }
+}
+
+/// A hash that holds for this process only.
+pub(super) fn hash(key: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(key)
+}
+
 /// A level's result, with all that is needed to judge whether it still stands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub struct Entry {
+    /// What was found and proven.
     #[serde(serialize_with = "Record::stored")]
     pub result: Record,
+    /// What was to be solved.
     pub puzzle: Instance,
-    pub search: SearchOptions,
-    pub limits: Limits,
-    pub ending: Ending,
-    pub shard: BatchShard,
+    pub(crate) search: SearchOptions,
+    pub(crate) limits: Limits,
+    pub(crate) ending: StopReason,
+    pub(crate) shard: BatchShard,
     /// The level's place in the whole input, from 0.
-    pub index: u64,
-    /// The [`PROOF_REVISION`] of the program that wrote it.
+    pub(crate) index: u64,
+    /// The [`PROOF_REVISION`] of the program that wrote the entry.
     #[serde(default)]
-    pub proofs: u32,
+    pub(crate) proofs: u32,
+    /// Whether a proof or a bound that could be false was dropped when the entry was read.
+    #[serde(skip)]
+    pub has_lost_claims: bool,
 }
 
 impl Entry {
-    /// Whether it claims a proof or a bound, and comes from a program whose proofs could be false.
-    pub fn is_suspect(&self) -> bool {
-        let Record { status, proven, lower_bound, .. } = self.result;
-        self.proofs < PROOF_REVISION
-            && (status == LevelStatus::Unsolvable
-                || proven != Proven::None
-                || lower_bound.is_some())
-    }
-
-    /// Leaves of a suspect entry only its solution, as if its run had been interrupted.
-    pub fn drop_suspect_claims(&mut self) {
-        if self.is_suspect() {
-            (self.result.proven, self.result.lower_bound) = (Proven::None, None);
-            self.ending = Ending::Interrupted;
-            if self.result.solution.is_none() {
-                self.result.status = LevelStatus::Interrupted;
-            }
-        }
-    }
-
     /// Whether the solution, if one is claimed, replays.
     pub fn is_sound(&self) -> bool {
         match &self.result.solution {
-            Some(moves) => {
-                self.result.status == LevelStatus::Solved && self.puzzle.is_solved_by(moves)
-            }
-            None => self.result.status != LevelStatus::Solved && self.result.proven == Proven::None,
+            Some(moves) => self.result.status == Status::Solved && self.puzzle.is_solved_by(moves),
+            None => self.result.status != Status::Solved && self.result.proven == Proven::None,
         }
     }
 }
 
 /// What was to be solved.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Instance {
+pub struct Instance {
+    /// The rows, as XSB.
     pub board: String,
+    /// The grid.
     #[serde(with = "TilingName")]
     pub tiling: Tiling,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub box_labels: Vec<u16>,
+    pub(crate) box_labels: Vec<u16>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub goal_labels: Vec<u16>,
+    pub(crate) goal_labels: Vec<u16>,
+    /// Whether boxes were pushed or pulled.
     #[serde(with = "RulesName")]
     pub rules: Rules,
-    /// The moves of `--after`.
+    /// The moves that were played before the search began.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<Moves>,
-    /// Whether the level starts solved, and `--allow-solved` was given.
+    /// Whether the level starts solved, and the empty solution was allowed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub needs_no_push: bool,
 }
 
 impl Instance {
-    pub fn new(board: &Board, rules: Rules, after: Option<&Moves>) -> Self {
+    pub(crate) fn new(board: &Board, rules: Rules, after: Option<&Moves>) -> Self {
         Self {
             board: board.to_string(),
             tiling: board.tiling(),
@@ -111,10 +127,11 @@ impl Instance {
     }
 
     /// A board that is no level, as it was written.
-    pub fn invalid(text: &str, rules: Rules) -> Self {
+    pub(crate) fn invalid(text: &str, rules: Rules) -> Self {
         Self { board: text.to_owned(), ..Self::new(&Board::default(), rules, None) }
     }
 
+    /// The board with its labels, unless the rows are no board.
     pub fn board(&self) -> Option<Board> {
         let rows: Vec<_> = self.board.lines().collect();
         let mut board = Board::from_rows(self.tiling, &rows).ok()?;
@@ -122,6 +139,7 @@ impl Instance {
         Some(board)
     }
 
+    /// The level, unless it is invalid.
     pub fn level(&self) -> Option<Level> {
         Level::new(self.board()?).ok()
     }
@@ -137,7 +155,7 @@ impl Instance {
     }
 }
 
-/// An answer from the level's very start, with the moves of `--after` in front.
+/// An answer from the level's very start, with the moves that were played before it in front.
 pub(crate) fn whole(after: Option<&Moves>, answer: &Moves) -> Moves {
     after.into_iter().chain([answer]).flat_map(Moves::steps).collect()
 }
@@ -182,19 +200,21 @@ impl SearchOptions {
 /// The `part`th of `parts` slices of the input, which take the levels in turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(crate) struct BatchShard {
-    pub parts: u32,
-    pub part: u32,
+pub struct BatchShard {
+    pub(crate) parts: u32,
+    pub(crate) part: u32,
 }
 
 impl BatchShard {
+    /// The whole input.
     pub const WHOLE: Self = Self { part: 1, parts: 1 };
 
-    /// How many of so many levels it holds.
+    /// How many levels the shard holds, of an input that has so many.
     pub fn share_of(self, levels: u64) -> u64 {
         (levels + u64::from(self.parts - self.part)) / u64::from(self.parts)
     }
 
+    /// Whether the shard holds the level at this place in the input, from 0.
     pub fn holds(self, index: u64) -> bool {
         index % u64::from(self.parts) + 1 == u64::from(self.part)
     }

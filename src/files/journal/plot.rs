@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use quick_xml::escape::escape;
 
-use crate::cli::input::sanitize;
+use crate::Status;
+use crate::api::Record;
+use crate::files::wording::sanitize;
 
 const LEFT: f64 = 80.0;
 const TOP: f64 = 70.0;
@@ -16,15 +18,29 @@ const STROKES: [&str; 2] =
 /// The time axis starts no lower.
 const LEAST_SECONDS: f64 = 1e-5;
 
-/// One run.
-pub(super) struct Series {
-    pub name: String,
-    pub levels: usize,
+/// One run in a [`plot`].
+pub struct Series {
+    name: String,
+    levels: usize,
     /// The time of each solved level.
-    pub seconds: Vec<f64>,
+    seconds: Vec<f64>,
 }
 
-pub(super) fn svg(runs: &mut [Series]) -> String {
+impl Series {
+    /// A run without results, and its name in the legend.
+    pub fn new(name: String) -> Self {
+        Self { name, levels: 0, seconds: Vec::new() }
+    }
+
+    /// Counts a level's result in.
+    pub fn add(&mut self, record: &Record) {
+        self.levels += 1;
+        self.seconds.extend((record.status == Status::Solved).then_some(record.seconds));
+    }
+}
+
+/// Draws one run or two, as SVG.
+pub fn plot(runs: &mut [Series]) -> String {
     for run in runs.iter_mut() {
         run.seconds.iter_mut().for_each(|seconds| *seconds = seconds.max(LEAST_SECONDS));
         run.seconds.sort_unstable_by(f64::total_cmp);

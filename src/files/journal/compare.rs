@@ -2,20 +2,21 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::HashMap;
+use std::fmt;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::merge::Merged;
-use crate::cli::journal::{self, Entry};
-use crate::cli::print::text;
-use crate::cli::record::{LevelStatus, Record};
-use crate::{Cost, Metric};
+use super::entry::{Entry, hash};
+use super::merged::Merged;
+use crate::api::Record;
+use crate::files::wording::place;
+use crate::{Cost, Metric, Status};
 
 /// As much of a result as a comparison needs.
 #[derive(Clone, Copy, Serialize)]
 struct Score {
-    status: LevelStatus,
+    status: Status,
     moves: Option<u32>,
     pushes: Option<u32>,
     optimal: bool,
@@ -38,7 +39,7 @@ impl Score {
         let counts = self.cost().map(|cost| metric.rank(cost));
         let counts =
             counts.map(|(first, second)| (first, metric.has_tie_break().then_some(second)));
-        (self.status.min(LevelStatus::Timeout), counts, Reverse(self.optimal))
+        (self.status.min(Status::Timeout), counts, Reverse(self.optimal))
     }
 
     fn describe(self) -> String {
@@ -47,8 +48,9 @@ impl Score {
     }
 }
 
+/// One level in two runs. It prints as a line of text, and serializes as JSON.
 #[derive(Serialize)]
-struct Compared<'a> {
+pub struct Compared<'a> {
     file: &'a str,
     level: usize,
     title: Option<&'a str>,
@@ -57,7 +59,16 @@ struct Compared<'a> {
     other: Option<Score>,
 }
 
-pub(super) struct Comparison {
+impl fmt::Display for Compared<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (place, this) = (place(self.file, self.level), self.this.describe());
+        let other = self.other.map_or("no result".to_owned(), Score::describe);
+        write!(f, "{:6}  {place}: {this}, against {other}", self.verdict)
+    }
+}
+
+/// Another run, and how the results that were compared with it have fared.
+pub struct Comparison {
     metric: Metric,
     /// The other run's best for each puzzle, and whether this run has that puzzle too.
     others: HashMap<u64, (Score, bool)>,
@@ -70,22 +81,26 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
+    /// Reads the other run, and shows each of its results to `visit`.
+    ///
+    /// # Errors
+    /// If one of its journals can no longer be read.
     pub fn new(other: &Merged, metric: Metric, mut visit: impl FnMut(&Record)) -> Result<Self> {
         let mut others = HashMap::new();
         for entry in other.best(metric) {
             let entry = entry?;
             visit(&entry.result);
             let score = Score::new(&entry.result);
-            let (best, _) = others.entry(journal::hash(&entry.puzzle)).or_insert((score, false));
+            let (best, _) = others.entry(hash(&entry.puzzle)).or_insert((score, false));
             *best = std::cmp::min_by_key(*best, score, |score| score.rank(metric));
         }
         Ok(Self { metric, others, better: 0, worse: 0, equal: 0, new: 0, seconds: [0.0; 2] })
     }
 
-    /// One level's line.
-    pub fn line(&mut self, Entry { result, puzzle, .. }: &Entry, json: bool) -> Result<String> {
+    /// Compares a result of this run, and counts the verdict.
+    pub fn add<'a>(&mut self, Entry { result, puzzle, .. }: &'a Entry) -> Compared<'a> {
         let this = Score::new(result);
-        let other = self.others.get_mut(&journal::hash(puzzle)).map(|(score, met)| {
+        let other = self.others.get_mut(&hash(puzzle)).map(|(score, met)| {
             *met = true;
             *score
         });
@@ -102,19 +117,10 @@ impl Comparison {
             self.seconds[1] += other.seconds;
         }
         let Record { file, level, title, .. } = result;
-        if json {
-            let line =
-                Compared { file, level: *level, title: title.as_deref(), verdict, this, other };
-            return Ok(serde_json::to_string(&line)? + "\n");
-        }
-        let other = other.map_or("no result".to_owned(), Score::describe);
-        Ok(format!(
-            "{verdict:6}  {}: {}, against {other}\n",
-            text::place(file, *level),
-            this.describe()
-        ))
+        Compared { file, level: *level, title: title.as_deref(), verdict, this, other }
     }
 
+    /// The counts of the verdicts, in words.
     pub fn summary(&self) -> String {
         let Self { better, worse, equal, new, seconds: [this, other], .. } = self;
         let gone = self.others.values().filter(|(_, met)| !met).count();
