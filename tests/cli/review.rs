@@ -90,7 +90,7 @@ fn a_table_has_a_row_of_numbers_for_each_level() {
     let lines = Vec::from_iter(brief.lines());
     let score = format!(" {:.1} █", reviews[0]["difficulty"].as_f64().unwrap());
     assert!(lines[0].contains("5/2 optimal") && lines[0].contains(&score), "{brief}");
-    assert!(lines[0].contains(" 6 spare") && lines[1].contains("unsolvable"), "{brief}");
+    assert!(lines[0].contains(" 7 spare") && lines[1].contains("unsolvable"), "{brief}");
     assert!(lines.len() == 4 && lines.iter().all(|line| line.chars().count() < 80), "{brief}");
 }
 
