@@ -1,7 +1,7 @@
 //! `render`: a level or a whole collection as SVG or PNG, or a solution as an animated GIF.
 
 use std::ffi::OsStr;
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -68,7 +68,7 @@ enum Kind {
 struct Written<'a> {
     output: &'a str,
     levels: usize,
-    bytes: usize,
+    bytes: u64,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
@@ -87,10 +87,16 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 }
 
 /// Writes the file, which shows so many levels, from its parts.
-fn write(args: &Args, levels: usize, parts: impl Iterator<Item = Vec<u8>>) -> Result<()> {
-    let (output, mut bytes) = (&args.output.to_string_lossy(), 0);
-    let parts = Joined(parts.inspect(|part| bytes += part.len()), io::Cursor::default());
-    save::output_file(&args.output)?.replace(parts)?;
+fn write(args: &Args, levels: usize, mut parts: impl Iterator<Item = Vec<u8>>) -> Result<()> {
+    let (file, output) = (save::output_file(&args.output)?, &args.output.to_string_lossy());
+    let mut draft = BufWriter::new(file.workspace()?);
+    let mut fill = || -> io::Result<u64> {
+        parts.try_for_each(|part| draft.write_all(&part))?;
+        let bytes = draft.stream_position()?;
+        draft.rewind().map(|()| bytes)
+    };
+    let bytes = fill().with_context(|| cannot_write(args))?;
+    file.replace(draft.get_ref())?;
     if args.json {
         output::print(&(serde_json::to_string(&Written { output, levels, bytes })? + "\n"))?;
     }
@@ -99,19 +105,6 @@ fn write(args: &Args, levels: usize, parts: impl Iterator<Item = Vec<u8>>) -> Re
 
 fn cannot_write(args: &Args) -> String {
     format!("cannot write {}", sanitize(&args.output.to_string_lossy()))
-}
-
-/// Reads parts one after another. The cursor has the part that is being read.
-struct Joined<I>(I, io::Cursor<Vec<u8>>);
-
-impl<I: Iterator<Item = Vec<u8>>> Read for Joined<I> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.1.position() == self.1.get_ref().len() as u64 {
-            let Some(part) = self.0.next() else { break };
-            self.1 = io::Cursor::new(part);
-        }
-        self.1.read(buffer)
-    }
 }
 
 fn draw(args: &Args, kind: Kind) -> Result<Exit> {

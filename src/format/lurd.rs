@@ -83,7 +83,8 @@ pub(super) fn expanded_length(text: &str) -> usize {
 
 /// Reads move text. The number is how many letters stand before the `*`, if there is one.
 pub(super) fn parse(text: &str) -> Result<(Moves, Option<usize>), MovesError> {
-    if let Some(moves) = Moves::from_letters(text).filter(|_| text.len() <= MAX_STEPS) {
+    let letters = Moves::from_letters(text.split(is_separator).collect());
+    if let Some(moves) = letters.filter(|moves| moves.as_str().len() <= MAX_STEPS) {
         return Ok((moves, None));
     }
     let is_stray = |&(_, c): &(usize, char)| !is_move_character(c) && !is_separator(c);

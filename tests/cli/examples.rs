@@ -49,8 +49,7 @@ fn the_readme_is_true() {
 fn the_command_line_pages_are_true() {
     check("docs/cli.md");
     check("docs/batches.md");
-    check("docs/analyze.md");
-    check("docs/review.md");
+    check("docs/designing.md");
     check("docs/optimizer.md");
     check("docs/positions.md");
     check("docs/certificates.md");

@@ -101,7 +101,7 @@ fn a_long_intended_solution_is_held_at_most_twice() {
     const STEPS: usize = 2_000_000;
     let desk = crate::desk::Desk::new(HALL);
     let peak = |steps: usize| {
-        desk.write("moves.txt", "rl".repeat(steps / 2) + "rRR");
+        desk.write("moves.txt", ("rl".repeat(50) + "\n").repeat(steps / 100) + "rRR\n");
         let line = "review in.xsb --solution moves.txt --memory 32M -j 1 --json";
         let mut child = desk.spawn(line);
         // The line is longer than a pipe holds, so the program waits while its peak is read.

@@ -46,9 +46,9 @@ impl Moves {
     }
 
     /// The steps of text that is nothing but move letters.
-    pub(crate) fn from_letters(text: &str) -> Option<Self> {
+    pub(crate) fn from_letters(text: String) -> Option<Self> {
         let is_letter = |letter: u8| Direction::from_letter(letter.into()).is_some();
-        text.bytes().all(is_letter).then(|| Self { text: text.to_owned() })
+        text.bytes().all(is_letter).then_some(Self { text })
     }
 
     /// Appends a step.

@@ -75,7 +75,8 @@ mod tests {
     use super::*;
 
     fn rows(moves: &str) -> Result<String, String> {
-        rebuild(&Moves::from_letters(moves).unwrap(), Tiling::Square).map(|board| board.to_string())
+        rebuild(&Moves::from_letters(moves.into()).unwrap(), Tiling::Square)
+            .map(|board| board.to_string())
     }
 
     #[test]
