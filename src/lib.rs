@@ -28,6 +28,7 @@
 //! | Make or check a proof that others can check | [`certificate`] |
 //! | Draw a position, a sheet or a solution | [`render`] |
 //! | Ask for any of these in plain data or JSON, as other languages do | [`api`] |
+//! | Make levels | [`generate::Generator`] |
 //!
 //! The default `cli` feature builds the program. The `serde` feature gives the file types their JSON form.
 
@@ -42,6 +43,7 @@ mod engine;
 pub mod files;
 mod format;
 mod game;
+pub mod generate;
 mod questions;
 pub mod render;
 #[cfg(test)]

@@ -21,6 +21,7 @@
 //! | Score an answer | [`score`] |
 //! | Ask about a position | [`hint`], [`check`], [`distances`] |
 //! | Ask what a designer asks | [`analyze()`], [`review()`], [`route()`], [`render()`] |
+//! | Make levels | [`generate()`]; [`Generating`] to take them one at a time |
 //!
 //! Every search ends in a [`Record`], and every refusal is an [`Error`] with an [`ErrorCode`].
 
@@ -30,6 +31,7 @@ mod answer;
 mod error;
 mod fields;
 mod finding;
+mod generate;
 mod positions;
 mod question;
 mod record;
@@ -47,6 +49,7 @@ pub use analyze::{AnalyzeRequest, Description, FeatureCells, analyze};
 pub use answer::Answer;
 pub use error::{Error, ErrorCode, guarded};
 pub use finding::{Finding, FindingStatus, Remark, score};
+pub use generate::{GenerateRequest, Generating, Generation, LevelFields, NewLevel, generate};
 pub use positions::{
     DistanceAnswer, DistanceStatus, Markings, Measured, PositionCheck, check, distances, hint,
 };

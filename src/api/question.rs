@@ -23,6 +23,13 @@ pub struct Defaults {
 }
 
 impl Defaults {
+    /// How a request's levels are read.
+    pub(super) fn reading_for(&self, request: &Request) -> Result<ReadOptions, Error> {
+        let Some(legend) = &request.legend else { return Ok(self.reading.clone()) };
+        let legend = legend.parse().map_err(|error| Error::bad_request(error).at("`legend`"))?;
+        Ok(self.reading.clone().legend(legend))
+    }
+
     /// The options of a request's searches.
     pub fn options_for(&self, request: &Request) -> Options {
         let options = &self.options;
@@ -87,11 +94,7 @@ impl Question {
     /// # Errors
     /// If the request does not hold exactly one valid level, or its moves cannot be played.
     pub fn new(request: &Request, defaults: &Defaults) -> Result<Self, Error> {
-        let mut reading = defaults.reading.clone();
-        if let Some(legend) = &request.legend {
-            let refused = |error| Error::bad_request(error).at("`legend`");
-            reading = reading.legend(legend.parse().map_err(refused)?);
-        }
+        let reading = defaults.reading_for(request)?;
         let text = request.level.as_ref();
         let text = text.ok_or_else(|| Error::bad_request("the request has no `level`"))?;
         let mut collection = Collection::read(text.text.as_bytes(), &reading)

@@ -37,6 +37,8 @@ pub enum Ask {
     Route,
     /// A picture, as SVG.
     Render,
+    /// New levels.
+    Generate,
 }
 
 /// The fields that every request may have. Those left out take their [defaults](super::Defaults).

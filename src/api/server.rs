@@ -11,6 +11,7 @@ use super::analyze::analyze;
 use super::error::{Error, guarded};
 use super::fields::RequestFields;
 use super::finding::score;
+use super::generate::generate;
 use super::positions::{check, distances, hint};
 use super::question::{Defaults, Question};
 use super::render::render;
@@ -79,7 +80,7 @@ impl Server {
 
     /// Answers a request, or refuses it. The flag interrupts its searches.
     pub fn answer(&self, request: &str, cancel: Cancel) -> String {
-        let answer = self.open(request, cancel, |id, request, fields, defaults| {
+        let answer = self.open(request, cancel, |id, request, mut fields, defaults| {
             let question = || Question::new(request, defaults);
             let plain = |fields: RequestFields<'_>| fields.finish().and_then(|()| question());
             Ok(match request.ask {
@@ -92,6 +93,9 @@ impl Server {
                 Ask::Analyze => id.reply(analyze(&question()?, &fields.finish_with()?)),
                 Ask::Review => id.reply(review(&plain(fields)?)?),
                 Ask::Route => id.reply(route(&question()?, &fields.finish_with()?)?),
+                Ask::Generate => {
+                    id.reply(generate(fields.take()?, &fields.finish_with()?, request, defaults)?)
+                }
                 Ask::Render => id.reply(render(&question()?, &fields.finish_with()?)?),
             })
         });

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// A place in a board's text: column `x` and row `y`, from 0 at the top left.
 ///
 /// Positions sort in reading order.
@@ -112,7 +114,8 @@ impl Direction {
 }
 
 /// The shape of a board's cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Tiling {
     /// Sokoban.

@@ -161,7 +161,7 @@ pub(super) fn solver(level: &Level, start: Option<&Moves>, options: &Options) ->
 }
 
 /// Maps a list on so many threads, which take its items in order.
-pub(super) fn in_parallel<T: Sync, R: Send>(
+pub(crate) fn in_parallel<T: Sync, R: Send>(
     items: &[T],
     threads: usize,
     map: impl Fn(&T) -> R + Sync,

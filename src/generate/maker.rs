@@ -1,0 +1,392 @@
+//! Makes one level: tries rooms until one passes every test of the order, or the limits end.
+
+use std::fmt;
+
+use super::backward::{BackwardSearch, MOST_BOXES, MOST_FLOOR};
+use super::evolve::Evolution;
+use super::order::{Order, Plot, placings};
+use super::random::Random;
+use super::range::Range;
+use super::room::Draft;
+use super::scramble::scramble;
+use super::tighten::tighten;
+use super::workshop::{Aim, MOST_NODES, Optimum, OutOfMemory, Target, Workshop};
+use crate::engine::budget::Charge;
+use crate::engine::solver::Allowance;
+use crate::questions::review::difficulties;
+use crate::{Level, Moves, Options, ProgressEvent, Rules, verify};
+
+/// The nodes for a level if the options set no limit: about five seconds.
+const DEFAULT_NODES: u64 = 300_000_000;
+/// The nodes that a level for people evolves for, unless it stops getting better before.
+const POLISH_NODES: u64 = 10_000_000;
+/// What a rating counts as. It is fixed, so that changes to the solver change no level.
+const RATING_NODES: u64 = 500_000;
+/// The backward search gets far enough in a room whose boxes can be placed in at most so many ways.
+const FEW_PLACINGS: u64 = 200_000;
+/// There are taken to be no new levels once so many in a row were made before.
+const MOST_REPEATS: u32 = 3000;
+
+/// A level that has been made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The level.
+    pub level: Level,
+    /// Proven optimal in the metric, and replayed by the referee.
+    pub solution: Moves,
+    /// As a review rates it, in tenths, if the order speaks of difficulty.
+    pub difficulty_tenths: Option<u32>,
+    /// The nodes that were spent on making it.
+    pub nodes: u64,
+}
+
+/// What kept a level from being made. The later the variant, the further a level came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The limits ended before there was a level with that many boxes, each of which must move.
+    Boxes,
+    /// The optimum of no level that was long enough could be proven.
+    Proof,
+    /// The moves of the level that came nearest to the ranges.
+    Moves(u32),
+    /// The pushes of the level that came nearest to the ranges.
+    Pushes(u32),
+    /// The difficulty, in tenths, of the level that came nearest to it.
+    Difficulty(u32),
+    /// Every level that met the order was the same as an earlier one.
+    Repeats,
+    /// The memory limit.
+    Memory,
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Boxes => f.write_str("no level was found that needs that many boxes to move"),
+            Self::Proof => f.write_str("with that many boxes and pushes, no optimum was proven"),
+            Self::Moves(moves) => {
+                write!(f, "the range of moves was not met; the nearest level had {moves}")
+            }
+            Self::Pushes(pushes) => {
+                write!(f, "the range of pushes was not met; the nearest level had {pushes}")
+            }
+            Self::Difficulty(tenths) => {
+                let nearest = f64::from(*tenths) / 10.0;
+                write!(f, "the range of difficulty was not met; the nearest level had {nearest}")
+            }
+            Self::Repeats => f.write_str(
+                "no more different levels were found of that size and with those ranges",
+            ),
+            Self::Memory => f.write_str("the memory limit was reached"),
+        }
+    }
+}
+
+/// One level's share of an order.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub order: &'a Order,
+    pub options: &'a Options,
+    pub plot: &'a Plot,
+    /// These two decide every random choice.
+    pub seed: u64,
+    pub number: u64,
+    /// The difficulty to meet, in tenths. Without one the level is not rated.
+    pub band: Option<Range>,
+    pub aim: Aim,
+}
+
+/// The interest that levels of a difficulty have at the median, from a fit to generated levels.
+pub(super) fn usual_interest(difficulty_tenths: u32) -> u32 {
+    let above = difficulty_tenths.min(1000).saturating_sub(120);
+    25 + above / 4 + above.saturating_sub(200).pow(2) / 300
+}
+
+struct Maker<'a> {
+    job: Job<'a>,
+    shop: Workshop<'a>,
+    is_new: &'a dyn Fn(&Level) -> bool,
+    /// The best level that passed every test. Only the search for the hardest goes on after one.
+    made: Option<Generated>,
+    /// What stopped the level that came furthest, and by how much that level missed.
+    nearest: (Obstacle, u64),
+    repeats: u32,
+    /// The rooms that have been given up.
+    failures: u32,
+    /// The pushes of the next scramble.
+    pushes: u32,
+}
+
+impl Job<'_> {
+    pub fn make(self, is_new: &dyn Fn(&Level) -> bool) -> Result<Generated, Obstacle> {
+        let Self { order, options, plot, .. } = self;
+        let has_limit = options.time_limit.is_some() || options.node_limit.is_some();
+        let limits =
+            if has_limit { options.clone() } else { options.clone().node_limit(DEFAULT_NODES) };
+        let has_clear_goals = !self.is_polished() && plot.usual_boxes.most * 4 <= plot.site.area();
+        let counts_moves = !order.hardest || options.metric.moves_first() || order.moves.is_some();
+        let target = Target {
+            moves: order.moves(),
+            pushes: order.pushes(),
+            has_clear_goals,
+            counts_moves,
+            aim: self.aim,
+        };
+        let shop = Workshop {
+            plot,
+            options,
+            target,
+            random: Random::new(&[self.seed, self.number]),
+            allowance: Allowance::new(&limits),
+            nodes: 0,
+            search: BackwardSearch::default(),
+            charge: Charge::new(&options.memory),
+        };
+        let nearest = (Obstacle::Boxes, u64::MAX);
+        let mut maker = Maker {
+            job: self,
+            shop,
+            is_new,
+            made: None,
+            nearest,
+            repeats: 0,
+            failures: 0,
+            pushes: 0,
+        };
+        let obstacle = maker.run().map_or(Obstacle::Memory, |()| maker.nearest.0);
+        maker.made.map(|made| Generated { nodes: maker.shop.nodes, ..made }).ok_or(obstacle)
+    }
+
+    /// Whether the level is for people, so that its room goes on evolving once it meets the ranges.
+    fn is_polished(&self) -> bool {
+        self.order.tight || self.order.hardest || self.order.ramp || self.plot.site.is_fixed
+    }
+}
+
+impl Maker<'_> {
+    fn is_over(&self) -> bool {
+        self.made.is_some() && !self.job.order.hardest
+            || self.repeats >= MOST_REPEATS
+            || self.shop.allowance.is_spent()
+    }
+
+    fn run(&mut self) -> Result<(), OutOfMemory> {
+        let Plot { site, usual_boxes, .. } = self.job.plot;
+        while !self.is_over() {
+            let boxes = self.shop.random.between(usual_boxes.least, usual_boxes.most);
+            let floor = match site.is_fixed {
+                true => site.area(),
+                false => (site.area() * self.shop.random.between(48, 62) / 100)
+                    .min(1000)
+                    .max(3 * boxes + 4),
+            };
+            let is_roomy = floor > MOST_FLOOR || placings(floor, boxes) > FEW_PLACINGS;
+            let small = floor.min(12 + 5 * boxes).min(MOST_FLOOR - 4);
+            let can_evolve = boxes <= MOST_BOXES && (!site.is_fixed || floor <= MOST_FLOOR);
+            // Where both methods may work, they take turns, the likelier first.
+            let is_odd = self.failures % 2 == 1 && self.made.is_none();
+            if !can_evolve || is_roomy && self.job.is_polished() == is_odd {
+                self.scramble(floor, boxes)?;
+            } else {
+                self.evolve(if is_roomy || self.job.is_polished() { small } else { floor }, boxes)?;
+            }
+            self.failures += 1;
+        }
+        Ok(())
+    }
+
+    /// Evolves one room, until it gives a level or stops getting better.
+    fn evolve(&mut self, floor: u32, boxes: u32) -> Result<(), OutOfMemory> {
+        let (Job { order, plot, band, .. }, is_polished) = (self.job, self.job.is_polished());
+        let room = plot.site.room(floor, boxes, &mut self.shop.random);
+        let leeway =
+            if order.hardest { MOST_BOXES } else { self.failures / 2 + u32::from(band.is_some()) };
+        let least = boxes.saturating_sub(leeway).max(plot.boxes.least);
+        let boxes = Range { least, most: (boxes + leeway).min(plot.boxes.most) };
+        let mut evolution = Evolution::new(room, boxes, 0);
+        let (start, mut offered, mut offers) = (self.shop.nodes, None, 0);
+        // The rooms to try after the best one. A hard order needs longer lines of descent.
+        let patience = if order.hardest {
+            3000
+        } else if is_polished {
+            150
+        } else {
+            10
+        };
+        let patience = patience * (1 + self.failures * u32::from(!order.hardest));
+        // A small budget favours rooms whose search gets deep, and grows as the work goes on.
+        let first_budget = if self.shop.target.counts_moves { 25_000 } else { 2000 };
+        for step in 1_u32.. {
+            evolution.budget = (first_budget + self.shop.nodes / 2000).min(MOST_NODES / 8);
+            evolution.step(&mut self.shop, !order.tight)?;
+            let is_last = self.is_over() || evolution.stale > patience;
+            let is_ripe = match (evolution.value(), self.shop.target.aim) {
+                (None, _) => false,
+                (value, Aim::Longest) => value > offered && step % 64 == 0,
+                (Some(value), Aim::Interest(aim)) => {
+                    -value <= i64::from(aim / 16) || self.repeats > 0
+                }
+                (_, Aim::Interesting) => !is_polished || self.shop.nodes - start > POLISH_NODES,
+            };
+            if let Some(draft) = evolution.best().filter(|_| is_ripe || is_last) {
+                self.offer(draft.clone(), Some(2 * evolution.budget))?;
+                (offered, offers) = (evolution.value(), offers + 1);
+                if !order.hardest {
+                    evolution.reopen();
+                }
+            }
+            if is_last
+                || self.is_over()
+                || !order.hardest && offers >= if self.repeats > 0 { 1 } else { 12 }
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Scrambles some rooms, more or less thoroughly according to how the last one missed.
+    fn scramble(&mut self, mut floor: u32, boxes: u32) -> Result<(), OutOfMemory> {
+        let Target { moves, pushes, .. } = self.shop.target;
+        for _ in 0..24 {
+            let room = self.job.plot.site.room(floor, boxes, &mut self.shop.random);
+            if self.pushes == 0 {
+                self.pushes = (6 * boxes).max(pushes.least).max(moves.least / 3);
+                self.pushes = self.pushes.min(pushes.most).min(moves.most / 2);
+            }
+            self.shop.spend(floor.into());
+            let (aim, mut is_short) = (self.shop.target.aim, true);
+            if let Some(draft) = scramble(&mut self.shop, room, self.pushes) {
+                if let Optimum::Found(solution) =
+                    self.shop.solve(&draft, u64::from(1 + self.failures) * 50_000_000)?
+                {
+                    let cost = solution.cost();
+                    self.offer(Draft { solution, ..draft }, None)?;
+                    is_short = cost.moves <= moves.most && cost.pushes <= pushes.most;
+                    if let (Aim::Interest(old), Aim::Interest(new)) = (aim, self.shop.target.aim) {
+                        is_short &= new >= old;
+                    }
+                } else {
+                    self.note(Obstacle::Proof, 0);
+                    // The optimum is easier to prove where the player has fewer ways to go.
+                    (is_short, floor) = (false, (floor * 3 / 4).max(floor.min(5 * boxes)));
+                }
+            }
+            let next =
+                if is_short { self.pushes + self.pushes / 4 + 1 } else { self.pushes * 3 / 4 };
+            self.pushes =
+                next.clamp(boxes.max(pushes.least.min(20 * floor)), 20 * floor.max(boxes));
+            if self.is_over() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes what stopped a level, and by how much the level missed.
+    fn note(&mut self, obstacle: Obstacle, miss: u64) {
+        let stage = |obstacle| match obstacle {
+            Obstacle::Moves(_) | Obstacle::Pushes(_) => Obstacle::Moves(0),
+            Obstacle::Difficulty(_) => Obstacle::Difficulty(0),
+            other => other,
+        };
+        if (stage(obstacle), self.nearest.1) > (stage(self.nearest.0), miss) {
+            self.nearest = (obstacle, miss);
+        }
+    }
+
+    /// Whether a draft's boxes all move, and its counts are within the ranges.
+    fn is_within_ranges(&mut self, draft: &Draft) -> bool {
+        let (target, cost, used) =
+            (self.shop.target, draft.solution.cost(), draft.cells_used_after(0));
+        let is_misplaced =
+            |at| !used.contains(at) || target.has_clear_goals && draft.room.goals.contains(at);
+        if !self.job.plot.boxes.contains(draft.boxes.len() as u32)
+            || draft.boxes.iter().any(is_misplaced)
+        {
+            return false;
+        } else if !target.pushes.contains(cost.pushes) {
+            self.note(Obstacle::Pushes(cost.pushes), target.miss(cost));
+        } else if !target.moves.contains(cost.moves) {
+            self.note(Obstacle::Moves(cost.moves), target.miss(cost));
+        }
+        target.miss(cost) == 0
+    }
+
+    /// Finishes a draft, and keeps it if it passes every test. `budget` is enough for a backward
+    /// search of its room, if one made it.
+    fn offer(&mut self, mut draft: Draft, budget: Option<u64>) -> Result<(), OutOfMemory> {
+        let Job { order, options, plot, band, .. } = self.job;
+        let rank = |solution: &Moves| options.metric.rank(solution.cost());
+        let is_no_better =
+            self.made.as_ref().is_some_and(|it| rank(&it.solution) >= rank(&draft.solution));
+        if is_no_better || !self.is_within_ranges(&draft) {
+            return Ok(());
+        }
+        if budget.is_some() && !self.shop.target.counts_moves {
+            let Optimum::Found(solution) = self.shop.match_optimum(&draft, MOST_NODES)? else {
+                return Ok(());
+            };
+            draft.solution = solution;
+        }
+        if order.tight {
+            if let Some(budget) = budget.filter(|_| !order.hardest) {
+                draft = self.shop.without_approach(draft, budget)?;
+            }
+            match tighten(&mut self.shop, draft, budget.unwrap_or(MOST_NODES / 8))? {
+                Some(tight) if self.is_within_ranges(&tight) => draft = tight,
+                _ => return Ok(()),
+            }
+        }
+        let level = plot.site.level(&draft);
+        if !(self.is_new)(&level) {
+            // The best levels of a small site are few, so any will do from now on.
+            if !order.hardest && band.is_none() {
+                self.shop.target.aim = Aim::Interest(self.shop.random.between(0, 100));
+            }
+            self.repeats += 1;
+            self.note(Obstacle::Repeats, 0);
+            return Ok(());
+        }
+        let difficulty_tenths = band.and_then(|band| self.rate(&level, band));
+        if difficulty_tenths.is_some() == band.is_some() {
+            let verdict = verify(&level, &draft.solution, Rules::Push);
+            assert!(verdict.solves(), "the referee rejects a generated solution");
+            options
+                .listener
+                .iter()
+                .for_each(|it| (it.0)(ProgressEvent::Solution(draft.solution.cost())));
+            self.made =
+                Some(Generated { level, solution: draft.solution, difficulty_tenths, nodes: 0 });
+        }
+        Ok(())
+    }
+
+    /// A level's difficulty in tenths, if that is in the band. If not, the aim moves towards it.
+    fn rate(&mut self, level: &Level, band: Range) -> Option<u32> {
+        let limits = self.shop.allowance.limit(self.job.options).threads(1);
+        let rating = difficulties(
+            std::slice::from_ref(level),
+            &Options { node_limit: None, listener: None, ..limits },
+            |_| {},
+        );
+        self.shop.spend(RATING_NODES);
+        // Only the rounded score decides, so the last bits of a machine's logarithms do not.
+        let tenths = (rating[0]?.score() * 10.0).round() as u32;
+        if band.contains(tenths) {
+            return Some(tenths);
+        }
+        self.note(Obstacle::Difficulty(tenths), band.distance(tenths).into());
+        if let Aim::Interest(aim) = &mut self.shop.target.aim {
+            let step = 1 + *aim * band.distance(tenths).clamp(10, 100) / 500;
+            *aim = if tenths < band.least {
+                (*aim + step).min(10_000)
+            } else {
+                aim.saturating_sub(step)
+            };
+        }
+        None
+    }
+}
