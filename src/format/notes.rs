@@ -145,11 +145,10 @@ impl CommentMark {
                 .map(|it| it.1)
         }
         let line = line.trim_ascii_start();
-        let of_solution = after("solution ", line);
-        let (rest, value) =
-            after("comment", of_solution.unwrap_or(line))?.split_once([':', '='])?;
+        let line = after("solution ", line).unwrap_or(line);
+        let (rest, value) = after("comment", line)?.split_once([':', '='])?;
         match (rest.trim_end(), value.trim()) {
-            ("", value) if value.is_empty() || of_solution.is_some() => Some(Self::Open),
+            ("", "") => Some(Self::Open),
             ("", _) => Some(Self::OneLine),
             (rest, _) => {
                 let is_end = rest.trim_start_matches([' ', '-', '_']).eq_ignore_ascii_case("end");

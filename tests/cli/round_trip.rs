@@ -159,12 +159,12 @@ fn each_format_keeps_all_that_it_can_hold() {
 /// Levels of one grid, each with a solution and the same in reverse.
 fn solved_collection(rng: &mut Rng, tiling: Tiling) -> Vec<u8> {
     let mut collection = Collection::new();
-    collection.notes_mut().set("Collection", "Sokoban and Multiban");
     while collection.puzzles().len() < 10 {
         let level = random_level(rng, tiling);
         let game = random_play(rng, &level, 200);
         if let (true, Ok(reverse)) = (game.is_solved(), to_reverse(&level, &game.moves())) {
             let mut puzzle = Puzzle::new(level.board());
+            puzzle.notes_mut().set("Pushers", &level.players().len().to_string());
             puzzle
                 .saved_games_mut()
                 .extend([SavedGame::new(&game.moves()), SavedGame::new(&reverse)]);
