@@ -22,16 +22,19 @@
 //! | Ask about a position | [`hint`], [`check`], [`distances`] |
 //! | Ask what a designer asks | [`analyze()`], [`review()`], [`route()`], [`render()`] |
 //! | Make levels | [`generate()`]; [`Generating`] to take them one at a time |
+//! | Show, edit and play levels in a graphical front end | [`list`], [`diagram()`], [`draw`], [`play()`], [`write()`] |
 //!
 //! Every search ends in a [`Record`], and every refusal is an [`Error`] with an [`ErrorCode`].
 
 mod actions;
 mod analyze;
 mod answer;
+mod diagram;
 mod error;
 mod fields;
 mod finding;
 mod generate;
+mod play;
 mod positions;
 mod question;
 mod record;
@@ -47,9 +50,11 @@ mod why;
 pub use actions::Numbering;
 pub use analyze::{AnalyzeRequest, Description, FeatureCells, analyze};
 pub use answer::Answer;
+pub use diagram::{BoardCells, Diagram, Listed, Listing, Unlisted, diagram, draw, list, write};
 pub use error::{Error, ErrorCode, guarded};
 pub use finding::{Finding, FindingStatus, Remark, score};
 pub use generate::{GenerateRequest, Generating, Generation, LevelFields, NewLevel, generate};
+pub use play::{Effect, PlayRequest, Trace, play};
 pub use positions::{
     DistanceAnswer, DistanceStatus, Markings, Measured, PositionCheck, check, distances, hint,
 };

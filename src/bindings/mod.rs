@@ -5,3 +5,5 @@
 
 #[cfg(feature = "python")]
 mod python;
+#[cfg(all(feature = "wasm", target_family = "wasm", target_os = "unknown"))]
+mod wasm;
