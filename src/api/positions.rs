@@ -10,18 +10,23 @@ use super::solve::Resolution;
 use super::why::Why;
 use crate::engine::clock::Instant;
 use crate::engine::solver::Allowance;
-use crate::questions::oracle::up_to_first_push;
 use crate::{Distance, Metric, Oracle, Position, Viability};
 
 /// The next push of a solution, or else why the game is lost and with which move.
+///
+/// Hints that are followed lead to the solution, if they come from one oracle or if the question's
+/// game holds all the moves so far. To that end, a hint from a new solution that is not proven
+/// optimal goes on past any push that returns to an earlier position of the game.
 pub fn hint(oracle: &mut Oracle, question: &Question) -> Resolution {
     let Question { origin, game, is_played, options, actions, .. } = question;
     oracle.set_options(options);
-    let outcome = oracle.solve(game);
+    let start = Instant::now();
+    let (outcome, steps) = oracle.solve_for_hint(game);
     let record = Record::of(origin.clone(), options.metric).with_outcome(&outcome);
+    let record = Record { seconds: start.elapsed().as_secs_f64(), ..record };
     Resolution {
         why: Some(Why::after_search(oracle, game, *is_played, &record, options)),
-        hint: Some(outcome.solution().map(up_to_first_push)),
+        hint: Some(steps),
         ending: outcome.stop_reason(),
         actions: *actions,
         record,
@@ -56,10 +61,10 @@ pub struct Markings {
 pub fn check(oracle: &mut Oracle, question: &Question) -> PositionCheck {
     let Question { game, is_played, options, .. } = question;
     oracle.set_options(options);
-    let mut allowance = Allowance::new(options);
+    let allowance = Allowance::new(options);
     let status = Viability::of(match question.quick {
         true => oracle.is_plainly_solvable(game),
-        false => oracle.is_solvable(game, &mut allowance),
+        false => oracle.is_solvable(game, &allowance),
     });
     let markings = question.explain.then(|| Markings {
         why: match status {

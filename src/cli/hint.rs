@@ -34,7 +34,10 @@ pub(crate) struct Args {
 fn shown(game: &Game, steps: &Moves, style: Option<Style>) -> (String, String) {
     let mut scene = Scene::of_game(game);
     let mut words = "The level is solved already.".to_owned();
-    if let Some(Step::Push(direction)) = steps.steps().last() {
+    let walk = steps.steps().take_while(|step| !matches!(step, Step::Push(_))).count();
+    if let Some(Step::Push(direction)) = steps.steps().nth(walk) {
+        let rest = Moves::from_iter(steps.steps().skip(walk + 1));
+        let steps = &Moves::from_iter(steps.steps().take(walk + 1));
         let mut after = game.clone();
         after.play(steps).expect("the referee has replayed these steps");
         let (arrow, way) = match (game.level().tiling(), direction) {
@@ -49,6 +52,9 @@ fn shown(game: &Game, steps: &Moves, style: Option<Style>) -> (String, String) {
         };
         scene = scene.marked([after.player()], Mark::Push(arrow));
         words = format!("Hint: push the box at {} {way}, with {steps}.", after.player());
+        if !rest.is_empty() {
+            words += &format!(" The game has been there before, so go on with {rest}.");
+        }
     }
     (style.map(|style| scene.text(style)).unwrap_or_default(), words)
 }

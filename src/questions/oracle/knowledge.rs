@@ -1,12 +1,12 @@
 //! All that an oracle keeps about a level with one pusher and no labels.
 
 use super::Distance;
-use super::memo::{KnownFacts, Memo};
+use super::memo::{KnownFacts, Memo, cells};
 use super::table::DistanceTable;
 use crate::engine::board::{Cell, CellGraph};
 use crate::engine::budget::{Charge, Halt, MemoryLimit, Meter};
 use crate::engine::parameters;
-use crate::engine::solver::{Allowance, SharedAnalysis, Solver, Status};
+use crate::engine::solver::{Allowance, SharedAnalysis, Solver};
 use crate::game::level::{Level, Metric};
 
 /// The graph, and the oracle's copy of the level.
@@ -47,19 +47,13 @@ impl Knowledge {
         self.table_share = 0;
     }
 
-    /// The boxes, in rising order, and the player.
-    fn cells(&self, position: &Level) -> (Vec<Cell>, Cell) {
-        (self.graph.cells_at(position.boxes()), self.graph.cell(position.players()[0]))
-    }
-
     pub fn recall(&self, position: &Level, metric: Metric) -> KnownFacts {
-        let (boxes, player) = self.cells(position);
-        self.memo.recall(&self.graph, (&boxes, player), metric)
+        self.memo.recall(&self.graph, position, metric)
     }
 
     fn look_up(&self, position: &Level, counts_walks: bool) -> Option<Distance> {
         let table = self.tables[usize::from(counts_walks)].as_ref()?;
-        let (boxes, player) = self.cells(position);
+        let (boxes, player) = cells(&self.graph, position);
         table.get(&self.graph, &boxes, player)
     }
 
@@ -84,9 +78,10 @@ impl Knowledge {
     /// Gives a metric's table its share beside so many ticks of search, and looks a position up.
     pub fn grow_table(
         &mut self,
-        (position, metric): (&Level, Metric),
+        position: &Level,
+        metric: Metric,
         ticks: u64,
-        allowance: &mut Allowance,
+        allowance: &Allowance,
     ) -> Option<Distance> {
         let (graph, counts_walks) = (&self.graph, metric.moves_first());
         let table = &mut self.tables[usize::from(counts_walks)];
@@ -102,12 +97,7 @@ impl Knowledge {
 
     /// Notes what a run from a position has found and proven.
     pub fn learn(&mut self, position: &Level, solver: &Solver) {
-        let ((boxes, player), outcome) = (self.cells(position), solver.outcome());
-        let (start, proof) = ((&boxes[..], player), (solver.options().metric, solver.bound()));
-        match outcome.status() {
-            Status::Unsolvable => self.memo.learn_dead(start),
-            _ => self.memo.learn(&self.graph, start, proof, outcome.solution()),
-        }
+        self.memo.learn(&self.graph, position, solver);
     }
 }
 

@@ -12,7 +12,9 @@ use rustc_hash::FxHashMap;
 use crate::engine::board::{Cell, CellGraph, Walker};
 use crate::engine::budget::{Charge, MemoryLimit};
 use crate::engine::search::Rank;
-use crate::game::level::{Cost, Direction, Metric, Moves, Step};
+use crate::engine::solver::{Solver, Status};
+use crate::game::level::{Cost, Direction, Level, Metric, Moves, Step};
+use crate::game::referee::trail;
 
 /// A layout's place in the map, and what the allocator adds to its two lists.
 const BYTES_PER_LAYOUT: usize = 320;
@@ -67,15 +69,11 @@ impl Memo {
         Self { facts: FxHashMap::default(), charge: Charge::new(memory), most_bytes }
     }
 
-    pub fn recall(
-        &self,
-        graph: &CellGraph,
-        (boxes, player): (&[Cell], Cell),
-        metric: Metric,
-    ) -> KnownFacts {
+    pub fn recall(&self, graph: &CellGraph, position: &Level, metric: Metric) -> KnownFacts {
+        let (boxes, player) = cells(graph, position);
         let mut recalled = KnownFacts::default();
-        let Some(facts) = self.facts.get(boxes) else { return recalled };
-        let mut walker = Walker::new(graph, boxes);
+        let Some(facts) = self.facts.get(&boxes) else { return recalled };
+        let mut walker = Walker::new(graph, &boxes);
         walker.measure(graph, &[player], &[]);
         let mut best = None::<(Rank, Cell, &Moves, usize)>;
         for (cell, fact) in facts {
@@ -103,40 +101,37 @@ impl Memo {
         recalled
     }
 
-    pub fn learn_dead(&mut self, (boxes, player): (&[Cell], Cell)) {
-        self.add(boxes, player, Fact::Dead);
-    }
-
-    /// Notes a bound that is proven in a metric, and a solution, for the positions along that.
-    pub fn learn(
-        &mut self,
-        graph: &CellGraph,
-        (boxes, mut player): (&[Cell], Cell),
-        (metric, bound): (Metric, Rank),
-        solution: Option<&Moves>,
-    ) {
+    /// Notes the bound that a run has proven for a position. If the run found a solution, notes that
+    /// and the bound for each position along it.
+    pub fn learn(&mut self, graph: &CellGraph, position: &Level, solver: &Solver) {
+        let (mut boxes, mut player) = cells(graph, position);
+        let (metric, bound, outcome) = (solver.options().metric, solver.bound(), solver.outcome());
+        if outcome.status() == Status::Unsolvable {
+            return self.add(&boxes, player, Fact::Dead);
+        }
         let bound_after = |played| Fact::Bound {
             moves_first: metric.moves_first(),
             rank: less(bound, metric.rank(played)),
         };
-        self.add(boxes, player, bound_after(Cost::default()));
-        let Some(solution) = solution.filter(|it| self.make_room(it.as_str().len())) else {
+        self.add(&boxes, player, bound_after(Cost::default()));
+        let Some(solution) = outcome.solution().filter(|it| self.make_room(it.as_str().len()))
+        else {
             return;
         };
         let (moves, total) = (Arc::new(solution.clone()), solution.cost());
-        let (mut boxes, mut played) = (boxes.to_vec(), Cost::default());
+        let mut played = Cost::default();
         // The start of a very long solution must not be forgotten for the sake of its end.
         let most_pushes = self.most_bytes / 16 / Self::bytes_of(&boxes);
-        for (from, step) in solution.steps().enumerate() {
-            let (Step::Walk(direction) | Step::Push(direction)) = step else { return };
+        for (from, (at, push)) in trail(position, solution).enumerate() {
             let (stand, before) = (player, played);
-            player = graph.next(player, direction);
+            player = graph.cell(at);
             played.moves += 1;
-            let Ok(pushed) = boxes.binary_search(&player) else { continue };
+            let Some(push) = push else { continue };
             let cost =
                 Cost { moves: total.moves - before.moves, pushes: total.pushes - before.pushes };
             self.add(&boxes, stand, Fact::Solution { moves: moves.clone(), from, cost });
-            boxes[pushed] = graph.next(player, direction);
+            let pushed = boxes.binary_search(&player).expect("the player takes the box's cell");
+            boxes[pushed] = graph.cell(push.to);
             boxes.sort();
             played.pushes += 1;
             self.add(&boxes, player, bound_after(played));
@@ -171,6 +166,11 @@ impl Memo {
         }
         bytes <= self.most_bytes && self.charge.add(bytes).is_ok()
     }
+}
+
+/// The boxes, in rising order, and the player.
+pub(super) fn cells(graph: &CellGraph, position: &Level) -> (Vec<Cell>, Cell) {
+    (graph.cells_at(position.boxes()), graph.cell(position.players()[0]))
 }
 
 /// What a bound becomes after moves of this rank.

@@ -1,6 +1,7 @@
 //! Answers questions about any position of a level, and keeps what they teach.
 
 mod answers;
+mod hint;
 mod knowledge;
 mod lost;
 mod memo;
@@ -12,11 +13,12 @@ mod tests;
 use std::fmt;
 
 pub use answers::{Distance, Reason, StepDistances, Viability};
+use hint::{LastSolution, up_to_first_push};
 use knowledge::Knowledge;
 pub use lost::Loss;
 
 use crate::engine::solver::{Allowance, Options, Outcome};
-use crate::game::level::{Level, Moves, Position, Rules, Step};
+use crate::game::level::{Level, Moves, Position, Rules};
 use crate::game::referee::Game;
 use crate::questions::explain::explain;
 use crate::questions::survey::Survey;
@@ -48,20 +50,28 @@ use crate::questions::survey::Survey;
 /// - Questions are about pushing. Of a reverse game they concern [`Game::to_level`].
 /// - A position with every box on a goal is won, even before any push.
 /// - The limits of the options apply to each question. What is kept counts against their memory.
-/// - On levels with labels or several pushers it answers every question, but keeps nothing.
+/// - On levels with labels or several pushers it answers every question, but keeps only its
+///   last solution.
 pub struct Oracle {
     level: Level,
     options: Options,
     /// Whether a game that starts solved needs a push to be won, as it does for a `Solver`.
     requires_push: bool,
     knowledge: Option<Knowledge>,
+    last_solution: Option<LastSolution>,
 }
 
 impl Oracle {
     /// An oracle for a level. All work is left to the questions.
     pub fn new(level: &Level, options: &Options) -> Self {
         let options = Options { rules: Rules::Push, prepare: true, ..options.clone() };
-        Self { level: level.clone(), options, requires_push: false, knowledge: None }
+        Self {
+            level: level.clone(),
+            options,
+            requires_push: false,
+            knowledge: None,
+            last_solution: None,
+        }
     }
 
     /// Changes the metric, the algorithm and the limits of later questions. Nothing is forgotten,
@@ -89,38 +99,28 @@ impl Oracle {
 
     /// Whether a position can be solved. It searches until the first solution, or a limit.
     pub fn viability(&mut self, game: &Game) -> Viability {
-        Viability::of(self.is_solvable(game, &mut Allowance::new(&self.options)))
+        Viability::of(self.is_solvable(game, &Allowance::new(&self.options)))
     }
 
     /// The simplest reason found why a position is dead, or `None` unless it is proven dead.
     /// The hunt for a smallest set of culprits gets three seconds at most.
     pub fn reason(&mut self, game: &Game) -> Option<Reason> {
-        let mut allowance = Allowance::new(&self.options);
-        (!self.is_solvable(game, &mut allowance)?).then(|| self.blame(game, &allowance))
+        let allowance = Allowance::new(&self.options);
+        (!self.is_solvable(game, &allowance)?).then(|| self.blame(game, &allowance))
     }
 
     /// When a forward game was lost, or `None` unless its position is proven dead. With no time
     /// limit, looking for the move gets ten seconds.
     pub fn losing_move(&mut self, game: &Game) -> Option<Loss> {
-        let mut allowance = Allowance::new(&self.options);
-        let is_lost = game.rules() == Rules::Push && !self.is_solvable(game, &mut allowance)?;
+        let allowance = Allowance::new(&self.options);
+        let is_lost = game.rules() == Rules::Push && !self.is_solvable(game, &allowance)?;
         is_lost.then(|| self.find_loss(game, &allowance))
     }
 
     /// Solves from a position, as a [`Solver`](crate::Solver) does, but from the best solution and
     /// the best bound that are known for it.
     pub fn solve(&mut self, game: &Game) -> Outcome {
-        let (position, mut allowance) = self.begin(game);
-        if self.is_won(game, &position) {
-            return Outcome::won(self.options.metric);
-        }
-        let mut solver = self.solver(&position, &self.options.clone(), &mut allowance);
-        let mut outcome = solver.run();
-        self.learn(&position, &solver);
-        if game.rules() == Rules::Push {
-            outcome.solution = outcome.solution.map(|moves| game.continuation(&moves));
-        }
-        outcome
+        self.solve_within(game, &self.options.clone(), &Allowance::new(&self.options))
     }
 
     /// The steps of [`Oracle::solve`] up to and including the next push; none if the position is won.
@@ -133,18 +133,15 @@ impl Oracle {
 
     /// The optimal number of pushes from a position, or of moves if the metric counts those first.
     pub fn distance(&mut self, game: &Game) -> Distance {
-        let (position, mut allowance) = self.begin(game);
-        self.measure(&position, &mut allowance)
+        let (position, allowance) = self.begin(game);
+        self.measure(&position, &allowance)
     }
 
     /// As [`Oracle::distance`], for a position and after each step of its active pusher.
     pub fn distances(&mut self, game: &Game) -> StepDistances {
-        let (position, mut allowance) = self.begin(game);
-        let here = self.measure(&position, &mut allowance);
-        let mut trial = Game::new(&position);
-        if let Some(id) = trial.player_at(game.player()) {
-            trial.select(id).expect("a pusher stands there");
-        }
+        let (position, allowance) = self.begin(game);
+        let here = self.measure(&position, &allowance);
+        let mut trial = game.restarted();
         let mut steps = Vec::new();
         for &direction in position.tiling().directions() {
             if trial.step(direction).is_err() {
@@ -153,7 +150,7 @@ impl Oracle {
             let cost = self.options.metric.rank(trial.cost()).0;
             let after = match here {
                 _ if here == Distance::Dead || cost == 0 => here,
-                _ => self.measure(&trial.to_level(), &mut allowance),
+                _ => self.measure(&trial.to_level(), &allowance),
             };
             steps.push((direction, cost, after));
             trial.undo();
@@ -162,7 +159,7 @@ impl Oracle {
     }
 }
 
-// For the program.
+// For the api.
 impl Oracle {
     /// Says whether a level that starts solved needs a push. Distances ignore it.
     pub(crate) fn requiring_push(self, requires_push: bool) -> Self {
@@ -171,14 +168,14 @@ impl Oracle {
 
     /// Whether a position can be solved, if that shows without a search.
     pub(crate) fn is_plainly_solvable(&mut self, game: &Game) -> Option<bool> {
-        let (position, mut allowance) = self.begin(game);
+        let (position, allowance) = self.begin(game);
         self.is_won(game, &position)
             .then_some(true)
-            .or_else(|| self.glance(&position, &mut allowance))
+            .or_else(|| self.settle_without_search(&position, &allowance))
     }
 
     pub(crate) fn has_knowledge(&self) -> bool {
-        self.knowledge.is_some()
+        self.knowledge.is_some() || self.last_solution.is_some()
     }
 
     /// Whether what it keeps holds for a position.
@@ -200,10 +197,4 @@ impl fmt::Debug for Oracle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Oracle").field("options", &self.options).finish_non_exhaustive()
     }
-}
-
-/// The hint that a solution gives.
-pub(crate) fn up_to_first_push(solution: &Moves) -> Moves {
-    let walk = solution.steps().take_while(|step| !matches!(step, Step::Push(_))).count();
-    solution.steps().take(walk + 1).collect()
 }

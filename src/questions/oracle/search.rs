@@ -1,23 +1,24 @@
 //! How a question is settled: by what is known, then by the deadlock tests, and only then by search.
 
+use super::hint::LastSolution;
 use super::knowledge::Knowledge;
 use super::{Distance, Oracle};
 use crate::engine::parameters;
 use crate::engine::solver::{
     Algorithm, Allowance, Options, Outcome, Proven, Solver, Status, fails_deadlock_tests,
 };
-use crate::game::level::{Level, Metric};
+use crate::game::level::{Level, Metric, Moves, Rules};
 use crate::game::referee::Game;
 
 impl Oracle {
     /// Starts a question: the game's position, and the limits.
     pub(super) fn begin(&mut self, game: &Game) -> (Level, Allowance) {
-        let mut allowance = Allowance::new(&self.options);
-        (self.enter(game, &mut allowance), allowance)
+        let allowance = Allowance::new(&self.options);
+        (self.enter(game, &allowance), allowance)
     }
 
     /// The game's position, for whose level there is then an analysis, unless a limit forbids it.
-    fn enter(&mut self, game: &Game, allowance: &mut Allowance) -> Level {
+    fn enter(&mut self, game: &Game, allowance: &Allowance) -> Level {
         let position = game.to_level();
         if !self.is_about(&position) {
             (self.level, self.knowledge) = (position.clone(), None);
@@ -40,7 +41,11 @@ impl Oracle {
     }
 
     /// Whether a position that is not won can be solved, if that shows without a search.
-    pub(super) fn glance(&mut self, position: &Level, allowance: &mut Allowance) -> Option<bool> {
+    pub(super) fn settle_without_search(
+        &mut self,
+        position: &Level,
+        allowance: &Allowance,
+    ) -> Option<bool> {
         self.knowledge_of(position).and_then(|it| it.is_solvable(position)).or_else(|| {
             let (analysis, memory) =
                 (self.knowledge.as_ref().map(|it| &it.analysis), &self.options.memory);
@@ -52,9 +57,41 @@ impl Oracle {
 
     /// A run from a game's position, which must not be won, for the caller to drive.
     pub(crate) fn solver_for(&mut self, game: &Game, options: &Options) -> Solver {
-        let mut allowance = Allowance::new(options);
-        let position = self.enter(game, &mut allowance);
-        self.solver(&position, options, &mut allowance)
+        let allowance = Allowance::new(options);
+        let position = self.enter(game, &allowance);
+        self.solver(&position, options, &allowance)
+    }
+
+    /// As [`Oracle::solve`], with other options and within an allowance.
+    pub(super) fn solve_within(
+        &mut self,
+        game: &Game,
+        options: &Options,
+        allowance: &Allowance,
+    ) -> Outcome {
+        let position = self.enter(game, allowance);
+        if self.is_won(game, &position) {
+            return Outcome::won(options.metric);
+        }
+        let mut solver = self.solver(&position, options, allowance);
+        solver.assume(self.last_solution.as_ref().and_then(|it| it.rest_at(&position)), (0, 0));
+        let mut outcome = solver.run();
+        self.learn(&position, &solver);
+        if let Some(moves) = &mut outcome.solution {
+            self.last_solution = Some(LastSolution::new(&position, moves, &self.options));
+            if game.rules() == Rules::Push {
+                *moves = game.continuation(moves);
+            }
+        }
+        outcome
+    }
+
+    /// A solution that [`Oracle::solve`] would start from.
+    pub(super) fn known_solution(&mut self, position: &Level) -> Option<Moves> {
+        let metric = self.options.metric;
+        let recalled =
+            self.knowledge_of(position).and_then(|it| it.recall(position, metric).solution);
+        recalled.or_else(|| self.last_solution.as_ref()?.rest_at(position))
     }
 
     /// A run from a position that is not won, which begins with all that is known.
@@ -62,9 +99,9 @@ impl Oracle {
         &mut self,
         position: &Level,
         options: &Options,
-        allowance: &mut Allowance,
+        allowance: &Allowance,
     ) -> Solver {
-        let is_dead = self.glance(position, allowance) == Some(false);
+        let is_dead = self.settle_without_search(position, allowance) == Some(false);
         let options = allowance.limit(options);
         let mut solver = match self.knowledge_of(position) {
             None => Solver::new(position, &options),
@@ -89,12 +126,12 @@ impl Oracle {
     }
 
     /// `None` if the allowance does not settle it.
-    pub(crate) fn is_solvable(&mut self, game: &Game, allowance: &mut Allowance) -> Option<bool> {
+    pub(crate) fn is_solvable(&mut self, game: &Game, allowance: &Allowance) -> Option<bool> {
         let position = self.enter(game, allowance);
         if self.is_won(game, &position) {
             return Some(true);
         }
-        self.glance(&position, allowance).or_else(|| {
+        self.settle_without_search(&position, allowance).or_else(|| {
             let hasty = self.options.clone().algorithm(Algorithm::Automatic).first_solution(true);
             let mut solver = self.solver(&position, &hasty.metric(Metric::Pushes), allowance);
             let Outcome { status, progress, .. } = solver.run();
@@ -106,7 +143,7 @@ impl Oracle {
     }
 
     /// The distance of a position of the level that was last entered.
-    pub(super) fn measure(&mut self, position: &Level, allowance: &mut Allowance) -> Distance {
+    pub(super) fn measure(&mut self, position: &Level, allowance: &Allowance) -> Distance {
         if position.is_circular() {
             return Distance::Exact(0);
         }
@@ -114,29 +151,29 @@ impl Oracle {
         match self.knowledge.as_ref().and_then(|it| it.distance(position, metric)) {
             Some(distance) => distance,
             None if allowance.is_spent() && self.knowledge.is_none() => Distance::Unknown,
-            None if self.glance(position, allowance) == Some(false) => Distance::Dead,
+            None if self.settle_without_search(position, allowance) == Some(false) => {
+                Distance::Dead
+            }
             None => self.race(position, metric, allowance),
         }
     }
 
     /// Lets the table of distances and a search take turns. The search answers one question soonest,
     /// but the work on the table goes towards all later ones.
-    fn race(&mut self, position: &Level, metric: Metric, allowance: &mut Allowance) -> Distance {
+    fn race(&mut self, position: &Level, metric: Metric, allowance: &Allowance) -> Distance {
         let mut options = self.options.clone().metric(metric).first_solution(false);
         if options.stops_at_first_solution() {
             options.algorithm = Algorithm::Automatic;
         }
         let mut solver = self.solver(position, &options, allowance);
-        let (mut slice, mut counted) = (parameters::shortest_slice(), solver.progress());
+        let mut slice = parameters::shortest_slice();
         let mut is_over = false;
         while !is_over && !allowance.is_spent() {
-            let grow = |it: &mut Knowledge| it.grow_table((position, metric), slice, allowance);
+            let grow = |it: &mut Knowledge| it.grow_table(position, metric, slice, allowance);
             if let Some(distance) = self.knowledge.as_mut().and_then(grow) {
                 return distance;
             }
-            is_over = solver.run_for_work(slice).is_some();
-            let before = std::mem::replace(&mut counted, solver.progress());
-            allowance.spend(counted.nodes - before.nodes, counted.work - before.work);
+            is_over = allowance.run_slice(&mut solver, slice).is_some();
             slice = (2 * slice).min(parameters::longest_slice());
         }
         self.learn(position, &solver);
