@@ -20,9 +20,13 @@ fn verdict(answer: &str, options: &[&str]) -> Value {
 
 #[test]
 fn every_numbering_reads_what_it_writes() {
-    for (numbering, digits) in
-        [("boxoban", "21012"), ("gym", "24142"), ("gym-walk", "64582"), ("envpool", "13031")]
-    {
+    for (numbering, digits) in [
+        ("boxoban", "21012"),
+        ("gym", "24142"),
+        ("gym-walk", "64582"),
+        ("envpool", "13031"),
+        ("jumanji", "21012"),
+    ] {
         assert_eq!(verdict(digits, &["--actions", numbering])["solution"], "dRurD");
         let written = run(&["--actions", numbering, "--format", "lurd"], ROOM).stdout;
         assert_eq!(verdict(written.trim(), &["--actions", numbering])["status"], "solves");

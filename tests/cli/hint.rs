@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::support::{run, run_in};
+use crate::levels::PILLARS;
+use crate::support::{Ran, run, run_in};
 
 const ROOM: &str = "#######\n#     #\n#@ $ .#\n#     #\n#######\n";
 const SOLVED: &str = "######\n#@*  #\n######\n";
@@ -81,4 +82,38 @@ fn a_journal_keeps_the_two_rules_apart() {
     assert_eq!([run(&allowed[..3]).code, run(&allowed).code], [1, 0]);
     let stored = std::fs::read_to_string(directory.path().join("out.sok")).unwrap();
     assert!(!stored.contains("Solution"), "{stored}");
+}
+
+/// Follows hints from the start until there is none left, and returns them.
+fn followed(hint: impl Fn(&str) -> Ran) -> Vec<String> {
+    let mut hints = Vec::new();
+    while hints.last().is_none_or(|last: &String| !last.is_empty()) {
+        assert!(hints.len() < 40, "{hints:?}");
+        hints.push(hint(&hints.concat()).json()[0]["hint"].as_str().unwrap().to_owned());
+    }
+    hints
+}
+
+#[test]
+fn hints_that_are_followed_keep_to_one_solution() {
+    let solution = &run(&["-D", "-j", "1", "--json"], PILLARS).json()[0];
+    let by_hint = followed(|after| run(&["hint", "-D", "--json", "--after", after], PILLARS));
+    let by_query = followed(|after| {
+        run(
+            &["query", "-D"],
+            json!({ "ask": "hint", "level": PILLARS, "after": after }).to_string(),
+        )
+    });
+    assert_eq!(by_hint, by_query);
+    // One push at a time, and then the empty hint.
+    assert_eq!(by_hint.len() - 1, solution["pushes"], "{by_hint:?}");
+}
+
+#[test]
+fn an_unproven_hint_goes_on_past_a_position_that_the_game_has_been_in() {
+    let level = "########\n#      #\n#@ $  .#\n#      #\n########\n";
+    let after = ["--after", "rRurrdLulld"];
+    let hint = |flag| run(&[&["hint", "-q", flag], &after[..]].concat(), level).stdout;
+    assert!(hint("-A").contains("3,2 right, with R.\n"), "{}", hint("-A"));
+    assert!(hint("-D").contains("with R. The game has been there before, so go on with R."));
 }

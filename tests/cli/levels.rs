@@ -48,3 +48,7 @@ pub fn rooms(count: usize, seed: u64) -> String {
     };
     (0..count).map(|_| room()).collect()
 }
+
+/// Under `-D`, the solutions from two of its positions each begin by undoing the other's first push.
+pub const PILLARS: &str =
+    " #######\n##     #\n#  #.# ##\n# $...  #\n##$#$#$ #\n #  @  ##\n #######\n";

@@ -167,6 +167,16 @@ fn hints_and_solutions_start_from_the_position_on_the_screen() {
 }
 
 #[test]
+fn hints_that_are_followed_keep_to_one_solution() {
+    let mut screen = Screen::play(crate::levels::PILLARS, &["-D", "-j", "1"]);
+    let is_solved_after = |count| {
+        screen.press("h", &format!(" {count} push"));
+        screen.model.screen().contents().contains("Solved!")
+    };
+    assert!((1..=20).any(is_solved_after));
+}
+
+#[test]
 fn reverse_play_jumps_pulls_and_gets_hints() {
     let mut screen = Screen::play(HALL, &["-r"]);
     screen.press(&click(4, 1), "#  .@$#");

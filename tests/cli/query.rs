@@ -41,8 +41,9 @@ fn solve_and_hint_give_the_objects_of_their_commands() {
     for (ask, after) in [("solve", "R"), ("solve", "urD"), ("hint", "u"), ("hint", "urD")] {
         let request = json!({ "level": ROOM.join("\n"), "ask": ask, "after": after });
         let served = answers(&["-m", "--explain"], &[request]).remove(0);
-        let args = [ask, "-m", "--explain", "--json", "--after", after];
-        let printed = run(&args, ROOM.join("\n")).json().remove(0);
+        let args = [ask, "-m", "--json", "--after", after, "--explain"];
+        let args = &args[..args.len() - usize::from(ask == "hint")];
+        let printed = run(args, ROOM.join("\n")).json().remove(0);
         assert_eq!(without_effort(served), without_effort(printed));
     }
 }
@@ -115,4 +116,52 @@ fn a_bad_request_is_refused_with_its_cause_and_the_next_is_served() {
         assert!(object["error"].as_str().unwrap().contains(cause), "{object}");
     }
     assert_eq!(found[cases.len()]["status"], "solved");
+}
+
+#[test]
+fn optimize_shortens_a_given_or_stored_solution() {
+    let stored = format!("{}\n\nSolution\nudRRlrR\n", ROOM.join("\n"));
+    let requests = [
+        json!({ "ask": "optimize", "level": ROOM, "solution": "udRRlrR", "actions": "jumanji" }),
+        json!({ "ask": "optimize", "level": stored, "then": ["box-lines"] }),
+        json!({ "ask": "optimize", "level": ROOM, "after": "R", "solution": ["l", "r", "r", "r"] }),
+    ];
+    let found = answers(&[], &requests);
+    let seen = |it: &Value| json!([it["solution"], it["given_moves"], it["proven"]]);
+    let expected = [("RRR", 7), ("RRR", 7), ("RR", 4)].map(|it| json!([it.0, it.1, "both"]));
+    assert_eq!(Vec::from_iter(found.iter().map(seen)), expected);
+    assert_eq!(found[0]["actions"], "111");
+    assert_eq!(found[1]["ranking"], json!(["pushes", "moves", "box-lines"]));
+    assert_eq!(
+        [&found[1]["counts"], &found[1]["given_counts"]],
+        [&json!([3, 3, 1]), &json!([3, 7, 2])]
+    );
+}
+
+#[test]
+fn every_error_has_a_code_and_names_no_flag() {
+    let cases = [
+        (json!([1]), "bad-request"),
+        (json!({ "level": ROOM, "then": [] }), "bad-request"),
+        (json!({ "level": ROOM, "legend": "nonsense=" }), "bad-request"),
+        (json!({ "level": "words" }), "no-level"),
+        (json!({ "level": "<SokobanLevels><Level" }), "unreadable"),
+        (json!({ "level": format!("{0}\n\n{0}", ROOM.join("\n")) }), "several-levels"),
+        (json!({ "level": "######\n#@$$.#\n######" }), "too-few-goals"),
+        (json!({ "level": "#####\n#@$. \n#####" }), "invalid-level"),
+        (json!({ "level": "#".repeat(5 << 20) }), "too-large"),
+        (json!({ "level": ROOM, "after": "l" }), "illegal-moves"),
+        (json!({ "level": ROOM, "ask": "verify", "solution": "l" }), "illegal-moves"),
+        (json!({ "level": ROOM, "ask": "optimize", "solution": "l" }), "illegal-moves"),
+        (json!({ "level": ROOM, "ask": "optimize", "solution": "R" }), "incomplete-solution"),
+        (json!({ "level": ROOM, "ask": "optimize" }), "no-solution"),
+    ];
+    let found = answers(&[], &Vec::from_iter(cases.iter().map(|case| case.0.clone())));
+    for (object, (_, code)) in found.iter().zip(&cases) {
+        assert!(
+            object["code"] == *code && !object["error"].as_str().unwrap().contains("--"),
+            "{object}"
+        );
+    }
+    assert_eq!(found[7]["position"], json!([4, 1]));
 }

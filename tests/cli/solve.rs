@@ -193,3 +193,13 @@ fn stats_is_the_community_table() {
         "Total                OK: 1 Failed: 1                3       2     :"
     );
 }
+
+#[test]
+fn a_proof_of_the_first_count_alone_shows_in_brief_and_in_the_summary() {
+    let levels = ["levels/starter.xsb", "-l", "1,3", "-1", "-j", "1"];
+    let records = run(&[&levels[..], &["--json"]].concat(), "").json();
+    assert!(records.iter().all(|record| record["proven"] == "primary"), "{records:?}");
+    let ran = run(&[&levels[..], &["--format", "brief"]].concat(), "");
+    assert_eq!(ran.stdout.matches("/3 min pushes").count(), 2, "{ran:?}");
+    assert!(ran.stderr.contains("(0 proven optimal, 2 in the first count only)"), "{ran:?}");
+}

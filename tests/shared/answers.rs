@@ -76,3 +76,17 @@ fn claims_agree_with_the_published_optima() {
     assert!(proven > 800, "only {proven} counts were proven");
     assert_eq!(differences, []);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn each_hint_under_first_solution_shortens_what_is_left() {
+    let file = shared("levels/suite/XSokoban_90.xsb");
+    let level = ["hint", file.to_str().unwrap(), "-l", "6", "-1", "--json", "--after"];
+    let (mut after, mut left) = (String::new(), u64::MAX);
+    for _ in 0..6 {
+        let answer = &run(&[&level[..], &[&after]].concat(), "").json()[0];
+        let pushes = answer["pushes"].as_u64().unwrap();
+        assert!(pushes < left, "{after}");
+        (after, left) = (after + answer["hint"].as_str().unwrap(), pushes);
+    }
+}

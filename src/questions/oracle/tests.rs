@@ -4,8 +4,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::engine::budget::MemoryLimit;
-use crate::engine::solver::{Proven, Status};
-use crate::game::level::{Direction, Metric, Tile};
+use crate::engine::solver::{Algorithm, Proven, Status};
+use crate::game::level::{Direction, Metric, Step, Tile};
 use crate::game::referee::samples::{random_action, random_level};
 use crate::testing::{METRICS, Random, TILINGS, brute_force, stored_solutions};
 
@@ -184,6 +184,57 @@ fn hasty_hints_lead_to_the_goal() {
         game.play(&hint).unwrap();
     }
     assert!(game.is_solved());
+}
+
+/// Solvable levels of each kind, with options under which solutions are long and disagree.
+fn wasteful_games(seed: u64) -> impl Iterator<Item = (Game, Options)> {
+    let (mut levels, mut random) = (Random::new(seed), Rng::with_seed(seed));
+    (0..48).filter_map(move |round| {
+        let plain = levels.level(TILINGS[round % 4], (5, 4), 2);
+        let variant = (round % 3 > 0).then(|| levels.variant(&plain, round % 3, 2)).flatten();
+        let mut game = Game::new(&variant.unwrap_or(plain));
+        (0..random.usize(..12)).for_each(|_| _ = random_action(&mut random, &mut game));
+        let options = Options::new().algorithm(Algorithm::Deepening).depth_step(25);
+        let viability = Oracle::new(game.level(), &options).viability(&game);
+        (viability == Viability::Alive).then_some((game, options))
+    })
+}
+
+#[test]
+fn no_hint_of_a_new_oracle_ends_where_an_earlier_one_did() {
+    let mut long_hints = 0;
+    for (mut game, options) in wasteful_games(3) {
+        let mut seen = Vec::new();
+        while !game.to_level().is_circular() {
+            let (outcome, hint) = Oracle::new(game.level(), &options).solve_for_hint(&game);
+            let hint = hint.unwrap();
+            game.play(&hint).unwrap();
+            let position = (game.to_level().boxes().to_vec(), game.player());
+            let may_return = outcome.proven() > Proven::None || game.is_solved();
+            assert!(may_return || !seen.contains(&position), "{}", game.level().board());
+            seen.push(position);
+            long_hints += usize::from(hint.cost().pushes() > 1);
+        }
+    }
+    assert!(long_hints > 0);
+}
+
+#[test]
+fn one_oracle_keeps_to_its_solution_on_every_kind_of_level() {
+    let mut pushes = 0;
+    for (game, options) in wasteful_games(4) {
+        let (mut oracle, mut game) = (Oracle::new(game.level(), &options), game.restarted());
+        let mut left = u32::MAX;
+        while !game.to_level().is_circular() {
+            let solution = oracle.solve(&game).solution.unwrap();
+            assert!(solution.cost().pushes() < left, "{}", game.level().board());
+            game.play(&up_to_first_push(&solution)).unwrap();
+            // The position is sent as a board, with no moves.
+            (game, left) = (Game::new(&game.to_level()), solution.cost().pushes());
+            pushes += 1;
+        }
+    }
+    assert!(pushes > 50, "{pushes}");
 }
 
 #[test]
