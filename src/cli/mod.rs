@@ -35,7 +35,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::files::{journal, machine as memory};
+use crate::files::machine as memory;
 use exit::Exit;
 
 #[derive(Parser)]

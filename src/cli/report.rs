@@ -9,10 +9,11 @@ use super::args::MetricArgs;
 use super::exit::Exit;
 use super::output;
 use super::print::{FormatArgs, OutputFormat, Prose, printable, text};
-use super::save::{self, Merge};
+use super::save;
 use crate::Game;
 use crate::api::{Record, ResultCounts};
 use crate::files::journal::{Comparison, Entry, LOST_CLAIMS, Merged, Series, plot};
+use crate::files::save::Additions;
 use crate::render::{Scene, Style};
 
 /// Output is gathered into pieces of about this size.
@@ -98,7 +99,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
 
     let style = Style::for_stream(std::io::stdout().is_terminal());
-    let mut collection = args.output.as_deref().map(|path| Merge::new(path, metric)).transpose()?;
+    let open = |path| Additions::new(save::level_file(path, None)?, crate::ReadOptions::new());
+    let mut collection = args.output.as_deref().map(open).transpose()?;
     let writes_files = args.plot.is_some() || collection.is_some();
     let (mut tally, mut chunk, mut printed) =
         (ResultCounts::default(), args.format.header(), Ok(()));
@@ -111,7 +113,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         };
         tally.add(&entry.result);
         this.iter_mut().for_each(|series| series.add(&entry.result));
-        collection.iter_mut().try_for_each(|collection| collection.add_result(&entry))?;
+        collection.iter_mut().try_for_each(|collection| collection.add_entry(&entry, metric))?;
         if chunk.len() > CHUNK_BYTES {
             printed = printed.and_then(|()| output::print(&chunk));
             chunk.clear();
@@ -125,7 +127,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         gaps.iter().for_each(output::warn);
         anyhow::bail!("the journals hold no results");
     }
-    collection.map(Merge::finish).transpose()?;
+    collection.map(Additions::finish).transpose()?;
     if let Some(path) = &args.plot {
         let mut runs: Vec<_> = this.into_iter().chain(other).collect();
         save::output_file(path)?.replace(plot(&mut runs).as_bytes())?;

@@ -106,16 +106,15 @@ impl Args {
         Finding::new(item, level, &verdict)
     }
 
-    fn print(&self, item: &Item, findings: &[Finding], is_first: bool) -> Result<()> {
-        if self.json || self.format.as_deref() == Some("json") {
-            let line = |finding| serde_json::to_string(finding).map(|line| line + "\n");
-            return output::print(&findings.iter().map(line).collect::<Result<String, _>>()?);
-        }
-        let mut text = String::from(if is_first { "" } else { "\n" });
-        text += &text::heading(&item.file, item.number, item.title.as_deref());
-        text += if self.quiet { "" } else { &item.board };
-        text.extend(findings.iter().map(|finding| super::print::finding(finding, self.verbose)));
-        output::print(&text)
+    fn is_json(&self) -> bool {
+        self.json || self.format.as_deref() == Some("json")
+    }
+
+    /// What stands above a level's findings.
+    fn heading(&self, item: &Item, is_first: bool) -> String {
+        let heading = text::heading(&item.file, item.number, item.title.as_deref());
+        [if is_first { "" } else { "\n" }, &heading, if self.quiet { "" } else { &item.board }]
+            .concat()
     }
 }
 
@@ -124,7 +123,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     // The exit code is the verdict on every game, whether or not anyone reads on.
     output::outlive_reader();
     if let Some(path) = &args.certificate {
-        let is_json = args.json || args.format.as_deref() == Some("json");
+        let is_json = args.is_json();
         let (allow_solved, is_quiet) = (args.solved.allow_solved, args.quiet);
         return super::certificate::Check { path, allow_solved, is_json, is_quiet }
             .run(&args.input);
@@ -152,19 +151,25 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                 (Some(number), SavedGame::title(game).map(str::to_owned));
             finding
         };
-        let mut findings: Vec<_> = match &given {
-            Some(answer) => vec![args.given(&item, &level, answer)],
-            None => item.saved_games.iter().zip(1..).map(stored).collect(),
-        };
-        if args.solved.allow_solved {
-            findings = findings.into_iter().map(Finding::allowing_solved).collect();
+        // A finding holds its game's steps, so each is printed before the next is made.
+        let games = item.saved_games.iter().zip(1..).filter(|_| given.is_none());
+        let findings =
+            given.iter().map(|it| args.given(&item, &level, it)).chain(games.map(stored));
+        for (index, mut finding) in findings.enumerate() {
+            if args.solved.allow_solved {
+                finding = finding.allowing_solved();
+            }
+            output::print(&match (args.is_json(), index) {
+                (true, _) => serde_json::to_string(&finding)? + "\n",
+                (_, 0) => {
+                    args.heading(&item, checked == 0)
+                        + &super::print::finding(&finding, args.verbose)
+                }
+                _ => super::print::finding(&finding, args.verbose),
+            })?;
+            checked += 1;
+            solving += usize::from(finding.status == FindingStatus::Solves);
         }
-        if !findings.is_empty() {
-            args.print(&item, &findings, checked == 0)?;
-        }
-        checked += findings.len();
-        solving +=
-            findings.iter().filter(|finding| finding.status == FindingStatus::Solves).count();
     }
     if checked == 0 && exit == Exit::Success {
         bail!("nothing to verify: no solution is stored with the levels; give one with --solution");

@@ -2,7 +2,6 @@
 //!
 //! The note has up to two claims, parted by `; `: one where pushes count first, and one for moves.
 
-use crate::SavedGame;
 use crate::format::matching::OPTIMALITY;
 
 /// A claim in sokosolve's own words.
@@ -39,20 +38,16 @@ fn implies(strong: &str, weak: &str) -> bool {
     })
 }
 
-impl SavedGame {
-    /// Adds a claim to the note of proof, which keeps the strongest for pushes and for moves.
-    pub(crate) fn raise_proof(&mut self, claim: &str) {
-        let old = self.notes().get(OPTIMALITY).into_iter().flat_map(|note| note.split("; "));
-        if !old.clone().any(|old| implies(old, claim)) {
-            let claims = Vec::from_iter(old.filter(|old| !implies(claim, old)).chain([claim]));
-            let note = claims.join("; ");
-            self.notes_mut().set(OPTIMALITY, &note);
-        }
-    }
+/// A note with a claim added, and without the claims that it implies. `None` if it says nothing new.
+pub(super) fn raised(note: Option<&str>, claim: &str) -> Option<String> {
+    let old = note.into_iter().flat_map(|note| note.split("; "));
+    let is_news = !old.clone().any(|old| implies(old, claim));
+    is_news
+        .then(|| Vec::from_iter(old.filter(|old| !implies(claim, old)).chain([claim])).join("; "))
 }
 
 /// Whether two lines of a file are notes of proof, and the new one says all that the old one says.
-pub(crate) fn is_raised_line(old: &[u8], new: &[u8]) -> bool {
+pub(super) fn is_raised_line(old: &[u8], new: &[u8]) -> bool {
     // Zeros are the other halves of UTF-16, and in SLC the note may close a comment.
     let note =
         |line: &[u8]| {
@@ -72,10 +67,10 @@ mod tests {
 
     #[test]
     fn a_note_keeps_the_strongest_claim_for_each_count() {
-        let mut game = SavedGame::default();
+        let mut note = None;
         let mut after = |claim| {
-            game.raise_proof(claim);
-            game.notes().get(OPTIMALITY).unwrap().to_owned()
+            note = raised(note.as_deref(), claim).or(note.take());
+            note.clone().unwrap()
         };
         assert_eq!(after("proven bound 9 pushes"), "proven bound 9 pushes");
         assert_eq!(after("proven bound 1 push"), "proven bound 9 pushes");

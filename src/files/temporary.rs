@@ -89,6 +89,15 @@ impl<T: Serialize + DeserializeOwned> SpooledValues<T> {
         self.0.append(&line).map(|()| offset)
     }
 
+    /// Adds all the values of another spool.
+    pub fn append(&mut self, other: &Self) -> io::Result<()> {
+        other.starting_at(0).try_for_each(|value| self.push(&value?).map(drop))
+    }
+
+    pub fn at(&self, offset: u64) -> io::Result<T> {
+        self.starting_at(offset).next().unwrap_or_else(|| Err(io::ErrorKind::UnexpectedEof.into()))
+    }
+
     /// The values from the one at this offset on.
     pub fn starting_at(&self, offset: u64) -> impl Iterator<Item = io::Result<T>> + use<T> {
         let lines = BufReader::with_capacity(1 << 10, self.0.since(offset)).lines();

@@ -11,6 +11,8 @@ pub(super) const TITLE_KEYS: [&str; 2] = [TITLE, "Name"];
 pub(super) const AUTHOR: &str = "Author";
 /// Holds a title that cannot stand on a title line.
 pub(super) const HEADING: &str = "Heading";
+/// Holds what is proven about a saved game.
+pub(crate) const OPTIMALITY: &str = "Optimality";
 pub(super) const GAME: &str = "Game";
 pub(super) const BOX_ORDER: &str = "boxorder";
 pub(super) const GOAL_ORDER: &str = "goalorder";

@@ -53,6 +53,12 @@ impl ReadOptions {
         Self { memory: MemoryShare::of(bytes, levels), ..self }
     }
 
+    /// The legend without any other option, if there is one.
+    #[cfg(feature = "files")]
+    pub(crate) fn legend_alone(&self) -> Option<Self> {
+        self.legend.clone().map(|legend| Self::new().legend(legend))
+    }
+
     /// Whether a grid or a legend is given.
     pub fn overrides_file(&self) -> bool {
         self.tiling.is_some() || self.legend.is_some()

@@ -38,7 +38,7 @@ pub struct Puzzle {
     pub(super) last_line: Incidental<usize>,
     /// A row with run lengths among plain ones, as it was written.
     pub(super) encoded_row: Incidental<Option<String>>,
-    pub(super) is_regridded: Incidental<bool>,
+    pub(super) is_reinterpreted: Incidental<bool>,
 }
 
 impl Puzzle {
@@ -61,7 +61,7 @@ impl Puzzle {
             lines: Incidental::default(),
             last_line: Incidental::default(),
             encoded_row: Incidental::default(),
-            is_regridded: Incidental::default(),
+            is_reinterpreted: Incidental::default(),
         }
     }
 
@@ -101,10 +101,10 @@ impl Puzzle {
         self.tiling
     }
 
-    /// Whether [`ReadOptions::tiling`](crate::ReadOptions::tiling) gave the level another grid
-    /// than its file does.
-    pub fn is_regridded(&self) -> bool {
-        self.is_regridded.0
+    /// Whether the level was read with a legend, or on another grid than its file gives it. Its
+    /// saved games may then be those of another puzzle.
+    pub fn is_reinterpreted(&self) -> bool {
+        self.is_reinterpreted.0
     }
 
     /// The rows, each ending in a line feed: in the usual characters, or as the file has them if

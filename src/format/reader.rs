@@ -296,6 +296,7 @@ impl Iterator for Reader<'_> {
         self.count += 1;
         if let Ok(puzzle) = &mut read {
             queue.warnings.extend(self.solutions.give(puzzle, self.count));
+            puzzle.is_reinterpreted.0 |= self.options.legend.is_some();
             walks::resolve(puzzle);
             if let Some(players) = puzzle.undeclared_pushers(&queue.header) {
                 queue.warn_of(format!(

@@ -28,7 +28,7 @@ impl SolFile {
     pub(super) fn give(&mut self, puzzle: &mut Puzzle, number: usize) -> Option<String> {
         puzzle.adopt(self.by_rows.get(&puzzle.rows).map_or(&[], Vec::as_slice));
         let donors = self.donors.matching(puzzle);
-        let games = counted(donors.iter().map(|(donor, ())| carry(donor, puzzle)).sum(), "game")?;
+        let games = counted(donors.map(|(donor, ())| carry(donor, puzzle)).sum(), "game")?;
         Some(format!("level {number}: {games} of the .sol file could not be fitted"))
     }
 

@@ -7,7 +7,7 @@ use std::process::{Child, Command};
 use sokosolve::{Collection, Puzzle, ReadOptions};
 use tempfile::TempDir;
 
-use crate::support::{Ran, command, run_in};
+use crate::support::{Ran, command};
 
 pub struct Desk(TempDir);
 
@@ -56,7 +56,10 @@ impl Desk {
 
     /// The program with these arguments, parted by spaces.
     pub fn command(&self, line: &str) -> Command {
-        command(self.0.path(), &line.split(' ').collect::<Vec<_>>())
+        let mut command = command(self.0.path(), &line.split(' ').collect::<Vec<_>>());
+        // Solutions that fit no level are kept in the temporary directory.
+        command.env("TMPDIR", self.0.path()).env("TMP", self.0.path());
+        command
     }
 
     pub fn spawn(&self, line: &str) -> Child {
@@ -64,7 +67,7 @@ impl Desk {
     }
 
     pub fn run(&self, line: &str) -> Ran {
-        run_in(self.0.path(), &line.split(' ').collect::<Vec<_>>(), "")
+        self.spawn(line).wait_with_output().unwrap().into()
     }
 
     /// Runs the program, which must exit with 0.

@@ -112,6 +112,10 @@ fn labels_tell_levels_apart() {
     let desk = Desk::new(&format!("{board}boxorder: 1 2\ngoalorder: 2 1\n"));
     desk.write("a.sok", format!("{board}\nSolution\nLrR\n"));
     assert_eq!(desk.succeed("merge in.xsb a.sok").stdout, "");
+    // Without regard to labels, a solution is taken only if it happens to obey them.
+    assert_eq!(desk.succeed("merge in.xsb a.sok --ignore-labels").stdout, "");
+    desk.write("in.xsb", format!("{board}boxorder: 1 2\ngoalorder: 1 2\n"));
+    assert_eq!(desk.succeed("merge in.xsb a.sok").stdout, "");
     desk.succeed("merge in.xsb a.sok --ignore-labels");
     assert_eq!(desk.games("in.xsb"), ["LrR"]);
 }

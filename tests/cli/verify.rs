@@ -87,3 +87,19 @@ fn what_cannot_be_verified_exits_with_2() {
         assert!(ran.code == 2 && ran.stderr.contains(cause), "{cause}: {ran:?}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn one_long_game_is_held_at_a_time() {
+    use std::io::{BufRead, BufReader};
+
+    // Together the games expand to 120 MB.
+    let games = "\nSolution\n200000(rl)rRR\n".repeat(300);
+    let desk = crate::desk::Desk::new(&format!("{}{games}", crate::levels::HALL));
+    let mut child = desk.spawn("verify in.xsb --json");
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    assert!(peak.trim().trim_end_matches(" kB").parse::<u32>().unwrap() < 60_000, "{peak}");
+}

@@ -11,9 +11,7 @@ use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::{interrupt, output};
 use crate::files::input::Host;
-pub(crate) use crate::files::input::{
-    Copies, FileLevel, Inputs as InputArgs, Item, Items, LevelList,
-};
+pub(crate) use crate::files::input::{Inputs as InputArgs, Item, Items, LevelList};
 pub(crate) use crate::files::wording::sanitize;
 use crate::{Legend, ReadOptions, Remedy, Tiling};
 

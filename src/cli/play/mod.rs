@@ -83,10 +83,15 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
     let printed = output::print(&text);
     // This tries again what has failed, and stores what Ctrl-C has overtaken.
-    let stored = file.map(|file| file.store(&solutions)).transpose();
+    let store = |file: &SolutionFile| {
+        let stored = file.store(&solutions);
+        file.print_notices();
+        stored
+    };
+    let stored = file.as_deref().map(store).transpose();
     let is_unseen = interrupt::is_raised() || printed.is_err() || ended.is_err();
     if is_unseen && !solutions.is_empty() && !matches!(stored, Ok(Some(()))) {
-        SolutionFile::new(Path::new(RESCUE_FILE), &InputArgs::default())?.store(&solutions)?;
+        store(&SolutionFile::new(Path::new(RESCUE_FILE), &InputArgs::default())?)?;
         output::note(format_args!("The solutions are stored in {RESCUE_FILE}."));
     }
     stored?;

@@ -1,15 +1,18 @@
 //! The solutions that are found while playing, and the file that stores them.
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use parking_lot::Mutex;
 
 use crate::cli::input::{InputArgs, Item};
 use crate::cli::print::text;
-use crate::cli::save;
+use crate::cli::{output, save};
+use crate::files::notice::Notice;
 use crate::files::output::OutputFile;
-use crate::{Collection, Format, Level, Moves, Puzzle, Rules, SavedGame, WriteOptions, to_forward};
+use crate::files::save::{Additions, FoundLevel};
+use crate::{Format, Level, Moves, ReadOptions, Rules, SavedGame, to_forward};
 
 /// Moves, forward or reverse, that were played to the end of a level.
 #[derive(Clone)]
@@ -31,21 +34,12 @@ impl Solution {
         self.item.level.as_ref().expect("only a valid level is played")
     }
 
-    /// The level alone, for a file that lacks it.
-    fn puzzle(&self) -> Puzzle {
-        let mut puzzle = Puzzle::new(self.level().board());
-        puzzle.set_title(self.item.title.as_deref());
-        puzzle
-    }
-
-    /// The game to store: a forward one, if it can be turned round.
-    fn saved_game(&self) -> SavedGame {
+    /// The level with the game to store: a forward one, if it can be turned round.
+    fn found(&self) -> FoundLevel {
         let is_reverse = SavedGame::new(&self.moves).rules() != Rules::Push;
         let forward = is_reverse.then(|| to_forward(self.level(), &self.moves).ok()).flatten();
-        let moves = forward.as_ref().unwrap_or(&self.moves);
-        let mut game = SavedGame::new(moves);
-        game.set_title(Some(&save::solution_title(moves.cost(), game.rules())));
-        game
+        let (moves, title) = (forward.as_ref().unwrap_or(&self.moves), self.item.title.as_deref());
+        FoundLevel::played(self.level(), self.item.number, title, moves)
     }
 }
 
@@ -54,8 +48,8 @@ impl Solution {
 /// Solving stores only what beats the stored solutions. A player's own is worth keeping anyway.
 pub(super) struct SolutionFile {
     file: OutputFile,
-    /// The options that the levels were read with.
-    input: InputArgs,
+    options: ReadOptions,
+    notices: Arc<Mutex<Vec<Notice>>>,
     /// How many of the session's solutions are in the file.
     written: Mutex<usize>,
 }
@@ -63,15 +57,18 @@ pub(super) struct SolutionFile {
 impl SolutionFile {
     /// Fails at once if the file cannot be written. It need not exist.
     pub fn new(path: &Path, input: &InputArgs) -> Result<Self> {
-        let file = save::level_file(path, Some(input))?;
+        let mut file = save::level_file(path, Some(input))?;
         ensure!(
             Format::from_path(path) != Some(Format::Slc),
             "{}: SLC cannot hold solutions; name a .sok or .json file",
             file.cannot_write()
         );
         // Options that say how to read the input do not hold for another file.
-        let input = if input.names(path) { input.clone() } else { InputArgs::default() };
-        Ok(Self { file, input, written: Mutex::default() })
+        let options = if input.names(path) { input.read_options() } else { ReadOptions::new() };
+        let notices = Arc::<Mutex<Vec<_>>>::default();
+        let held = Arc::clone(&notices);
+        file.options.notify = Arc::new(move |notice| held.lock().push(notice));
+        Ok(Self { file, options, notices, written: Mutex::default() })
     }
 
     pub fn name(&self) -> String {
@@ -80,36 +77,18 @@ impl SolutionFile {
 
     /// Given every solution so far, writes those that no earlier call has written.
     pub fn store(&self, solutions: &[Solution]) -> Result<()> {
-        let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut written = self.written.lock();
         while let Some(solution) = solutions.get(*written) {
-            self.write(solution)?;
+            let mut additions = Additions::new(self.file.clone(), self.options.clone())?;
+            additions.add(&solution.found())?;
+            additions.finish()?;
             *written += 1;
         }
         Ok(())
     }
 
-    fn write(&self, solution: &Solution) -> Result<()> {
-        let (file, game) = (self.file.lock()?, solution.saved_game());
-        let mut new = solution.puzzle();
-        new.saved_games_mut().push(game.clone());
-        let Some(mut editor) = file.edit(&self.input.read_options())? else {
-            let (mut collection, mut bytes) = (Collection::new(), Vec::new());
-            collection.puzzles_mut().push(new);
-            let format = Format::from_path(self.file.name()).unwrap_or_default();
-            let written = collection.write(&mut bytes, &WriteOptions::new(format));
-            written.with_context(|| self.file.cannot_write())?;
-            return file.replace(&bytes[..]);
-        };
-        let puzzles = editor.collection().puzzles();
-        let is_level = |&at: &usize| {
-            puzzles.get(at).is_some_and(|it| self.input.level(it).as_ref() == Ok(solution.level()))
-        };
-        // Of a level's copies, the one in its own place is preferred.
-        match std::iter::once(solution.item.number - 1).chain(0..puzzles.len()).find(is_level) {
-            Some(at) if puzzles[at].saved_games().iter().any(|it| it.moves() == game.moves()) => {}
-            Some(at) => editor.saved_games_mut(at).push(game),
-            None => editor.push(new),
-        }
-        file.commit(&editor)
+    /// Prints the warnings so far, which the full-screen view would have hidden.
+    pub fn print_notices(&self) {
+        self.notices.lock().drain(..).for_each(|notice| output::notify()(notice));
     }
 }

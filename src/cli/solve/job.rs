@@ -13,11 +13,11 @@ use crate::cli::batch::{Slot, lock};
 use crate::cli::certificate::Certifier;
 use crate::cli::input::Item;
 use crate::cli::print::FormatArgs;
-use crate::cli::save::Save;
 use crate::engine::budget::Charge;
 use crate::files::journal::{
     BatchShard, Entry, Instance, Journal, Limits, PROOF_REVISION, Recalled, SearchOptions,
 };
+use crate::files::save::Save;
 use crate::render::Style;
 use crate::{
     Algorithm, Game, Level, Moves, Options, Outcome, Progress, Rules, SavedGame, Status,

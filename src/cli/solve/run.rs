@@ -17,10 +17,11 @@ use crate::cli::certificate::Certifier;
 use crate::cli::exit::Exit;
 use crate::cli::input::{self, InputArgs, Items};
 use crate::cli::print::{FormatArgs, OutputFormat};
-use crate::cli::save::{Save, SaveArgs};
+use crate::cli::save::SaveArgs;
 use crate::cli::{interrupt, memory, output};
 use crate::engine::budget::Charge;
 use crate::files::journal::{BatchShard, Journal, Limits};
+use crate::files::save::Save;
 use crate::render::Style;
 use crate::{Game, Moves, Options};
 
@@ -165,9 +166,9 @@ impl<'a> RunPlan<'a> {
         let (reader, worker) = (Arc::clone(&job), Arc::clone(&job));
         let levels = input::readable(items, &unreadable);
         let tasks = (0..).zip(levels).filter(move |&(index, _)| shard.holds(index));
-        let tasks = tasks.inspect(move |(_, item)| {
+        let tasks = tasks.inspect(move |(index, item)| {
             let save = reader.save.as_ref().filter(|_| !reader.options.cancel.is_cancelled());
-            save.inspect(|save| save.begin(&item.file));
+            save.inspect(|save| save.begin(*index, item));
         });
 
         // Dumps are printed as they come, so they need the output to themselves.
@@ -185,7 +186,8 @@ impl<'a> RunPlan<'a> {
         let finished = tally.is_ok() && !unreadable && !job.options.cancel.is_cancelled();
         let kept = job.keep_unfinished();
         let closed = job.journal.as_ref().map_or(Ok(()), |journal| journal.close(finished));
-        let saved = job.save.as_ref().map_or(Ok(Exit::Success), Save::finish);
+        let saved = job.save.as_ref().map_or(Ok(true), Save::finish);
+        let saved = saved.map(|is_saved| if is_saved { Exit::Success } else { Exit::Failure });
         let saved = saved.unwrap_or_else(|error| {
             output::error(format_args!("{error:#}"));
             Exit::Failure

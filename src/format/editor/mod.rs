@@ -1,33 +1,33 @@
-//! Changes the saved games of a file that exists, and adds levels to it. Every other byte stays.
+//! Adds saved games and levels to a file that exists. Every other byte stays.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
 use flate2::write::GzEncoder;
-use rustc_hash::FxHashMap;
 
 use super::decode::{self, Syntax};
 use super::gzip::{GZIP_MAGIC, Gunzip};
-use super::keys::{self, BOX_ORDER, GOAL_ORDER, GRID_KEYS, TITLE};
+use super::keys::{self, OPTIMALITY};
 use super::lines;
 use super::omission::{Omission, Omissions};
 use super::paste::unquote;
 use super::spelling::{self, Spelling};
 use super::text::TextWriter;
 use super::{
-    Collection, Format, Notes, Puzzle, ReadError, ReadOptions, Reader, SavedGame, WriteOptions,
-    Writer, xml,
+    Collection, Format, Puzzle, ReadError, ReadOptions, Reader, SavedGame, WriteOptions, Writer,
+    xml,
 };
 
 /// A level file that is changed in place.
 ///
-/// Read it with [`Editor::new`], change it with [`Editor::saved_games_mut`] and [`Editor::push`],
+/// Read it with [`Editor::new`], change it with [`Editor::add_game`], [`Editor::set_proof`]
+/// and [`Editor::push`],
 /// and take the new bytes from [`Editor::write`]. They are the file as it must be stored: in its own
 /// format, and gzipped if it was, whatever its name says.
 ///
-/// In plain text and in SLC only the lines of the games and levels that were added or removed
+/// In plain text and in SLC only the lines of the games, levels and notes that were added
 /// differ. SLC has no element for saved games, so they go into comments, which [`Reader`] reads.
 /// JSON is written again in full. The options for reading never change what is written.
 #[derive(Debug)]
@@ -44,8 +44,17 @@ pub struct Editor {
     collection: Collection,
     /// How many of the levels are the file's own.
     count: usize,
-    /// The saved games that the file holds, for each level whose games may have changed.
-    stored: BTreeMap<usize, Vec<SavedGame>>,
+    /// By the index of the level.
+    changes: BTreeMap<usize, LevelChange>,
+}
+
+/// What has happened to the saved games of one of the file's own levels.
+#[derive(Debug)]
+struct LevelChange {
+    /// How many games the file holds. Any others follow them.
+    own_games: usize,
+    /// The places of the file's games that have a new note of proof.
+    proofs: BTreeSet<usize>,
 }
 
 /// Bytes of the file, and the text that takes their place.
@@ -72,7 +81,6 @@ impl Editor {
         let collection = Collection { puzzles, ..reader.header() };
         let is_foreign = reader.is_foreign();
         drop(reader);
-        let stored = BTreeMap::new();
         Ok(Self {
             bytes,
             is_packed,
@@ -83,7 +91,7 @@ impl Editor {
             options,
             collection,
             count,
-            stored,
+            changes: BTreeMap::new(),
         })
     }
 
@@ -97,16 +105,26 @@ impl Editor {
         self.is_foreign
     }
 
-    /// The saved games of the level at this index of [`Collection::puzzles`], to edit.
-    ///
-    /// A game that stays as it is keeps its lines. One that is removed loses them, notes included.
-    /// One that is new or changed is written after the level's last line.
-    pub fn saved_games_mut(&mut self, index: usize) -> &mut Vec<SavedGame> {
-        let games = &mut self.collection.puzzles[index].saved_games;
-        if index < self.count {
-            self.stored.entry(index).or_insert_with(|| games.clone());
+    /// Adds a game to the level at this index of [`Collection::puzzles`], after its last line.
+    pub fn add_game(&mut self, index: usize, game: SavedGame) {
+        self.change(index);
+        self.collection.puzzles[index].saved_games.push(game);
+    }
+
+    /// Gives the game at a place among a level's another note of proof. No other line of it changes.
+    pub fn set_proof(&mut self, index: usize, place: usize, note: &str) {
+        if let Some(change) = self.change(index).filter(|change| place < change.own_games) {
+            change.proofs.insert(place);
         }
-        games
+        self.collection.puzzles[index].saved_games[place].notes.set(OPTIMALITY, note);
+    }
+
+    /// `None` for a level that was added.
+    fn change(&mut self, index: usize) -> Option<&mut LevelChange> {
+        let own_games = self.collection.puzzles[..self.count].get(index)?.saved_games.len();
+        Some(
+            self.changes.entry(index).or_insert(LevelChange { own_games, proofs: BTreeSet::new() }),
+        )
     }
 
     /// Adds a level at the end. See [`Puzzle::keep_author`] for one from another collection.
@@ -116,9 +134,7 @@ impl Editor {
 
     /// Whether the file would differ from what it was.
     pub fn is_changed(&self) -> bool {
-        let puzzles = &self.collection.puzzles;
-        puzzles.len() > self.count
-            || self.stored.iter().any(|(&index, games)| *games != puzzles[index].saved_games)
+        self.collection.puzzles.len() > self.count || !self.changes.is_empty()
     }
 
     /// Writes the whole file, and says what its format could not hold, as a [`Writer`] does.
@@ -164,7 +180,7 @@ impl Editor {
     /// The changed collection, with the file's own levels as they read without any option.
     fn as_stored(&self) -> io::Result<Collection> {
         let mut plain = Collection::read(&self.bytes[..], &ReadOptions::new()).map_err(invalid)?;
-        for &index in self.stored.keys() {
+        for &index in self.changes.keys() {
             plain.puzzles[index]
                 .saved_games
                 .clone_from(&self.collection.puzzles[index].saved_games);
@@ -173,21 +189,26 @@ impl Editor {
         Ok(plain)
     }
 
-    /// The indices of a level's stored games that are gone, and the games that are new.
-    fn changes(&self, index: usize) -> (Vec<usize>, Vec<SavedGame>) {
-        let stored = &self.stored[&index];
-        let mut gone = FxHashMap::<_, Vec<_>>::default();
-        for (place, game) in stored.iter().enumerate().rev() {
-            gone.entry((&game.text, &game.title, game.notes.as_str())).or_default().push(place);
+    /// Puts a game's note of proof among its lines, which start at these offsets and end at the
+    /// last: in place of the old note, or else next to the name of the solver.
+    fn proof_splice(&self, game: &SavedGame, starts: &[usize]) -> Option<Splice> {
+        let keyed = |key| {
+            starts.windows(2).find_map(|line| {
+                let text = str::from_utf8(&self.bytes[line[0]..line[1]]).ok()?;
+                let margin = &text[..text.find(char::is_alphabetic)?];
+                keys::is_key(&text[margin.len()..], key).then_some((line[0], margin, text))
+            })
+        };
+        // Other people's words in the note might need escaping.
+        let note = game.notes.get(OPTIMALITY).filter(|note| !note.contains(['&', '<', '-']))?;
+        // In SLC, either line may close the game's comment.
+        if let Some((start, margin, text)) = keyed(OPTIMALITY) {
+            let end = start + text.split(" -->").next()?.trim_end().len();
+            return Some((start..end, format!("{margin}{OPTIMALITY}: {note}")));
         }
-        let games = self.collection.puzzles[index].saved_games.iter();
-        let new = games.filter(|game| {
-            gone.get_mut(&(&game.text, &game.title, game.notes.as_str()))
-                .and_then(Vec::pop)
-                .is_none()
-        });
-        let new = new.cloned().collect();
-        (gone.into_values().flatten().collect(), new)
+        let (start, margin, text) = keyed("Solver")?;
+        let at = if text.contains("-->") { start } else { start + text.len() };
+        Some((at..at, format!("{margin}{OPTIMALITY}: {note}\n")))
     }
 
     fn text_splices(&self, omissions: &mut Omissions) -> Vec<Splice> {
@@ -195,7 +216,6 @@ impl Editor {
         let start = |line: usize| starts[(line - 1).min(starts.len() - 1)];
         let text = |line: usize| String::from_utf8_lossy(&self.bytes[start(line)..start(line + 1)]);
         let is_blank = |line: usize| unquote(&text(line)).trim().is_empty();
-        let removal = |line: usize| (start(line)..start(line + 1), String::new());
 
         let Collection { notes, puzzles, .. } = &self.collection;
         let is_plain =
@@ -203,19 +223,15 @@ impl Editor {
         let options = WriteOptions::new(if is_plain { Format::Xsb } else { Format::Sok });
         let options = WriteOptions { named_tiling: self.options.named_tiling, ..options };
         let (mut writer, mut splices) = (TextWriter::within(&options, notes), Vec::new());
-        for (&index, stored) in &self.stored {
-            let (puzzle, (gone, new)) = (&puzzles[index], self.changes(index));
-            for game in gone.into_iter().map(|place| &stored[place]) {
-                let lines = game.lines.0.clone();
-                if lines.start > 1 && is_blank(lines.start - 1) && is_blank(lines.end) {
-                    splices.push(removal(lines.start - 1));
-                }
-                let own = lines.filter(|&line| !is_about_level(&text(line), &game.notes));
-                splices.extend(own.map(removal));
+        for (&index, change) in &self.changes {
+            let puzzle = &puzzles[index];
+            for game in change.proofs.iter().map(|&place| &puzzle.saved_games[place]) {
+                let Range { start: first, end } = game.lines.0;
+                splices.extend(self.proof_splice(game, &Vec::from_iter((first..=end).map(start))));
             }
             let (mut added, next) = (String::new(), puzzle.last_line.0 + 1);
             omissions.level = index + 1;
-            writer.games(puzzle, &new, &mut added, omissions);
+            writer.games(puzzle, &puzzle.saved_games[change.own_games..], &mut added, omissions);
             if !added.is_empty() {
                 added.push_str(if is_blank(next) { "" } else { "\n" });
                 splices.push((start(next)..start(next), added));
@@ -238,16 +254,22 @@ impl Editor {
         let outline = xml::outline(&markup);
         let indent = |at: usize| markup[..at].trim_end_matches([' ', '\t']).len();
         let (puzzles, mut splices) = (&self.collection.puzzles, Vec::new());
-        for &index in self.stored.keys() {
+        let starts = lines::line_starts(&self.bytes, self.spelling.encoding);
+        for (&index, change) in &self.changes {
             let Some((comments, end)) = outline.levels.get(index) else { continue };
-            let (gone, new) = self.changes(index);
-            for comment in gone.into_iter().filter_map(|place| comments.get(place)) {
-                let start = markup[..comment.start].trim_end().len();
-                splices.push((start..comment.end, String::new()));
+            let games = &puzzles[index].saved_games;
+            for &place in &change.proofs {
+                let Some(comment) = comments.get(place) else { continue };
+                let line_after = |at| starts.partition_point(|&start| start <= at);
+                let last = line_after(comment.end - 1).min(starts.len() - 1);
+                let lines = starts.get(line_after(comment.start)..=last).unwrap_or_default();
+                splices.extend(self.proof_splice(&games[place], lines));
             }
             let mut added = String::new();
             omissions.level = index + 1;
-            new.iter().for_each(|game| xml::write_game(game, &mut added, omissions));
+            for game in &games[change.own_games..] {
+                xml::write_game(game, &mut added, omissions);
+            }
             splices.push((indent(*end)..indent(*end), added));
         }
         let mut added = String::new();
@@ -293,8 +315,12 @@ impl Editor {
             let is_same = |read: Puzzle| {
                 read.rows == wanted.rows
                     && (read.saved_games == wanted.saved_games || games(&read) == games(wanted))
-                    && (index >= self.count
-                        || (read.title(), read.tiling) == (wanted.title(), wanted.tiling))
+                    && if index < self.count {
+                        (read.title(), read.tiling) == (wanted.title(), wanted.tiling)
+                    } else {
+                        // SLC cannot name a grid or labels, without which a solution may be none.
+                        wanted.saved_games.is_empty() || read.board().ok() == wanted.board().ok()
+                    }
             };
             if !reader.next().transpose().map_err(invalid)?.is_some_and(is_same) {
                 let number = index + 1;
@@ -303,12 +329,6 @@ impl Editor {
         }
         reader.next().map_or(Ok(()), |_| Err(invalid("some notes would read back as a level")))
     }
-}
-
-/// Whether a line under a saved game is a key that its level has taken from these notes.
-fn is_about_level(line: &str, notes: &Notes) -> bool {
-    let mut level_keys = [TITLE, BOX_ORDER, GOAL_ORDER].into_iter().chain(GRID_KEYS);
-    level_keys.any(|key| keys::is_key(unquote(line), key) && notes.get(key).is_none())
 }
 
 fn invalid(cause: impl std::fmt::Display) -> io::Error {

@@ -29,7 +29,7 @@ fn edited_text(text: &str, edit: impl Fn(&mut Editor)) -> String {
 }
 
 fn add(editor: &mut Editor) {
-    editor.saved_games_mut(0).push(game());
+    editor.add_game(0, game());
 }
 
 #[test]
@@ -77,17 +77,19 @@ fn line_ends_encodings_and_packing_stay() {
 }
 
 #[test]
-fn a_replaced_game_takes_its_notes_and_leaves_the_keys_of_its_level() {
-    let replace = |editor: &mut Editor| editor.saved_games_mut(0)[0] = game();
-    let after = edited_text("%\nSlow\nrlrRR\nA note\n\nOther\nr\n\nB\n%", replace);
-    assert_eq!(after, format!("%\nOther\nr\n{ADDED}\nB\n%"));
-    assert_eq!(edited_text("%Solution: rlrRR\nTitle: A\n", replace), format!("%Title: A\n{ADDED}"));
+fn a_note_of_proof_changes_in_its_place() {
+    let prove = |editor: &mut Editor| editor.set_proof(0, 0, "new");
+    let layout = "%\nOurs\nrRR\nSolver: Zoé\n^A note\n\nOther\nr\n\nB\n%";
+    let after = layout.replace('^', "Optimality: new\n");
+    for old in ["", "Optimality: old\n"] {
+        assert_eq!(edited_text(&layout.replace('^', old), prove), after);
+    }
 }
 
 #[test]
 fn a_lone_note_does_not_become_the_next_title() {
     let noted = SavedGame { notes: "By hand".into(), ..game() };
-    let after = edited_text("%\n%", |editor| editor.saved_games_mut(0).push(noted.clone()));
+    let after = edited_text("%\n%", |editor| editor.add_game(0, noted.clone()));
     assert_eq!(after, "%\nSolution 3/2\nrRR\nComment:\nBy hand\nComment-End:\n\n%");
     let hall = Puzzle::new(&HALL.parse().unwrap());
     assert_eq!(
@@ -124,7 +126,8 @@ fn slc_gains_only_comments_and_levels() {
     let after = edited_text(&before, add);
     assert_eq!(after, layout.replace('^', comment).replace('~', ""));
     assert_eq!(after.parse::<Collection>().unwrap().puzzles[0].saved_games, [game()]);
-    assert_eq!(edited_text(&after, |editor| editor.saved_games_mut(0).clear()), before);
+    let proven = edited_text(&after, |editor| editor.set_proof(0, 0, "new"));
+    assert_eq!(proven, after.replace("Solver:", "Optimality: new\n        Solver:"));
 
     let mut hall = Puzzle::new(&HALL.parse().unwrap());
     hall.saved_games.push(SavedGame { notes: "a --- b --> <c> -".into(), ..game() });

@@ -230,7 +230,7 @@ impl BoardForm {
         let drawing = DrawnRows::new(&self.board, 1, options.legend.as_ref());
         let mut puzzle =
             Puzzle::from_rows(options.tiling.unwrap_or(self.tessellation.0), drawing.text());
-        puzzle.is_regridded.0 = puzzle.tiling != self.tessellation.0;
+        puzzle.is_reinterpreted.0 = puzzle.tiling != self.tessellation.0;
         puzzle
     }
 }

@@ -1,61 +1,61 @@
-//! Levels whose saved games are on offer to any other guise of them.
+//! Levels whose saved games are on offer to any level that is the same.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use super::carry;
-use crate::Puzzle;
-use crate::game::matching::Fingerprint;
+use super::carry::digest;
+use super::index::{ExactBoard, LevelIndex};
+use crate::format::Puzzle;
 
-/// With how many earlier guises a new level is compared, to see whether it offers anything new.
-const MOST_COMPARED: usize = 8;
-
-/// Levels by fingerprint, each with a label that says where it came from.
-pub(crate) struct Donors<L>(HashMap<Fingerprint, DonorGroup<L>>);
-
-struct DonorGroup<L> {
-    levels: Vec<(Puzzle, L)>,
-    is_matched: bool,
+/// Levels, each with a label that says where it came from.
+pub(crate) struct Donors<L> {
+    puzzles: Vec<Puzzle>,
+    labels: Vec<L>,
+    is_matched: Vec<bool>,
+    /// A digest of each level with its games.
+    seen: HashSet<u64>,
+    index: LevelIndex,
 }
 
 impl<L> Default for Donors<L> {
     fn default() -> Self {
-        Self(HashMap::new())
+        let (puzzles, labels, is_matched, seen, index) = Default::default();
+        Self { puzzles, labels, is_matched, seen, index }
     }
 }
 
 impl<L> Donors<L> {
     /// Adds a level, and says whether it is valid, and so could be added.
     pub fn add(&mut self, puzzle: Puzzle, label: L) -> bool {
-        let Some(fingerprint) = Fingerprint::of_puzzle(&puzzle) else { return false };
-        let new = || DonorGroup { levels: Vec::with_capacity(1), is_matched: false };
-        let levels = &mut self.0.entry(fingerprint).or_insert_with(new).levels;
+        let Ok(level) = puzzle.level() else { return false };
         // Otherwise a level that both sides repeat would be fitted once for each pair.
-        if !levels.iter().rev().take(MOST_COMPARED).any(|(old, _)| holds_games_of(old, &puzzle)) {
-            levels.push((puzzle, label));
+        let games =
+            puzzle.saved_games.iter().map(|game| (&game.text, &game.title, game.notes.as_str()));
+        let content =
+            (ExactBoard::of(&Puzzle::new(&level.without_decoration())), Vec::from_iter(games));
+        if self.seen.insert(digest(content)) {
+            self.puzzles.push(puzzle);
+            self.labels.push(label);
+            self.is_matched.push(false);
         }
         true
     }
 
-    /// The guises of a level, in the order in which they were added.
-    pub fn matching(&mut self, puzzle: &Puzzle) -> &[(Puzzle, L)] {
-        if self.0.is_empty() {
-            return &[];
+    /// The levels that are the same as this one, in the order in which they were added.
+    pub fn matching(
+        &mut self,
+        puzzle: &Puzzle,
+    ) -> impl Iterator<Item = (&Puzzle, &L)> + use<'_, L> {
+        let Self { puzzles, labels, is_matched, index, .. } = self;
+        let places = index.equals(puzzles, puzzle).map(|places| &*places);
+        if let Some(places) = places.filter(|places| !is_matched[places[0]]) {
+            places.iter().for_each(|&at| is_matched[at] = true);
         }
-        let group = Fingerprint::of_puzzle(puzzle).and_then(|key| self.0.get_mut(&key));
-        group.map_or(&[], |group| {
-            group.is_matched = true;
-            &group.levels
-        })
+        let (puzzles, labels) = (&*puzzles, &*labels);
+        places.into_iter().flatten().map(move |&at| (&puzzles[at], &labels[at]))
     }
 
-    /// The labels of the levels that nothing has matched, in no order.
+    /// The labels of the levels that nothing has matched.
     pub fn unmatched(&self) -> impl Iterator<Item = &L> {
-        let groups = self.0.values().filter(|group| !group.is_matched);
-        groups.flat_map(|group| &group.levels).map(|(_, label)| label)
+        self.labels.iter().zip(&self.is_matched).filter(|it| !it.1).map(|(label, _)| label)
     }
-}
-
-fn holds_games_of(old: &Puzzle, new: &Puzzle) -> bool {
-    let mut both = old.clone();
-    carry(new, &mut both) == 0 && both.saved_games().len() == old.saved_games().len()
 }

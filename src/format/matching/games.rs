@@ -1,12 +1,12 @@
-//! Saved games: their rules, and how they follow their level.
+//! Saved games: their rules, and what they may still claim when their level or their rules change.
 
-use std::collections::{HashMap, HashSet};
+use crate::format::keys::OPTIMALITY;
+use crate::format::{MovesError, SavedGame};
+use crate::game::level::{Cost, Level, Moves, Rules, Step};
+use crate::game::matching::{Transfer, without_empty_jump};
+use crate::game::referee::{Measures, Ruling, Verdict, to_forward, verify};
 
-use crate::game::matching::{Fingerprint, Transfer, without_empty_jump};
-use crate::{Game, Level, Moves, MovesError, Puzzle, Rules, SavedGame, Step, Tiling};
-
-/// The key under which a saved game notes what is proven about it.
-pub(crate) const OPTIMALITY: &str = "Optimality";
+const MEASURES: &str = "Measures";
 /// The key and value that mark a reverse game as one from `-r --no-jump`.
 const NO_JUMP: (&str, &str) = ("Rules", "no jump");
 
@@ -31,108 +31,93 @@ pub(crate) fn saved_game(moves: &Moves, rules: Rules) -> SavedGame {
     game
 }
 
-/// A board exactly as a file draws it, valid or not, with its grid and its labels.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ExactBoard(Tiling, String);
-
-impl ExactBoard {
-    pub fn of(puzzle: &Puzzle) -> Self {
-        let labels = |key| puzzle.notes().get(key).unwrap_or_default();
-        let parts = [puzzle.rows(), labels("boxorder"), "\n", labels("goalorder")];
-        Self(puzzle.tiling(), parts.concat())
-    }
+/// The level that a game goes to, and how it is related to the one that the game was saved with.
+#[derive(Clone, Copy)]
+pub(crate) enum Likeness<'a> {
+    /// The same puzzle from the same start, perhaps turned or decorated differently.
+    Same(&'a Level),
+    /// Its start, its labels or its grid may differ. `None` if it is invalid.
+    Different(Option<&'a Level>),
 }
 
-impl Fingerprint {
-    /// `None` if the level is invalid.
-    pub fn of_puzzle(puzzle: &Puzzle) -> Option<Self> {
-        puzzle.level().ok().as_ref().map(Self::of)
+/// A game with new moves or rules, or for another level, that says nothing untrue about itself.
+///
+/// Every game that changes its level or its rules passes through here. A note of proof cannot be
+/// checked, so it stays only with the same puzzle. Otherwise the game is replayed: its title and
+/// its measures get the new counts, and a title calls it a solution only if it solves.
+pub(crate) fn restated(game: &SavedGame, moves: &Moves, rules: Rules, to: Likeness) -> SavedGame {
+    let Ok((old, old_rules)) = playable(game) else { return game.clone() };
+    let mut new = game.clone();
+    if (moves, rules) != (&old, old_rules) {
+        let stored = saved_game(moves, rules).moves().unwrap_or_default();
+        // A game of several pushers may now open by selecting one.
+        let letters = |moves: &Moves| moves.as_str().matches(char::is_alphabetic).count();
+        let position = game.position().filter(|_| (moves.cost(), rules) == (old.cost(), old_rules));
+        new.set_moves(
+            &stored,
+            position.map(|it| (it + letters(moves)).saturating_sub(letters(&old))),
+        );
     }
-}
-
-/// What tells one game from another. Case matters only in reverse play.
-/// `multiban` is the level, if it has several pushers.
-fn identity(game: &SavedGame, multiban: Option<&Level>) -> String {
-    if let Some(trace) = multiban.and_then(|level| trace(game, level)) {
-        return trace;
+    if old_rules == Rules::PullWithoutJump && rules != old_rules {
+        new.notes_mut().remove(NO_JUMP.0);
     }
-    match game.moves() {
-        Ok(moves) if game.rules() == Rules::Push => moves.as_str().to_ascii_lowercase(),
-        Ok(moves) => moves.to_string(),
-        Err(error) => format!("{error} {:?}", game.title()),
-    }
-}
-
-/// Where each step of a legal game ends, however the pushers were selected.
-fn trace(game: &SavedGame, level: &Level) -> Option<String> {
-    let (moves, rules) = playable(game).ok()?;
-    let (mut game, mut steps) = (Game::with_rules(level, rules).ok()?, Vec::new());
-    for step in moves.steps() {
-        let from = game.player();
-        game.apply(&step).ok()?;
-        if !matches!(step, Step::Select(_)) && game.player() != from {
-            steps.push((from, game.player(), game.cost().pushes()));
+    let level = match to {
+        Likeness::Same(level) => {
+            // One pusher's forward and reverse solutions are each other's, at the same cost.
+            let is_reversal =
+                level.players().len() == 1 && ![rules, old_rules].contains(&Rules::PullWithoutJump);
+            if moves.cost() == old.cost() && (rules == old_rules || is_reversal) {
+                return new;
+            }
+            Some(level)
         }
+        Likeness::Different(level) => level,
+    };
+    while new.notes_mut().remove(OPTIMALITY).is_some() {}
+    let verdict = level.map(|level| verify(level, moves, rules));
+    // Other programs end a reverse game once the boxes are home.
+    let converts = || rules == Rules::Pull && level.is_some_and(|it| to_forward(it, moves).is_ok());
+    let solves = verdict.as_ref().is_some_and(Verdict::solves) || converts();
+    let measures =
+        verdict.filter(|it| !matches!(it.ruling(), Ruling::Illegal(_))).map(|it| it.measures());
+    match measures.filter(|_| new.notes().get(MEASURES).is_some()) {
+        Some(measures) => new.notes_mut().set(MEASURES, &measures.to_string()),
+        None => drop(new.notes_mut().remove(MEASURES)),
     }
-    Some(format!("{rules:?} {steps:?}"))
+    new.set_title(
+        game.title().map(|title| retitled(title, old.cost(), measures, solves)).as_deref(),
+    );
+    new
+}
+
+/// A title with new counts in place of the game's old ones, which it may give as two or as six.
+fn retitled(title: &str, old: Cost, new: Option<Measures>, solves: bool) -> String {
+    let is_count = |c: char| c.is_ascii_digit() || c == '/';
+    let recount = |piece: &str| {
+        let counts = piece.trim_end_matches(|c| !is_count(c));
+        let is_own = counts.starts_with(&format!("{}/", old.moves()));
+        match (new.filter(|_| is_own), counts.split('/').count()) {
+            (Some(new), 2) => piece.replace(counts, &new.cost().to_string()),
+            (Some(new), 6) => piece.replace(counts, &new.to_string()),
+            _ => piece.to_owned(),
+        }
+    };
+    let mut title = String::from_iter(title.split_inclusive(|c| !is_count(c)).map(recount));
+    while let Some(at) = title.to_ascii_lowercase().find("solution").filter(|_| !solves) {
+        title.replace_range(at..at + "solution".len(), "Snapshot");
+    }
+    title
 }
 
 impl Transfer<'_> {
-    /// A game on the other level, with its title and its notes as far as they still hold.
-    fn game(&self, game: &SavedGame) -> Option<SavedGame> {
-        let (old, rules) = playable(game).ok()?;
-        let new = saved_game(&self.moves(&old, rules)?, rules).moves().ok()?;
-        let mut fitted = game.clone();
-        fitted.set_moves(&new, game.position().filter(|_| new.cost() == old.cost()));
-        if !self.keeps_start() {
-            fitted.notes_mut().remove(OPTIMALITY);
-            let recount =
-                |title: &str| title.replace(&old.cost().to_string(), &new.cost().to_string());
-            fitted.set_title(game.title().map(recount).as_deref());
-        }
-        Some(fitted)
-    }
-}
-
-/// Gives a level the saved games of another guise of it, except those that it has. Returns how
-/// many could not be fitted.
-pub(crate) fn carry(from: &Puzzle, to: &mut Puzzle) -> usize {
-    if from.saved_games().is_empty() {
-        return 0;
-    }
-    let is_multiban = to.rows().matches(['@', '+']).nth(1).is_some();
-    let multiban = is_multiban.then(|| to.level().ok()).flatten();
-    let identity = |game: &SavedGame| identity(game, multiban.as_ref());
-    let had: HashMap<_, _> = to.saved_games().iter().map(|game| (identity(game), game)).collect();
-    let is_copy = ExactBoard::of(from) == ExactBoard::of(to);
-    let games = from.saved_games().iter().filter(|it| !is_copy || !had.contains_key(&identity(it)));
-    let games: Vec<_> = games.collect();
-
-    let needs_fitting = !games.is_empty() && (!is_copy || !had.is_empty());
-    let levels = needs_fitting.then(|| from.level().ok().zip(to.level().ok())).flatten();
-    let transfers = levels.as_ref().map(|(from, to)| Transfer::all(from, to)).unwrap_or_default();
-    let (mut added, mut seen, mut unfitted) = (Vec::new(), HashSet::new(), 0);
-    for game in games {
-        let guises: Vec<_> = transfers.iter().filter_map(|it| it.game(game)).collect();
-        // On a symmetric level, a mirror image is the same game only under the same title and notes.
-        let is_held = |(index, guise): (usize, &SavedGame)| {
-            let is_alike =
-                |old: &&SavedGame| (old.title(), old.notes()) == (guise.title(), guise.notes());
-            had.get(&identity(guise)).is_some_and(|old| (index == 0 && !is_copy) || is_alike(old))
+    /// A game on the other level. `None` if its moves cannot be fitted to that level.
+    pub(crate) fn game(&self, game: &SavedGame) -> Option<SavedGame> {
+        let (moves, rules) = playable(game).ok()?;
+        let to = if self.keeps_start() {
+            Likeness::Same(self.to)
+        } else {
+            Likeness::Different(Some(self.to))
         };
-        if guises.iter().enumerate().any(is_held) {
-            continue;
-        }
-        let moves = |game: &SavedGame| game.moves().map(|it| it.cost().moves()).ok();
-        match if is_copy { Some(game.clone()) } else { guises.into_iter().min_by_key(moves) } {
-            Some(best) => {
-                // The same moves under another title or other notes credit someone else.
-                let key = (identity(&best), game.title(), game.notes().as_str());
-                added.extend((!had.contains_key(&key.0) && seen.insert(key)).then_some(best));
-            }
-            None => unfitted += 1,
-        }
+        Some(restated(game, &self.moves(&moves, rules)?, rules, to))
     }
-    to.saved_games_mut().extend(added);
-    unfitted
 }

@@ -339,7 +339,7 @@ impl Parser {
             boards.into_iter().map(|board| board.into_puzzle(tiling)).collect();
         for puzzle in puzzles.iter_mut().filter(|_| self.options.tiling.is_some()) {
             let own = self.own_tiling(&[&notes]).unwrap_or_else(|| layout_tiling(&puzzle.rows));
-            puzzle.is_regridded.0 = own != puzzle.tiling;
+            puzzle.is_reinterpreted.0 = own != puzzle.tiling;
         }
         puzzles[0].heading = heading;
         let first_tiling = puzzles[0].tiling;

@@ -208,8 +208,8 @@ impl OpenLevel {
         let tiling = options.tiling.unwrap_or(own);
         self.games.iter_mut().for_each(|game| game.tiling.0 = tiling);
         let bare = Puzzle { saved_games: self.games, ..Puzzle::from_rows(tiling, &self.rows) };
-        let (lines, is_regridded) = (Incidental(self.lines), Incidental(tiling != own));
-        Puzzle { heading: self.id, notes: self.notes, lines, is_regridded, ..bare }
+        let (lines, is_reinterpreted) = (Incidental(self.lines), Incidental(tiling != own));
+        Puzzle { heading: self.id, notes: self.notes, lines, is_reinterpreted, ..bare }
     }
 }
 

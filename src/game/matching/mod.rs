@@ -7,4 +7,4 @@ mod fingerprint;
 mod transfer;
 
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use transfer::{Transfer, turned, without_empty_jump};
+pub(crate) use transfer::{Transfer, without_empty_jump};

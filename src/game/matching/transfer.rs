@@ -1,4 +1,4 @@
-//! Fits the moves of one level to another guise of it.
+//! Fits the moves of one level to another that is the same.
 
 use super::fingerprint::{PlayArea, symmetries};
 use crate::game::level::{Point, Symmetry};
@@ -13,11 +13,7 @@ pub(crate) fn without_empty_jump(moves: &Moves) -> Moves {
 }
 
 /// The steps as they read on a board that has been turned.
-pub(crate) fn turned(
-    moves: &Moves,
-    tiling: Tiling,
-    symmetry: Symmetry,
-) -> impl Iterator<Item = Step> {
+fn turned(moves: &Moves, tiling: Tiling, symmetry: Symmetry) -> impl Iterator<Item = Step> {
     let turn = move |direction| symmetry.direction(tiling, direction);
     moves.steps().map(move |step| match step {
         Step::Walk(direction) => Step::Walk(turn(direction)),
@@ -30,13 +26,18 @@ pub(crate) fn turned(
 /// One way to lay a level on another. A symmetric level has several.
 pub(crate) struct Transfer<'a> {
     from: &'a Level,
-    to: &'a Level,
+    pub to: &'a Level,
     symmetry: Symmetry,
     /// The point of the turned level that falls on the top left of the other's board.
     origin: Point,
 }
 
 impl<'a> Transfer<'a> {
+    /// The way by which `to` is the image of `from`, with the origin that the symmetry gave.
+    pub fn new(from: &'a Level, to: &'a Level, symmetry: Symmetry, origin: Point) -> Self {
+        Self { from, to, symmetry, origin }
+    }
+
     /// Every way, and so none if the levels differ. Those that keep the start come first.
     pub fn all(from: &'a Level, to: &'a Level) -> Vec<Self> {
         let identity = Symmetry { mirrored: false, turns: 0 };
@@ -45,7 +46,7 @@ impl<'a> Transfer<'a> {
             let (description, origin) = source.describe(symmetry);
             let origin = Point { x: origin.x - corner.x, y: origin.y - corner.y };
             let fits = description == wanted && from.tiling() == to.tiling();
-            fits.then_some(Self { from, to, symmetry, origin })
+            fits.then_some(Self::new(from, to, symmetry, origin))
         };
         let mut all: Vec<_> = symmetries(from.tiling()).filter_map(fitting).collect();
         all.sort_by_key(|transfer| !transfer.keeps_start());

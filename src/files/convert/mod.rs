@@ -1,0 +1,99 @@
+//! Writes levels in another format, and edits, sorts and thins them on the way.
+
+mod duplicates;
+mod edit;
+mod order;
+
+use anyhow::{Result, bail, ensure};
+
+use super::games::settle_games;
+use super::input::{FileLevel, Inputs, LevelList};
+use super::notice::{Notice, Notify};
+use super::save::{Target, left_as_it_was};
+use super::wording::place;
+pub(crate) use edit::{Edits, PlayDirection};
+pub(crate) use order::SortKey;
+
+/// What is done to the levels, in the order of the fields.
+pub(crate) struct Conversion<'a> {
+    /// The only levels to take, in the order in which to take them.
+    pub order: Option<&'a LevelList>,
+    /// Whether a level is dropped if it is the same as an earlier one.
+    pub drops_duplicates: bool,
+    pub sort: Option<SortKey<'a>>,
+    pub edits: Edits,
+}
+
+impl Conversion<'_> {
+    /// Returns whether every level was read and edited. Faults that do not end the work go out as
+    /// notices.
+    pub fn run(&self, inputs: &Inputs, mut target: Target) -> Result<bool> {
+        let notify = target.output.notify.clone();
+        let holds_all = self.order.is_some() || self.drops_duplicates || self.sort.is_some();
+        let (mut held, mut is_complete) = (duplicates::HeldLevels::default(), true);
+        for entry in inputs.entries() {
+            let entry = entry.map(|mut level| {
+                settle_games(&mut level.puzzle, inputs.ignore_labels);
+                level
+            });
+            match (entry, target.replaced_input()) {
+                (Ok(level), _) if self.drops_duplicates && self.order.is_none() => {
+                    held.add_unique(level, &notify)
+                }
+                (Ok(level), _) if holds_all => held.levels.push(level),
+                (Ok(level), _) => is_complete &= self.write(level, inputs, &mut target, &notify)?,
+                (Err(error), Some(file)) => bail!(error.context(left_as_it_was(file))),
+                (Err(error), None) => {
+                    notify(Notice::Error(format!("{error:#}")));
+                    is_complete = false;
+                }
+            }
+        }
+        if let Some(list) = self.order {
+            // Without a file's levels, the numbers of those after it would be wrong.
+            ensure!(is_complete, "levels are taken by number only if all of the input can be read");
+            for level in order::take(std::mem::take(&mut held.levels), list)? {
+                if self.drops_duplicates {
+                    held.add_unique(level, &notify)
+                } else {
+                    held.levels.push(level)
+                }
+            }
+        }
+        let levels = match &self.sort {
+            Some(key) => order::sort(held.levels, key, &notify),
+            None => held.levels,
+        };
+        for level in levels {
+            is_complete &= self.write(level, inputs, &mut target, &notify)?;
+        }
+        target.commit().map(|()| is_complete)
+    }
+
+    /// Edits a level and writes it. Returns whether it could be edited.
+    fn write(
+        &self,
+        level: FileLevel,
+        inputs: &Inputs,
+        target: &mut Target,
+        notify: &Notify,
+    ) -> Result<bool> {
+        let FileLevel { file, number, mut puzzle, header, .. } = level;
+        let edited = match inputs.level(&puzzle) {
+            Ok(_) => (self.edits.apply(&mut puzzle))
+                .map_err(|error| format!("is not transformed: {error}")),
+            Err(error) => Err(format!("is invalid, and is written as it was read: {error}")),
+        };
+        for warning in edited.iter().flatten() {
+            notify(Notice::Warning(format!("{}: {warning}", place(&file, number))));
+        }
+        if let Err(fault) = &edited {
+            notify(Notice::Error(format!("{} {fault}", place(&file, number))));
+        }
+        // The games that the file holds may run the other way.
+        if self.edits.solutions.is_none() {
+            target.inherit(&mut puzzle)?;
+        }
+        target.write(puzzle, &file, &header).map(|()| edited.is_ok())
+    }
+}
