@@ -1,4 +1,4 @@
-//! The design of docs/architecture.md: each part uses only those before it, no part knows what it
+//! The design of docs/internals/architecture.md: each part uses only those before it, no part knows what it
 //! may not, the modules of no folder import each other in a circle, and shared types differ in name.
 //!
 //! Tests are exempt. So is a `mod.rs` from circles, since a folder's files may share its types.
@@ -17,7 +17,8 @@ const SECRETS: &[(&str, &str)] = &[
     ("clap clap_complete clap_mangen console crossterm indicatif", "cli/"),
     ("print println eprint eprintln dbg std::io::stderr", "cli/"),
     // `Reader::open` and `Format::from_path` are in the library without any feature.
-    ("std::fs std::path", "cli/ files/ bindings/ format/open.rs"),
+    // A tuning build reads the weights that its environment names.
+    ("std::fs std::path", "cli/ files/ bindings/ format/open.rs engine/policy/weights.rs"),
     ("std::time::Instant std::time::SystemTime", "cli/ files/ engine/clock.rs"),
 ];
 

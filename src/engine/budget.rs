@@ -111,7 +111,8 @@ impl Charge {
         Ok(())
     }
 
-    /// For bytes that are allocated already. Past the cap, every other charge fails while it lives.
+    /// For bytes that are allocated already. If they pass the cap, every other charge fails until
+    /// this one is dropped.
     pub fn forced(limit: &MemoryLimit, bytes: usize) -> Self {
         limit.0.used.fetch_add(bytes, Relaxed);
         Self { limit: limit.clone(), bytes }
@@ -160,7 +161,8 @@ impl Stop {
 /// Counts one slice of work, and says when it is over.
 ///
 /// Work is counted in ticks, which estimate nanoseconds from what was done rather than from the
-/// clock. So a search takes the same course on every machine, whatever its time limit.
+/// clock. So within one memory limit, a search takes the same course on every machine, whatever
+/// its time limit.
 ///
 /// A task returns between two steps once [`Meter::is_running`] is false. Within a step, every loop
 /// whose length grows with the board calls [`Meter::poll`].

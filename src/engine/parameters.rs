@@ -37,7 +37,7 @@ macro_rules! parameters {
 parameters! {
     /// Slices begin this short, so that an easy level is over as soon as any member can solve it.
     shortest_slice = 100_000;
-    /// They lengthen until switching costs nothing, but stay well inside a quarter of a second.
+    /// Slices lengthen until switching costs nothing, but stay well inside a quarter of a second.
     longest_slice = 8_000_000;
     /// A level that takes fewer ticks is not worth starting threads for.
     solo_ticks = 1_000_000;
@@ -56,20 +56,20 @@ parameters! {
     polish_parts = 12;
     /// A shorter polish would be overrun by a single slice.
     least_polish_ticks = 500_000;
-    /// A proof that another has overtaken is seldom the one to finish, and gets so much less work.
+    /// A proof that another has overtaken is seldom the one to finish, and its share is divided by this.
     overtaken_slowdown = 5;
     /// A* counts as overtaken only with more nodes than this. Until then, its next area tables may put it ahead.
     overtaken_nodes = 300_000;
     /// A relaxed proof that still leads after this much work is mostly the one to finish.
     relaxed_trial_ticks = 200_000_000;
-    /// Until then, and while another leads, it gets so much less.
+    /// Before that much work, and while another proof leads, its share is divided by this.
     relaxed_trial_slowdown = 3;
 
     /// What the optional tests may spend on a node of single pushes, in floods. Such nodes are cheap.
     single_push_test_floods = 3;
-    /// The same for bidirectional A*, which has no assignment to prune with.
+    /// The floods for those tests in bidirectional A*, which has no assignment to prune with.
     bidirectional_test_floods = 20;
-    /// The same for a node of macro moves, which costs hundreds of floods itself.
+    /// The floods for those tests at a node of macro moves, which costs hundreds of floods itself.
     macro_test_floods = 100;
     /// Below this many nodes, bidirectional A* finishes sooner without the slower deadlock tests.
     bidirectional_thorough_nodes = 100_000;
@@ -77,7 +77,7 @@ parameters! {
     first_corral_nodes = 32;
     /// A corral with more boxes than this is seldom decided unless its play is nearly forced.
     large_corral_boxes = 8;
-    /// So its first search gets only this many nodes.
+    /// The first search of such a corral gets only this many nodes.
     large_corral_nodes = 5;
     /// A corral of more cells is not searched again together with those that it adjoins. That was
     /// measured to cost a fifth of the time on hard levels.
@@ -92,11 +92,11 @@ parameters! {
 
     /// The nodes of a first search for a cluster's penalty.
     first_penalty_nodes = 32;
-    /// The nodes of its last retry.
+    /// The nodes of the last retry for a cluster's penalty.
     last_penalty_nodes = 1 << 13;
     /// The floods that a node may spend on penalties, where they only add to the assignment.
     penalty_floods = 10;
-    /// The same in a search that depends on them.
+    /// The floods for penalties in a search that depends on them.
     thorough_penalty_floods = 50;
     /// Where the prices are further than this behind the assignment, no penalty makes that up.
     penalty_reach = 2;
@@ -118,13 +118,13 @@ parameters! {
     max_return_trip_size = 50_000;
     /// Short proofs need none, so A* waits until its nodes, at a flood each, come to so many ticks for each cell and goal.
     return_trip_delay = 250;
-    /// A node that pays for area tables takes about three times as long.
+    /// The same delay where nodes pay for area tables, and so take about three times as long.
     return_trip_delay_with_areas = 80;
     /// Cutting the floor into areas takes time quadratic in its size. Beyond this there are no area tables.
     max_area_floor = 256;
     /// The most live cells in an area of the first tables, which take a few milliseconds.
     first_area_cells = 14;
-    /// The next tables have so many more. Each cell nearly doubles a table.
+    /// Each later area table has so many more cells. Each cell nearly doubles a table.
     area_growth_cells = 5;
     /// The floods that a node may spend on area tables. That is more than its own work, as a table can save nearly all nodes.
     area_floods = 120;
@@ -152,7 +152,7 @@ parameters! {
     round_growth_percent = 20;
     /// A tree that reaches a better feature cell may go on for this many rounds' worth of work.
     patience = 1;
-    /// One that follows a plan gets more, because its next plan is often much the same.
+    /// A tree that follows a plan gets this many rounds' worth, because the next plan is often much the same.
     plan_patience = 12;
     /// Following a plan that was cut short wastes a whole round, so planning gets this many rounds' worth.
     planning_rounds = 6;
@@ -162,25 +162,25 @@ parameters! {
     loosening_parts = 12;
     /// Alternating searches begin again after this many that have not brought the two ends closer.
     stalled_searches = 2;
-    /// A repair mends one part of the board at a time, so it gets more tries.
+    /// A repair mends one part of the board at a time, so it begins again only after this many.
     stalled_repairs = 6;
-    /// It has so much less to do than a whole search, too.
+    /// A repair gets one part in this many of a round's ticks, since it rebuilds only part of a path.
     repair_parts = 3;
-    /// It ruins the cells up to this many steps from one that is wrong, and at least two.
+    /// A repair ruins the cells up to this many steps from one that is wrong, and at least two.
     ruin_radius = 4;
-    /// The moves elsewhere that may be lost with those are a power of two, from 4 up to this one.
+    /// The number of moves outside the ruined cells that a repair may lose is 2 to a random power, from 2 up to this.
     ruin_loss_bits = 5;
     /// A best path often ends in moves that gain little and block much, so up to this much is dropped.
     dropped_path_percent = 55;
-    /// What a cell gets for each search that leaves it wrong, in sixteenths of a misplaced box.
+    /// The blame that a cell gets for each search that leaves it wrong, in sixteenths of a misplaced box.
     gap_blame = 16;
-    /// The part of its penalty that it keeps from one search to the next.
+    /// The percentage of its blame that a cell keeps from one search to the next.
     kept_blame_percent = 82;
-    /// What each further region counts as, in the same unit. One axis for both spreads the turns less.
+    /// The blame for each region but one. Counting regions as misplaced boxes saves the feature space an axis.
     region_blame = 52;
     /// Packing mostly succeeds early if at all. It is slowed down after the work of this many first rounds.
     grace_rounds = 32;
-    /// Packing keeps some work, because a few levels yield to nothing else.
+    /// Packing's share is divided by no more than this, because a few levels yield to nothing else.
     max_packing_slowdown = 4;
 
     /// The main strategies solve most levels in their first rounds, so the others wait until a member
@@ -192,7 +192,7 @@ parameters! {
     /// How many searches in a hundred take their weights from the ranker, when they follow a plan.
     /// The others fail on other levels, so a mixture does best.
     learned_plan_percent = 70;
-    /// The same when they loosen a position.
+    /// The same percentage for the searches that loosen a position.
     learned_loosening_percent = 95;
     /// An advisor knows things that the ranker does not, so its move keeps only this much weight.
     advised_weight_percent = 10;
@@ -205,23 +205,23 @@ parameters! {
     shallow_rounds = 2;
     /// A node's first expansion moves only the likeliest boxes, up to this much of the probability.
     chosen_boxes_percent = 93;
-    /// It moves at least so many, since the perimeter needs successors.
+    /// A first expansion moves at least so many boxes, since the perimeter needs successors.
     least_chosen_boxes = 2;
     /// On an open floor many boxes are equally good, and each has hundreds of moves. So most searches
     /// for a target move no more boxes than have about this many.
     most_chosen_moves = 700;
-    /// Its other moves are taken to weigh this much more than the last that it has tried.
+    /// The moves that a node has not kept are taken to weigh this much more than the last that it has tried.
     refill_weight = 12;
     /// Heavier moves are left out of the perimeter. They are most of them, and seldom meet.
     perimeter_weight = 56;
 
-    /// An optimizer that has stopped gaining leaves nearly all the work to the proofs.
+    /// The share of an optimizer that has stopped gaining is divided by up to this, in favour of the proofs.
     max_optimizer_slowdown = 128;
-    /// While no proof is in sight, it leaves them far less.
+    /// While no proof is in sight, that share is divided by no more than this.
     far_optimizer_slowdown = 4;
-    /// Its share rises with each stretch of this much work, so that quick proofs are not held up.
+    /// The optimizer's share rises with each stretch of this many ticks, so that quick proofs are not held up.
     optimizer_warm_up_ticks = 500_000;
-    /// It is never slowed down for want of gains before this much work.
+    /// The optimizer is never slowed down for want of gains before this many ticks.
     optimizer_grace_ticks = 5_000_000;
 
     /// The optimizer's gains are first reviewed after this much work for each push: some narrow sweeps.
@@ -229,53 +229,53 @@ parameters! {
     /// Large neighbourhood search runs while four times that work has gained less than this. Otherwise it
     /// would only hold the optimizer up.
     stall_percent = 6;
-    /// It is never slowed down for want of gains before this much work.
+    /// Large neighbourhood search is never slowed down for want of gains before this many ticks.
     neighbourhood_grace_ticks = 20_000_000;
-    /// It never stops altogether, because its gains come late and are large.
+    /// Its share is divided by no more than this, because its gains come late and are large.
     max_neighbourhood_slowdown = 64;
     /// A limit on pushes leaves few lines that succeed, so a rebuild gets the work of this many first rounds.
     rebuild_rounds = 3;
-    /// Each that fails makes the next longer by one part in this many. Many short ones beat a few long ones.
+    /// Each rebuild that fails makes the next longer by one part in this many. Many short ones beat a few long ones.
     rebuild_growth_parts = 100;
     /// So many rebuilds in a hundred follow a plan. Only a plan sees what it costs to fill a goal room.
     rebuild_plan_percent = 35;
-    /// So many in a hundred of those make a new plan instead.
+    /// So many in a hundred of those rebuilds make a new plan instead.
     new_plan_percent = 25;
     /// A wasted push weighs up to as much as this many unadvised moves of a plan.
     most_plan_push_weight = 6;
     /// So many in a hundred of the rebuilds without a plan take a window. Those suit levels with much parking.
     window_percent = 80;
-    /// So many in a hundred of the others keep their parent's opening, which makes success far likelier.
+    /// So many in a hundred of the rebuilds without a window keep their parent's opening, which makes success far likelier.
     kept_opening_percent = 75;
     /// So many rebuilds in a hundred must beat their parent at once. They seldom succeed, and waste no polish.
     no_slack_percent = 35;
-    /// The others may take up to this percentage more pushes.
+    /// The other rebuilds may take up to this percentage more pushes.
     most_slack_percent = 10;
     /// A fresh start gets the work of this many first rounds, and a third more after each failure.
     fresh_start_rounds = 30;
     /// Fresh starts begin once their part of the work comes to this, so that quick gains come first.
     fresh_start_delay = 50_000_000;
-    /// They pay only where the bound is far off, so their percentage is twice that of the gap, and at most this.
+    /// Fresh starts pay only where the bound is far off. So their percentage of the work is twice that of the gap, and at most this.
     most_fresh_start_percent = 50;
     /// A new solution is polished for at least this much work for each push: a few narrow sweeps.
     polish_ticks_per_push = 12_000;
-    /// One that beats its parent gets this many times as much.
+    /// A new solution that beats its parent is polished for this many times as long.
     winner_polishes = 8;
     /// A polish ends if it would need more doublings of its work than this to catch up with the parent.
     catch_up_doublings = 3;
     /// When moves count first, a search on pushes works at least this long for each push between two hand-overs.
     push_search_ticks_per_push = 500_000;
-    /// It gets this part of the work, with the polishing of what it hands over.
+    /// That search gets this percentage of the work, which includes the polishing of what it hands over.
     push_search_percent = 60;
     /// A proof is near if the bound has risen by enough since the run had done one part in this many of its work.
     outlook_parts = 8;
-    /// Before this much work it counts as near anyway, so that quick proofs are not held up.
+    /// Before this many ticks a proof counts as near anyway, so that quick proofs are not held up.
     least_outlook_ticks = 200_000_000;
-    /// A gap that is less than this, by some factor, may yet be closed, so the proofs get that much more.
+    /// A narrow gap may yet be closed. So the searches for gains may be slowed down further, by this number over the gap.
     hopeless_gap = 16;
-    /// A bound on moves that is over half as far off, and slow to rise, seldom gets there. Its proofs get so much less.
+    /// A bound on moves that is slow to rise, and over half of that gap away, seldom gets there. The shares of its proofs are divided by this.
     hopeless_slowdown = 8;
-    /// That waits for this much work, because larger area tables can close a wide gap at once.
+    /// That slowdown waits for this many ticks, because larger area tables can close a wide gap at once.
     hopeless_ticks = 3_000_000_000;
 
     /// Up to so many ways to place the boxes and the player, an oracle's table of distances costs

@@ -13,6 +13,10 @@ use crate::game::level::Tiling;
 /// On squares with no spare targets, each gets the parity of its square's colour. Every excess is
 /// then even, so a bound needs no rule for parity. Rounding loses nothing: it keeps each inequality
 /// between two surcharges, since a difference of two distances has the parity of the colours too.
+///
+/// A stop of the run may leave some cells of the player untried, or give `None` although there is an
+/// assignment. Neither can make a bound false: any surcharges at all give a true bound (see `duals`),
+/// and so do the zeros that the caller takes for `None`. These prices only make it the highest.
 pub(crate) fn even_prices(
     graph: &CellGraph,
     distances: &Arc<Distances>,

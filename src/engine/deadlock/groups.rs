@@ -26,14 +26,14 @@ impl<const W: usize> GroupBuilder<W> {
     /// A builder for groups of two or three boxes. `None` if its table would be too large.
     pub fn new(analysis: &Analysis<W>, size: usize) -> Result<Option<Self>, Halt> {
         let (live, memory) = (Vec::from_iter(analysis.live), &analysis.memory);
-        let count = group_count(live.len(), size) + (live.len() + 1).pow(size as u32 - 1);
-        if count * size_of::<Cells<W>>() > (memory.bytes() / 16).min(64 << 20) {
+        let count = group_count(live.len(), size) + (live.len() as u64 + 1).pow(size as u32 - 1);
+        if count * size_of::<Cells<W>>() as u64 > (memory.bytes() / 16).min(64 << 20) as u64 {
             return Ok(None);
         }
         Ok(Some(Self {
             size,
             table: DeadGroups::new(&analysis.maze, &live, size, memory)?,
-            solvable: Arena::with_len(memory, count)?,
+            solvable: Arena::with_len(memory, count as usize)?,
             pending: Arena::new(memory),
             unseeded: (analysis.targets & analysis.live).into_iter().collect(),
             unrecorded: live.clone(),
@@ -139,9 +139,10 @@ impl<const W: usize> GroupBuilder<W> {
 }
 
 /// About how many groups of two or three boxes fit on so many cells.
-pub(crate) fn group_count(cells: usize, size: usize) -> usize {
+pub(crate) fn group_count(cells: usize, size: usize) -> u64 {
+    let cells = cells as u64;
     let pairs = cells * (cells + 1) / 2;
-    if size == 2 { pairs } else { pairs.saturating_mul(cells + 2) / 3 }
+    if size == 2 { pairs } else { pairs * (cells + 2) / 3 }
 }
 
 /// The groups whose highest cell is `top`, and whose others are among `cells`.

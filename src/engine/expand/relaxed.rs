@@ -316,7 +316,7 @@ impl<const W: usize> RelaxedGame for Relaxed<W> {
         if size > 3 || size >= self.boxes {
             return Ok(());
         }
-        let floods = group_count(self.live_cells, size) as u64 * parameters::floods_per_group();
+        let floods = group_count(self.live_cells, size) * parameters::floods_per_group();
         if meter.ticks >= floods * problem.maze.flood_ticks() {
             self.group_size += 1;
             if let Some(mut builder) = GroupBuilder::new(problem, size)?

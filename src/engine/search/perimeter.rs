@@ -160,7 +160,8 @@ impl Bucket {
             return Lookup::Known;
         }
         // The first slots keep their early entries, which lie near the two ends of every solution.
-        let slot = if slot < SLOTS { slot } else { 2 + (hash >> 8) as usize % (SLOTS - 2) };
+        let slot =
+            if slot < SLOTS { slot } else { 2 + ((hash >> 8) % (SLOTS as u64 - 2)) as usize };
         self.link_ids[slot].store(link, Relaxed);
         self.hashes[slot].store(hash, Relaxed);
         Lookup::Added

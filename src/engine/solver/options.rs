@@ -122,7 +122,8 @@ impl Options {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Limits the positions expanded. On one thread this gives the same result on every machine.
+    /// Limits the positions expanded. On one thread, and with the same
+    /// [memory limit](Options::memory), this gives the same result on every machine.
     #[must_use]
     pub fn node_limit(self, limit: u64) -> Self {
         Self { node_limit: Some(limit), ..self }
@@ -135,7 +136,8 @@ impl Options {
         Self { work_limit: Some(limit), ..self }
     }
 
-    /// Caps the search's memory.
+    /// Caps the search's memory. The cap also sizes the caches and decides when a search is given up,
+    /// so another cap can give another result.
     #[must_use]
     pub fn memory(self, memory: MemoryLimit) -> Self {
         Self { memory, ..self }

@@ -183,7 +183,7 @@ impl Progress {
     }
 
     /// The work done, in units of about a nanosecond that are counted and not timed. On one thread
-    /// it is the same on every machine, though not in every release.
+    /// and within one memory limit it is the same on every machine, though not in every release.
     pub fn work(&self) -> u64 {
         self.work
     }

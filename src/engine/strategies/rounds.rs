@@ -64,7 +64,7 @@ pub(crate) struct Rounds<const W: usize> {
 /// The work of a first round: about one straight run from the start to the end.
 /// A solution takes some macro moves for each box, and a node has a child for each box and cell.
 pub(crate) fn first_round_ticks<const W: usize>(problem: &Problem<W>) -> u64 {
-    let size = (problem.origin.len().pow(2) * problem.live.len()) as u64;
+    let size = (problem.origin.len() as u64).pow(2) * problem.live.len() as u64;
     (parameters::round_ticks_per_size() * size)
         .clamp(parameters::shortest_round(), parameters::longest_first_round())
 }

@@ -22,7 +22,7 @@ pub(super) struct LabelBound {
     parts: Vec<u32>,
     total: u32,
     /// The ticks that may still be spent on measuring.
-    credit: usize,
+    credit: u64,
 }
 
 impl LabelBound {
@@ -52,7 +52,7 @@ impl LabelBound {
             return Some(self.total);
         }
         let (pusher, cells) = (placement.pushers[0], problem.floor.cells.iter().copied());
-        self.credit += 20 * problem.floor.cells.len();
+        self.credit += 20 * problem.floor.cells.len() as u64;
         for closed in [
             open.map_or(Vec::new(), |open| cells.filter(|&cell| !open[cell]).collect()),
             Vec::new(),
@@ -84,7 +84,7 @@ impl LabelBound {
             } else {
                 let cost = problem.floor.cells.len()
                     * (60 * problem.groups.len() + 8 * problem.boxes.len());
-                self.credit = self.credit.checked_sub(cost)?;
+                self.credit = self.credit.checked_sub(cost as u64)?;
                 problem.measure(&|cell| closed.binary_search(&cell).is_err(), pusher, meter)
             };
             Some(tables.into_iter().map(Assignment::new).collect())

@@ -63,7 +63,9 @@ fn of_width<const W: usize>(
     }
     [Some(&forward), forward.reversed(meter)].map(|problem| {
         let mut examples = Examples::default();
-        for end in [played.len(), random.usize(played.len() / 4..=played.len())] {
+        for end in
+            [played.len(), random.u64(played.len() as u64 / 4..=played.len() as u64) as usize]
+        {
             if let Some(problem) = problem {
                 follow([&forward, problem], (start, &played[..end]), random, &mut examples);
             }
@@ -90,8 +92,9 @@ fn follow<const W: usize>(
     let target = after(start, played).boxes;
     let mut viewer = Viewer::new(problem, target, meter);
     let spare = played.len().saturating_sub(MOST_POSITIONS);
-    let skipped =
-        random.usize(..=spare + MOST_POSITIONS).saturating_sub(MOST_POSITIONS / 2).min(spare);
+    let skipped = (random.u64(..=(spare + MOST_POSITIONS) as u64) as usize)
+        .saturating_sub(MOST_POSITIONS / 2)
+        .min(spare);
     let (mut state, mut previous) = (after(start, &played[..skipped]), None);
     let mut coming = played[skipped..].to_vec();
     for _ in 0..MOST_POSITIONS {
@@ -161,7 +164,7 @@ fn example_of_moves(
         let lifted = view.lift(from);
         let of_box = inputs::of_box(view, from, lifted.assigned, children.len());
         for child in children {
-            if is_right(child) || random.usize(..wrong) < MOST_WRONG_MOVES {
+            if is_right(child) || random.u64(..wrong as u64) < MOST_WRONG_MOVES as u64 {
                 let after = view.assess_move(&lifted, child);
                 let list = &mut lists[usize::from(!is_right(child))];
                 list.extend(shared.iter().chain(&of_box));

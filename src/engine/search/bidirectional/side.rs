@@ -36,6 +36,12 @@ pub(super) struct Side<const W: usize, const K: usize> {
     pub heights: CellMap<i16>,
 }
 
+/// The terms of the potential are differences of distances on a board of at most 256 cells, so 16
+/// bits are ample. One that wrapped round would misplace nodes and so falsify the bound: hence the check.
+fn narrowed(term: i32) -> Result<i16, Halt> {
+    term.try_into().map_err(|_| Halt::Overflow)
+}
+
 impl<const W: usize, const K: usize> Side<W, K> {
     /// Enters the roots in the table. `bits` gives each live cell's bit in a layout.
     pub fn new(
@@ -48,9 +54,9 @@ impl<const W: usize, const K: usize> Side<W, K> {
         let maze = &*problem.maze;
         let sign = if problem.way == Way::Push { 1 } else { -1 };
         let mut heights = maze.map(0);
-        maze.cells
-            .iter()
-            .for_each(|&cell| heights[cell] = (sign * potential.of_player(cell)) as i16);
+        for &cell in &maze.cells {
+            heights[cell] = narrowed(sign * potential.of_player(cell))?;
+        }
 
         let terms = |push: Push| {
             potential.of_box(push.from, push.stand).zip(potential.of_box(push.to, push.end))
@@ -62,7 +68,7 @@ impl<const W: usize, const K: usize> Side<W, K> {
         let mut effects = vec![PushEffect::default(); maze.directions.len() * maze.size()];
         for push @ Push { direction, from, to, stand, end } in live_pushes.iter(maze, problem.way) {
             let (before, after) = terms(push).unwrap_or_default();
-            let potential_change = (sign * (after - before)) as i16 + heights[end];
+            let potential_change = narrowed(sign * (after - before) + i32::from(heights[end]))?;
             let flips = Cells::of(bits[from]).with(bits[to]);
             effects[from.index() * maze.directions.len() + direction as usize] =
                 PushEffect { flips, to, stand, end, potential_change };

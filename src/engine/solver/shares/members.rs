@@ -273,7 +273,7 @@ impl Situation<'_> {
 
     fn dead_groups(&self, size: usize) -> Option<u64> {
         let Shape { is_prepared, boxes, live_cells, flood_ticks, .. } = self.shape;
-        let groups = group_count(live_cells as usize, size) as u64;
+        let groups = group_count(live_cells as usize, size);
         (is_prepared && boxes > size as u64 && !self.is_mostly_feature_space())
             .then(|| groups * flood_ticks * parameters::floods_per_group())
     }

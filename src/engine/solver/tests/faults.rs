@@ -3,19 +3,18 @@
 use crate::{Algorithm, Level, Metric, Options, Proven, Solver};
 
 #[test]
-#[ignore = "needs ../shared"]
 fn the_alley_and_the_gate_get_their_optima() {
     let turned = |level: &Level, turns: u32| {
         let board = level.board().rotated(turns % 4).unwrap();
         Level::new(if turns < 4 { board } else { board.mirrored().unwrap() }).unwrap()
     };
-    for (name, metric, cost) in [
-        ("alley", Metric::PushesMoves, "91/41"),
-        ("alley", Metric::MovesPushes, "91/41"),
-        ("gate", Metric::MovesPushes, "146/53"),
+    let (alley, gate) = (include_str!("alley.xsb"), include_str!("gate.xsb"));
+    for (text, metric, cost) in [
+        (alley, Metric::PushesMoves, "91/41"),
+        (alley, Metric::MovesPushes, "91/41"),
+        (gate, Metric::MovesPushes, "146/53"),
     ] {
-        let path = format!("{}/../shared/faults/proofs/{name}.xsb", env!("CARGO_MANIFEST_DIR"));
-        let level = std::fs::read_to_string(path).unwrap().parse().unwrap();
+        let level = text.parse().unwrap();
         for turns in [0, 5] {
             let options = Options::new()
                 .algorithm(Algorithm::AStar)

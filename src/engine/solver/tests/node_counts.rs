@@ -72,6 +72,11 @@ fn workload() -> Workload {
     serde_json::from_str(&std::fs::read_to_string(path(RUNS)).unwrap()).unwrap()
 }
 
+/// A full-size level that has no solution, which no strategy can tell. So each goes on for ever.
+pub(super) fn blocked_yard() -> Level {
+    workload().levels["Blocked Yard"].parse().unwrap()
+}
+
 fn assert_recorded(file: &str, measured: &str) {
     if std::env::var_os("SOKOSOLVE_RECORD").is_some() {
         std::fs::write(path(file), measured).unwrap();
