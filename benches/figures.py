@@ -1,0 +1,424 @@
+"""Measures the figures of docs/figures.md. docs/internals/benchmarks.md has the method."""
+
+import argparse
+import contextlib
+import csv
+import hashlib
+import json
+import os
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+TOP = Path(__file__).resolve().parent.parent
+# Solutions are replayed by the program, and would make the store large.
+KEPT_FIELDS = ("level", "status", "moves", "pushes", "proven", "lower_bound", "review_seconds")
+ORIENTATIONS = [
+    f"{mirror} --rotate {degrees}" for mirror in ("", "--mirror") for degrees in (0, 90, 180, 270)
+]
+FIRST = "-1 -j 1 -T 60 --memory 4G"
+PUSHES = "--metric pushes -j 1 -T 30 --memory 6G"
+
+
+@dataclass
+class Run:
+    """What one process printed and used."""
+
+    cpu: float
+    wall: float
+    peak_mib: float
+    results: list[dict]
+    lines: int
+    certificate: dict | None = None
+
+    @property
+    def is_solved(self):
+        return self.results[0]["status"] == "solved"
+
+
+def watch_memory(pid, has_ended, peaks):
+    """Notes the peak resident KiB of a process, until it ends."""
+    with contextlib.suppress(OSError):
+        while not has_ended.wait(0.05):
+            status = Path(f"/proc/{pid}/status").read_text()
+            peaks.extend(map(int, re.findall(r"VmHWM:\s*(\d+)", status)))
+
+
+def spawn(command, directory):
+    """Runs a process that prints lines of JSON, and measures it."""
+    with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        child = subprocess.Popen(command, cwd=directory, stdout=printed, stderr=errors)
+        has_ended, peaks = threading.Event(), [0]
+        threading.Thread(
+            target=watch_memory, args=(child.pid, has_ended, peaks), daemon=True
+        ).start()
+        _, status, usage = os.wait4(child.pid, 0)
+        wall = time.perf_counter() - start
+        has_ended.set()
+        child.returncode = os.waitstatus_to_exitcode(status)
+        printed.seek(0)
+        results, lines = [], 0
+        for lines, result in enumerate(map(json.loads, printed), 1):
+            if result.get("status") in ("error", "invalid", "rejected"):
+                sys.exit(f"{command} gave {result}")
+            if lines <= 10_000:
+                results.append({key: result[key] for key in KEPT_FIELDS if key in result})
+        if child.returncode < 0 or child.returncode == 130 or not results:
+            errors.seek(0)
+            sys.exit(f"{command} ended with {child.returncode}: {errors.read().decode()}")
+    # The system counts a child's peak from this script's own. A lower one shows only in samples.
+    is_exact = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    peak_mib = (usage.ru_maxrss if is_exact else peaks[-1]) / 1024
+    return Run(usage.ru_utime + usage.ru_stime, wall, peak_mib, results, lines)
+
+
+class Bench:
+    """Runs each measurement once for each binary, and keeps it in a file."""
+
+    def __init__(self, options):
+        self.options = options
+        self.binaries = [path.resolve() for path in (options.binary, options.against) if path]
+        self.hashes = [hashlib.sha256(it.read_bytes()).hexdigest()[:12] for it in self.binaries]
+        self.known = {}
+        options.store.parent.mkdir(parents=True, exist_ok=True)
+        options.store.touch()
+        text = options.store.read_text()
+        # A run that was stopped may have left part of a line.
+        whole = text[: text.rfind("\n") + 1]
+        os.truncate(options.store, len(whole))
+        for key, run in map(json.loads, whole.splitlines()):
+            self.known[key] = Run(**run)
+
+    def path(self, name):
+        return self.options.shared.resolve() / name
+
+    def table(self, name):
+        with self.path(name).open(newline="") as file:
+            return list(csv.DictReader(file, delimiter="\t"))
+
+    def levels(self, *names):
+        """The file and the number of each chosen level."""
+        every = self.options.every
+        counts = [(name, count_levels(self.binaries[0], self.path(name))) for name in names]
+        return [(name, at) for name, count in counts for at in range(every, count + 1, every)]
+
+    def run(self, levels, arguments, convert="", copies=1):
+        """One process of each binary on some levels, which are first written to a file."""
+        chosen = {}
+        for name, number in levels:
+            chosen.setdefault(name, []).append(str(number))
+        digest = hashlib.sha256(repr(levels).encode()).hexdigest()[:12]
+        what = f"{' '.join(levels[0][0].split('/')[1:])} {levels[0][1]} {digest}"
+        keys = [f"{it} {what} x{copies} {convert} | {arguments}" for it in self.hashes]
+        if any(key not in self.known for key in keys):
+            with tempfile.TemporaryDirectory() as scratch:
+                files = [f"{at}.xsb" for at in range(len(chosen))]
+                for file, (name, numbers) in zip(files, chosen.items(), strict=True):
+                    command = [self.binaries[0], "convert", self.path(name), "-o", file]
+                    command += ["-l", ",".join(numbers), *convert.split()]
+                    subprocess.run(command, cwd=scratch, check=True, capture_output=True)
+                    written = Path(scratch, file)
+                    written.write_bytes((written.read_bytes() + b"\n") * copies)
+                for key, binary in zip(keys, self.binaries, strict=True):
+                    if key not in self.known:
+                        self.keep(key, measure(binary, arguments.split(), files, scratch))
+        return [self.known[key] for key in keys]
+
+    def keep(self, key, run):
+        self.known[key] = run
+        with self.options.store.open("a") as store:
+            print(json.dumps([key, vars(run)]), file=store)
+        print(f"{key}: {run.cpu:.3f} s", file=sys.stderr)
+
+    def each(self, levels, arguments):
+        """A process for each level. Gives for each binary the runs by level."""
+        runs = {level: self.run([level], arguments) for level in levels}
+        return [{level: runs[level][at] for level in levels} for at in range(len(self.binaries))]
+
+    def row(self, title, figure, columns):
+        """Prints a figure for each binary. Two numbers also get their ratio."""
+        values = [figure(column) for column in columns]
+        cells = [f"{it:,.3f}" if isinstance(it, float) else str(it) for it in values]
+        if len(values) == 2 and not isinstance(values[0], str) and values[1]:
+            cells.append(f"{values[0] / values[1]:.3f}")
+        print(f"| {title} | {' | '.join(cells)} |", flush=True)
+
+
+@cache
+def count_levels(binary, path):
+    return spawn([binary, "analyze", path, "--brief", "--json"], TOP).lines
+
+
+def measure(binary, arguments, files, scratch):
+    proof = Path(scratch, "proof")
+    proof.unlink(missing_ok=True)
+    run = spawn([binary, *arguments, "--json", *files], scratch)
+    if proof.exists():
+        check = spawn([binary, "verify", *files, "--certificate", proof, "--json"], scratch)
+        run.certificate = {"bound": check.results[0]["lower_bound"], "bytes": proof.stat().st_size}
+    return run
+
+
+def total(field, runs):
+    return sum(getattr(run, field) for run in runs.values())
+
+
+def count(field, runs):
+    return sum(run.results[0][field] or 0 for run in runs.values())
+
+
+def names(levels):
+    return ", ".join(f"{Path(name).stem} {number}" for name, number in levels) or "none"
+
+
+def is_proven(run, how="both"):
+    return run.results[0]["proven"] == how
+
+
+XSOKOBAN = "levels/suite/XSokoban_90.xsb"
+MICROBAN = "levels/suite/Microban_155.xsb"
+BOXOBAN = [f"levels/boxoban/hard-00{at}.txt" for at in range(4)]
+
+
+def suite_levels(bench):
+    files = sorted(bench.path("levels/suite").iterdir())
+    return bench.levels(*(f"levels/suite/{file.name}" for file in files))
+
+
+def orientations(bench):
+    """XSokoban, Microban and Boxoban, each summed over its eight orientations"""
+    for title, files, arguments in [
+        ("XSokoban", [XSOKOBAN], "-1 -T 30"),
+        ("Microban", [MICROBAN], "-T 10"),
+        ("Boxoban hard", BOXOBAN, "-m"),
+    ]:
+        levels, options = bench.levels(*files), f"{arguments} -j 1 --memory 2G"
+        columns = list(zip(*(bench.run(levels, options, it) for it in ORIENTATIONS), strict=True))
+        title = f"{title}, `{arguments}`"
+        bench.row(f"{title}: CPU s", lambda runs: sum(run.cpu for run in runs), columns)
+        bench.row("In each", lambda runs: " ".join(f"{run.cpu:.1f}" for run in runs), columns)
+        results = [[it for run in runs for it in run.results] for runs in columns]
+        bench.row("Solved", lambda its: sum(it["status"] == "solved" for it in its), results)
+        bench.row("Proven", lambda its: sum(it["proven"] == "both" for it in its), results)
+
+
+def suite(bench):
+    """A first solution on the suite"""
+    levels = suite_levels(bench)
+    columns = bench.each(levels, FIRST)
+    for limit in (1, 10, 60):
+        bench.row(
+            f"Solved in {limit} s, of {len(levels)}",
+            lambda runs, limit=limit: sum(it.is_solved and it.wall < limit for it in runs.values()),
+            columns,
+        )
+    bench.row("Unsolved", lambda runs: names(it for it in runs if not runs[it].is_solved), columns)
+    bench.row(
+        "Median CPU s", lambda runs: statistics.median(it.cpu for it in runs.values()), columns
+    )
+
+
+def first(bench):
+    """A first solution on XSokoban and on the checking set"""
+    columns = bench.each(bench.levels(XSOKOBAN), FIRST)
+    bench.row("XSokoban: solved", lambda runs: sum(it.is_solved for it in runs.values()), columns)
+    bench.row("CPU s", lambda runs: total("cpu", runs), columns)
+    bench.row("Peak MiB", lambda runs: max(it.peak_mib for it in runs.values()), columns)
+    levels = bench.levels("levels/practice/check.xsb")
+    bench.row(
+        f"The checking set at `-T 10`: unsolved, of {len(levels)}",
+        lambda runs: sum(not it.is_solved for it in runs.values()),
+        bench.each(levels, "-1 -j 1 -T 10 --memory 4G"),
+    )
+
+
+def threads(bench):
+    """Two threads, on the first solutions and the proofs that take one thread over 10 s"""
+    for title, levels, arguments, has_ended in [
+        ("First solutions", suite_levels(bench), FIRST, lambda run: run.is_solved),
+        ("Proofs", bench.levels(XSOKOBAN), PUSHES, lambda run: is_proven(run, "primary")),
+    ]:
+        ours = bench.each(levels, arguments)[0]
+        slow = [level for level, run in ours.items() if has_ended(run) and run.wall > 10]
+        for jobs in ("-j 1", "-j 2"):
+            columns = bench.each(slow, arguments.replace("-j 1", jobs))
+            title_of_row = f"{title}, {len(slow)} levels, `{jobs}`: seconds by the clock"
+            bench.row(title_of_row, lambda runs: total("wall", runs), columns)
+
+
+def microban(bench):
+    """Proofs on Microban"""
+    for arguments in ("-T 10", "-m -T 10", "-A -T 10", "-A -m -T 10"):
+        columns = bench.each(bench.levels(MICROBAN), f"{arguments} -j 1 --memory 2G")
+        bench.row(
+            f"`{arguments}`: proven", lambda runs: sum(map(is_proven, runs.values())), columns
+        )
+        bench.row("CPU s", lambda runs: total("cpu", runs), columns)
+        bench.row("CPU s of the slowest", lambda runs: max(it.cpu for it in runs.values()), columns)
+
+
+def bounds(bench):
+    """The bounds on pushes on XSokoban, and the pushes of its solutions"""
+
+    def cell(run):
+        bound, pushes = run.results[0]["lower_bound"], run.results[0]["pushes"]
+        return f"**{pushes}**" if bound == pushes else f"{bound}\N{EN DASH}{pushes or ''}"
+
+    columns = bench.each(bench.levels(XSOKOBAN), PUSHES)
+    bench.row("Proven", lambda runs: sum(is_proven(it, "primary") for it in runs.values()), columns)
+    bench.row("Pushes", lambda runs: count("pushes", runs), columns)
+    for runs in columns:
+        print(f"\n| Levels | {' | '.join(f'+{at}' for at in range(1, 11))} |\n{'|---' * 11}|")
+        cells = {number: cell(run) for (_, number), run in runs.items()}
+        for ten in range(0, 90, 10):
+            print(f"| {ten} | {' | '.join(cells.get(ten + at, '') for at in range(1, 11))} |")
+
+
+def moves(bench):
+    """The moves of solutions to XSokoban, beside those of the stored solutions"""
+    columns = bench.each(bench.levels(XSOKOBAN), "-m -j 1 -T 30 --memory 6G")
+    bench.row("Moves", lambda runs: count("moves", runs), columns)
+    rows = [it for it in bench.table("expected/solutions.tsv") if it["file"] == Path(XSOKOBAN).name]
+    stored = {(XSOKOBAN, int(row["level"])): int(row["moves"]) for row in rows}
+    both = [it for it in columns[0] if it in stored and all(runs[it].is_solved for runs in columns)]
+    found = [{it: runs[it].results[0]["moves"] for it in both} for runs in columns]
+    title = f"Moves on the {len(both)} whose stored solutions have {sum(map(stored.get, both))}"
+    bench.row(title, lambda own: sum(own.values()), found)
+    bench.row("Longer than those", lambda own: sum(own[it] > stored[it] for it in both), found)
+
+
+def certificates(bench):
+    """Certified optima, and the sizes of their certificates"""
+    arguments = "--metric pushes -j 1 --memory 2G --max-nodes 200000 --certificate proof"
+    for name in (XSOKOBAN, MICROBAN):
+        sizes = [
+            [
+                run.certificate["bytes"]
+                for run in runs.values()
+                if run.certificate and run.certificate["bound"] == run.results[0]["pushes"]
+            ]
+            for runs in bench.each(bench.levels(name), arguments)
+        ]
+        bench.row(f"{Path(name).stem}: certified", len, sizes)
+        bench.row("Median bytes", lambda its: statistics.median_low(its or [0]), sizes)
+        bench.row("Most bytes", lambda its: max(its, default=0), sizes)
+
+
+def reviews(bench):
+    """Reviews of Microban"""
+    bench.row(
+        "Median `review_seconds`",
+        lambda run: statistics.median(it["review_seconds"] for it in run.results),
+        bench.run(bench.levels(MICROBAN), "review -j 1 -T 2"),
+    )
+
+
+def batches(bench):
+    """Labelling and reading Boxoban, in one process"""
+    levels = bench.levels(*BOXOBAN)
+    for jobs in ("-j 1", "-j 2"):
+        runs = bench.run(levels, f"-m {jobs}")
+        bench.row(f"Label {len(levels)} levels, `-m {jobs}`: seconds", lambda it: it.wall, runs)
+    for copies in (26, 260):
+        runs = bench.run(levels, "analyze --brief", copies=copies)
+        bench.row(f"Read and check {runs[0].lines} levels: seconds", lambda it: it.wall, runs)
+        bench.row("Peak MiB", lambda it: it.peak_mib, runs)
+
+
+def relay(*command):
+    """Runs another program that prints its own figures."""
+    sys.stdout.flush()
+    subprocess.run(command, cwd=TOP, check=True)
+
+
+def python(bench):
+    """Positions, through the installed Python package"""
+    files = map(bench.path, (BOXOBAN[0], XSOKOBAN, "expected/solutions.tsv"))
+    relay(sys.executable, "benches/positions.py", *files, "--rollouts", "100")
+
+
+def difficulty(_):
+    """The fit of the difficulty, from the source at hand"""
+    relay("cargo", "test", "--lib", "review::fit", "--", "--include-ignored", "--nocapture")
+
+
+def ranker(bench):
+    """The loss of a ranker that is trained on the published solutions and one set of our own"""
+    solved = bench.path("levels/practice/solved.sok.gz")
+    with tempfile.TemporaryDirectory() as scratch:
+        bare, own, weights = (Path(scratch, it) for it in ("bare.slc", "own.sok", "weights.bin"))
+        relay(bench.binaries[0], "convert", solved, "--rotate", "90", "-o", bare)
+        solve = [bench.binaries[0], bare, "-1", "-T", "0.3", "-o", own]
+        # The exit code says that some levels are left unsolved.
+        subprocess.run(solve, stdout=subprocess.DEVNULL, check=False)
+        build = ("--profile", "tuning", "--features", "tuning", "--example", "train_ranker")
+        relay("cargo", "run", *build, "--", solved, own, weights)
+
+
+def peers(bench):
+    """Festival on XSokoban, and martin-t/sokoban-solver on Microban"""
+    options = bench.options
+    harness = ["cargo", "bench", "--profile", "dev", "--bench", "levels", "--"]
+    harness += ["--binary", bench.binaries[0], "--every", str(options.every)]
+    for kind, peer, name, limit, ours, theirs in [
+        ("festival", options.festival, XSOKOBAN, "60", "-1", ""),
+        ("martin-t", options.martin_t, MICROBAN, "10", "-A", "-P"),
+        ("martin-t", options.martin_t, MICROBAN, "10", "-A -m", "-M"),
+    ]:
+        if peer:
+            arguments = ("--args", ours, "--peer", kind, peer.resolve(), "--peer-args", theirs)
+            relay(*harness, bench.path(name), "-T", limit, *arguments)
+
+
+USUAL = [
+    orientations,
+    first,
+    microban,
+    batches,
+    reviews,
+    certificates,
+    bounds,
+    moves,
+    suite,
+    threads,
+]
+SECTIONS = {it.__name__: it for it in [*USUAL, python, difficulty, ranker, peers]}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION")
+    parser.add_argument("--list", action="store_true", help="name the sections")
+    parser.add_argument("--binary", type=Path, default=TOP / "target/release/sokosolve")
+    parser.add_argument("--against", type=Path, metavar="BINARY", help="a second build")
+    parser.add_argument("--shared", type=Path, default=TOP.parent / "shared")
+    parser.add_argument("--store", type=Path, default=TOP / "target/figures.jsonl")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth level")
+    parser.add_argument("--festival", type=Path, metavar="PATH")
+    parser.add_argument("--martin-t", type=Path, metavar="PATH")
+    options = parser.parse_args()
+    if options.list:
+        print("\n".join(f"{name:13} {section.__doc__}" for name, section in SECTIONS.items()))
+        return
+    for name in set(options.sections) - set(SECTIONS):
+        parser.error(f"there is no section named {name}; --list names them")
+    bench = Bench(options)
+    for section in [SECTIONS[name] for name in options.sections] or USUAL:
+        print(f"\n## {section.__doc__}\n")
+        if section in USUAL:
+            heads = [*bench.hashes, "Ratio"] if options.against else bench.hashes
+            print(f"| Build | {' | '.join(heads)} |\n{'|---' * (1 + len(heads))}|")
+        section(bench)
+
+
+if __name__ == "__main__":
+    main()
