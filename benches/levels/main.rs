@@ -1,6 +1,6 @@
 //! Runs level sets through sokosolve or a peer, one process a level, and compares runs.
 //!
-//! `docs/benchmarks.md` has the method.
+//! `docs/internals/benchmarks.md` has the method.
 
 mod process;
 mod program;

@@ -53,4 +53,5 @@ fn the_command_line_pages_are_true() {
     check("docs/optimizer.md");
     check("docs/positions.md");
     check("docs/certificates.md");
+    check("docs/internals/tour.md");
 }
