@@ -8,9 +8,10 @@ import json
 import re
 import subprocess
 import sys
-import tomllib
 from collections import defaultdict
 from pathlib import Path
+
+import tomllib
 
 TOP = Path(__file__).parents[1]
 NOTICES = TOP / "THIRD-PARTY-NOTICES.txt"

@@ -8,30 +8,60 @@ Searches run without the interpreter's lock, and Ctrl-C stops them. Bad input ra
 TypeError.
 """
 
-from ._levels import Level, LevelLike, board, parse, read
+from ._designing import analyze, render, review, route
+from ._generating import NewLevel, generate
+from ._levels import Level, LevelLike, board, parse, read, write
 from ._native import VERSION as _VERSION
 from ._oracle import Oracle
-from ._requests import Moves, Numbering
-from ._results import Check, Distance, Distances, Metric, Result, Verdict
-from ._solving import solve, solve_many, verify
+from ._requests import InputError, Moves, Numbering
+from ._results import (
+    Analysis,
+    Check,
+    Distance,
+    Distances,
+    Features,
+    Metric,
+    OtherSolution,
+    Result,
+    Review,
+    Route,
+    Svg,
+    Verdict,
+)
+from ._solving import optimize, solve, solve_many, verify
 
 __version__ = _VERSION
 __all__ = [
+    "Analysis",
     "Check",
     "Distance",
     "Distances",
+    "Features",
+    "InputError",
     "Level",
     "LevelLike",
     "Metric",
     "Moves",
+    "NewLevel",
     "Numbering",
     "Oracle",
+    "OtherSolution",
     "Result",
+    "Review",
+    "Route",
+    "Svg",
     "Verdict",
+    "analyze",
     "board",
+    "generate",
+    "optimize",
     "parse",
     "read",
+    "render",
+    "review",
+    "route",
     "solve",
     "solve_many",
     "verify",
+    "write",
 ]

@@ -1,9 +1,23 @@
+import os
 from collections.abc import Sequence
-from typing import final
+from typing import TypeAlias, final
 
-__all__ = ["VERSION", "Session", "parse", "read", "run"]
+__all__ = [
+    "VERSION",
+    "Session",
+    "command_line",
+    "default_memory",
+    "default_threads",
+    "parse",
+    "read",
+    "run",
+    "write",
+]
 
 VERSION: str
+
+_Path: TypeAlias = str | os.PathLike[str]
+_Entry: TypeAlias = tuple[str, str | None, str, int, list[str]]
 
 @final
 class Session:
@@ -11,6 +25,10 @@ class Session:
     def ask(self, request: str) -> str: ...
     def cancel(self) -> None: ...
 
-def read(path: str, legend: str | None) -> list[tuple[str, str | None, list[str]]]: ...
-def parse(text: str, legend: str | None) -> list[tuple[str, str | None, list[str]]]: ...
+def default_threads() -> int: ...
+def default_memory() -> int: ...
+def read(path: _Path, legend: str | None) -> list[_Entry]: ...
+def parse(text: str, legend: str | None) -> list[_Entry]: ...
+def write(path: _Path, levels: Sequence[tuple[str, str | None, Sequence[str]]]) -> list[str]: ...
+def command_line() -> list[str]: ...
 def run(arguments: Sequence[str]) -> int: ...

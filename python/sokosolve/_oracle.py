@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ._levels import LevelLike
-from ._requests import MEMORY, Moves, Numbering, ask, new_session, place, seconds
+from ._levels import LevelLike, ask, place
+from ._requests import Moves, Numbering, new_session, seconds
 from ._results import Check, Distance, Distances, Metric, Result
 
 
@@ -23,7 +23,7 @@ class Oracle:
         actions: Numbering | None = None,
         environment: bool = False,
         threads: int = 1,
-        memory: int = MEMORY,
+        memory: int | None = None,
         max_nodes: int | None = None,
     ) -> None:
         self._session = new_session(threads, memory, max_nodes)

@@ -1,39 +1,60 @@
 """Turns arguments into the requests of `sokosolve query`, and its refusals into exceptions."""
 
+import functools
 import json
 import math
 import operator
 from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
 from . import _native
-from ._levels import Array, Level, LevelLike, text_of
 
-Numbering: TypeAlias = Literal["boxoban", "gym", "gym-walk", "envpool"]
+
+class Array(Protocol):
+    """A NumPy array, or a tensor that converts as one does."""
+
+    def tolist(self) -> Any: ...
+
+
+Numbering: TypeAlias = Literal["boxoban", "gym", "gym-walk", "envpool", "jumanji"]
 Moves: TypeAlias = str | Array | Iterable[int] | Iterable[str]
 """LURD, words or action digits: as text, or one to an item."""
 
-MEMORY = 2 << 30
+
+class InputError(ValueError):
+    """A level, some moves or an option that is refused."""
+
+    def __init__(self, message: str, code: str = "bad-request") -> None:
+        super().__init__(message)
+        self.code = code
+        """The kind of fault, as `sokosolve query` names it."""
 
 
-def count(name: str, value: int, least: int, most: int = 1 << 62) -> int:
+# Reading the quotas takes longer than solving a small level.
+default_threads = functools.cache(_native.default_threads)
+default_memory = functools.cache(_native.default_memory)
+
+
+def whole(name: str, value: int, least: int, most: int = 1 << 62) -> int:
     number = operator.index(value)
     if not least <= number <= most:
-        raise ValueError(f"{name} must be from {least} to {most}, not {number}")
+        raise InputError(f"{name} must be from {least} to {most}, not {number}")
     return number
 
 
-def new_session(threads: int, memory: int, max_nodes: int | None) -> _native.Session:
+def new_session(
+    threads: int | None = 1, memory: int | None = None, max_nodes: int | None = None
+) -> _native.Session:
     return _native.Session(
-        count("threads", threads, 1, 4096),
-        count("memory", memory, 1 << 20),
-        None if max_nodes is None else count("max_nodes", max_nodes, 0),
+        default_threads() if threads is None else whole("threads", threads, 1, 4096),
+        default_memory() if memory is None else whole("memory", memory, 1 << 20),
+        None if max_nodes is None else whole("max_nodes", max_nodes, 0),
     )
 
 
 def seconds(time_limit: float | None) -> float | None:
     if time_limit is not None and not time_limit > 0:
-        raise ValueError(f"time_limit must be above zero, not {time_limit}")
+        raise InputError(f"time_limit must be above zero, not {time_limit}")
     return None if time_limit is None or math.isinf(time_limit) else float(time_limit)
 
 
@@ -46,24 +67,15 @@ def _plain(value: Any) -> Any:
     raise TypeError(f"expected text, a number or a list of those, not {type(value).__name__}")
 
 
-_encode = json.JSONEncoder(default=_plain, allow_nan=False).encode
+encode = json.JSONEncoder(default=_plain, allow_nan=False).encode
 
 
-def place(level: LevelLike) -> dict[str, Any]:
-    """The fields that say where a level came from, if that is known."""
-    if isinstance(level, Level):
-        return {"file": level.file, "level": level.number, "title": level.title}
-    return {}
-
-
-def ask(session: _native.Session, level: LevelLike, request: dict[str, Any]) -> dict[str, Any]:
-    answer: dict[str, Any] = json.loads(session.ask(_encode({"level": text_of(level), **request})))
+def decode(text: str) -> dict[str, Any]:
+    """The fields of an answer. A refusal is raised."""
+    answer: dict[str, Any] = json.loads(text)
     del answer["id"]
     if answer["status"] == "error":
         raise RuntimeError(answer["error"])
     if answer["status"] == "invalid":
-        cause = answer["error"]
-        if "more boxes than goals" in cause and not isinstance(level, str | Level):
-            cause += "; if the array hides a goal under the player, use board(state, fixed)"
-        raise ValueError(cause)
+        raise InputError(answer["error"], answer["code"])
     return answer

@@ -37,10 +37,19 @@ class Result(_Explained):
     seconds: float = 0.0
     nodes: int = 0
     error: str | None = None
+    code: str | None = None
+    """The kind of that error."""
     actions: str | None = None
     """The solution as digits, if a numbering was named."""
     hint: str | None = None
     """From `Oracle.hint`: the steps up to and including the next push."""
+    given_moves: int | None = None
+    """From `optimize`: the moves of the solution that it started from."""
+    given_pushes: int | None = None
+    ranking: list[str] | None = None
+    """From `optimize`, with further counts: their names, in the order compared."""
+    counts: list[int] | None = None
+    given_counts: list[int] | None = None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -91,6 +100,92 @@ class Verdict:
     player_lines: int
     step: int | None
     error: str | None
+    code: str | None = None
     steps: int | None = None
     """Under an environment's rules: the steps taken, wasted ones included."""
     wasted: int | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Features:
+    """Where the features of a level lie."""
+
+    dead_squares: Cells
+    frozen_boxes: Cells
+    tunnels: list[Cells]
+    rooms: list[Cells]
+
+
+@dataclass(slots=True, kw_only=True)
+class Analysis:
+    """What can be said of a level without a search."""
+
+    file: str
+    level: int
+    title: str | None
+    status: Literal["valid"]
+    error: None
+    tiling: Literal["square", "hex", "tri", "octo"]
+    width: int
+    height: int
+    boxes: int
+    goals: int
+    players: int
+    play_area: int
+    labelled: bool
+    circular: bool
+    dead_squares: int
+    frozen_boxes: int
+    tunnels: int
+    rooms: int
+    symmetry: list[str]
+    area_symmetry: list[str]
+    zero_space: bool
+    lower_bound: int | None
+    unsolvable: str | None
+    """The reason, if one shows without a search. None proves nothing."""
+    cells: Features
+
+
+@dataclass(slots=True, kw_only=True)
+class OtherSolution:
+    """A solution, and the pushes in which it differs from the one that it is compared with."""
+
+    solution: str
+    moves: int
+    pushes: int
+    parts_at: int | None
+    first_new_push: int | None
+
+
+@dataclass(slots=True, kw_only=True)
+class Review(Result):
+    """The optimum of a level, its difficulty, and what it does not need."""
+
+    difficulty: float | None
+    random_play_bits: float | None
+    extra_pushes: int | None
+    spare_floor: Cells
+    spare_walls: Cells
+    idle_boxes: Cells
+    unsettled: Cells
+    unique: bool | None
+    alternative: OtherSolution | None
+    intended: str | None
+    shortcut: OtherSolution | None
+    review_seconds: float
+
+
+@dataclass(slots=True, kw_only=True)
+class Route(Result):
+    """The best way for one box or for the player. With none, the status is "unsolvable"."""
+
+    reachable: Cells | None = None
+    """Without a destination: every cell within reach."""
+
+
+class Svg(str):
+    """The text of an SVG picture, which a notebook shows as the picture."""
+
+    def _repr_svg_(self) -> str:
+        return str(self)

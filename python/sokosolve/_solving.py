@@ -1,13 +1,12 @@
-"""Solving and verifying, where each call stands alone."""
+"""Solving, optimizing and verifying, where each call stands alone."""
 
 import itertools
-import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
-from ._levels import Level, LevelLike
-from ._requests import MEMORY, Moves, Numbering, ask, count, new_session, place, seconds
+from ._levels import LevelLike, ask, place, several, with_games
+from ._requests import InputError, Moves, Numbering, default_threads, new_session, seconds, whole
 from ._results import Metric, Result, Verdict
 
 
@@ -22,7 +21,7 @@ def solve(
     actions: Numbering | None = None,
     environment: bool = False,
     threads: int = 1,
-    memory: int = MEMORY,
+    memory: int | None = None,
     max_nodes: int | None = None,
 ) -> Result:
     """Solves a level, after some moves if they are given. A solved level has the empty solution.
@@ -42,10 +41,36 @@ def solve(
     return Result(**ask(new_session(threads, memory, max_nodes), level, request) | place(level))
 
 
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def optimize(
+    level: LevelLike,
+    solution: Moves | None = None,
+    *,
+    metric: Metric = "pushes-moves",
+    then: Sequence[str] = (),
+    box_lines_first: bool = False,
+    time_limit: float | None = None,
+    actions: Numbering | None = None,
+    environment: bool = False,
+    threads: int = 1,
+    memory: int | None = None,
+    max_nodes: int | None = None,
+) -> Result:
+    """Shortens a solution, or else those stored with the level. The result is never worse.
+
+    `then` names the counts that break the metric's ties, such as "box-lines".
+    """
+    request = {
+        "ask": "optimize",
+        "solution": solution,
+        "metric": metric,
+        "then": then,
+        "box_lines_first": box_lines_first,
+        "time": seconds(time_limit),
+        "actions": actions,
+        "environment": environment,
+    }
+    session = new_session(threads, memory, max_nodes)
+    return Result(**ask(session, with_games(level), request) | place(level))
 
 
 def solve_many(
@@ -57,17 +82,16 @@ def solve_many(
     explain: bool = False,
     actions: Numbering | None = None,
     threads: int | None = None,
-    memory: int = MEMORY,
+    memory: int | None = None,
     max_nodes: int | None = None,
 ) -> list[Result]:
-    """Solves levels side by side, by default on every core, and returns the results in order.
+    """Solves levels side by side, by default on every usable core, and keeps their order.
 
     `time_limit` and `max_nodes` are for each level, and `memory` for all together. An invalid level
     gets the status "invalid" and an `error`, and the others are still solved.
     """
-    if isinstance(levels, str | Level):
-        raise TypeError("solve_many takes a list of levels; read() and parse() make one")
-    threads = _cores() if threads is None else count("threads", threads, 1, 4096)
+    pending = several("solve_many", levels)
+    threads = default_threads() if threads is None else whole("threads", threads, 1, 4096)
     session = new_session(1, memory, max_nodes)
     request = {
         "metric": metric,
@@ -76,10 +100,7 @@ def solve_many(
         "explain": explain,
         "actions": actions,
     }
-    # A bad option raises here, where it cannot pass for a fault of each level.
-    ask(session, "####\n#@*#\n####", request)
-
-    pending, places, stop = list(levels), itertools.count(), threading.Event()
+    places, stop = itertools.count(), threading.Event()
     results: dict[int, Result] = {}
 
     def work() -> None:
@@ -88,9 +109,23 @@ def solve_many(
                 return
             try:
                 fields = ask(session, pending[index], request)
-            except (ValueError, RuntimeError) as error:
-                status = "invalid" if isinstance(error, ValueError) else "error"
-                fields = {"status": status, "metric": metric, "error": str(error)}
+            except InputError as error:
+                # An option is at fault, and so every level would fail.
+                if error.code == "bad-request":
+                    raise
+                fields = {
+                    "status": "invalid",
+                    "metric": metric,
+                    "error": str(error),
+                    "code": error.code,
+                }
+            except RuntimeError as error:
+                fields = {
+                    "status": "error",
+                    "metric": metric,
+                    "error": str(error),
+                    "code": "internal",
+                }
             results[index] = Result(**fields | place(pending[index]))
 
     with ThreadPoolExecutor(threads) as pool:
@@ -126,4 +161,4 @@ def verify(
         "actions": actions,
         "environment": environment,
     }
-    return Verdict(**ask(new_session(1, MEMORY, None), level, request) | place(level))
+    return Verdict(**ask(new_session(), level, request) | place(level))

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -43,6 +44,18 @@ def test_the_command_has_its_version_and_exit_codes():
         (["--metric", "moves"], lambda: sokosolve.solve(ROOM, metric="moves", time_limit=60)),
         (["hint", "--after", "urD"], lambda: sokosolve.Oracle().hint(ROOM, "urD")),
         (["verify", "--solution", "RuD"], lambda: sokosolve.verify(ROOM, "RuD")),
+        (["optimize", "--solution", "udRRR"], lambda: sokosolve.optimize(ROOM, "udRRR")),
+        (
+            ["optimize", "--solution", "RRR", "--then", "box-lines"],
+            lambda: sokosolve.optimize(ROOM, "RRR", then=["box-lines"]),
+        ),
+        (["analyze", "-v"], lambda: sokosolve.analyze(ROOM)),
+        (["review", "--solution", "udRRR"], lambda: sokosolve.review(ROOM, "udRRR")),
+        (
+            ["route", "--box", "2,2", "--to", "3,1"],
+            lambda: sokosolve.route(ROOM, box=(2, 2), to=np.array([3, 1])),
+        ),
+        (["route", "--after", "R"], lambda: sokosolve.route(ROOM, after="R")),
     ],
 )
 def test_attributes_are_the_fields_of_the_commands_json(arguments, ask):
@@ -50,7 +63,8 @@ def test_attributes_are_the_fields_of_the_commands_json(arguments, ask):
     result = ask()
     fields = dataclasses.asdict(result)
     assert printed.keys() <= fields.keys()
-    assert all(fields[name] == printed[name] for name in printed.keys() - {"seconds", "nodes"})
+    for name in printed.keys() - {"seconds", "review_seconds", "nodes"}:
+        assert fields[name] == printed[name], name
     assert pickle.loads(pickle.dumps(result)) == result
 
 
@@ -77,6 +91,114 @@ def test_the_fixed_array_shows_a_goal_under_the_player():
     with pytest.raises(ValueError, match=r"board\(state, fixed\)"):
         sokosolve.solve(state)
     assert sokosolve.solve(sokosolve.board(state, fixed)).solution == "drruL"
+
+
+def test_the_fixed_array_of_jumanji_has_the_walls():
+    fixed = np.array([[1] * 6, [1, 2, 0, 0, 0, 1], [1, 0, 0, 0, 0, 1], [1] * 6], np.uint8)
+    variable = np.zeros_like(fixed)
+    variable[1, 1:3] = 3, 4
+    for tiles in ("jumanji", " #.@$"):
+        assert sokosolve.board(variable, fixed, tiles=tiles) == "######\n#+$  #\n#    #\n######\n"
+
+
+def test_the_defaults_are_those_of_the_process(monkeypatch):
+    sessions = []
+    real = sokosolve._native.Session
+    monkeypatch.setattr(sokosolve._native, "Session", lambda *it: sessions.append(it) or real(*it))
+    sokosolve.solve(ROOM)
+    assert sessions == [(1, sokosolve._native.default_memory(), None)]
+    monkeypatch.setattr(sokosolve._solving, "default_threads", lambda: 3)
+    pools = []
+    pool = sokosolve._solving.ThreadPoolExecutor
+    monkeypatch.setattr(
+        sokosolve._solving, "ThreadPoolExecutor", lambda n: pools.append(n) or pool(n)
+    )
+    sokosolve.solve_many([ROOM])
+    assert pools == [3]
+
+
+def test_on_windows_the_command_takes_its_arguments_with_wildcards_expanded(monkeypatch):
+    from sokosolve.__main__ import _arguments
+
+    monkeypatch.setattr(sys, "argv", ["sokosolve", "*.xsb", "-1"])
+    monkeypatch.setattr(sys, "orig_argv", ["python", "-m", "sokosolve", "*.xsb", "-1"])
+    expanded = ["python", "-m", "sokosolve", "a.xsb", "b.xsb", "-1"]
+    monkeypatch.setattr(sokosolve._native, "command_line", lambda: expanded)
+    monkeypatch.setattr(sys, "platform", "linux")
+    assert _arguments() == ["*.xsb", "-1"]
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert _arguments() == ["a.xsb", "b.xsb", "-1"]
+    # A caller of main() has set the arguments itself.
+    monkeypatch.setattr(sys, "argv", ["sokosolve", "c.xsb"])
+    assert _arguments() == ["c.xsb"]
+
+
+def test_stored_solutions_are_optimized_and_reviewed():
+    level = sokosolve.Level(ROOM, "Room", saved_games=("R", "udRRR"))
+    better, review = sokosolve.optimize(level), sokosolve.review(level)
+    assert (better.title, better.given_moves, better.solution) == ("Room", 5, "RRR")
+    assert (review.intended, review.shortcut.solution, review.unique) == ("udRRR", "RRR", True)
+
+
+def test_a_level_draws_itself_in_a_notebook():
+    level = sokosolve.Level(ROOM, "A & B")
+    assert level._repr_svg_() == sokosolve.render(level)._repr_svg_()
+    assert ElementTree.fromstring(level._repr_svg_())[0].text == "A & B"
+    assert "2 moves, 2 pushes" in sokosolve.render(NUMBERS, "RR")
+    assert sokosolve.Level("#@#")._repr_svg_() is None
+
+
+@pytest.mark.parametrize("name", ["a.sok", "a.slc", "a.json"])
+def test_what_is_written_reads_back(tmp_path, name):
+    labelled = "######\n#@$ .#\n# $ .#\n######\nboxorder: 1 2\ngoalorder: 2 1\n"
+    levels = [sokosolve.Level(ROOM, "Один", saved_games=("rrr",)), NUMBERS, labelled]
+    sokosolve.write(levels, tmp_path / name)
+    first, second, third = sokosolve.read(tmp_path / name)
+    assert (first.text, first.title, first.saved_games, second.text) == (
+        ROOM,
+        "Один",
+        ("RRR",),
+        ROOM,
+    )
+    assert sokosolve.analyze(third).labelled
+
+
+def test_writing_loses_nothing_and_calls_only_a_solution_one(tmp_path):
+    path, old = tmp_path / "a.sok", f"{ROOM}Author: Somebody\n"
+    path.write_text(old)
+    with pytest.raises(ValueError, match="level 2"):
+        sokosolve.write([ROOM, "words"], path)
+    with pytest.warns(UserWarning, match="a.sok.~1~"):
+        sokosolve.write([sokosolve.Level(ROOM, saved_games=("R", "RRR"))], path)
+    assert (tmp_path / "a.sok.~1~").read_text() == old
+    assert "Snapshot\nR\n" in path.read_text() and path.read_text().count("Solution") == 1
+    with pytest.raises(FileNotFoundError):
+        sokosolve.write([ROOM], tmp_path / "missing/a.sok")
+
+
+def test_generated_levels_are_those_of_the_command():
+    levels = sokosolve.generate(3, size=(7, 6), boxes=2, pushes=(4, None), seed=5)
+    options = ["-n", "3", "--size", "7x6", "--boxes", "2", "--pushes", "4-", "--seed", "5"]
+    printed = map(json.loads, run("generate", *options, "--json").stdout.splitlines())
+    assert [(it.text, it.solution) for it in levels] == [
+        (it["board"] + "\n", it["solution"]) for it in printed
+    ]
+    assert [sokosolve.solve(level).pushes for level in levels] == [it.pushes for it in levels]
+    others = sokosolve.generate(3, size="7x6", boxes=2, pushes="4-", seed=5, unlike=levels)
+    assert len(others) == 3 and not {it.text for it in others} & {it.text for it in levels}
+    [hexagons] = sokosolve.generate(tiling="hex", size=(12, 5), boxes=1, seed=1)
+    assert sokosolve.verify(hexagons, hexagons.solution).status == "solves"
+    assert pickle.loads(pickle.dumps(hexagons)) == hexagons
+    with pytest.warns(UserWarning, match="of 50 levels were made"):
+        assert len(sokosolve.generate(50, size="5x3", boxes=1, seed=1)) == 1
+
+
+def test_a_refusal_has_a_code():
+    with pytest.raises(sokosolve.InputError) as refusal:
+        sokosolve.optimize(ROOM, "R")
+    assert pickle.loads(pickle.dumps(refusal.value)).code == "incomplete-solution"
+    results = sokosolve.solve_many(["#####\n#@$ #\n#####", "\ud800", NUMBERS + 3])
+    assert [result.code for result in results] == ["too-few-goals", "no-level", "invalid-level"]
 
 
 def test_collections_keep_their_places_games_grids_and_labels(tmp_path):
@@ -142,6 +264,9 @@ def test_moves_may_be_arrays_or_iterators_of_actions():
         (lambda: sokosolve.solve_many([ROOM, None]), TypeError, "not NoneType"),
         (lambda: sokosolve.verify(ROOM, b"RRR"), TypeError, "not bytes"),
         (lambda: sokosolve.board(NUMBERS, NUMBERS.T), ValueError, "shape"),
+        (lambda: sokosolve.route(ROOM, box=(1, 1)), ValueError, "no box at 1,1"),
+        (lambda: sokosolve.generate(size="5x5", boxes=30), ValueError, "too many"),
+        (lambda: sokosolve.write(ROOM, "a.sok"), TypeError, "list of levels"),
         (lambda: sokosolve.read(TOP / "missing.sok"), FileNotFoundError, "missing.sok"),
         (lambda: sokosolve.read(TOP / "LICENSE"), ValueError, "LICENSE: no level found"),
         (lambda: sokosolve.parse(ROOM, legend="?"), ValueError, "legend"),

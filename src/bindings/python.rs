@@ -4,7 +4,7 @@
 
 use std::ffi::OsString;
 use std::panic::AssertUnwindSafe;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -14,9 +14,12 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::api::{Defaults, Server};
+use crate::files::input::{CLIPBOARD, Inputs, is_stdin};
+use crate::files::save::solution_title;
+use crate::files::{machine, write_collection};
 use crate::{
-    Cancel, Collection, Format, MemoryLimit, Options, Puzzle, ReadError, ReadOptions, Reader,
-    Rules, SavedGame, Tiling, WriteOptions, Writer,
+    Cancel, Collection, Format, MemoryLimit, Moves, Options, Puzzle, ReadOptions, Reader, Rules,
+    SavedGame, Tiling, WriteOptions, Writer, verify,
 };
 
 /// Looking for signals takes the interpreter's lock, which other threads should mostly have.
@@ -74,10 +77,26 @@ impl Session {
     }
 }
 
-/// A level's text, its title and its forward games.
-type Entry = (String, Option<String>, Vec<String>);
+/// The threads that the process's CPU quota allows.
+#[pyfunction]
+fn default_threads() -> usize {
+    machine::default_threads()
+}
 
-fn entry(puzzle: &Puzzle) -> PyResult<Entry> {
+/// The bytes that the program's searches would get by default.
+#[pyfunction]
+fn default_memory() -> usize {
+    machine::search_memory(machine::default_memory(), machine::default_threads())
+}
+
+fn refusal(cause: impl std::fmt::Display) -> PyErr {
+    PyValueError::new_err(format!("{cause:#}"))
+}
+
+/// The fields of Python's `Level`: its text, title, file, number and forward games.
+type Entry = (String, Option<String>, String, usize, Vec<String>);
+
+fn entry(puzzle: &Puzzle, file: &str, number: usize) -> PyResult<Entry> {
     let is_plain = |board: &crate::Board| {
         board.tiling() == Tiling::Square
             && board.box_labels().is_empty()
@@ -96,32 +115,92 @@ fn entry(puzzle: &Puzzle) -> PyResult<Entry> {
     };
     let forward = puzzle.saved_games().iter().filter(|game| game.rules() == Rules::Push);
     let games = forward.flat_map(SavedGame::moves).map(|moves| moves.to_string());
-    Ok((text, puzzle.title().map(str::to_owned), games.collect()))
+    Ok((text, puzzle.title().map(str::to_owned), file.to_owned(), number, games.collect()))
 }
 
-fn entries<'a>(
-    py: Python<'_>,
-    legend: Option<&str>,
-    open: impl FnOnce(&ReadOptions) -> Result<Reader<'a>, ReadError> + Send,
-) -> PyResult<Vec<Entry>> {
+fn read_options(legend: Option<&str>) -> PyResult<ReadOptions> {
     let legend = legend.map(str::parse).transpose();
-    let legend = legend.map_err(|error| PyValueError::new_err(format!("legend: {error}")))?;
-    let options = legend.into_iter().fold(ReadOptions::new(), ReadOptions::legend);
-    let unreadable = |error: ReadError| PyValueError::new_err(error.to_string());
+    let legend = legend.map_err(|error| refusal(format_args!("legend: {error}")))?;
+    Ok(legend.into_iter().fold(ReadOptions::new(), ReadOptions::legend))
+}
+
+/// Reads a file as the program does.
+#[pyfunction]
+fn read(py: Python<'_>, path: PathBuf, legend: Option<&str>) -> PyResult<Vec<Entry>> {
+    let is_special = is_stdin(&path) || path == Path::new(CLIPBOARD);
+    let inputs = vec![if is_special { Path::new(".").join(path) } else { path }];
+    let inputs = Inputs { inputs, options: read_options(legend)?, ..Inputs::default() };
     interruptible(py, &Cancel::new(), |cancel| {
-        let puzzles = open(&options).map_err(unreadable)?.take_while(|_| !cancel.is_cancelled());
-        puzzles.map(|puzzle| entry(&puzzle.map_err(unreadable)?)).collect()
+        let levels = inputs.entries().take_while(|_| !cancel.is_cancelled());
+        levels
+            .map(|level| {
+                level.map_err(refusal).and_then(|it| entry(&it.puzzle, &it.file, it.number))
+            })
+            .collect()
     })?
 }
 
 #[pyfunction]
-fn read(py: Python<'_>, path: PathBuf, legend: Option<&str>) -> PyResult<Vec<Entry>> {
-    entries(py, legend, |options| Reader::open(path, options))
+fn parse(py: Python<'_>, text: &str, legend: Option<&str>) -> PyResult<Vec<Entry>> {
+    let options = read_options(legend)?;
+    interruptible(py, &Cancel::new(), |cancel| {
+        let puzzles = Reader::new(text.as_bytes(), &options).map_err(refusal)?;
+        let numbered = puzzles.take_while(|_| !cancel.is_cancelled()).zip(1..);
+        numbered.map(|(puzzle, number)| entry(&puzzle.map_err(refusal)?, "-", number)).collect()
+    })?
 }
 
+/// A level to write: its text, its title and its forward games.
+#[derive(FromPyObject)]
+struct Draft(String, Option<String>, Vec<String>);
+
+impl Draft {
+    /// Only a game that solves the level is called a solution.
+    fn puzzle(self) -> Result<Puzzle, Box<dyn std::error::Error>> {
+        let Self(text, title, games) = self;
+        let mut puzzles = std::mem::take(text.parse::<Collection>()?.puzzles_mut());
+        let count = puzzles.len();
+        let mut puzzle = puzzles
+            .pop()
+            .filter(|_| count == 1)
+            .ok_or(format!("it holds {count} levels, not one"))?;
+        if title.is_some() {
+            puzzle.set_title(title.as_deref());
+        }
+        let level = puzzle.level().ok();
+        for game in games {
+            let moves: Moves = game.parse()?;
+            let verdict = level.as_ref().map(|level| verify(level, &moves, Rules::Push));
+            let solution = verdict.filter(|verdict| verdict.solves());
+            let mut game = SavedGame::new(solution.as_ref().map_or(&moves, |it| it.moves()));
+            game.set_title(Some(
+                &solution
+                    .map_or("Snapshot".to_owned(), |it| solution_title(it.cost(), Rules::Push)),
+            ));
+            puzzle.saved_games_mut().push(game);
+        }
+        Ok(puzzle)
+    }
+}
+
+/// Writes a collection as the program does, and returns the warnings.
 #[pyfunction]
-fn parse(py: Python<'_>, text: &str, legend: Option<&str>) -> PyResult<Vec<Entry>> {
-    entries(py, legend, |options| Reader::new(text.as_bytes(), options))
+fn write(py: Python<'_>, path: PathBuf, levels: Vec<Draft>) -> PyResult<Vec<String>> {
+    py.detach(|| {
+        let mut collection = Collection::new();
+        for (level, number) in levels.into_iter().zip(1..) {
+            let puzzle =
+                level.puzzle().map_err(|cause| refusal(format_args!("level {number}: {cause}")))?;
+            collection.puzzles_mut().push(puzzle);
+        }
+        Ok(write_collection(&path, &collection)?)
+    })
+}
+
+/// The words of the process's command line. On Windows, unquoted wildcards are expanded.
+#[pyfunction]
+fn command_line() -> Vec<OsString> {
+    wild::args_os().collect()
 }
 
 /// Runs the program, and returns its exit code.
@@ -131,10 +210,10 @@ fn run(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 }
 
 #[pymodule]
-fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-    module.add_class::<Session>()?;
-    module.add_function(wrap_pyfunction!(read, module)?)?;
-    module.add_function(wrap_pyfunction!(parse, module)?)?;
-    module.add_function(wrap_pyfunction!(run, module)?)
+mod _native {
+    #[pymodule_export]
+    use super::{Session, command_line, default_memory, default_threads, parse, read, run, write};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
 }
