@@ -15,20 +15,20 @@ pub(crate) enum Minimality {
     Smallest,
     /// No part of this set is unsolvable.
     Irreducible,
-    /// It is unsolvable, and that is all.
+    /// The set is unsolvable, and a smaller one may be too.
     Sufficient,
 }
 
-/// The level must be unsolvable.
+/// The smallest set of boxes found that makes a level unsolvable, which the level must be.
 pub(super) fn find(level: &Level, trials: &mut Trials) -> Explanation {
     if level.is_circular() {
         return Explanation::NoWayBack;
     }
     let all = level.boxes().len();
     let share = trials.allowance.nodes_left() / (2 * all as u64) + 1;
-    let mut hunt = Hunt { level, trials, share, solvable: Vec::new() };
-    let (mut set, mut minimality) = hunt.drop_needless_boxes();
-    if let Some((smaller, is_smallest)) = hunt.try_smaller_sets(set.len()) {
+    let mut search = CulpritSearch { level, trials, share, solvable: Vec::new() };
+    let (mut set, mut minimality) = search.drop_needless_boxes();
+    if let Some((smaller, is_smallest)) = search.try_smaller_sets(set.len()) {
         if let Some(smaller) = smaller {
             (set, minimality) = (smaller, Minimality::Sufficient);
         }
@@ -43,8 +43,8 @@ pub(super) fn find(level: &Level, trials: &mut Trials) -> Explanation {
     }
 }
 
-/// Sets of boxes are their ids, in rising order.
-struct Hunt<'a> {
+/// The search for that set. A set is a list of ids of boxes, in rising order.
+struct CulpritSearch<'a> {
     level: &'a Level,
     trials: &'a mut Trials,
     /// The nodes that one trial may take.
@@ -53,7 +53,7 @@ struct Hunt<'a> {
     solvable: Vec<Vec<usize>>,
 }
 
-impl Hunt<'_> {
+impl CulpritSearch<'_> {
     /// Drops whole runs of boxes while that works, and then single ones.
     fn drop_needless_boxes(&mut self) -> (Vec<usize>, Minimality) {
         let mut set = Vec::from_iter(0..self.level.boxes().len());

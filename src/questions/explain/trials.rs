@@ -23,7 +23,7 @@ impl Trials {
         }
     }
 
-    /// `None` if at most this many nodes do not settle it.
+    /// Whether a level is solvable, or `None` if this many nodes do not tell.
     pub fn is_solvable(&mut self, level: &Level, nodes: u64) -> Option<bool> {
         self.allowance.trial(nodes, |allowance| {
             let outcome = Solver::new(level, &allowance.limit(&self.options)).run();
