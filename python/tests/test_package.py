@@ -148,7 +148,7 @@ def test_a_level_draws_itself_in_a_notebook():
     assert sokosolve.Level("#@#")._repr_svg_() is None
 
 
-@pytest.mark.parametrize("name", ["a.sok", "a.slc", "a.json"])
+@pytest.mark.parametrize("name", ["a.sok", "a.json"])
 def test_what_is_written_reads_back(tmp_path, name):
     labelled = "######\n#@$ .#\n# $ .#\n######\nboxorder: 1 2\ngoalorder: 2 1\n"
     levels = [sokosolve.Level(ROOM, "Один", saved_games=("rrr",)), NUMBERS, labelled]
@@ -172,17 +172,17 @@ def test_writing_loses_nothing_and_calls_only_a_solution_one(tmp_path):
         sokosolve.write([sokosolve.Level(ROOM, saved_games=("R", "RRR"))], path)
     assert (tmp_path / "a.sok.~1~").read_text() == old
     assert "Snapshot\nR\n" in path.read_text() and path.read_text().count("Solution") == 1
+    with pytest.warns(UserWarning, match="SLC cannot hold solutions"):
+        sokosolve.write(sokosolve.read(path), tmp_path / "a.slc")
     with pytest.raises(FileNotFoundError):
         sokosolve.write([ROOM], tmp_path / "missing/a.sok")
 
 
-def test_generated_levels_are_those_of_the_command():
+def test_generated_levels_are_as_ordered():
     levels = sokosolve.generate(3, size=(7, 6), boxes=2, pushes=(4, None), seed=5)
-    options = ["-n", "3", "--size", "7x6", "--boxes", "2", "--pushes", "4-", "--seed", "5"]
-    printed = map(json.loads, run("generate", *options, "--json").stdout.splitlines())
-    assert [(it.text, it.solution) for it in levels] == [
-        (it["board"] + "\n", it["solution"]) for it in printed
-    ]
+    assert levels == sokosolve.generate(3, size="7x6", boxes="2", pushes="4-", seed=5, threads=1)
+    for level, facts in zip(levels, map(sokosolve.analyze, levels), strict=True):
+        assert (facts.width, facts.height, facts.boxes) == (7, 6, 2) and level.pushes >= 4
     assert [sokosolve.solve(level).pushes for level in levels] == [it.pushes for it in levels]
     others = sokosolve.generate(3, size="7x6", boxes=2, pushes="4-", seed=5, unlike=levels)
     assert len(others) == 3 and not {it.text for it in others} & {it.text for it in levels}
