@@ -2,7 +2,7 @@
 # Solves levels as a Slurm job array, with a shard and a journal for each task.
 #
 #     sbatch --array=1-16 --mem=4G sokosolve.sbatch RESULTS_DIRECTORY [SOKOSOLVE OPTIONS] INPUT...
-#     sokosolve report RESULTS_DIRECTORY
+#     sokosolve report RESULTS_DIRECTORY -o solved.sok
 #
 # Give sbatch either --mem or --mem-per-cpu. Slurm refuses the two together, so none is set here.
 #
@@ -22,6 +22,13 @@ set -u
 
 results=${1:?name a directory for the journals, then the options and the input}
 shift
+for option; do
+    # Many cluster file systems cannot lock a file against other nodes.
+    if [[ $option == -o* || $option == --output* || $option == --in-place ]]; then
+        echo "leave out $option, and write the collection afterwards: sokosolve report $results -o FILE" >&2
+        exit 2
+    fi
+done
 part=${SLURM_ARRAY_TASK_ID:?submit this script with sbatch}
 parts=${SHARDS:-$SLURM_ARRAY_TASK_COUNT}
 threads=${SLURM_CPUS_PER_TASK:-1}

@@ -147,10 +147,15 @@ impl Solving {
         })
     }
 
-    pub(super) fn with_solver(question: &Question, solver: impl FnOnce(&Level) -> Solver) -> Self {
+    pub(crate) fn with_solver(question: &Question, solver: impl FnOnce(&Level) -> Solver) -> Self {
         let start = question.game.restarted();
         let solver = (!question.is_won()).then(|| solver(start.level()));
         Self { known: Record::of(question.origin.clone(), question.options.metric), start, solver }
+    }
+
+    /// The search itself, for an oracle to learn from. A won position has none.
+    pub(crate) fn solver(&self) -> Option<&Solver> {
+        self.solver.as_ref()
     }
 
     /// Runs to the end.

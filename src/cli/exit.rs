@@ -1,5 +1,8 @@
 //! Exit codes.
 
+use crate::Status;
+use crate::api::ResultCounts;
+
 /// How a command ended. Of two ends, the greater is the one to report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
@@ -25,5 +28,24 @@ impl Exit {
             Self::Limit => 3,
             Self::Interrupted => 130,
         }
+    }
+}
+
+impl Status {
+    pub(crate) fn exit(self) -> Exit {
+        match self {
+            Self::Solved => Exit::Success,
+            Self::Unsolvable => Exit::Unsolvable,
+            // The exit code of a run that is itself interrupted comes from the signal.
+            Self::Timeout | Self::Memory | Self::Interrupted => Exit::Limit,
+            Self::Invalid | Self::Error => Exit::Failure,
+        }
+    }
+}
+
+impl ResultCounts {
+    pub(crate) fn exit(&self) -> Exit {
+        let met = Status::ALL.into_iter().filter(|&status| self.count(status) > 0);
+        met.map(Status::exit).max().unwrap_or_default()
     }
 }

@@ -12,7 +12,6 @@ mod merge;
 mod output;
 mod print;
 mod query;
-mod record;
 mod report;
 mod solve;
 mod usage;

@@ -2,6 +2,7 @@
 //!
 //! This part knows no flags, and prints nothing: warnings leave it as values or through a callback.
 
+pub(crate) mod batch;
 pub(crate) mod convert;
 mod games;
 pub mod input;

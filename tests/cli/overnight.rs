@@ -30,6 +30,24 @@ fn a_folder_is_solved_improved_written_back_and_resumed() {
 }
 
 #[test]
+fn a_resumed_run_and_its_report_show_the_gains_of_the_whole_night() {
+    let (line, gains) =
+        ("optimize in.xsb --in-place --journal log", "(4 moves fewer, 0 pushes fewer)");
+    let desk = Desk::new(&format!("{HALL}{SLOW}\n{SHAFT}\nSolution\nDudD\n"));
+    // The first run is stopped after one level, and has stored its better solution.
+    desk.succeed(&format!("{line} -l 1"));
+    for line in [line, line, "report log"] {
+        let ran = desk.succeed(line);
+        assert!(ran.stderr.contains(&format!("2 improved {gains}")), "{line}: {ran:?}");
+        assert!(ran.stdout.contains("Improved from 5/2."), "{line}: {ran:?}");
+        assert_eq!(desk.succeed(&format!("{line} --json")).json()[0]["given_moves"], 5);
+    }
+    // A solution that is given by hand is counted from as it is.
+    let ran = desk.succeed("optimize in.xsb -l 1 --solution rRR --journal log --json");
+    assert_eq!(ran.json()[0]["given_moves"], 3);
+}
+
+#[test]
 fn a_file_is_written_as_soon_as_its_levels_are_done() {
     let desk = Desk::new(HALL);
     desk.write("vast.xsb", VAST);

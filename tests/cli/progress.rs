@@ -71,6 +71,28 @@ fn errors_show_no_control_code_of_a_file_name() {
 
 #[cfg(unix)]
 #[test]
+fn a_collection_that_is_written_to_a_terminal_has_no_control_code() {
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    let desk = Desk::new(&format!("{HALL}Title: a\x1b]0;b\x07\u{9b}c\n"));
+    desk.succeed("in.xsb --journal log");
+    for line in ["convert in.xsb", "in.xsb -0 --format lurd", "report log --format lurd"] {
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_sokosolve"));
+        command.args(line.split(' ').chain(["-o", "/dev/stdout"]));
+        command.cwd(desk.path(""));
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut screen = String::new();
+        // A terminal ends in an error on some systems.
+        let _ = pair.master.try_clone_reader().unwrap().read_to_string(&mut screen);
+        assert!(child.wait().unwrap().success() && screen.contains("]0;b"), "{line}: {screen:?}");
+        assert!(!screen.contains(['\x1b', '\x07', '\u{9b}']), "{line}: {screen:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn an_interrupted_batch_counts_what_it_has_not_tried() {
     use std::io::{BufRead, BufReader};
 

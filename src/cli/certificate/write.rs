@@ -8,16 +8,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 
 use super::statement;
-use crate::cli::batch::guarded;
+use crate::api::{Record, guarded};
 use crate::cli::input::{InputArgs, Item};
 use crate::cli::output;
-use crate::cli::record::{LevelStatus, Record};
 use crate::cli::save;
 use crate::engine::budget::Stop;
 use crate::files::output::OutputFile;
 use crate::game::referee::certificate::{Claim, is_classic};
 use crate::questions::certify::{CertifyError, Shortfall, certify};
-use crate::{Level, Options, Rules};
+use crate::{Level, Options, Rules, Status};
 
 const INTERRUPTED: &str = "the run was interrupted";
 
@@ -62,7 +61,7 @@ impl Certifier {
     /// own search goes on to the fewest pushes, which are at most those of the solution.
     pub fn note(&self, item: &Item, record: &Record, began: Instant) {
         let (wanted, is_proven) = match record.status {
-            LevelStatus::Unsolvable => (Claim::Unsolvable, true),
+            Status::Unsolvable => (Claim::Unsolvable, true),
             _ if record.metric.moves_first() => {
                 (Claim::Pushes(record.cost().map_or(0, |cost| cost.pushes())), false)
             }

@@ -1,20 +1,20 @@
 //! A search from the position on the screen, and the window on its work.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::job::BackgroundJob;
 use super::tape::Tape;
-use crate::cli::batch::lock;
+use crate::api::{Question, Record, Solving};
 use crate::engine::trace::{Event, Observer, Snapshot};
 use crate::{
-    Algorithm, Game, Level, Metric, Moves, Options, Oracle, Outcome, Progress, Proven, Rules,
-    Solver, Status, Step, route, to_reverse,
+    Algorithm, Game, Level, Metric, Moves, Options, Oracle, Progress, Proven, Rules, Solver,
+    Status, Step, route, to_reverse,
 };
 
-/// The newest that the search has told.
+/// The latest counters, position and deadlock that the search has reported.
 #[derive(Default)]
 pub(super) struct Live {
     pub progress: Progress,
@@ -26,9 +26,8 @@ pub(super) struct BackgroundSearch {
     /// What is left to solve, in forward play.
     pub level: Level,
     pub is_hint: bool,
-    metric: Metric,
     live: Arc<Mutex<Live>>,
-    job: BackgroundJob<Outcome>,
+    job: BackgroundJob<Record>,
 }
 
 impl BackgroundSearch {
@@ -39,8 +38,8 @@ impl BackgroundSearch {
         let (listener, reporter) = (live.clone(), live.clone());
         // Another position follows at once, so the search need never wait for the screen.
         let notify = Arc::new(move |event| match (event, listener.try_lock()) {
-            (Event::Created(position), Ok(mut live)) => live.created = Some(position),
-            (Event::Deadlock { position, rule }, Ok(mut live)) => {
+            (Event::Created(position), Some(mut live)) => live.created = Some(position),
+            (Event::Deadlock { position, rule }, Some(mut live)) => {
                 live.deadlock = Some((position, rule));
             }
             _ => {}
@@ -51,27 +50,24 @@ impl BackgroundSearch {
             observer: Some(Observer { positions: true, notify }),
             ..options.clone()
         };
-        let (metric, copy) = (options.metric, level.clone());
+        let copy = level.clone();
         let job = BackgroundJob::start(move |cancel| {
             let options = options.cancel(cancel);
-            let mut solver = match &oracle {
-                Some(oracle) => lock(oracle).solver_for(&Game::new(&copy), &options),
-                None => Solver::new(&copy, &options),
-            };
-            loop {
-                if let Some(outcome) = solver.run_for(Duration::from_millis(100)) {
-                    oracle.inspect(|oracle| lock(oracle).learn(&copy, &solver));
-                    return outcome;
-                }
-                reporter.lock().unwrap_or_else(PoisonError::into_inner).progress =
-                    solver.progress();
-            }
+            let mut question = Question::about(&copy, &options);
+            question.requires_push = true;
+            let mut solving = Solving::with_solver(&question, |level| match &oracle {
+                Some(oracle) => oracle.lock().solver_for(&question.game, &options),
+                None => Solver::new(level, &options),
+            });
+            solving.run_in_slices(|solving| reporter.lock().progress = solving.progress());
+            oracle.zip(solving.solver()).inspect(|(oracle, run)| oracle.lock().learn(&copy, run));
+            solving.record()
         });
-        Self { level, is_hint, metric, live, job }
+        Self { level, is_hint, live, job }
     }
 
     pub fn live(&self) -> MutexGuard<'_, Live> {
-        self.live.lock().unwrap_or_else(PoisonError::into_inner)
+        self.live.lock()
     }
 
     pub fn stop(&self) {
@@ -80,13 +76,13 @@ impl BackgroundSearch {
 
     /// Once the search has ended, puts its solution on the tape and says how it went.
     pub fn poll(&mut self, tape: &mut Tape) -> Option<Result<String>> {
-        let outcome = self.job.poll()?.ok().context("the search failed");
-        Some(outcome.and_then(|outcome| self.finish(&outcome, tape)))
+        let record = self.job.poll()?.ok().context("the search failed");
+        Some(record.and_then(|record| self.finish(&record, tape)))
     }
 
-    fn finish(&self, outcome: &Outcome, tape: &mut Tape) -> Result<String> {
-        let Some(solution) = outcome.solution() else {
-            bail!(match outcome.status() {
+    fn finish(&self, record: &Record, tape: &mut Tape) -> Result<String> {
+        let Some(solution) = &record.solution else {
+            bail!(match record.status {
                 Status::Unsolvable => "it is proven that there is no solution from here",
                 Status::Timeout => "the search stopped at the time or node limit, with no answer",
                 Status::Memory => "the search stopped at the memory limit, with no answer",
@@ -95,11 +91,11 @@ impl BackgroundSearch {
         };
         let game = tape.game();
         let (moves, proven) = match game.rules() {
-            Rules::Push => (game.continuation(solution), outcome.proven()),
+            Rules::Push => (game.continuation(solution), record.proven),
             // Until the first pull, jumps lead anywhere.
             _ if game.cost().pushes() == 0 => {
                 tape.wind_to(0);
-                (to_reverse(&self.level, solution)?, outcome.proven())
+                (to_reverse(&self.level, solution)?, record.proven)
             }
             _ => (pulls_from(game, &self.level, solution)?, Proven::None),
         };
@@ -110,7 +106,7 @@ impl BackgroundSearch {
         }
         let claim = match proven {
             Proven::None => "not proven optimal",
-            Proven::Primary if self.metric.moves_first() => "proven fewest moves",
+            Proven::Primary if record.metric.moves_first() => "proven fewest moves",
             Proven::Primary => "proven fewest pushes",
             Proven::Both => "proven optimal",
         };

@@ -1,9 +1,10 @@
 //! The state of the full-screen view, and what each action does to it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
+use parking_lot::Mutex;
 
 use super::keys::KeyAction;
 use super::search::{BackgroundSearch, HINT};

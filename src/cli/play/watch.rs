@@ -1,10 +1,11 @@
 //! Checks in the background whether the position is dead.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::job::BackgroundJob;
-use crate::cli::batch::lock;
 use crate::engine::solver::Allowance;
 use crate::questions::explain::Explanation;
 use crate::{Game, Options, Oracle, Position, Reason, Rules};
@@ -29,7 +30,7 @@ impl Watch {
         let is_over = rest.level().is_circular() && game.cost().pushes() > 0;
         let (pushing, options) = (game.rules() == Rules::Push, options.clone().threads(1));
         let job = BackgroundJob::start(move |cancel| {
-            let (mut oracle, options) = (lock(&oracle), options.cancel(cancel));
+            let (mut oracle, options) = (oracle.lock(), options.cancel(cancel));
             oracle.set_options(&options);
             let allowance = Allowance::new(&options).at_most(Some(NODES), Some(TIME));
             if is_over || allowance.trial(NODES / 2, |part| oracle.is_solvable(&rest, part))? {

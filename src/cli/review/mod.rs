@@ -10,12 +10,13 @@ use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 
 use super::args::{LimitArgs, MetricArgs};
-use super::batch::{Batch, Counter, Slot};
+use super::batch::ShownBatch;
 use super::exit::Exit;
 use super::input::{self, InputArgs, Item, Items};
 use super::interrupt;
 use super::print::{FormatArgs, OutputFormat, Prose};
 use crate::api::{Assessment, Question, Record, ReviewSummary, Start, guarded};
+use crate::files::batch::{Counter, Slot};
 use crate::files::machine::tune_allocator;
 use crate::render::Style;
 use crate::{Moves, Options, Status};
@@ -74,9 +75,11 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     // Each level has all the threads and all the memory.
     let (format, progress) =
         (&args.format.with_columns(ReviewSummary::default()), !args.no_progress);
-    let batch = Batch { options: &options, format, progress, parallel: false, counter };
-    let tally =
-        batch.run(input::readable(items, &unreadable), move |item, slot| job.work(&item, slot))?;
+    let batch = ShownBatch { options: &options, format, progress, parallel: false, counter };
+    let tally = batch
+        .run((0..).zip(input::readable(items, &unreadable)), move |_, item, slot| {
+            job.work(item, slot)
+        })?;
     Ok(if unreadable.load(Relaxed) { Exit::Failure } else { tally.exit() })
 }
 
@@ -94,14 +97,14 @@ impl Job {
             (OutputFormat::Brief, ..) => text::brief(&found),
             (_, Ok(level), Some(review)) => {
                 let words = ReviewWords { options, format, style: *style };
-                return slot.deliver(&found.record, &words.prose(level, review, &found));
+                format.render(slot.row, &found.record, &words.prose(level, review, &found))
             }
             _ => {
                 let prose = Prose { board: item.board.clone(), ..Prose::default() };
-                return slot.deliver(&found.record, &prose);
+                format.render(slot.row, &found.record, &prose)
             }
         };
-        slot.deliver_text(&found.record, text)
+        slot.deliver(&found.record, text)
     }
 
     fn assess(&self, item: &Item, slot: &mut Slot<'_>) -> Assessment {

@@ -13,6 +13,7 @@ use crate::api::Record;
 use crate::cli::output;
 use crate::cli::print::text;
 use crate::engine::trace::{Event, Observer, Snapshot};
+use crate::files::batch::SearchWatcher;
 use crate::questions::survey::Survey;
 use crate::render::{Scene, Style};
 use crate::{Cancel, Level, Options, Position, Progress, ProgressEvent};
@@ -57,8 +58,7 @@ pub(super) struct Debugger {
 /// The debugger on one level.
 pub(super) struct DebugSession<'a> {
     debugger: &'a Debugger,
-    /// The run's options, with the observer.
-    pub options: Options,
+    cancel: Cancel,
     next_counters: Duration,
 }
 
@@ -87,15 +87,15 @@ impl Debugger {
         }
     }
 
-    pub fn begin(
-        &self,
-        level: &Level,
-        record: &Record,
-        options: &Options,
-    ) -> Option<DebugSession<'_>> {
+    pub fn session(&self, cancel: &Cancel) -> DebugSession<'_> {
+        DebugSession { debugger: self, cancel: cancel.clone(), next_counters: Duration::ZERO }
+    }
+
+    /// Prints what is known at the start of a search, and gives the options with the observer.
+    fn observe(&self, level: &Level, record: &Record, options: &Options) -> Options {
         use DebugTopic::{Dlck, Feat, Sevt, Solv, SolvCreated, SolvDrawn};
         if !self.prints() {
-            return None;
+            return options.clone();
         }
         let opening = format!("Debugging {}\n", text::place(&record.file, record.level));
         self.dump(&(opening + &self.tables(level)), &options.cancel);
@@ -122,7 +122,7 @@ impl Debugger {
                 debugger.dump(&timed(&text, start), &cancel);
             });
         }
-        Some(DebugSession { debugger: self, options, next_counters: Duration::from_secs(1) })
+        options
     }
 
     fn tables(&self, level: &Level) -> String {
@@ -176,8 +176,13 @@ fn timed(text: &str, start: Instant) -> String {
     format!("[{:9.3} s] {text}\n", start.elapsed().as_secs_f64())
 }
 
-impl DebugSession<'_> {
-    pub fn watch(&mut self, progress: &Progress) {
+impl SearchWatcher for DebugSession<'_> {
+    fn begin(&mut self, level: &Level, record: &Record, options: &Options) -> Options {
+        self.next_counters = Duration::from_secs(1);
+        self.debugger.observe(level, record, options)
+    }
+
+    fn watch(&mut self, progress: &Progress) {
         if progress.elapsed >= self.next_counters {
             self.next_counters = Duration::from_secs(progress.elapsed.as_secs() + 1);
             self.end(progress);
@@ -185,7 +190,7 @@ impl DebugSession<'_> {
     }
 
     /// Prints the counters.
-    pub fn end(&self, progress: &Progress) {
+    fn end(&mut self, progress: &Progress) {
         if !self.debugger.has(&[DebugTopic::Prun]) {
             return;
         }
@@ -196,6 +201,6 @@ impl DebugSession<'_> {
             let _ = write!(line, " {rule} {count},");
         }
         let end = if progress.pruned.is_empty() { " nothing\n" } else { "\n" };
-        self.debugger.dump(&(line.trim_end_matches(',').to_owned() + end), &self.options.cancel);
+        self.debugger.dump(&(line.trim_end_matches(',').to_owned() + end), &self.cancel);
     }
 }

@@ -1,7 +1,6 @@
 //! The default command: solve every level of the input.
 
 mod debug;
-mod job;
 mod prose;
 mod run;
 mod tables;

@@ -1,23 +1,36 @@
 //! A level's result in words, and the remarks that go with it.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::job::{Job, Worked};
 use crate::api::{Record, Solving, Start, Why, guarded};
 use crate::cli::input::Item;
 use crate::cli::output;
-use crate::cli::print::{self, OutputFormat, Prose, text};
+use crate::cli::print::{self, FormatArgs, OutputFormat, Prose, text};
+use crate::files::batch::{Job, Worked};
 use crate::questions::survey::Survey;
-use crate::render::{Mark, Scene};
+use crate::render::{Mark, Scene, Style};
 use crate::{Game, Level, Oracle, Progress, Rules, Ruling, Status, verify};
 
-impl Job {
+/// A run, and how its results are put into words.
+pub(super) struct Narrator {
+    pub job: Job,
+    pub format: FormatArgs,
+    pub style: Style,
+    pub dead_squares: bool,
+    pub explain: bool,
+    pub has_pointed_to_after: AtomicBool,
+}
+
+impl Narrator {
     /// Says on standard error what a user may not expect of a level that is to be solved.
     pub fn remark_on(&self, item: &Item) {
-        if !self.start.needs_solution() && !self.allow_solved && self.starts_solved(item) {
+        if !self.job.start.needs_solution()
+            && !self.job.allow_solved
+            && self.job.starts_solved(item)
+        {
             text::note_required_push(&item.file, item.number);
         }
-        if self.start.needs_solution() || self.options.rules != Rules::Push {
+        if self.job.start.needs_solution() || self.job.options.rules != Rules::Push {
             return;
         }
         let place = || text::place(&item.file, item.number);
@@ -26,7 +39,7 @@ impl Job {
             let goals = text::counted(spare as u64, "spare goal", "spare goals");
             output::warn(format_args!("{}: {goals}", place()));
         }
-        let is_due = self.played.is_none() && !self.has_pointed_to_after.load(Relaxed);
+        let is_due = self.job.played.is_none() && !self.has_pointed_to_after.load(Relaxed);
         if is_due && has_pasted_moves(item) && !self.has_pointed_to_after.swap(true, Relaxed) {
             output::note(format_args!(
                 "note: {} is solved from its start; to go on from the moves under its board, \
@@ -38,17 +51,20 @@ impl Job {
 
     /// What there is to say if a limit left a level unsolved, and its file holds a solution.
     fn unused_solution(&self, item: &Item, record: &Record) -> Option<String> {
-        if !matches!(record.status, Status::Timeout | Status::Memory) || self.played.is_some() {
+        if !matches!(record.status, Status::Timeout | Status::Memory) || self.job.played.is_some() {
             return None;
         }
-        if !matches!(self.start, Start::Scratch) {
+        if !matches!(self.job.start, Start::Scratch) {
             return None;
         }
         if !Start::is_quick(&item.saved_games) {
             return Some("holds long saved games; --use-stored replays them".to_owned());
         }
-        let stored = super::job::solutions(&Start::AnyStored, item, &self.options).ok()?;
-        let stored = stored.iter().min_by_key(|moves| self.options.metric.rank(moves.cost()))?;
+        let stored = Start::AnyStored
+            .solutions(item.level.as_ref().ok()?, &item.saved_games, &self.job.options)
+            .ok()?;
+        let stored =
+            stored.iter().min_by_key(|moves| self.job.options.metric.rank(moves.cost()))?;
         Some(format!("holds a solution of {}; --use-stored starts from it", stored.cost()))
     }
 
@@ -64,7 +80,7 @@ impl Job {
         let Ok(level) = &item.level else {
             return Prose { board: item.board.clone(), ..Prose::default() };
         };
-        let rest = self.played.as_ref().map(Game::to_level);
+        let rest = self.job.played.as_ref().map(Game::to_level);
         let mut details = unused.map(|unused| format!("The file {unused}.\n")).unwrap_or_default();
         details += &text::improvement(record);
         let style = (!self.format.quiet).then_some(self.style);
@@ -72,13 +88,13 @@ impl Job {
         if self.format.verbose {
             if let Some(moves) = &record.solution {
                 details +=
-                    &text::measures(rest.as_ref().unwrap_or(level), moves, self.options.rules);
+                    &text::measures(rest.as_ref().unwrap_or(level), moves, self.job.options.rules);
             }
             details += &effort(record, solving.as_ref().map(Solving::progress));
         }
         Prose {
             board: self.board(rest.as_ref().unwrap_or(level)),
-            advice: text::advice(Some(*ending), record, &self.options),
+            advice: text::advice(Some(*ending), record, &self.job.options),
             details,
             ..Prose::default()
         }
@@ -88,9 +104,10 @@ impl Job {
         let (Ok(level), Status::Unsolvable) = (&item.level, record.status) else {
             return Why::default();
         };
-        let (options, start) = (self.options.clone().threads(1), Game::new(level));
-        let mut oracle = Oracle::new(level, &options).requiring_push(!self.allow_solved);
-        let (game, is_played) = (self.played.as_ref().unwrap_or(&start), self.played.is_some());
+        let (options, start) = (self.job.options.clone().threads(1), Game::new(level));
+        let mut oracle = Oracle::new(level, &options).requiring_push(!self.job.allow_solved);
+        let (game, is_played) =
+            (self.job.played.as_ref().unwrap_or(&start), self.job.played.is_some());
         guarded(|| Why::after_search(&mut oracle, game, is_played, record, &options))
             .unwrap_or_default()
     }

@@ -1,26 +1,27 @@
 //! A whole run of solving or optimizing: its input, its batch, and the files that it writes.
 
-use std::collections::HashMap;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 
 use super::debug::{DebugTopic, Debugger};
-use super::job::Job;
-use crate::api::Start;
+use super::prose::Narrator;
+use crate::api::{ErrorCode, Start};
 use crate::cli::args::LimitArgs;
-use crate::cli::batch::{Batch, Counter};
+use crate::cli::batch::ShownBatch;
 use crate::cli::certificate::Certifier;
 use crate::cli::exit::Exit;
-use crate::cli::input::{self, InputArgs, Items};
+use crate::cli::input::{self, InputArgs, Item, Items};
 use crate::cli::print::{FormatArgs, OutputFormat};
 use crate::cli::save::SaveArgs;
-use crate::cli::{interrupt, memory, output};
-use crate::engine::budget::Charge;
-use crate::files::journal::{BatchShard, Journal, Limits};
+use crate::cli::{interrupt, output};
+use crate::files::batch::{Counter, Job, Slot};
+use crate::files::journal::{BatchShard, Journal};
+use crate::files::machine::tune_allocator;
 use crate::files::save::Save;
 use crate::render::Style;
 use crate::{Game, Moves, Options};
@@ -115,86 +116,94 @@ impl<'a> RunPlan<'a> {
         (self.input.is_on_disk() && self.single().is_none()).then(|| Box::new(count) as Counter)
     }
 
-    fn job(mut self, shard: BatchShard, played: Option<Game>, save: Option<Save>) -> Result<Job> {
-        let others = [self.args.journal.as_deref(), self.args.save.output.as_deref()];
+    fn set_up(
+        mut self,
+        shard: BatchShard,
+        played: Option<Game>,
+        save: Option<Save>,
+    ) -> Result<Run> {
+        let Self { args, limits, dead_squares, explain, .. } = self;
+        let others = [args.journal.as_deref(), args.save.output.as_deref()];
         let certifier = |path| Certifier::new(path, &self.input, &others, &mut self.options);
         let certifier = self.certificate.map(certifier).transpose()?;
-        let Self {
-            args, limits, options, start, debug, dead_squares, allow_solved, explain, ..
-        } = self;
         let open = |path| Journal::open(path, shard, output::notify());
         let journal = args.journal.as_deref().map(open).transpose()?;
-        let (size, beside) = (limits.memory(), journal.as_ref().map_or(0, Journal::bytes));
-        memory::tune_allocator(size, options.threads);
-        let options = options.cancel(interrupt::cancel());
-        let seconds = options.time_limit.map(|time| time.as_secs_f64());
-        Ok(Job {
-            limits: Limits { seconds, nodes: options.node_limit, memory: size },
-            _journal_charge: Charge::forced(
-                &options.memory,
-                beside.min(options.memory.bytes() / 4 * 3),
-            ),
-            options,
-            shard,
-            start,
-            played,
-            journal,
-            save,
-            certifier,
-            unfinished: Mutex::new(HashMap::new()),
-            has_pointed_to_after: AtomicBool::new(false),
-            debugger: Debugger::new(debug, args.format.format() == OutputFormat::Text),
+        tune_allocator(limits.memory(), limits.threads());
+        let options = self.options.cancel(interrupt::cancel());
+        let mut job = Job::new(options, limits.memory(), shard, journal);
+        (job.start, job.allow_solved) = (self.start, self.allow_solved);
+        (job.played, job.save) = (played, save);
+        let narrator = Narrator {
+            job,
             format: args.format.clone(),
             style: Style::for_stream(std::io::stdout().is_terminal()),
             dead_squares,
-            allow_solved,
             explain,
-        })
+            has_pointed_to_after: AtomicBool::new(false),
+        };
+        let debugger = Debugger::new(self.debug, args.format.format() == OutputFormat::Text);
+        Ok(Run { narrator, debugger, certifier })
     }
 
     pub fn run(self) -> Result<Exit> {
         let (args, shard) = (self.args, self.args.shard.unwrap_or(BatchShard::WHOLE));
         let (items, played, save) = self.open()?;
         let counter = self.counter(shard);
-        let job = Arc::new(self.job(shard, played, save)?);
-        if job.keeps_results() || job.certifier.is_some() {
+        let run = Arc::new(self.set_up(shard, played, save)?);
+        let job = &run.narrator.job;
+        if job.keeps_results() || run.certifier.is_some() {
             output::outlive_reader();
             interrupt::outlive_second_signal();
         }
 
         let unreadable = Arc::new(AtomicBool::new(false));
-        let (reader, worker) = (Arc::clone(&job), Arc::clone(&job));
-        let levels = input::readable(items, &unreadable);
-        let tasks = (0..).zip(levels).filter(move |&(index, _)| shard.holds(index));
-        let tasks = tasks.inspect(move |(index, item)| {
-            let save = reader.save.as_ref().filter(|_| !reader.options.cancel.is_cancelled());
-            save.inspect(|save| save.begin(*index, item));
-        });
-
+        let (reader, worker) = (Arc::clone(&run), Arc::clone(&run));
+        let levels = (0..).zip(input::readable(items, &unreadable));
+        let levels = levels.filter(move |(index, item)| reader.narrator.job.admit(*index, item));
         // Dumps are printed as they come, so they need the output to themselves.
-        let quiet = !job.debugger.prints();
-        let batch = Batch {
+        let quiet = !run.debugger.prints();
+        let batch = ShownBatch {
             options: &job.options,
             format: &args.format,
             progress: quiet && !args.no_progress,
             parallel: quiet,
             counter,
         };
-        let tally = batch.run(tasks, move |(index, item), slot| worker.work(index, &item, slot));
+        let tally = batch.run(levels, move |index, item, slot| worker.work(index, item, slot));
 
-        let unreadable = unreadable.load(Relaxed);
-        let finished = tally.is_ok() && !unreadable && !job.options.cancel.is_cancelled();
-        let kept = job.keep_unfinished();
-        let closed = job.journal.as_ref().map_or(Ok(()), |journal| journal.close(finished));
-        let saved = job.save.as_ref().map_or(Ok(true), Save::finish);
-        let saved = saved.map(|is_saved| if is_saved { Exit::Success } else { Exit::Failure });
-        let saved = saved.unwrap_or_else(|error| {
+        let has_read_all = !unreadable.load(Relaxed);
+        let closed = job.close(tally.is_ok() && has_read_all);
+        let is_saved = job.save.as_ref().map_or(Ok(true), Save::finish).unwrap_or_else(|error| {
             output::error(format_args!("{error:#}"));
-            Exit::Failure
+            false
         });
-        let exit =
-            tally?.exit().max(saved).max(if unreadable { Exit::Failure } else { Exit::Success });
-        let certified = job.certifier.as_ref().map_or(Ok(()), |it| it.write(&job.options));
-        kept.and(closed).and(certified).map(|()| exit)
+        let least = if is_saved && has_read_all { Exit::Success } else { Exit::Failure };
+        let exit = tally?.exit().max(least);
+        let certified = run.certifier.as_ref().map_or(Ok(()), |it| it.write(&job.options));
+        closed.and(certified).map(|()| exit)
+    }
+}
+
+/// What the threads of a run share.
+struct Run {
+    narrator: Narrator,
+    debugger: Debugger,
+    certifier: Option<Certifier>,
+}
+
+impl Run {
+    fn work(&self, index: u64, item: &Item, slot: &mut Slot<'_>) -> Result<()> {
+        let Self { narrator, debugger, certifier } = self;
+        narrator.remark_on(item);
+        let (began, mut session) = (Instant::now(), debugger.session(&narrator.job.options.cancel));
+        narrator.job.work(index, item, slot, &mut session, |mut worked, slot| {
+            let record = &mut worked.record;
+            if let (Some(ErrorCode::NoSolution), Some(error)) = (record.code, &mut record.error) {
+                *error += "; give one with --solution";
+            }
+            certifier.iter().for_each(|certifier| certifier.note(item, record, began));
+            let prose = narrator.prose(item, &worked);
+            slot.deliver(&worked.record, narrator.format.render(slot.row, &worked.record, &prose))
+        })
     }
 }

@@ -239,3 +239,9 @@ impl Inputs {
         }
     }
 }
+
+impl From<&Item> for crate::api::Origin {
+    fn from(item: &Item) -> Self {
+        Self { file: item.file.to_string(), level: item.number, title: item.title.clone() }
+    }
+}

@@ -53,7 +53,7 @@ impl Index {
 }
 
 /// A journal that this process has locked.
-pub struct Journal {
+pub(crate) struct Journal {
     path: PathBuf,
     shard: BatchShard,
     notify: Notify,
@@ -112,9 +112,6 @@ fn open_alone(path: &Path, _: &Notify) -> io::Result<Option<File>> {
 
 impl Journal {
     /// Opens or creates the journal of a shard, and drops a torn last line.
-    ///
-    /// # Errors
-    /// If the file is no journal, cannot be written, or is in use by another process.
     pub fn open(path: &Path, shard: BatchShard, notify: Notify) -> anyhow::Result<Self> {
         let name = shown_path(path);
         let Some(file) =
@@ -146,13 +143,13 @@ impl Journal {
     }
 
     /// The memory that the journal holds.
-    pub(crate) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         size_of_val(&self.by_place.0[..]) + size_of_val(&self.by_content.0[..])
     }
 
     /// What earlier runs found for the puzzle and search of `wanted`, judged by its limits.
     /// A result for the same place is preferred.
-    pub(crate) fn recall(&self, wanted: &Entry) -> anyhow::Result<Option<Recalled>> {
+    pub fn recall(&self, wanted: &Entry) -> anyhow::Result<Option<Recalled>> {
         let content = hash((&wanted.puzzle, &wanted.search));
         let here = self.by_place.offsets((content, &wanted.result.file, wanted.result.level));
         let mut newest: Option<Recalled> = None;
@@ -180,12 +177,12 @@ impl Journal {
         Ok(newest)
     }
 
-    pub(crate) fn append(&self, entry: &Entry) -> anyhow::Result<()> {
+    pub fn append(&self, entry: &Entry) -> anyhow::Result<()> {
         self.write(&JournalLine { journal: VERSION, entry: Some(entry), finished: None })
     }
 
     /// Notes whether the run came to the end of its input, and waits for the disk.
-    pub(crate) fn close(&self, finished: bool) -> anyhow::Result<()> {
+    pub fn close(&self, finished: bool) -> anyhow::Result<()> {
         if finished && !self.tail.lock().finished {
             self.write(&JournalLine { journal: VERSION, entry: None, finished: Some(self.shard) })?;
         }

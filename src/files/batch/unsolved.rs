@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::cli::print::text::place;
-use crate::cli::record::{LevelStatus, Record, ResultCounts};
+use crate::Status;
+use crate::api::{Record, ResultCounts};
+use crate::files::wording::place;
 
 /// How many levels of each status are remembered, and how many ranges of them are named.
 const MOST_LEVELS: usize = 2_000;
@@ -11,11 +12,11 @@ const MOST_RANGES: usize = 30;
 
 /// For each status, the files and numbers of its first levels, by row.
 #[derive(Default)]
-pub(super) struct Unsolved(BTreeMap<LevelStatus, BTreeMap<u64, (String, usize)>>);
+pub(super) struct Unsolved(BTreeMap<Status, BTreeMap<u64, (String, usize)>>);
 
 impl Unsolved {
     pub fn add(&mut self, row: u64, record: &Record) {
-        if record.status != LevelStatus::Solved {
+        if record.status != Status::Solved {
             let levels = self.0.entry(record.status).or_default();
             levels.insert(row, (record.file.clone(), record.level));
             if levels.len() > MOST_LEVELS {
@@ -26,7 +27,7 @@ impl Unsolved {
 
     /// For each status, a line such as `timeout: a.sok, level 3, 5-9; b.sok, level 1`.
     pub fn lines(&self, tally: &ResultCounts) -> Vec<String> {
-        let line = |(&status, levels): (&LevelStatus, &BTreeMap<_, _>)| {
+        let line = |(&status, levels): (&Status, &BTreeMap<_, _>)| {
             let levels: Vec<&(String, usize)> = levels.values().collect();
             let ranges = levels.chunk_by(|a, b| a.0 == b.0 && a.1 + 1 == b.1).take(MOST_RANGES);
             let (mut line, mut last_file, mut named) = (format!("{}:", status.name()), None, 0);

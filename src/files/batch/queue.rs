@@ -14,7 +14,8 @@ const OVERHEAD: usize = 64;
 /// Takes texts in any order of rows, and gives them back from row 0 on.
 #[derive(Default)]
 pub(super) struct Queue {
-    next: u64,
+    /// The row that is given back next.
+    pub next: u64,
     held: BTreeMap<u64, String>,
     held_bytes: usize,
     spill: Option<Spill>,
