@@ -195,14 +195,6 @@ impl Record {
         Self { status: error.status(), code: Some(error.code), error: Some(error.message), ..self }
     }
 
-    /// As [`Record::with_error`], for a cause that has no code of its own.
-    #[must_use]
-    pub fn failed(self, status: Status, cause: impl std::fmt::Display) -> Self {
-        let is_internal = status == Status::Error;
-        let code = if is_internal { ErrorCode::Internal } else { ErrorCode::InvalidLevel };
-        self.with_error(Error::new(code, cause))
-    }
-
     /// The JSON of solving. With a numbering, it has the solution as `actions` too.
     pub fn with_actions(&self, actions: Option<Numbering>) -> impl Serialize {
         LaidOut { record: self, layout: Layout::Json, actions }

@@ -36,12 +36,16 @@ impl Start {
     /// The memory that working from [`Start::solutions`] takes, beside that of the searches.
     pub fn bytes(&self, games: &[SavedGame]) -> usize {
         let longest = || games.iter().map(SavedGame::expanded_length).max();
-        COPIES
-            * match self {
-                Self::Scratch => 0,
-                Self::AnyStored | Self::Stored => longest().unwrap_or(0),
-                Self::Given(moves) => moves.as_str().len(),
-            }
+        match self {
+            Self::Scratch => 0,
+            Self::AnyStored | Self::Stored => COPIES * longest().unwrap_or(0),
+            Self::Given(moves) => Self::bytes_of(moves),
+        }
+    }
+
+    /// The memory that it takes to replay, store and print some moves.
+    pub(crate) fn bytes_of(moves: &Moves) -> usize {
+        COPIES * moves.as_str().len()
     }
 
     /// Whether some saved games are short enough to be replayed for a mere remark.

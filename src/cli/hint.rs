@@ -7,7 +7,7 @@ use super::exit::Exit;
 use super::input::{InputArgs, Item};
 use super::print::{self, FormatArgs, OutputFormat, Prose, text};
 use super::{interrupt, memory, output};
-use crate::api::{self, Error, ErrorCode, Question, Record, Resolution, Why};
+use crate::api::{self, Error, Question, Record, Resolution, Why};
 use crate::render::{Mark, Scene, Style};
 use crate::{Direction, Game, Moves, Oracle, Step, Tiling};
 
@@ -92,9 +92,8 @@ impl Args {
         }
     }
 
-    fn invalid(&self, item: &Item, cause: &str) -> Result<Exit> {
-        let record = Record::of(item, self.search.metric.metric())
-            .with_error(Error::new(ErrorCode::InvalidLevel, cause));
+    fn invalid(&self, item: &Item, error: &Error) -> Result<Exit> {
+        let record = Record::of(item, self.search.metric.metric()).with_error(error.clone());
         let extras = extras(&Why::default(), None);
         let prose = Prose { board: item.board.clone(), extras, ..Prose::default() };
         self.format.print_one(&record, &prose).map(|()| Exit::Failure)

@@ -133,7 +133,11 @@ fn draw_sheet(args: &Args, kind: Kind, items: impl Iterator<Item = Result<Item>>
     for item in items {
         let Ok(item) = item.inspect_err(|error| report(format!("{error:#}"))) else { continue };
         if let Err(cause) = &item.level {
-            report(format!("{} is invalid: {}", place(&item.file, item.number), sanitize(cause)));
+            report(format!(
+                "{} is invalid: {}",
+                place(&item.file, item.number),
+                sanitize(&cause.message)
+            ));
         }
         let caption = sheet_caption(item.number, item.title.as_deref());
         let panel = Panel::new(item.level.as_ref().ok(), caption);
@@ -177,8 +181,10 @@ fn sheet_caption(number: usize, title: Option<&str>) -> String {
 }
 
 fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Result<Exit> {
-    let level =
-        item.level.as_ref().map_err(|cause| anyhow!("invalid level: {}", sanitize(cause)))?;
+    let level = item
+        .level
+        .as_ref()
+        .map_err(|cause| anyhow!("invalid level: {}", sanitize(&cause.message)))?;
     let moves = match given {
         None if kind == Kind::Gif => match solve(args, item, level) {
             Ok(moves) => moves,

@@ -57,7 +57,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         Ok(level) => level,
         Err(cause) => {
             return print(
-                blank.failed(Status::Invalid, cause),
+                blank.with_error(cause.clone()),
                 Prose { board: item.board, ..Prose::default() },
             );
         }

@@ -71,6 +71,11 @@ pub(crate) struct SaveArgs {
 }
 
 impl SaveArgs {
+    /// Whether solutions are to be stored.
+    pub fn is_given(&self) -> bool {
+        self.output.is_some() || self.in_place
+    }
+
     /// Opens the input, and what will store its solutions. It fails at once if that cannot be done.
     pub fn open(
         &self,

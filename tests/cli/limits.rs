@@ -24,6 +24,16 @@ fn moves_that_memory_cannot_hold_cost_only_their_level() {
 }
 
 #[test]
+fn moves_played_first_are_stored_only_if_memory_can_hold_them() {
+    let desk = Desk::new(HALL);
+    let line = "in.xsb --after 500000(rl) -o out.sok --memory";
+    desk.refuse(&format!("{line} 12M"), "--after: storing so many steps needs more memory");
+    assert!(!desk.path("out.sok").exists());
+    desk.succeed(&format!("{line} 32M"));
+    assert_eq!(desk.succeed("verify out.sok --json").json()[0]["moves"], 1_000_003);
+}
+
+#[test]
 fn long_solutions_that_fit_one_at_a_time_take_turns() {
     let desk = Desk::new(&long(400_000).repeat(3));
     assert_eq!(statuses(&desk, "optimize in.xsb --memory 16M -j 3 --max-nodes 0"), ["solved"; 3]);

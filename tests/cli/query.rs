@@ -164,4 +164,8 @@ fn every_error_has_a_code_and_names_no_flag() {
         );
     }
     assert_eq!(found[7]["position"], json!([4, 1]));
+    for command in ["solve", "hint"] {
+        let solved = run(&[command, "--json"], cases[6].0["level"].as_str().unwrap());
+        assert_eq!(solved.json()[0]["code"], "too-few-goals");
+    }
 }

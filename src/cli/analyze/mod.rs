@@ -12,7 +12,7 @@ use super::exit::Exit;
 use super::input::{InputArgs, Item};
 use super::output;
 use super::print::{FormatArgs, OutputFormat};
-use crate::api::{AnalyzeRequest, Description, Error, ErrorCode};
+use crate::api::{AnalyzeRequest, Description};
 use crate::files::machine::default_threads;
 use crate::render::Style;
 
@@ -117,9 +117,7 @@ impl View {
         let request = AnalyzeRequest { brief: self.brief, cells: self.verbose || !is_json };
         let description = match &item.level {
             Ok(level) => Description::of(item.into(), level, &request),
-            Err(cause) => {
-                Description::invalid(item.into(), Error::new(ErrorCode::InvalidLevel, cause))
-            }
+            Err(cause) => Description::invalid(item.into(), cause.clone()),
         };
         if is_json {
             serde_json::to_string(&description).expect("plain fields serialise") + "\n"

@@ -1,10 +1,10 @@
 //! A level's description in words, with its features drawn on the board.
 
-use crate::Level;
 use crate::api::{Description, FeatureCells};
 use crate::cli::input::{Item, sanitize};
 use crate::cli::print::text::{counted, heading};
 use crate::render::{Mark, Scene, Style};
+use crate::{Level, Position};
 
 /// Boards up to this wide are drawn side by side.
 const NARROW: usize = 37;
@@ -15,8 +15,8 @@ pub(super) fn block(item: &Item, facts: &Description, style: Option<Style>) -> S
     let level = match &item.level {
         Ok(level) => level,
         Err(cause) => {
-            text.extend(style.map(|_| point_at_fault(item)));
-            return text + &format!("Invalid level: {}\n", sanitize(cause));
+            text.extend(style.map(|_| point_at_fault(item, cause.position)));
+            return text + &format!("Invalid level: {}\n", sanitize(&cause.message));
         }
     };
     text.extend(style.map(|style| match &facts.cells {
@@ -99,12 +99,12 @@ fn boards(level: &Level, cells: &FeatureCells, style: Style) -> String {
 }
 
 /// The rows as they were read, with a pointer under the fault.
-fn point_at_fault(item: &Item) -> String {
+fn point_at_fault(item: &Item, fault: Option<Position>) -> String {
     let mut text = String::new();
     for (y, row) in item.board.lines().enumerate() {
         text += row;
         text.push('\n');
-        if let Some(at) = item.fault.filter(|at| usize::from(at.y()) == y) {
+        if let Some(at) = fault.filter(|at| usize::from(at.y()) == y) {
             text += &format!("{:1$}^ here\n", "", at.x().into());
         }
     }

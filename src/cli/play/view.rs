@@ -70,7 +70,7 @@ pub(super) fn draw(session: &Session, style: Style, (columns, rows): (usize, usi
         (None, _) => {
             let item = session.item();
             frame.lines.extend(item.board.lines().map(|row| line(row, "0")));
-            let cause = item.level.as_ref().err().map_or("", String::as_str);
+            let cause = item.level.as_ref().err().map_or("", |error| &error.message);
             foot.push(line(&format!("Invalid level: {cause}"), BAD));
             foot.extend([line(&session.message, "0"), line(REMINDER, FAINT)]);
         }

@@ -19,7 +19,7 @@ use crate::api::{Assessment, Question, Record, ReviewSummary, Start, guarded};
 use crate::files::batch::{Counter, Slot};
 use crate::files::machine::tune_allocator;
 use crate::render::Style;
-use crate::{Moves, Options, Status};
+use crate::{Moves, Options};
 use text::ReviewWords;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -116,7 +116,7 @@ impl Job {
                 actions,
                 ..Question::about(level, &self.options)
             },
-            Err(cause) => return Assessment::failed(blank.failed(Status::Invalid, cause), actions),
+            Err(cause) => return Assessment::failed(blank.with_error(cause.clone()), actions),
         };
         let intended = self.given.lock().take().map_or(Start::AnyStored, Start::Given);
         slot.join();

@@ -14,6 +14,7 @@ use super::exit::Exit;
 use super::input::InputArgs;
 use crate::Options;
 use crate::api::Start;
+use crate::engine::budget::Charge;
 use debug::DebugTopic;
 pub(crate) use run::{RunArgs, RunPlan};
 
@@ -95,8 +96,15 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     let start = if args.use_stored { Start::AnyStored } else { Start::Scratch };
     let after = args.after.as_ref().map(|argument| args.input.read_moves(argument));
+    let after = after.transpose().context("--after")?;
+    // A result is kept with these moves in front of its own.
+    let mut copies = Charge::new(&options.memory);
+    if let Some(moves) = after.as_ref().filter(|_| args.run.keeps_results()) {
+        let refusal = "--after: storing so many steps needs more memory; allow more with --memory";
+        copies.add(Start::bytes_of(moves)).ok().context(refusal)?;
+    }
     let mut request = RunPlan::new(&args.input, &args.run, limits, options, start);
-    request.after = after.transpose().context("--after")?;
+    request.after = after;
     (request.debug, request.dead_squares) = (&args.debug, args.dead_squares);
     (request.allow_solved, request.explain) = (args.solved.allow_solved, args.explain);
     request.certificate = args.certificate.as_deref();

@@ -48,6 +48,13 @@ pub(crate) struct RunArgs {
     shard: Option<BatchShard>,
 }
 
+impl RunArgs {
+    /// Whether results go to a collection or a journal.
+    pub(super) fn keeps_results(&self) -> bool {
+        self.save.is_given() || self.journal.is_some()
+    }
+}
+
 /// What a command asks for.
 pub(crate) struct RunPlan<'a> {
     input: InputArgs,

@@ -267,7 +267,7 @@ impl Job {
         let blank = self.blank(task.item);
         let level = match &task.item.level {
             Ok(level) => level,
-            Err(cause) => return Worked::failed(blank, Error::new(ErrorCode::InvalidLevel, cause)),
+            Err(error) => return Worked::failed(blank, error.clone()),
         };
         if self.options.rules != Rules::Push
             && let Err(cause) = Game::with_rules(level, self.options.rules)

@@ -13,10 +13,9 @@ use super::host::{Host, Unattended};
 use super::list::LevelList;
 use super::recorder::Recorder;
 use super::sources::{CLIPBOARD, Opener, Origin, is_stdin, is_stream};
+use crate::api::Error;
 use crate::files::wording::sanitize;
-use crate::{
-    Collection, Level, MemoryLimit, Options, Position, Puzzle, PuzzleError, ReadOptions, SavedGame,
-};
+use crate::{Collection, Level, MemoryLimit, Options, Puzzle, PuzzleError, ReadOptions, SavedGame};
 
 /// The inputs of a command, and how to read them.
 #[derive(Clone, Debug)]
@@ -71,9 +70,7 @@ pub struct Item {
     /// The rows, each ending in a line feed, and safe for a terminal.
     pub board: String,
     /// The level, or why it is invalid, with the line and the position.
-    pub level: Result<Level, String>,
-    /// Where on the board the fault of an invalid level lies.
-    pub fault: Option<Position>,
+    pub level: Result<Level, Error>,
     /// The solutions and unfinished games stored with it.
     pub saved_games: Vec<SavedGame>,
 }
@@ -141,8 +138,9 @@ impl Inputs {
     ///
     /// # Errors
     /// Why it is invalid, in the host's terms.
-    pub fn level(&self, puzzle: &Puzzle) -> Result<Level, String> {
-        self.playable(puzzle).map_err(|error| self.explain(&error))
+    pub fn level(&self, puzzle: &Puzzle) -> Result<Level, Error> {
+        self.playable(puzzle)
+            .map_err(|error| Error { message: self.explain(&error), ..error.into() })
     }
 
     fn playable(&self, puzzle: &Puzzle) -> Result<Level, PuzzleError> {
@@ -220,7 +218,7 @@ impl Inputs {
     }
 
     fn item(&self, file: Arc<str>, origin: Origin, number: usize, mut puzzle: Puzzle) -> Item {
-        let level = self.playable(&puzzle);
+        let level = self.level(&puzzle);
         let board = match level {
             Ok(_) => puzzle.rows().to_owned(),
             Err(_) => {
@@ -233,8 +231,7 @@ impl Inputs {
             number,
             title: puzzle.title().map(str::to_owned),
             board,
-            fault: level.as_ref().err().and_then(PuzzleError::position),
-            level: level.map_err(|error| self.explain(&error)),
+            level,
             saved_games: std::mem::take(puzzle.saved_games_mut()),
         }
     }

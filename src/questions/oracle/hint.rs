@@ -21,6 +21,8 @@ use crate::game::referee::{Game, trail, verify};
 
 /// The most work, about a second's, that goes into solving one earlier position.
 const RETRACING_WORK: u64 = 1 << 30;
+/// Retracing holds two more copies of a game, which must stay small beside any limit on memory.
+const MOST_RETRACED_MOVES: u32 = 1 << 19;
 
 /// The last solution that an oracle gave. Unlike the memo, this is kept on every kind of level.
 pub(super) struct LastSolution {
@@ -111,6 +113,7 @@ impl Oracle {
         let knows_solution = self.known_solution(&position).is_some();
         if self.options.stops_at_first_solution()
             && self.last_solution.is_none()
+            && game.cost().moves() <= MOST_RETRACED_MOVES
             && !self.is_won(game, &position)
             && self.settle_without_search(&position, &allowance) != Some(false)
         {
