@@ -111,15 +111,17 @@ impl Oracle {
     pub(crate) fn solve_for_hint(&mut self, game: &Game) -> (Outcome, Option<Moves>) {
         let (position, allowance) = self.begin(game);
         let knows_solution = self.known_solution(&position).is_some();
-        if self.options.stops_at_first_solution()
-            && self.last_solution.is_none()
-            && game.cost().moves() <= MOST_RETRACED_MOVES
-            && !self.is_won(game, &position)
-            && self.settle_without_search(&position, &allowance) != Some(false)
-        {
-            self.retrace(game, &allowance);
+        let mut options = self.options.clone();
+        if options.stops_at_first_solution() && self.last_solution.is_none() {
+            // For that long a search stays on one thread, so that a later run can repeat it.
+            options.solo_ticks = RETRACING_WORK;
+            let is_open = !self.is_won(game, &position)
+                && self.settle_without_search(&position, &allowance) != Some(false);
+            if is_open && game.cost().moves() <= MOST_RETRACED_MOVES {
+                self.retrace(game, &options, &allowance);
+            }
         }
-        let (nodes, options) = (allowance.nodes_spent(), self.options.clone());
+        let nodes = allowance.nodes_spent();
         let mut outcome = self.solve_within(game, &options, &allowance);
         outcome.progress.nodes += nodes;
         let hint = outcome.solution().map(|solution| match outcome.proven() {
@@ -129,23 +131,22 @@ impl Oracle {
         (outcome, hint)
     }
 
-    /// Solves a few of the game's positions, the earliest first and on one thread, so that every
-    /// run finds the same solutions. A position that lies on an earlier one's solution costs nothing.
+    /// Solves a few earlier positions of a game as their hints did, the earliest first. A position
+    /// that lies on an earlier one's solution costs nothing.
     ///
     /// The numbers of pushes before these positions are the leading binary digits of the game's: 0,
-    /// 8, 12 and 13 for 13. As in Brent's detection of cycles, a solution that is followed is thus
-    /// found again until the count carries, and the next one for at least twice as long. So a game
-    /// that follows hints soon keeps to one solution, and from the start it does so at once.
-    fn retrace(&mut self, game: &Game, allowance: &Allowance) {
+    /// 8 and 12 for 13. As in Brent's detection of cycles, a solution that is followed is thus found
+    /// again until the count carries, and the next one for at least twice as long. So a game that
+    /// follows hints soon keeps to one solution, and from the start it does so at once.
+    fn retrace(&mut self, game: &Game, options: &Options, allowance: &Allowance) {
         let (pushes, moves) = (game.cost().pushes(), game.moves());
         let (mut replay, mut steps) = (Game::new(game.level()), moves.steps());
         let mut counts =
             Vec::from_iter((0..=32).rev().map(|bits| u64::from(pushes) >> bits << bits));
         counts.dedup();
-        // The search from the position itself keeps at least half of each limit.
-        let mut share = allowance.part_of_time(2);
-        share = share.at_most(self.options.node_limit.map(|nodes| nodes / 2), None);
-        let options = self.options.clone().threads(1);
+        counts.pop();
+        // The search from the position itself keeps three quarters of each limit.
+        let share = allowance.part_of_time(4).at_most(options.node_limit.map(|it| it / 4), None);
         for count in counts {
             while u64::from(replay.cost().pushes()) < count {
                 let step = steps.next().expect("the game has that many pushes");
@@ -153,7 +154,7 @@ impl Oracle {
             }
             let mut part = share.at_most(None, None);
             part.cap_work(RETRACING_WORK);
-            let progress = self.solve_within(&replay, &options, &part).progress;
+            let progress = self.solve_within(&replay, options, &part).progress;
             share.spend(progress.nodes, progress.work);
         }
         allowance.spend(share.nodes_spent(), share.work_spent());
