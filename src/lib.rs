@@ -30,11 +30,10 @@
 //! | Ask for any of these in plain data or JSON, as other languages do | [`api`] |
 //! | Make levels | [`generate::Generator`] |
 //!
-//! The default `cli` feature builds the program. The `serde` feature gives the file types their JSON form.
+//! The default features, `cli` and `clipboard`, build the program; the library needs neither. `files` adds
+//! folders, archives and safe writing, `raster` adds PNG and GIF, and `serde` gives the file types their JSON form.
 
 #![warn(missing_docs)]
-// Debug output and `analyze` are the only users of some internals.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod api;
 mod bindings;
@@ -61,7 +60,7 @@ pub use engine::policy::{SolvedLevel, Weights, train_ranker};
 pub use engine::solver::{
     Algorithm, Options, Outcome, Progress, Proven, SolutionError, Solver, Status, StopReason,
 };
-pub use engine::trace::ProgressEvent;
+pub use engine::trace::{Event, ProgressEvent, Snapshot};
 pub use format::{
     Collection, Editor, Format, Legend, LegendError, MovesError, Notes, Puzzle, PuzzleError,
     ReadError, ReadOptions, Reader, Remedy, SavedGame, WriteOptions, Writer,

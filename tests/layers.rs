@@ -19,7 +19,12 @@ const SECRETS: &[(&str, &str)] = &[
     // `Reader::open` and `Format::from_path` are in the library without any feature.
     // A tuning build reads the weights that its environment names.
     ("std::fs std::path", "cli/ files/ bindings/ format/open.rs engine/policy/weights.rs"),
-    ("std::time::Instant std::time::SystemTime", "cli/ files/ engine/clock.rs"),
+    ("std::time::Instant std::time::SystemTime", "cli/ files/ engine/clock.rs bindings/python.rs"),
+    // The bindings reach the engine only through what the library exports.
+    (
+        "crate::engine crate::questions",
+        "lib.rs engine/ questions/ generate/ render/ api/ files/ cli/",
+    ),
 ];
 
 static OURS: LazyLock<Crate> =
@@ -265,14 +270,12 @@ fn no_part_imports_a_later_one() {
 }
 
 #[test]
-#[ignore = "holds once the command line is thin"]
 fn no_folder_has_a_circle_of_imports() {
     let faults = OURS.imports_in_circles();
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
-#[ignore = "holds once the command line is thin"]
 fn no_part_knows_what_it_may_not() {
     let leaks = OURS.leaks();
     assert!(leaks.is_empty(), "{leaks:#?}");

@@ -53,13 +53,13 @@ pub struct Description {
     pub labelled: Option<bool>,
     /// Whether the level starts solved.
     pub circular: Option<bool>,
-    /// How many [`FeatureCells::dead_squares`] there are.
+    /// How many [`MarkedCells::dead_squares`] there are.
     pub dead_squares: Option<usize>,
-    /// How many [`FeatureCells::frozen_boxes`] there are.
+    /// How many [`MarkedCells::frozen_boxes`] there are.
     pub frozen_boxes: Option<usize>,
-    /// How many [`FeatureCells::tunnels`] there are.
+    /// How many [`MarkedCells::tunnels`] there are.
     pub tunnels: Option<usize>,
-    /// How many [`FeatureCells::rooms`] there are.
+    /// How many [`MarkedCells::rooms`] there are.
     pub rooms: Option<usize>,
     /// The rotations and mirrorings that keep the play area, the goals and the boxes.
     pub symmetry: Option<Vec<&'static str>>,
@@ -73,13 +73,13 @@ pub struct Description {
     pub unsolvable: Option<String>,
     /// The cells of each feature, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub cells: Option<FeatureCells>,
+    pub cells: Option<MarkedCells>,
 }
 
 /// Where the features of a level lie.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct FeatureCells {
+pub struct MarkedCells {
     /// The cells from which a lone box reaches no goal.
     pub dead_squares: Vec<Position>,
     /// The boxes that can never move, except onto a dead square.
@@ -125,7 +125,7 @@ impl Description {
         let narrow = Vec::from_iter(area.into_iter().filter(|&at| is_narrow(level, at)));
         let Survey { dead_squares, frozen_boxes, rooms, .. } = survey;
         let cells =
-            FeatureCells { dead_squares, frozen_boxes, rooms, tunnels: level.groups(&narrow) };
+            MarkedCells { dead_squares, frozen_boxes, rooms, tunnels: level.groups(&narrow) };
         Self {
             dead_squares: Some(cells.dead_squares.len()),
             frozen_boxes: Some(cells.frozen_boxes.len()),

@@ -48,7 +48,7 @@ mod start;
 mod why;
 
 pub use actions::Numbering;
-pub use analyze::{AnalyzeRequest, Description, FeatureCells, analyze};
+pub use analyze::{AnalyzeRequest, Description, MarkedCells, analyze};
 pub use answer::Answer;
 pub use diagram::{BoardCells, Diagram, Listed, Listing, Unlisted, diagram, draw, list, write};
 pub use error::{Error, ErrorCode, guarded};
@@ -65,6 +65,7 @@ pub use request::{Ask, OptimizeRequest, Request, TextOrList, parse_time};
 pub use review::{Assessment, ReviewSummary, review};
 pub use route::{RouteRequest, Routing, route};
 pub use server::{PendingAnswer, Server};
+#[cfg(feature = "files")]
 pub(crate) use solve::best_first;
 pub use solve::{Resolution, Solving, optimize, solve};
 pub use start::Start;

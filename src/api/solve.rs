@@ -13,7 +13,7 @@ use super::request::OptimizeRequest;
 use super::start::Start;
 use super::why::Why;
 use crate::engine::solver::Allowance;
-use crate::{Game, Level, Moves, Options, Outcome, Progress, Rules, Solver, StopReason};
+use crate::{Game, Level, Moves, Options, Oracle, Outcome, Progress, Rules, Solver, StopReason};
 
 /// The answer to a request to solve, to optimize or for a hint. In JSON it is one flat object.
 #[derive(Clone, Debug)]
@@ -147,15 +147,24 @@ impl Solving {
         })
     }
 
-    pub(crate) fn with_solver(question: &Question, solver: impl FnOnce(&Level) -> Solver) -> Self {
+    pub(super) fn with_solver(question: &Question, solver: impl FnOnce(&Level) -> Solver) -> Self {
         let start = question.game.restarted();
         let solver = (!question.is_won()).then(|| solver(start.level()));
         Self { known: Record::of(question.origin.clone(), question.options.metric), start, solver }
     }
 
-    /// The search itself, for an oracle to learn from. A won position has none.
-    pub(crate) fn solver(&self) -> Option<&Solver> {
-        self.solver.as_ref()
+    /// As [`Solving::new`], starting from all that an oracle of the level knows about pushing.
+    pub fn with_oracle(question: &Question, oracle: &mut Oracle) -> Self {
+        if question.options.rules != Rules::Push {
+            return Self::new(question);
+        }
+        Self::with_solver(question, |_| oracle.solver_for(&question.game, &question.options))
+    }
+
+    /// Gives an oracle of the level what a run of pushing has found and proven so far.
+    pub fn teach(&self, oracle: &mut Oracle) {
+        let pushing = self.solver.iter().filter(|solver| solver.options().rules == Rules::Push);
+        pushing.for_each(|solver| oracle.learn(self.start.level(), solver));
     }
 
     /// Runs to the end.

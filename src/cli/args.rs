@@ -104,6 +104,11 @@ impl LimitArgs {
         self.jobs.map_or_else(machine::default_threads, usize::from)
     }
 
+    /// Keeps what the allocator holds back within the memory limit. Call it before the searches.
+    pub fn tune_allocator(&self) {
+        machine::tune_allocator(self.memory(), self.threads());
+    }
+
     /// Default options under these limits. Add [`super::interrupt::cancel`] to let Ctrl-C in.
     pub fn options(&self) -> Options {
         Options {

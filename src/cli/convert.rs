@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::args::LimitArgs;
 use super::exit::Exit;
 use super::input::{InputArgs, LevelList};
-use super::{interrupt, memory, output, save};
+use super::{interrupt, output, save};
 use crate::files::convert::{Conversion, Edits, PlayDirection, SortKey};
 use crate::files::save::Target;
 use crate::review::{Difficulty, difficulties};
@@ -137,7 +137,7 @@ impl Args {
 
     /// The difficulty of each level, with progress on a terminal.
     fn rate(&self, levels: &[Level]) -> Vec<Option<f64>> {
-        memory::tune_allocator(self.limits.memory(), self.limits.threads());
+        self.limits.tune_allocator();
         let is_shown = std::io::stderr().is_terminal()
             && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
         let shown = Mutex::new(Instant::now());

@@ -6,7 +6,7 @@ use super::args::{AllowSolvedArgs, SearchArgs};
 use super::exit::Exit;
 use super::input::{InputArgs, Item};
 use super::print::{self, FormatArgs, OutputFormat, Prose, text};
-use super::{interrupt, memory, output};
+use super::{interrupt, output};
 use crate::api::{self, Error, Question, Record, Resolution, Why};
 use crate::render::{Mark, Scene, Style};
 use crate::{Direction, Game, Moves, Oracle, Step, Tiling};
@@ -139,7 +139,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
 
     let limits = &args.search.limits;
-    memory::tune_allocator(limits.memory(), limits.threads());
+    limits.tune_allocator();
     let mut oracle = Oracle::new(level, &question.options).requiring_push(question.requires_push);
     let answer = api::hint(&mut oracle, &question);
     args.print(&question, &answer).map(|()| answer.record.status.exit())

@@ -1,40 +1,39 @@
-//! The command-line program: the table of commands, and how a run ends.
+//! The command-line program: arguments, prose and `play`. This file has the table of commands.
+//!
+//! Only this part knows flags and the terminal. What a command can do belongs in `api` or `files`.
 
+mod analyze;
 mod answer;
 mod args;
 mod batch;
 mod certificate;
+mod convert;
 mod exit;
 mod hint;
+mod input;
 mod interrupt;
 mod manual;
 mod merge;
+mod optimize;
 mod output;
+mod play;
 mod print;
 mod query;
-mod report;
-mod solve;
-mod usage;
-
-mod convert;
-mod input;
-mod save;
-mod verify;
-
-mod analyze;
-mod optimize;
-mod play;
 mod render;
+mod report;
 mod review;
 mod route;
+mod save;
+mod solve;
 mod stored;
+mod usage;
+mod verify;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::files::machine as memory;
 use exit::Exit;
 
 #[derive(Parser)]

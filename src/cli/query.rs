@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::answer::AnswerArgs;
 use super::args::SearchArgs;
 use super::exit::Exit;
-use super::{interrupt, memory, output};
+use super::{interrupt, output};
 use crate::api::{Defaults, Error, ErrorCode, Server};
 use crate::{Cancel, Legend, ReadOptions};
 
@@ -61,7 +61,7 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, Error
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     interrupt::exit_on_signal();
     let limits = &args.search.limits;
-    memory::tune_allocator(limits.memory(), limits.threads());
+    limits.tune_allocator();
     let server = Server::new(Defaults {
         options: args.search.options(),
         reading: args.legend.clone().into_iter().fold(ReadOptions::new(), ReadOptions::legend),

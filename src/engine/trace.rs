@@ -7,24 +7,40 @@ use crate::game::level::{Cost, Position};
 
 /// A position met by a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Snapshot {
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The cells of the boxes.
     pub boxes: Vec<Position>,
+    /// The cells of the pushers.
     pub players: Vec<Position>,
 }
 
-/// Something that a search did.
+/// Something that a search did. It is meant for display: texts and names may change in any release.
 #[derive(Clone, Debug)]
-pub(crate) enum Event {
+#[non_exhaustive]
+pub enum Event {
     /// A member of the run began, ended or found something.
     Stage(String),
-    /// A position was expanded, after `cost` in the first count, with `estimate` more to go.
-    Expanded { position: Snapshot, cost: u32, estimate: u32 },
+    /// A position was expanded.
+    Expanded {
+        /// The position.
+        position: Snapshot,
+        /// The cost of reaching the position, in the metric's first count.
+        cost: u32,
+        /// The estimate of the cost that remains.
+        estimate: u32,
+    },
     /// The name and value of each feature of a position that a feature-space search has expanded.
     Features(Snapshot, Vec<(&'static str, u64)>),
     /// A position was stored for the first time.
     Created(Snapshot),
-    /// A position was cut off by the named rule.
-    Deadlock { position: Snapshot, rule: &'static str },
+    /// A position was cut off.
+    Deadlock {
+        /// The position.
+        position: Snapshot,
+        /// The name of the rule that cut it off.
+        rule: &'static str,
+    },
 }
 
 /// Receives events, on the search's threads.

@@ -51,6 +51,7 @@ pub use legend::{Legend, LegendError};
 pub(crate) use limits::MAX_DOCUMENT;
 pub use lurd::MovesError;
 pub use notes::Notes;
+#[cfg(feature = "files")]
 pub(crate) use open::solution_file;
 pub use options::{Format, ReadOptions, WriteOptions};
 pub use puzzle::Puzzle;

@@ -13,7 +13,7 @@ use tiny_skia::{IntRect, Pixmap, PremultipliedColorU8};
 use super::geometry::Coordinates;
 use super::lettering::SIGNATURE;
 use super::look::{Colour, Figure, Motif, Stamp, piece_colours};
-use super::picture::{Picture, Placement};
+use super::picture::{Picture, PlacedScene};
 use super::raster::paint;
 use crate::game::level::{Moves, Position, Tiling};
 use crate::game::referee::Game;
@@ -136,7 +136,7 @@ impl<'a> Film<'a> {
     /// The part of the page that pieces at these points cover.
     fn patch_around(&self, points: impl Iterator<Item = Coordinates>) -> Option<IntRect> {
         // How far a piece reaches from its centre. A triangle's corners reach the farthest.
-        let Placement { scene, scale, .. } = self.picture.board;
+        let PlacedScene { scene, scale, .. } = self.picture.board;
         let reach = scale * if scene.tiling == Tiling::Tri { 0.9 } else { 0.6 } + 1.0;
         let (low, high) = points.map(|point| (point, point)).reduce(|(low, high), (at, _)| {
             ((low.0.min(at.0), low.1.min(at.1)), (high.0.max(at.0), high.1.max(at.1)))
@@ -159,7 +159,7 @@ impl<'a> Film<'a> {
         for sprite in sprites {
             let cover = self.patch_around([sprite.point].into_iter());
             if cover.is_some_and(|cover| cover.intersect(&patch).is_some()) {
-                let Placement { scene, scale, .. } = self.picture.board;
+                let PlacedScene { scene, scale, .. } = self.picture.board;
                 let stamp = Stamp::new(Motif::Piece(sprite.piece), scene.tiling, sprite.cell);
                 primitives.extend(stamp.primitives(sprite.point, scale));
             }

@@ -43,7 +43,7 @@ impl Extent {
 
 /// A scene at its place on a page.
 #[derive(Clone, Copy)]
-pub(super) struct Placement<'a> {
+pub(super) struct PlacedScene<'a> {
     pub scene: &'a Scene,
     /// Pixels to a cell.
     pub scale: f32,
@@ -51,7 +51,7 @@ pub(super) struct Placement<'a> {
     pub origin: Coordinates,
 }
 
-impl<'a> Placement<'a> {
+impl<'a> PlacedScene<'a> {
     /// Puts the top left of a scene, which has this extent, at `corner`.
     pub fn new(scene: &'a Scene, extent: Extent, scale: f32, corner: Coordinates) -> Self {
         let origin = (corner.0 - extent.corner.0 * scale, corner.1 - extent.corner.1 * scale);
@@ -99,7 +99,7 @@ impl<'a> Placement<'a> {
 
 /// A scene laid out on a page, with a title above and a caption below.
 pub struct Picture<'a> {
-    pub(super) board: Placement<'a>,
+    pub(super) board: PlacedScene<'a>,
     pub(super) title: String,
     caption: String,
     pub(super) width: u32,
@@ -122,7 +122,7 @@ impl<'a> Picture<'a> {
         let top = MARGIN + if title.is_empty() { 0.0 } else { 32.0 };
         let bottom = MARGIN + if caption.is_empty() { 0.0 } else { 22.0 };
         let left = ((width - size.0 * scale) / 2.0).round();
-        let board = Placement::new(scene, extent, scale, (left, top));
+        let board = PlacedScene::new(scene, extent, scale, (left, top));
         let height = (top + size.1 * scale + bottom).ceil() as u32;
         Self { board, title, caption, width: width as u32, height }
     }

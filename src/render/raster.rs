@@ -10,7 +10,7 @@ use super::font;
 use super::geometry::{Coordinates, centre};
 use super::lettering::SIGNATURE;
 use super::look::{Colour, PAPER, Primitive, Stamp};
-use super::picture::{MAX_PIXELS, Picture, Placement};
+use super::picture::{MAX_PIXELS, Picture, PlacedScene};
 use super::sheet::Sheet;
 use crate::game::level::Position;
 
@@ -45,7 +45,7 @@ impl Sheet<'_> {
     }
 }
 
-impl Placement<'_> {
+impl PlacedScene<'_> {
     /// The middle of a cell, on the page.
     pub(super) fn place(self, at: Position) -> Coordinates {
         let (x, y) = centre(self.scene.tiling, at);

@@ -2,7 +2,7 @@
 
 use super::lettering;
 use super::look::{Colour, FAINT_INK, INK, Primitive};
-use super::picture::{CAPTION_SIZE, Extent, MARGIN, MAX_PIXELS, Placement, TITLE_SIZE};
+use super::picture::{CAPTION_SIZE, Extent, MARGIN, MAX_PIXELS, PlacedScene, TITLE_SIZE};
 use super::scene::Scene;
 use crate::game::level::{Board, Level};
 
@@ -112,7 +112,7 @@ impl<'a> Sheet<'a> {
     /// Draws the heading, and then each panel as it is asked for. `draw` gets a board, and lines.
     pub(super) fn parts<T>(
         &self,
-        mut draw: impl FnMut(Option<Placement<'_>>, Vec<Primitive>) -> T,
+        mut draw: impl FnMut(Option<PlacedScene<'_>>, Vec<Primitive>) -> T,
     ) -> impl Iterator<Item = T> {
         let at = (self.size.0 as f32 / 2.0, MARGIN + 17.0);
         let heading =
@@ -135,7 +135,7 @@ impl<'a> Sheet<'a> {
             let level = Level::new(board.clone()).expect("the board is that of a level");
             let corner = ((middle - size.width / 2.0).round(), (baseline - size.height).round());
             let scene = Scene::of_level(&level);
-            draw(Some(Placement::new(&scene, *extent, size.cell, corner)), vec![caption])
+            draw(Some(PlacedScene::new(&scene, *extent, size.cell, corner)), vec![caption])
         }))
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::geometry::{Coordinates, centre};
 use super::lettering::{FAMILY, SIGNATURE};
 use super::look::{PAPER, Primitive, Stamp};
-use super::picture::{Picture, Placement};
+use super::picture::{Picture, PlacedScene};
 use super::sheet::Sheet;
 
 /// A board is drawn in these units to a cell, and then scaled as a whole.
@@ -53,7 +53,7 @@ fn opening((width, height): (u32, u32), title: &str) -> String {
 struct Stamps(FxHashMap<Stamp, String>);
 
 impl Stamps {
-    fn board(&mut self, board: Placement<'_>) -> String {
+    fn board(&mut self, board: PlacedScene<'_>) -> String {
         let (mut definitions, mut uses) = (String::new(), String::new());
         for (stamp, at) in board.stamps() {
             let id = self.0.entry(stamp).or_insert_with(|| {

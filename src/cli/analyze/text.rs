@@ -1,6 +1,6 @@
 //! A level's description in words, with its features drawn on the board.
 
-use crate::api::{Description, FeatureCells};
+use crate::api::{Description, MarkedCells};
 use crate::cli::input::{Item, sanitize};
 use crate::cli::print::text::{counted, heading};
 use crate::render::{Mark, Scene, Style};
@@ -75,7 +75,7 @@ pub(super) fn block(item: &Item, facts: &Description, style: Option<Style>) -> S
 }
 
 /// One board with what is dead or frozen, and one with the rooms and tunnels.
-fn boards(level: &Level, cells: &FeatureCells, style: Style) -> String {
+fn boards(level: &Level, cells: &MarkedCells, style: Style) -> String {
     let scene = Scene::of_level(level);
     let dangers = scene
         .clone()

@@ -8,10 +8,9 @@ use parking_lot::{Mutex, MutexGuard};
 use super::job::BackgroundJob;
 use super::tape::Tape;
 use crate::api::{Question, Record, Solving};
-use crate::engine::trace::{Event, Observer, Snapshot};
 use crate::{
-    Algorithm, Game, Level, Metric, Moves, Options, Oracle, Progress, Proven, Rules, Solver,
-    Status, Step, route, to_reverse,
+    Algorithm, Event, Game, Level, Metric, Moves, Options, Oracle, Progress, Proven, Rules,
+    Snapshot, Status, Step, route, to_reverse,
 };
 
 /// The latest counters, position and deadlock that the search has reported.
@@ -37,30 +36,26 @@ impl BackgroundSearch {
         let live = Arc::new(Mutex::new(Live::default()));
         let (listener, reporter) = (live.clone(), live.clone());
         // Another position follows at once, so the search need never wait for the screen.
-        let notify = Arc::new(move |event| match (event, listener.try_lock()) {
+        let notify = move |event| match (event, listener.try_lock()) {
             (Event::Created(position), Some(mut live)) => live.created = Some(position),
             (Event::Deadlock { position, rule }, Some(mut live)) => {
                 live.deadlock = Some((position, rule));
             }
             _ => {}
-        });
-        let hurried = is_hint && options.algorithm == Algorithm::Automatic;
-        let options = Options {
-            first_solution: options.first_solution || hurried,
-            observer: Some(Observer { positions: true, notify }),
-            ..options.clone()
         };
+        let hurried = is_hint && options.algorithm == Algorithm::Automatic;
+        let first = options.first_solution || hurried;
+        let options = options.clone().first_solution(first).on_event(true, notify);
         let copy = level.clone();
         let job = BackgroundJob::start(move |cancel| {
-            let options = options.cancel(cancel);
-            let mut question = Question::about(&copy, &options);
+            let mut question = Question::about(&copy, &options.cancel(cancel));
             question.requires_push = true;
-            let mut solving = Solving::with_solver(&question, |level| match &oracle {
-                Some(oracle) => oracle.lock().solver_for(&question.game, &options),
-                None => Solver::new(level, &options),
-            });
+            let mut solving = match &oracle {
+                Some(oracle) => Solving::with_oracle(&question, &mut oracle.lock()),
+                None => Solving::new(&question),
+            };
             solving.run_in_slices(|solving| reporter.lock().progress = solving.progress());
-            oracle.zip(solving.solver()).inspect(|(oracle, run)| oracle.lock().learn(&copy, run));
+            oracle.inspect(|oracle| solving.teach(&mut oracle.lock()));
             solving.record()
         });
         Self { level, is_hint, live, job }

@@ -17,7 +17,6 @@ use super::interrupt;
 use super::print::{FormatArgs, OutputFormat, Prose};
 use crate::api::{Assessment, Question, Record, ReviewSummary, Start, guarded};
 use crate::files::batch::{Counter, Slot};
-use crate::files::machine::tune_allocator;
 use crate::render::Style;
 use crate::{Moves, Options};
 use text::ReviewWords;
@@ -57,7 +56,7 @@ struct Job {
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let is_known = !matches!(args.format.format(), OutputFormat::Lurd | OutputFormat::Stats);
     ensure!(is_known, "review prints only text, brief, JSON or CSV");
-    tune_allocator(args.limits.memory(), args.limits.threads());
+    args.limits.tune_allocator();
     let given = args.solution.as_ref().map(|argument| args.input.read_moves(argument));
     let given = Mutex::new(given.transpose().context("--solution")?);
     let options = args.limits.options().metric(args.metric.metric()).cancel(interrupt::cancel());

@@ -3,7 +3,6 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
@@ -12,11 +11,10 @@ use super::tables;
 use crate::api::Record;
 use crate::cli::output;
 use crate::cli::print::text;
-use crate::engine::trace::{Event, Observer, Snapshot};
 use crate::files::batch::SearchWatcher;
 use crate::questions::survey::Survey;
 use crate::render::{Scene, Style};
-use crate::{Cancel, Level, Options, Position, Progress, ProgressEvent};
+use crate::{Cancel, Event, Level, Options, Position, Progress, ProgressEvent, Snapshot};
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum DebugTopic {
@@ -103,13 +101,14 @@ impl Debugger {
         let positions = self.has(&[Dlck, Feat, Solv, SolvDrawn, SolvCreated]);
         let (debugger, level, cancel) = (self.clone(), level.clone(), options.cancel.clone());
         let start = Instant::now();
-        let notify = Arc::new(move |event| {
-            if let Some(text) = debugger.describe(&level, &event, start) {
-                debugger.dump(&text, &cancel);
-            }
-        });
-        let observer = (positions || self.has(&[Sevt])).then_some(Observer { positions, notify });
-        let mut options = Options { observer, ..options.clone() };
+        let mut options = options.clone();
+        if positions || self.has(&[Sevt]) {
+            options = options.on_event(positions, move |event| {
+                if let Some(text) = debugger.describe(&level, &event, start) {
+                    debugger.dump(&text, &cancel);
+                }
+            });
+        }
         if self.has(&[Sevt]) {
             let (debugger, cancel) = (self.clone(), options.cancel.clone());
             options = options.on_progress(move |event| {

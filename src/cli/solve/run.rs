@@ -21,7 +21,6 @@ use crate::cli::save::SaveArgs;
 use crate::cli::{interrupt, output};
 use crate::files::batch::{Counter, Job, Slot};
 use crate::files::journal::{BatchShard, Journal};
-use crate::files::machine::tune_allocator;
 use crate::files::save::Save;
 use crate::render::Style;
 use crate::{Game, Moves, Options};
@@ -135,7 +134,7 @@ impl<'a> RunPlan<'a> {
         let certifier = self.certificate.map(certifier).transpose()?;
         let open = |path| Journal::open(path, shard, output::notify());
         let journal = args.journal.as_deref().map(open).transpose()?;
-        tune_allocator(limits.memory(), limits.threads());
+        limits.tune_allocator();
         let options = self.options.cancel(interrupt::cancel());
         let mut job = Job::new(options, limits.memory(), shard, journal);
         (job.start, job.allow_solved) = (self.start, self.allow_solved);

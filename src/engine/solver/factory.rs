@@ -36,7 +36,7 @@ pub(super) struct Shape {
 
 /// Which successors a classical search gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Generator {
+pub(super) enum SuccessorKind {
     SinglePushes,
     GoalMacros,
     ZeroSpace,
@@ -63,7 +63,7 @@ pub(super) trait Factory: Send + Sync {
 
     fn expander(
         &self,
-        _: Generator,
+        _: SuccessorKind,
         _: Heading,
         _: &Settings,
         _: &mut Meter,
@@ -144,12 +144,12 @@ impl Factory for Arc<VariantProblem> {
 
     fn expander(
         &self,
-        generator: Generator,
+        generator: SuccessorKind,
         heading: Heading,
         settings: &Settings,
         _: &mut Meter,
     ) -> Option<Box<dyn Expander>> {
-        let exists = (generator, heading) == (Generator::SinglePushes, Heading::Forward);
+        let exists = (generator, heading) == (SuccessorKind::SinglePushes, Heading::Forward);
         exists.then(|| Box::new(VariantPushes::new(self.clone(), settings)) as _)
     }
 }
@@ -199,7 +199,7 @@ impl<const W: usize> Factory for Plain<W> {
 
     fn expander(
         &self,
-        generator: Generator,
+        generator: SuccessorKind,
         heading: Heading,
         settings: &Settings,
         meter: &mut Meter,
@@ -207,8 +207,8 @@ impl<const W: usize> Factory for Plain<W> {
         let problem = self.problem(heading, meter)?;
         let mut expander = Box::new(SinglePushes::new(problem, settings, meter));
         match generator {
-            Generator::GoalMacros => expander.use_goal_macros(meter)?,
-            Generator::ZeroSpace => expander.use_zero_space_moves(),
+            SuccessorKind::GoalMacros => expander.use_goal_macros(meter)?,
+            SuccessorKind::ZeroSpace => expander.use_zero_space_moves(),
             _ => {}
         }
         Some(expander)

@@ -8,7 +8,7 @@ use crate::engine::deadlock::RuleSet;
 use crate::engine::expand::Settings;
 use crate::engine::parameters;
 use crate::engine::policy::Weights;
-use crate::engine::trace::{Observer, ProgressEvent, ProgressListener};
+use crate::engine::trace::{Event, Observer, ProgressEvent, ProgressListener};
 use crate::game::level::{Metric, Rules};
 use crate::game::referee::Ranking;
 
@@ -165,6 +165,13 @@ impl Options {
     #[must_use]
     pub fn on_progress(self, listener: impl Fn(ProgressEvent) + Send + Sync + 'static) -> Self {
         Self { listener: Some(ProgressListener(Arc::new(listener))), ..self }
+    }
+
+    /// Calls a function for each stage of the search, on the search's threads. With `positions`, it
+    /// is also called for each position, which slows the search.
+    #[must_use]
+    pub fn on_event(self, positions: bool, notify: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Observer { positions, notify: Arc::new(notify) }), ..self }
     }
 
     /// Gives the move ranker other weights.

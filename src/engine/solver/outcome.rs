@@ -159,10 +159,8 @@ pub struct Progress {
     pub(crate) elapsed: Duration,
     pub(crate) lower_bound: Option<u32>,
     pub(crate) best: Option<Cost>,
-    /// The positions held, and the bytes that they and their indexes and queues take.
     pub(crate) stored: u64,
     pub(crate) stored_bytes: u64,
-    /// How many positions each named rule has cut off.
     pub(crate) pruned: Vec<(&'static str, u64)>,
 }
 
@@ -186,6 +184,21 @@ impl Progress {
     /// and within one memory limit it is the same on every machine, though not in every release.
     pub fn work(&self) -> u64 {
         self.work
+    }
+
+    /// The positions that the searches hold.
+    pub fn stored(&self) -> u64 {
+        self.stored
+    }
+
+    /// The bytes that those positions take, with their indexes and queues.
+    pub fn stored_bytes(&self) -> u64 {
+        self.stored_bytes
+    }
+
+    /// How many positions each pruning rule has cut off. The names may change in any release.
+    pub fn pruned(&self) -> &[(&'static str, u64)] {
+        &self.pruned
     }
 
     /// The cost of the best solution so far.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::factory::{self, Factory, Generator, Heading};
+use super::factory::{self, Factory, Heading, SuccessorKind};
 use super::options::Options;
 use super::public::Solver;
 use crate::engine::board::CellGraph;
@@ -55,7 +55,8 @@ pub(crate) fn fails_deadlock_tests(
     };
     let rules = RuleSet::ALL.without(RuleSet::of(&[Rule::Symmetry, Rule::Penalties]));
     let settings = Settings { rules, ..Options::new().settings() };
-    let expander = factory.expander(Generator::SinglePushes, Heading::Forward, &settings, meter);
+    let expander =
+        factory.expander(SuccessorKind::SinglePushes, Heading::Forward, &settings, meter);
     let Some(mut expander) = expander else { return Ok(false) };
     let mut roots = Successors::new(memory);
     expander.roots(&mut roots, meter)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::factory::{Built, Factory, Generator, Heading};
+use super::factory::{Built, Factory, Heading, SuccessorKind};
 use super::options::Options;
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::deadlock::{Rule, RuleSet};
@@ -103,12 +103,12 @@ impl TaskSpec {
                 return factory.relaxed_proof(heading, self.shard.clone(), meter);
             }
             Kind::DeadGroups(heading, size) => return factory.dead_groups(heading, size, meter),
-            Kind::Plain(order) => (Generator::SinglePushes, Heading::Forward, Some(order)),
-            Kind::Deepening => (Generator::SinglePushes, Heading::Forward, None),
-            Kind::Greedy(heading) => (Generator::SinglePushes, heading, Some(Order::Greedy)),
-            Kind::ZeroSpace(order) => (Generator::ZeroSpace, Heading::Forward, Some(order)),
-            Kind::AStar(heading) => (Generator::SinglePushes, heading, Some(Order::AStar)),
-            Kind::GoalMacros => (Generator::GoalMacros, Heading::Forward, Some(Order::AStar)),
+            Kind::Plain(order) => (SuccessorKind::SinglePushes, Heading::Forward, Some(order)),
+            Kind::Deepening => (SuccessorKind::SinglePushes, Heading::Forward, None),
+            Kind::Greedy(heading) => (SuccessorKind::SinglePushes, heading, Some(Order::Greedy)),
+            Kind::ZeroSpace(order) => (SuccessorKind::ZeroSpace, Heading::Forward, Some(order)),
+            Kind::AStar(heading) => (SuccessorKind::SinglePushes, heading, Some(Order::AStar)),
+            Kind::GoalMacros => (SuccessorKind::GoalMacros, Heading::Forward, Some(Order::AStar)),
         };
         let Some(expander) = factory.expander(generator, heading, settings, meter) else {
             return Ok(None);

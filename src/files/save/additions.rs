@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::edit::EditedFile;
-use super::found::{FoundLevel, Placement};
+use super::found::{Fit, FoundLevel};
 use super::target::Target;
 use crate::files::journal::Entry;
 use crate::files::output::OutputFile;
@@ -122,10 +122,10 @@ impl<'a> OwnLevels<'a> {
             .or(own);
         let Some(at) = at else { return false };
         match found.placement(&puzzles[at]) {
-            Placement::Unfit => return false,
-            Placement::Known => {}
-            Placement::Add(game) => self.editor.add_game(at, game),
-            Placement::Raise(game, note) => self.editor.set_proof(at, game, &note),
+            Fit::Unfit => return false,
+            Fit::Known => {}
+            Fit::Add(game) => self.editor.add_game(at, game),
+            Fit::Raise(game, note) => self.editor.set_proof(at, game, &note),
         }
         true
     }

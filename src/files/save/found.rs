@@ -29,7 +29,7 @@ pub(crate) struct FoundLevel {
 }
 
 /// What a solution does to the saved games of a level.
-pub(super) enum Placement {
+pub(super) enum Fit {
     /// It does not solve that level.
     Unfit,
     /// The level has it, or a better one.
@@ -84,8 +84,8 @@ impl FoundLevel {
     }
 
     /// What the solution does to a level as its file has it. Every solution is stored through here.
-    pub(super) fn placement(&self, puzzle: &Puzzle) -> Placement {
-        let Some(game) = self.puzzle.saved_games().first() else { return Placement::Known };
+    pub(super) fn placement(&self, puzzle: &Puzzle) -> Fit {
+        let Some(game) = self.puzzle.saved_games().first() else { return Fit::Known };
         let place = || {
             let level = puzzle.level().ok()?;
             let game = fitted(game, &self.puzzle.level().ok()?, &level)?;
@@ -96,26 +96,26 @@ impl FoundLevel {
             let mut rivals = games.filter(|(_, old)| old.expanded_length() <= longest);
             let Some(ranking) = self.ranking else {
                 let is_known = rivals.any(|(_, old)| old.moves() == game.moves());
-                return Some(if is_known { Placement::Known } else { Placement::Add(game) });
+                return Some(if is_known { Fit::Known } else { Fit::Add(game) });
             };
             let solution = |(at, old)| Some((at, old, solving_measures(old, &level, rules)?));
             let rivals = Vec::from_iter(rivals.filter_map(solution));
             let rank = |measures: Measures| ranking.rank(measures.into());
             if rivals.iter().all(|&(_, _, old)| rank(measures) < rank(old)) {
-                return Some(Placement::Add(game));
+                return Some(Fit::Add(game));
             }
             let mut equals = rivals.into_iter().filter(|rival| rival.2.cost() == measures.cost());
             let equal = equals.find(|rival| is_own(rival.1)).zip(game.notes().get(OPTIMALITY));
-            Some(equal.map_or(Placement::Known, |((at, old, _), claim)| {
+            Some(equal.map_or(Fit::Known, |((at, old, _), claim)| {
                 let note = raised(old.notes().get(OPTIMALITY), claim);
-                note.map_or(Placement::Known, |note| Placement::Raise(at, note))
+                note.map_or(Fit::Known, |note| Fit::Raise(at, note))
             }))
         };
-        place().unwrap_or(Placement::Unfit)
+        place().unwrap_or(Fit::Unfit)
     }
 }
 
-impl Placement {
+impl Fit {
     /// Changes the level's games. Returns whether the solution fits.
     pub fn apply(self, puzzle: &mut Puzzle) -> bool {
         match self {
