@@ -18,6 +18,7 @@ use crate::engine::solver::factory::Heading::{Backward, Forward};
 use crate::engine::solver::factory::{Factory, Shape};
 use crate::engine::solver::options::{Algorithm, Options};
 use crate::engine::solver::tasks::{Kind, LazyTask, TaskSpec};
+use crate::engine::store::hash_key;
 use crate::engine::strategies::Strategy;
 use crate::game::level::{Metric, Rules};
 use crate::game::referee::Count;
@@ -339,11 +340,7 @@ pub(crate) fn choose(
         let copies = originals.iter().cycle().zip(1..).map(|(&it, copy)| Chosen { copy, ..it });
         chosen.extend(copies.take(options.threads.saturating_sub(busy_threads)));
     }
-    chosen
-        .into_iter()
-        .zip(0..)
-        .flat_map(|(it, seed)| it.members(seed, factory, &situation))
-        .collect()
+    chosen.into_iter().flat_map(|it| it.members(factory, &situation)).collect()
 }
 
 /// A row that suits a run.
@@ -358,17 +355,22 @@ struct Chosen {
 }
 
 impl Chosen {
+    /// The seed follows from the member's name, so that switching one member off leaves the course of
+    /// the others alone. It has 32 bits, since a search derives further seeds from it.
+    fn seed(self) -> u64 {
+        hash_key(&Vec::from_iter(self.row.name.bytes().map(u64::from).chain([self.copy]))) >> 32
+    }
+
     /// The row's one member, or on several threads the shards of a relaxed proof or the optimizer's workers.
-    fn members(
-        self,
-        seed: u64,
-        factory: &Arc<dyn Factory>,
-        situation: &Situation<'_>,
-    ) -> Vec<Member> {
+    fn members(self, factory: &Arc<dyn Factory>, situation: &Situation<'_>) -> Vec<Member> {
         let Self { row: &Row { name, kind, phase, .. }, metric, share, delay, copy } = self;
         let Situation { shape, options, .. } = situation;
         let lazy = |shard| {
-            let spec = TaskSpec { seed, shard, ..TaskSpec::new(kind, metric, factory, options) };
+            let spec = TaskSpec {
+                seed: self.seed(),
+                shard,
+                ..TaskSpec::new(kind, metric, factory, options)
+            };
             Box::new(LazyTask::Pending(spec)) as Box<dyn Task>
         };
         let (tasks, share_of_all) = match kind {

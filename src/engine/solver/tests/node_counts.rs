@@ -139,6 +139,14 @@ fn members_alone(level: &Level, options: &Options, ticks: u64, wanted: &str) -> 
 }
 
 #[test]
+fn a_member_takes_the_same_course_whichever_others_the_run_has() {
+    let course = |options: Options| members_alone(&blocked_yard(), &options, 3_000_000, "repair");
+    let without_proofs = course(Options::new().first_solution(true));
+    assert!(!without_proofs.is_empty());
+    assert_eq!(without_proofs, course(Options::new()));
+}
+
+#[test]
 fn each_member_alone_takes_its_recorded_course() {
     let (levels, mut measured) = (workload().levels, String::new());
     let zero_space = "#########\n#@      #\n# #$#*# #\n# *   * #\n# #.# # #\n# * * * #\n# # #*# #\n#       #\n#########";
