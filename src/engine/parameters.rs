@@ -183,6 +183,13 @@ parameters! {
     /// Packing's share is divided by no more than this, because a few levels yield to nothing else.
     max_packing_slowdown = 4;
 
+    /// Up to so many binary digits of layouts, the greedy searches can visit every position that matters.
+    exhaustible_bits = 33;
+    /// On such a board the strategies mostly succeed within this many ticks of the run, or not before those do.
+    exhaustible_trial_ticks = 60_000_000;
+    /// After that trial, the shares of the strategies are divided by this.
+    exhaustible_slowdown = 16;
+
     /// The main strategies solve most levels in their first rounds, so the others wait until a member
     /// with the usual share has had the work of this many.
     minor_strategy_rounds = 2;

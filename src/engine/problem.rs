@@ -186,10 +186,20 @@ impl<const W: usize> Problem<W> {
                 pushes.push(push);
                 continue;
             }
+            // A path through the perimeter has only the player's regions. Finding all macro moves for
+            // each of its single pushes would take far longer than the search did.
+            let next_region = maze.region(next);
+            let arrives = |push: &Push| push.to == to && next_region.contains(push.end);
+            if let Some(push) =
+                first.of_box(maze, way, from).find(arrives).filter(|_| gone.len() == 1)
+            {
+                pushes.push(push);
+                continue;
+            }
             self.explore_box(from, (state.boxes, region), &first, &mut search, meter);
             meter.spend(20 * search.found.len() as u64);
             meter.poll()?;
-            let end = (to, maze.region(next).lowest());
+            let end = (to, next_region.lowest());
             match search.found.iter().position(|found| (found.to, found.player) == end) {
                 Some(at) if gone.len() == 1 => search.append_pushes(maze, way, at, &mut pushes),
                 _ => return Ok(None),

@@ -302,11 +302,16 @@ impl Schedule {
             queue.has_panicked = true;
             resume_unwind(panic)
         });
-        let RunQueue { slots, outlook, .. } = &mut **queue;
+        let RunQueue { slots, outlook, ticks, .. } = &mut **queue;
         let slot = &mut slots[at];
         (slot.ticks, slot.statistics) = (slot.ticks + meter.ticks, task.statistics());
-        let own =
-            pace.slowdown(task.standing(incumbent), slot.ticks, slot.statistics.stored, outlook);
+        let own = pace.slowdown(
+            task.standing(incumbent),
+            slot.ticks,
+            slot.statistics.stored,
+            *ticks,
+            outlook,
+        );
         let slowdown = if phase == Phase::Prove { own.max(outlook.proof_slowdown()) } else { own };
         slot.clock += meter.ticks.max(1) * slowdown * 10 / slot.share;
         let what = match flow {

@@ -389,6 +389,11 @@ impl Chosen {
             Kind::AStar(_) | Kind::Plain(_) => {
                 Pace::Proof { spared_nodes: parameters::overtaken_nodes() }
             }
+            Kind::FeatureSpace(_)
+                if situation.has_layout_bits(0..=parameters::exhaustible_bits() as u32) =>
+            {
+                Pace::OnTrial
+            }
             Kind::FeatureSpace(Strategy::Packing) => {
                 Pace::Packing { grace: parameters::grace_rounds() * shape.first_round_ticks }
             }

@@ -13,6 +13,8 @@ pub(crate) enum Pace {
     Proof {
         spared_nodes: u64,
     },
+    /// A strategy on a board that the greedy searches can exhaust gets less after a trial.
+    OnTrial,
     /// Packing gets less each time it has worked for so many more ticks.
     Packing {
         grace: u64,
@@ -31,8 +33,16 @@ fn back_off(gains: Gains, grace: u64) -> u64 {
 }
 
 impl Pace {
-    /// The slowdown of a member that has worked for so many `ticks`, and has `stored` nodes.
-    pub fn slowdown(self, standing: Standing, ticks: u64, stored: u64, outlook: &Outlook) -> u64 {
+    /// The slowdown of a member that has worked for so many `ticks`, and has `stored` nodes, in a run
+    /// that has done `run_ticks`.
+    pub fn slowdown(
+        self,
+        standing: Standing,
+        ticks: u64,
+        stored: u64,
+        run_ticks: u64,
+        outlook: &Outlook,
+    ) -> u64 {
         let factor = |applies: bool, slowdown: u64| if applies { slowdown } else { 1 };
         // While no proof is in sight, a search for gains is slowed down by no more than `limit`.
         let while_far = |limit: u64| limit.saturating_mul(outlook.nearness());
@@ -46,6 +56,10 @@ impl Pace {
                 factor(is_on_trial, parameters::relaxed_trial_slowdown())
                     * factor(is_overtaken && is_first_over, parameters::overtaken_slowdown())
             }
+            (Self::OnTrial, _) => factor(
+                run_ticks > parameters::exhaustible_trial_ticks(),
+                parameters::exhaustible_slowdown(),
+            ),
             (Self::Packing { grace }, _) => back_off(Gains { ticks, ticks_at_last_gain: 0 }, grace)
                 .min(parameters::max_packing_slowdown()),
             (Self::Optimizer { has_proofs }, Standing::Improving(gains)) => {

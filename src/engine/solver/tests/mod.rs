@@ -1,5 +1,6 @@
 mod alone;
 mod faults;
+mod greedy;
 mod independence;
 mod neighbourhoods;
 mod node_counts;

@@ -192,7 +192,7 @@ fn zero_space_moves_alone_solve_such_a_level_and_prove_nothing() {
 }
 
 /// A room of 60 by 60 cells with so many boxes, in rows, each far from its goal.
-fn large_room(boxes: usize, pushers: usize) -> Level {
+pub(super) fn large_room(boxes: usize, pushers: usize) -> Level {
     let mut rows = vec![format!("#{}#", " ".repeat(60)).into_bytes(); 60];
     for at in 0..boxes {
         rows[2 + at / 28 * 2][2 + at % 28 * 2] = b'$';
@@ -228,16 +228,6 @@ fn every_member_stops_within_a_step_on_a_large_board_and_claims_nothing_false() 
             assert!(meter.ticks < 20_000_000, "{} took {} ticks", row.name, meter.ticks);
         }
     }
-}
-
-#[test]
-fn few_boxes_on_a_large_floor_take_the_automatic_engine_little_more_than_greedy_search() {
-    let work = |options: Options| {
-        let mut solver = Solver::new(&large_room(3, 1), &options.first_solution(true));
-        assert_eq!(solver.run().status(), Status::Solved);
-        solver.progress().work()
-    };
-    assert!(work(Options::new()) < 2 * work(Options::new().algorithm(Algorithm::Greedy)));
 }
 
 /// The program begins each level on one thread, and adds the others after a first slice.
