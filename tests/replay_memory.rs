@@ -3,7 +3,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use sokosolve::{Game, Level, Moves, Rules, to_forward, to_reverse, verify};
+use sokosolve::api::{Assessment, Question, Start};
+use sokosolve::{Game, Level, Moves, Options, Rules, to_forward, to_reverse, verify};
 
 /// Counts the bytes in use. This file has one test, so they are all that test's.
 struct Counting;
@@ -45,10 +46,29 @@ fn a_replay_takes_under_three_bytes_a_step() {
         ("to_forward", &|| to_forward(&level, &reverse).is_ok()),
     ];
     for (name, replay) in replays {
-        let before = USED.load(Relaxed);
-        PEAK.store(before, Relaxed);
-        assert!(replay(), "{name}");
-        let bytes = PEAK.load(Relaxed) - before;
+        let bytes = peak_of(|| assert!(replay(), "{name}"));
         assert!(bytes < 3 * STEPS, "{name} took {bytes} bytes for {STEPS} steps");
     }
+    a_review_makes_one_copy_of_its_solution(&level);
+}
+
+/// The most bytes that some work holds at once.
+fn peak_of(work: impl FnOnce()) -> usize {
+    let before = USED.load(Relaxed);
+    PEAK.store(before, Relaxed);
+    work();
+    PEAK.load(Relaxed) - before
+}
+
+/// A copy that grows counts one and a half times, since its old half is still held.
+fn a_review_makes_one_copy_of_its_solution(level: &Level) {
+    const LINES: usize = 8_000;
+    let (text, mut moves) = (("rl".repeat(32) + "\n").repeat(LINES) + "rRR", Moves::new());
+    let reading = peak_of(|| moves = text.parse().unwrap());
+    let question = Question::about(level, &Options::new());
+    let reviewing = peak_of(|| {
+        let found = Assessment::of(&question, Start::Given(moves), &|_, _| {}).unwrap();
+        assert_eq!(found.summary().shortcut, Some(true));
+    });
+    assert!(reading.max(reviewing) < 2 * 64 * LINES, "{reading} and {reviewing} bytes");
 }

@@ -71,10 +71,14 @@ impl Start {
         let solutions = match self {
             Self::Scratch => return Ok(Vec::new()),
             Self::AnyStored | Self::Stored => replayer.all(games, options.metric),
-            Self::Given(moves) => replayer
-                .replay(moves, SavedGame::new(moves).rules())
-                .map_err(|error| error.at("the solution does not replay"))
-                .map(|moves| vec![moves]),
+            Self::Given(moves) => {
+                // A statement of its own frees the copy before the replay makes another.
+                let own = SavedGame::new(moves).rules();
+                replayer
+                    .replay(moves, own)
+                    .map_err(|error| error.at("the solution does not replay"))
+                    .map(|moves| vec![moves])
+            }
         };
         if self.needs_solution() && !replayer.is_stopped {
             solutions

@@ -1,8 +1,6 @@
 //! `review`, and the orders of `convert`.
 
 use std::collections::HashMap;
-#[cfg(target_os = "linux")]
-use std::io::Read;
 
 use serde_json::json;
 
@@ -92,29 +90,6 @@ fn a_table_has_a_row_of_numbers_for_each_level() {
     assert!(lines[0].contains("5/2 optimal") && lines[0].contains(&score), "{brief}");
     assert!(lines[0].contains(" 7 spare") && lines[1].contains("unsolvable"), "{brief}");
     assert!(lines.len() == 4 && lines.iter().all(|line| line.chars().count() < 80), "{brief}");
-}
-
-/// A fifth of the longest solution, since a replay is slow unoptimized.
-#[cfg(target_os = "linux")]
-#[test]
-fn a_long_intended_solution_is_held_at_most_twice() {
-    const STEPS: usize = 2_000_000;
-    let desk = crate::desk::Desk::new(HALL);
-    let peak = |steps: usize| {
-        desk.write("moves.txt", ("rl".repeat(50) + "\n").repeat(steps / 100) + "rRR\n");
-        let line = "review in.xsb --solution moves.txt --memory 32M -j 1 --json";
-        let mut child = desk.spawn(line);
-        // The line is longer than a pipe holds, so the program waits while its peak is read.
-        let mut printed = child.stdout.take().unwrap();
-        printed.read_exact(&mut [0]).unwrap();
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        assert!(std::io::read_to_string(printed).unwrap().contains(r#""solution":"rRR""#));
-        assert!(child.wait().unwrap().success());
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-        1024 * peak.trim().trim_end_matches(" kB").parse::<usize>().unwrap()
-    };
-    let growth = peak(200_000 + STEPS).saturating_sub(peak(200_000));
-    assert!(growth < STEPS * 5 / 2, "{growth} bytes");
 }
 
 /// The titles of the levels that `convert` writes.
