@@ -20,9 +20,9 @@ const BINARY_HEAD: usize = 256;
 const OTHER_KINDS: [(&[u8], &str); 7] = [
     (b"PK\x03\x04", "a zip archive"),
     (b"\x89PNG", PICTURE),
-    (b"GIF8", PICTURE),
+    (b"GIF87a", PICTURE),
+    (b"GIF89a", PICTURE),
     (b"\xff\xd8\xff", PICTURE),
-    (b"RIFF", "a picture or a film, which is not read"),
     (b"%PDF-", "a PDF document, which is not read; copy the boards out of it"),
     (b"{\"journal\":", "a journal, which `sokosolve report` reads"),
 ];
@@ -141,10 +141,11 @@ fn other_kind(head: &[u8], syntax: Syntax) -> Option<&'static str> {
 }
 
 /// Whether text opens with the names of columns, and a record with a board among its cells.
-fn is_table(text: &str) -> bool {
-    let mut lines = text.split(['\n', '\r']).filter(|line| !line.is_empty());
+pub(super) fn is_table(text: &str) -> bool {
+    let mut lines = text.trim_start().lines();
     let (Some(header), Some(record)) = (lines.next(), lines.next()) else { return false };
-    let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || "\"_-. ".contains(c));
+    let is_name =
+        |name: &str| !name.contains(|c: char| c.is_ascii_punctuation() && !"\"_-.".contains(c));
     let fits = |separator| {
         header.contains(separator)
             && header.split(separator).all(is_name)

@@ -166,6 +166,8 @@ fn boards_are_found_in_any_json() {
     let numbers = r#"{"grid": [[1,1,1,1,1,1,1], [1,5,0,2,0,3,1], [1,1,1,1,1,1,1]]}"#;
     assert_eq!(run(&["convert", "--legend", "1=#,0=-,2=$,3=.,5=@"], numbers).stdout, HALL);
     assert!(refusal(numbers).contains("--legend"));
+    assert!(refusal(&format!("{{\"map\": {hall},\n}}")).contains("line 2: JSON allows no comma"));
+    assert!(refusal(&format!("// Mine\n[{hall}]")).contains("line 1: JSON has no comments"));
     assert!(refusal(include_str!("journal-1.jsonl")).contains("this is a journal"));
 }
 

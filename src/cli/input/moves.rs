@@ -76,9 +76,11 @@ fn parse(bytes: &[u8]) -> Result<Moves> {
             None => anyhow!(error),
         },
     };
-    // Octagons have every letter.
-    let (puzzles, loose) =
-        Reader::solutions(bytes, &ReadOptions::new().tiling(Tiling::Octo)).unwrap_or_default();
+    // Moves without a board may be of any grid, and octagons have every letter.
+    let read = |options| Reader::solutions(bytes, &options).unwrap_or_default();
+    let (puzzles, loose) = Some(read(ReadOptions::new()))
+        .filter(|(puzzles, _)| !puzzles.is_empty())
+        .unwrap_or_else(|| read(ReadOptions::new().tiling(Tiling::Octo)));
     ensure!(puzzles.len() <= 1, "it holds the solutions of {} levels, not of one", puzzles.len());
     let games = puzzles.first().map_or(&loose[..], |puzzle| puzzle.saved_games());
     Ok(games.first().ok_or(bare)?.moves()?)

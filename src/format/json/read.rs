@@ -31,6 +31,9 @@ const BOARD_KEYS: &str = "board xsb grid map layout level puzzle ascii rows line
 /// Other keys that say what a value is, where any other key is the title of the board under it.
 const COMMON_KEYS: &str = "boards data levels maps prompt puzzles question text";
 
+/// The keys and the places of the members that are still to be read.
+type Unvisited = std::vec::IntoIter<(String, Range<usize>)>;
+
 /// An array or an object that is being walked.
 enum Container {
     /// The `puzzles` of the JSON form.
@@ -52,8 +55,7 @@ pub(in crate::format) struct JsonReader {
     options: ReadOptions,
     /// The end of the last value at the top, of which JSON Lines has many.
     offset: usize,
-    /// The keys and the places of the members that are still to be read, at each depth.
-    open: Vec<(std::vec::IntoIter<(String, Range<usize>)>, Container)>,
+    open: Vec<(Unvisited, Container)>,
     has_warned_of_moves: bool,
 }
 
@@ -255,7 +257,17 @@ impl JsonReader {
     /// Places in the file an error about a part of its text.
     fn fault(&self, part: &str, error: &serde_json::Error) -> ReadError {
         let ((line, indent), text) = (self.place(part), error.to_string());
-        let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+        let above = part.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let at = above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let cause = match part.split_at_checked(at).filter(|_| error.is_syntax()) {
+            Some((_, rest)) if rest.starts_with(['/', '#']) => "JSON has no comments",
+            Some((before, rest))
+                if before.trim_end().ends_with(',') && rest.starts_with([']', '}']) =>
+            {
+                "JSON allows no comma before a closing bracket"
+            }
+            _ => text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause),
+        };
         let column = error.column() + if error.line() == 1 { indent } else { 0 };
         ReadError::at(
             line + error.line().saturating_sub(1),

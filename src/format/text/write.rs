@@ -7,6 +7,7 @@ use super::parser::{hoist_keys, read};
 use super::role::{is_move_line, is_move_list, is_ruler, keyed_moves};
 use super::stretch::ends_in_title;
 use super::title::board_title;
+use crate::format::decode::is_table;
 use crate::format::keys::{self, BOX_ORDER, GAME, GOAL_ORDER, HEADING, PUSHERS, TITLE};
 use crate::format::lines::SEPARATORS;
 use crate::format::notes::{CommentMark, mark_comment_blocks};
@@ -49,11 +50,8 @@ impl TextWriter {
             is_started: !header.is_empty(),
         };
         // The start of a file tells its format.
-        if header
-            .as_str()
-            .trim_start()
-            .starts_with(|c: char| !c.is_ascii_graphic() || "{[<>`~".contains(c))
-        {
+        let is_odd = |c: char| !c.is_ascii_graphic() || "{[<>`~%".contains(c);
+        if header.as_str().trim_start().starts_with(is_odd) || is_table(header.as_str()) {
             out.push_str("::\n");
         }
         writer.notes(header, None, out);
