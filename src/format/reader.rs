@@ -272,14 +272,9 @@ impl<'a> Reader<'a> {
             })?;
             Ok(Puzzle { saved_games: vec![game.clone()], ..Puzzle::new(&board) })
         };
-        let mut puzzles = Vec::new();
-        for game in &self.loose_games {
-            puzzles.push(puzzle(game));
-            if puzzles.last().is_some_and(Result::is_err) {
-                break;
-            }
-        }
-        puzzles
+        let mut is_sound = true;
+        let puzzles = self.loose_games.iter().map(puzzle);
+        puzzles.take_while(|read| std::mem::replace(&mut is_sound, read.is_ok())).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Cursor, Write};
 
 use flate2::write::GzEncoder;
 use serde_json::Value;
-use sokosolve::files::input::{Inputs, Origin};
+use sokosolve::files::input::{Inputs, SourceKind};
 use sokosolve::{Collection, Puzzle, ReadOptions, Tiling};
 use zip::write::SimpleFileOptions;
 
@@ -250,10 +250,16 @@ fn a_directory_is_read_without_hidden_files_and_backups_and_tells_its_level_file
         let inputs = Inputs { inputs: vec![input], ..Inputs::default() };
         Vec::from_iter(inputs.open().map(|item| item.unwrap().origin))
     };
-    let own = |name| Origin::File(path(name).into());
+    let own = |name| SourceKind::File(path(name).into());
     assert_eq!(
         origins(folder.path().join(".set")),
-        [own("a.xsb"), Origin::Foreign, Origin::Foreign, own("screen.1"), Origin::Other]
+        [
+            own("a.xsb"),
+            SourceKind::Foreign,
+            SourceKind::Foreign,
+            own("screen.1"),
+            SourceKind::Other
+        ]
     );
     for name in [".a.xsb", "a.xsb~", "game.py"] {
         assert_eq!(origins(path(name)), [own(name)]);

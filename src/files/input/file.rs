@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sources::{Bytes, Origin};
+use super::sources::{Bytes, SourceKind};
 use crate::engine::budget::Charge;
 use crate::{Collection, MemoryLimit, Puzzle, ReadError, Reader};
 
@@ -12,7 +12,7 @@ pub struct FileLevel {
     /// The file's name in results.
     pub file: Arc<str>,
     /// Whether the file is one that can be written back.
-    pub origin: Origin,
+    pub origin: SourceKind,
     /// The level's place in its file, from 1.
     pub number: usize,
     /// The level, with the games of a `.sol` file beside its file.
@@ -26,7 +26,7 @@ pub(super) struct LevelFile {
     /// How many levels have been read.
     pub count: usize,
     pub reader: Reader<'static>,
-    origin: Origin,
+    origin: SourceKind,
     /// Whether the file was found in a directory or an archive, and so need not hold a level.
     pub is_found: bool,
     header: Arc<Collection>,
@@ -57,8 +57,8 @@ impl Iterator for LevelFile {
             if self.count == 1 {
                 self.header = Arc::new(self.reader.header());
             }
-            if self.is_found && self.reader.is_foreign() && self.origin != Origin::Other {
-                self.origin = Origin::Foreign;
+            if self.is_found && self.reader.is_foreign() && self.origin != SourceKind::Other {
+                self.origin = SourceKind::Foreign;
             }
             let (file, header) = (Arc::clone(&self.name), Arc::clone(&self.header));
             FileLevel { file, origin: self.origin.clone(), number: self.count, puzzle, header }

@@ -12,7 +12,7 @@ use super::file::FileLevel;
 use super::host::{Host, Unattended};
 use super::list::LevelList;
 use super::recorder::Recorder;
-use super::sources::{CLIPBOARD, Opener, Origin, is_stdin, is_stream};
+use super::sources::{CLIPBOARD, Opener, SourceKind, is_stdin, is_stream};
 use crate::api::Error;
 use crate::files::wording::sanitize;
 use crate::{Collection, Level, MemoryLimit, Options, Puzzle, PuzzleError, ReadOptions, SavedGame};
@@ -62,7 +62,7 @@ pub struct Item {
     /// `ARCHIVE/MEMBER`.
     pub file: Arc<str>,
     /// Whether the file is one that can be written back.
-    pub origin: Origin,
+    pub origin: SourceKind,
     /// The level's place in its file, from 1.
     pub number: usize,
     /// As the file has it: pass it through [`sanitize`] before showing it as text.
@@ -194,7 +194,7 @@ impl Inputs {
     pub fn read_text(&self, name: &str, text: &str) -> Result<Vec<Item>> {
         let mut collection = Collection::read(text.as_bytes(), &self.options)
             .map_err(|error| anyhow!(error.explain(|remedy| self.host.advise(remedy))))?;
-        let item = |(puzzle, number)| self.item(name.into(), Origin::Other, number, puzzle);
+        let item = |(puzzle, number)| self.item(name.into(), SourceKind::Other, number, puzzle);
         Ok(collection.puzzles_mut().drain(..).zip(1..).map(item).collect())
     }
 
@@ -217,7 +217,7 @@ impl Inputs {
         Box::new(entries.map(move |entry| entry.map(&item)))
     }
 
-    fn item(&self, file: Arc<str>, origin: Origin, number: usize, mut puzzle: Puzzle) -> Item {
+    fn item(&self, file: Arc<str>, origin: SourceKind, number: usize, mut puzzle: Puzzle) -> Item {
         let level = self.level(&puzzle);
         let board = match level {
             Ok(_) => puzzle.rows().to_owned(),

@@ -18,4 +18,4 @@ pub use file::FileLevel;
 pub use host::Host;
 pub use inputs::{Inputs, Item, Items};
 pub use list::LevelList;
-pub use sources::{CLIPBOARD, Origin, is_stdin};
+pub use sources::{CLIPBOARD, SourceKind, is_stdin};

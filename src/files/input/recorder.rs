@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::file::{FileLevel, LevelFile};
-use super::sources::{Bytes, Origin};
+use super::sources::{Bytes, SourceKind};
 use crate::ReadOptions;
 use crate::files::temporary::{Section, Spool};
 
@@ -80,7 +80,7 @@ impl CopiedFile {
             text: Box::new(self.text.clone()),
             solutions: self.solutions.clone().and_then(read),
             options: options.named(&self.name),
-            origin: Origin::Other,
+            origin: SourceKind::Other,
         };
         LevelFile::open(Arc::clone(&self.name), bytes, None).into_iter().flatten().flatten()
     }

@@ -26,7 +26,7 @@ const COPY_IN_MEMORY: usize = 4 << 20;
 
 /// Where a level came from, which tells whether its solutions can be stored there.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum SourceKind {
     /// A file that was named, or a level file in a directory that was.
     File(Arc<Path>),
     /// Another program's file in a directory, such as a script or a data set that holds a board.
@@ -47,17 +47,17 @@ pub(super) struct Bytes {
     /// The `.sol` file beside it.
     pub solutions: Option<Vec<u8>>,
     pub options: ReadOptions,
-    pub origin: Origin,
+    pub origin: SourceKind,
 }
 
 impl Bytes {
     fn new(text: impl Read + Send + 'static, options: ReadOptions) -> Self {
-        Self { text: Box::new(text), solutions: None, options, origin: Origin::Other }
+        Self { text: Box::new(text), solutions: None, options, origin: SourceKind::Other }
     }
 
     /// The same bytes, from a copy if they are in a file that may be written.
     fn snapshot(mut self) -> Result<Self> {
-        if matches!(self.origin, Origin::File(_)) {
+        if matches!(self.origin, SourceKind::File(_)) {
             let mut copy = SpooledTempFile::new(COPY_IN_MEMORY);
             io::copy(&mut self.text, &mut copy)
                 .context("cannot copy it to the temporary directory")?;
@@ -221,7 +221,7 @@ fn file(path: &Path, options: &ReadOptions) -> Result<Sources> {
     let name = path.to_string_lossy();
     let beside = solution_file(path).filter(|it| it.is_file()).and_then(|it| File::open(it).ok());
     let is_foreign = options.needs_board && !has_level_extension(path);
-    let origin = if is_foreign { Origin::Foreign } else { Origin::File(path.into()) };
+    let origin = if is_foreign { SourceKind::Foreign } else { SourceKind::File(path.into()) };
     let bytes = Bytes::new(file, options.named(&name)).with_solutions(beside);
     Ok(one(&name, Ok(Bytes { origin, ..bytes })))
 }

@@ -13,7 +13,7 @@ use super::additions::Additions;
 use super::found::FoundLevel;
 use super::unsaved;
 use crate::ReadOptions;
-use crate::files::input::{Inputs, Item, Origin};
+use crate::files::input::{Inputs, Item, SourceKind};
 use crate::files::notice::Notice;
 use crate::files::output::{OutputFile, OutputOptions};
 use crate::files::temporary::SpooledValues;
@@ -46,7 +46,7 @@ struct InputFiles {
 
 struct Pending {
     name: Arc<str>,
-    origin: Origin,
+    origin: SourceKind,
     /// Whether the file was found in a folder, and not named.
     is_found: bool,
     /// `None` if the file is left alone, and `Some(None)` if it cannot be written.
@@ -97,8 +97,8 @@ impl InPlace {
         let is_found = self.folders.iter().any(|folder| Path::new(&*item.file).starts_with(folder));
         let file = match (&self.only, &item.origin) {
             (Some(only), _) => Some(Ok(only.clone())),
-            (None, Origin::File(path)) => Some(OutputFile::new(path, &self.writing)),
-            (None, Origin::Other) if !is_found => Some(Err(anyhow!(
+            (None, SourceKind::File(path)) => Some(OutputFile::new(path, &self.writing)),
+            (None, SourceKind::Other) if !is_found => Some(Err(anyhow!(
                 "cannot write {} in place: it is no file of its own",
                 sanitize(&item.file)
             ))),

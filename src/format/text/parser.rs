@@ -327,12 +327,10 @@ impl Parser {
         if let Some(boards) = &boards
             && !std::mem::replace(&mut self.has_unstacked, true)
         {
-            self.queue.warnings.push(format!(
-                "line {}: boards that touch are read as separate levels; for one level with \
-                 several rooms, write `{PUSHERS}: {}` under it",
-                boards[1].lines[0],
-                boards.len()
-            ));
+            let advice = format!("write `{PUSHERS}: {}` under it", boards.len());
+            let cause = "boards that touch are read as separate levels";
+            let text = format_args!("{cause}; for one level with several rooms, {advice}");
+            self.queue.warn(boards[1].lines[0], text);
         }
         let boards = boards.unwrap_or_else(|| vec![drawing]);
         let mut puzzles: Vec<_> =
