@@ -101,9 +101,9 @@ impl Generating {
         Ok(Self { generator, metric: options.metric, actions, made: 0 })
     }
 
-    /// The generator, for its seed, its obstacle, and the levels that it is to avoid.
-    pub fn generator(&mut self) -> &mut Generator {
-        &mut self.generator
+    /// The generator, for its seed and its obstacle.
+    pub fn generator(&self) -> &Generator {
+        &self.generator
     }
 }
 
@@ -190,9 +190,9 @@ pub fn generate(
     };
     order.from.extend(levels(&own.from).map_err(|error| error.at("`from`"))?);
     let unlike = levels(&own.unlike).map_err(|error| error.at("`unlike`"))?;
+    unlike.iter().for_each(|level| order.unlike.insert(level));
     let (count, options) = (order.count as usize, defaults.options_for(request));
     let mut run = Generating::new(order, &options, request.actions.or(defaults.actions))?;
-    unlike.iter().for_each(|level| run.generator.avoid(level));
     let levels = Vec::from_iter(&mut run);
     let obstacle = run.generator.obstacle();
     let status = match obstacle {

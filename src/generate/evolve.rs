@@ -13,7 +13,7 @@ use std::ops::ControlFlow;
 use super::backward::{BackwardSearch, Node, Placing, members};
 use super::range::Range;
 use super::room::{Draft, Room};
-use super::workshop::{Aim, MOST_NODES, OutOfMemory, Workshop};
+use super::workshop::{Aim, OutOfMemory, Workshop};
 
 /// A start with fewer pushes to choose from loses [`FORCED_OPENING`] interest for each.
 const CHOICES: u32 = 3;
@@ -21,7 +21,7 @@ const FORCED_OPENING: u32 = 8;
 /// The miss of the target that a box on a goal counts as, where that is not allowed.
 const MISPLACED_BOX: u64 = 12;
 /// What each push or move is worth beside interest, when the aim is the longest solution.
-const LENGTH: i64 = 64;
+const LENGTH: i64 = 16;
 /// A room replaces its parent if it is at most so many thousandths worse. The chance that it does
 /// halves with each further step of this size.
 const TEMPERATURE: u32 = 30;
@@ -156,16 +156,14 @@ pub(super) struct Evolution {
     score: Option<Score>,
     best: Option<(Score, Draft)>,
     /// The numbers of boxes that the room may have.
-    pub boxes: Range,
-    /// The nodes of each backward search.
-    pub budget: u64,
+    boxes: Range,
     /// The rooms tried since the best one.
     pub stale: u32,
 }
 
 impl Evolution {
-    pub fn new(room: Room, boxes: Range, budget: u64) -> Self {
-        Self { room, score: None, best: None, boxes, budget, stale: 0 }
+    pub fn new(room: Room, boxes: Range) -> Self {
+        Self { room, score: None, best: None, boxes, stale: 0 }
     }
 
     pub fn best(&self) -> Option<&Draft> {
@@ -177,15 +175,20 @@ impl Evolution {
         self.best.as_ref().filter(|(score, _)| score.miss.0 == 0).map(|(score, _)| score.value)
     }
 
-    /// Forgets the best start, which was turned down, and goes on from a variation of its room.
-    pub fn reopen(&mut self) {
-        if let Some((_, draft)) = self.best.take() {
-            (self.room, self.score, self.stale) = (draft.room, None, 1);
-        }
+    /// Gives the best start away, and goes on from a variation of its room.
+    pub fn take_best(&mut self) -> Option<Draft> {
+        let (_, draft) = self.best.take()?;
+        (self.room, self.score, self.stale) = (draft.room.clone(), None, 1);
+        Some(draft)
     }
 
-    /// Tries one more room. The first is the one that the evolution began with.
-    pub fn step(&mut self, shop: &mut Workshop<'_>, walks: bool) -> Result<(), OutOfMemory> {
+    /// Tries one more room, with so many nodes. The first is the one that the evolution began with.
+    pub fn step(
+        &mut self,
+        shop: &mut Workshop<'_>,
+        budget: u64,
+        walks: bool,
+    ) -> Result<(), OutOfMemory> {
         let is_first = self.score.is_none() && self.stale == 0;
         self.stale += 1;
         let room = match is_first {
@@ -196,7 +199,7 @@ impl Evolution {
             shop.spend(100);
             return Ok(());
         };
-        let Some(start) = shop.best_start(&room, self.budget.min(MOST_NODES), walks)? else {
+        let Some(start) = shop.best_start(&room, budget, walks)? else {
             return Ok(());
         };
         if self.best.as_ref().is_none_or(|(best, _)| *best < start.score) {

@@ -20,6 +20,8 @@ use crate::{Level, Moves, Options, ProgressEvent, Rules, verify};
 const DEFAULT_NODES: u64 = 300_000_000;
 /// The nodes that a level for people evolves for, unless it stops getting better before.
 const POLISH_NODES: u64 = 10_000_000;
+/// The nodes of a level's first backward searches. Later ones get more.
+const FIRST_BUDGET: u64 = 25_000;
 /// What a rating counts as. It is fixed, so that changes to the solver change no level.
 const RATING_NODES: u64 = 500_000;
 /// The backward search gets far enough in a room whose boxes can be placed in at most so many ways.
@@ -65,7 +67,8 @@ impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Boxes => f.write_str("no level was found that needs that many boxes to move"),
-            Self::Proof => f.write_str("with that many boxes and pushes, no optimum was proven"),
+            Self::Proof => f.write_str(
+"no optimum was proven with that many boxes; the metric `pushes` is easier to prove"),
             Self::Moves(moves) => {
                 write!(f, "the range of moves was not met; the nearest level had {moves}")
             }
@@ -173,24 +176,23 @@ impl Maker<'_> {
     }
 
     fn run(&mut self) -> Result<(), OutOfMemory> {
-        let Plot { site, usual_boxes, .. } = self.job.plot;
+        let (Plot { site, usual_boxes, .. }, is_polished) = (self.job.plot, self.job.is_polished());
         while !self.is_over() {
             let boxes = self.shop.random.between(usual_boxes.least, usual_boxes.most);
-            let floor = match site.is_fixed {
-                true => site.area(),
-                false => (site.area() * self.shop.random.between(48, 62) / 100)
-                    .min(1000)
-                    .max(3 * boxes + 4),
-            };
+            let carved = (site.area() * self.shop.random.between(48, 62) / 100).min(1000);
+            let floor = if site.is_fixed { site.area() } else { carved.max(3 * boxes + 4) };
             let is_roomy = floor > MOST_FLOOR || placings(floor, boxes) > FEW_PLACINGS;
-            let small = floor.min(12 + 5 * boxes).min(MOST_FLOOR - 4);
-            let can_evolve = boxes <= MOST_BOXES && (!site.is_fixed || floor <= MOST_FLOOR);
+            // The backward search seldom gets more than a few boxes off their goals all at once.
+            let most_boxes = if self.shop.target.has_clear_goals { 7 } else { MOST_BOXES };
+            let can_evolve = boxes <= most_boxes && (!site.is_fixed || floor <= MOST_FLOOR);
             // Where both methods may work, they take turns, the likelier first.
             let is_odd = self.failures % 2 == 1 && self.made.is_none();
-            if !can_evolve || is_roomy && self.job.is_polished() == is_odd {
+            if !can_evolve || is_roomy && is_polished == is_odd {
                 self.scramble(floor, boxes)?;
+            } else if is_roomy || is_polished {
+                self.evolve(floor.min(12 + 5 * boxes).min(MOST_FLOOR - 4), boxes)?;
             } else {
-                self.evolve(if is_roomy || self.job.is_polished() { small } else { floor }, boxes)?;
+                self.evolve(floor, boxes)?;
             }
             self.failures += 1;
         }
@@ -201,50 +203,64 @@ impl Maker<'_> {
     fn evolve(&mut self, floor: u32, boxes: u32) -> Result<(), OutOfMemory> {
         let (Job { order, plot, band, .. }, is_polished) = (self.job, self.job.is_polished());
         let room = plot.site.room(floor, boxes, &mut self.shop.random);
-        let leeway =
-            if order.hardest { MOST_BOXES } else { self.failures / 2 + u32::from(band.is_some()) };
+        if order.hardest {
+            return self.lengthen(Evolution::new(room, plot.boxes));
+        }
+        let leeway = self.failures / 2 + u32::from(band.is_some());
         let least = boxes.saturating_sub(leeway).max(plot.boxes.least);
         let boxes = Range { least, most: (boxes + leeway).min(plot.boxes.most) };
-        let mut evolution = Evolution::new(room, boxes, 0);
-        let (start, mut offered, mut offers) = (self.shop.nodes, None, 0);
+        let (mut evolution, start, mut offers) = (Evolution::new(room, boxes), self.shop.nodes, 0);
         // The rooms to try after the best one. A hard order needs longer lines of descent.
-        let patience = if order.hardest {
-            3000
-        } else if is_polished {
-            150
-        } else {
-            10
-        };
-        let patience = patience * (1 + self.failures * u32::from(!order.hardest));
-        // A small budget favours rooms whose search gets deep, and grows as the work goes on.
-        let first_budget = if self.shop.target.counts_moves { 25_000 } else { 2000 };
-        for step in 1_u32.. {
-            evolution.budget = (first_budget + self.shop.nodes / 2000).min(MOST_NODES / 8);
-            evolution.step(&mut self.shop, !order.tight)?;
+        let patience = (1 + self.failures) * if is_polished { 150 } else { 10 };
+        // A room that gave a level again would mostly go on doing so.
+        while offers < if self.repeats > 0 { 1 } else { 12 } {
+            let budget = (FIRST_BUDGET + self.shop.nodes / 2000).min(MOST_NODES / 2);
+            evolution.step(&mut self.shop, budget, !order.tight)?;
             let is_last = self.is_over() || evolution.stale > patience;
-            let is_ripe = match (evolution.value(), self.shop.target.aim) {
-                (None, _) => false,
-                (value, Aim::Longest) => value > offered && step % 64 == 0,
-                (Some(value), Aim::Interest(aim)) => {
-                    -value <= i64::from(aim / 16) || self.repeats > 0
-                }
-                (_, Aim::Interesting) => !is_polished || self.shop.nodes - start > POLISH_NODES,
-            };
-            if let Some(draft) = evolution.best().filter(|_| is_ripe || is_last) {
-                self.offer(draft.clone(), Some(2 * evolution.budget))?;
-                (offered, offers) = (evolution.value(), offers + 1);
-                if !order.hardest {
-                    evolution.reopen();
-                }
-            }
-            if is_last
-                || self.is_over()
-                || !order.hardest && offers >= if self.repeats > 0 { 1 } else { 12 }
+            let is_ripe = evolution.value().is_some_and(|value| match self.shop.target.aim {
+                Aim::Interest(aim) => -value <= i64::from(aim / 16) || self.repeats > 0,
+                _ => !is_polished || self.shop.nodes - start > POLISH_NODES,
+            });
+            if (is_ripe || is_last)
+                && let Some(draft) = evolution.take_best()
             {
+                self.offer(draft, Some(2 * budget))?;
+                offers += 1;
+            }
+            if is_last || self.is_over() {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Evolves one room towards the longest solution, and offers each new record.
+    fn lengthen(&mut self, mut evolution: Evolution) -> Result<(), OutOfMemory> {
+        let (start, metric) = (self.shop.nodes, self.job.options.metric);
+        // A search that counts moves takes up to so many times the nodes of one that does not.
+        let factor = if self.shop.target.counts_moves { 1 } else { 8 };
+        let length = |solution: &Moves| metric.rank(solution.cost()).0;
+        let mut offered = None;
+        loop {
+            // A small budget favours rooms whose search gets deep, so each room starts with one.
+            let budget = (self.shop.nodes - start) / 1000 + self.shop.nodes / 50_000;
+            let budget = (FIRST_BUDGET + factor * budget).min(MOST_NODES / 2);
+            for _ in 0..64 {
+                if !self.is_over() {
+                    evolution.step(&mut self.shop, budget / factor, false)?;
+                }
+            }
+            let Some(draft) = evolution.best() else { return Ok(()) };
+            let record = self.made.as_ref().map_or(0, |made| length(&made.solution));
+            let patience = if 10 * length(&draft.solution) >= 9 * record { 8000 } else { 1500 };
+            if evolution.value() > offered || evolution.value().is_none() {
+                offered = evolution.value();
+                self.offer(draft.clone(), Some(2 * budget))?;
+            }
+            if self.is_over() || evolution.stale > patience {
+                return Ok(());
+            }
+        }
     }
 
     /// Scrambles some rooms, more or less thoroughly according to how the last one missed.
@@ -325,8 +341,8 @@ impl Maker<'_> {
         if is_no_better || !self.is_within_ranges(&draft) {
             return Ok(());
         }
-        if budget.is_some() && !self.shop.target.counts_moves {
-            let Optimum::Found(solution) = self.shop.match_optimum(&draft, MOST_NODES)? else {
+        if let Some(budget) = budget.filter(|_| !self.shop.target.counts_moves) {
+            let Optimum::Found(solution) = self.shop.match_optimum(&draft, budget)? else {
                 return Ok(());
             };
             draft.solution = solution;

@@ -24,6 +24,7 @@
 
 mod backward;
 mod evolve;
+mod level_set;
 mod maker;
 mod order;
 mod random;
@@ -38,14 +39,12 @@ mod workshop;
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState};
+use std::hash::{BuildHasher, RandomState};
 
-use rustc_hash::FxHashSet;
-
+use crate::Options;
 use crate::engine::budget::Charge;
-use crate::game::matching::Fingerprint;
 use crate::questions::review::in_parallel;
-use crate::{Level, Options};
+pub use level_set::LevelSet;
 pub use maker::{Generated, Obstacle};
 use maker::{Job, usual_interest};
 use order::Plot;
@@ -57,8 +56,6 @@ use workshop::Aim;
 const MOST_FAILURES: u32 = 3;
 /// There is a thread for each so much memory, so that none takes what another needs.
 const THREAD_BYTES: usize = 256 << 20;
-/// The bytes for each level that must be told apart from others, with the slack of a growing table.
-const KEY_BYTES: usize = 32;
 /// Levels are made side by side in batches of about so many nodes for each thread.
 const BATCH_NODES: u64 = 10_000_000;
 
@@ -72,8 +69,8 @@ pub struct Generator {
     seed: u64,
     options: Options,
     plots: Vec<Plot>,
-    /// The levels that must not be made again, as [`key`] gives them, and their memory.
-    keys: FxHashSet<u64>,
+    /// The levels that must not be made again, and their memory.
+    known: LevelSet,
     charge: Charge,
     /// The difficulties, in tenths, that a ramp spans, once they are known.
     span: Option<Range>,
@@ -86,12 +83,6 @@ pub struct Generator {
     ready: VecDeque<Generated>,
 }
 
-/// Equal for levels that are the same. Other levels collide once in 2^64 pairs, and then a good
-/// level is turned down, so no collision lets a level be made twice.
-fn key(level: &Level) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(Fingerprint::of(level))
-}
-
 impl Generator {
     /// Checks an order. All work is left to [`Iterator::next`].
     ///
@@ -100,7 +91,8 @@ impl Generator {
     pub fn new(mut order: Order, options: &Options) -> Result<Self, Refusal> {
         let plots = order.plots()?;
         order.tight |= order.is_unspecified();
-        let keys = std::mem::take(&mut order.from).iter().map(key).collect();
+        let mut known = std::mem::take(&mut order.unlike);
+        std::mem::take(&mut order.from).iter().for_each(|level| known.insert(level));
         let options = Options {
             metric: options.metric,
             time_limit: options.time_limit,
@@ -119,7 +111,7 @@ impl Generator {
             seed,
             options,
             plots,
-            keys,
+            known,
             charge,
             span,
             tried,
@@ -134,11 +126,6 @@ impl Generator {
     /// there the host should draw it.
     pub fn seed(&self) -> u64 {
         self.seed
-    }
-
-    /// Makes no level that is the same as this one.
-    pub fn avoid(&mut self, level: &Level) {
-        self.keys.insert(key(level));
     }
 
     /// What kept the latest level from being made that was not, if any.
@@ -204,7 +191,8 @@ impl Generator {
         let size = threads * if threads == 1 { 1 } else { self.batch.max(1) };
         let numbers = Vec::from_iter((self.tried..self.order.count).take(size as usize));
         let job = |number: u32| self.job(number.into(), self.band_of(number));
-        let make = |&number: &u32| job(number).make(&|_| true).map(|it| (key(&it.level), it));
+        let make =
+            |&number: &u32| job(number).make(&|_| true).map(|it| (LevelSet::key(&it.level), it));
         let results = in_parallel(&numbers, self.options.threads, make);
         let nodes = results.iter().map(|it| it.as_ref().map_or(BATCH_NODES, |(_, it)| it.nodes));
         let fitting = BATCH_NODES * numbers.len() as u64 / nodes.sum::<u64>().max(1);
@@ -220,17 +208,17 @@ impl Generator {
     fn take(&mut self, result: Result<(u64, Generated), Obstacle>) {
         let band = self.band_of(self.tried);
         let result = result.and_then(|(first, made)| {
-            if !self.keys.contains(&first) {
+            if !self.known.0.contains(&first) {
                 return Ok((first, made));
             }
-            let again = self.job(self.tried.into(), band).make(&|it| !self.keys.contains(&key(it)));
-            again.map(|made| (key(&made.level), made))
+            let again = self.job(self.tried.into(), band).make(&|it| !self.known.contains(it));
+            again.map(|made| (LevelSet::key(&made.level), made))
         });
-        let has_memory = self.charge.resize(self.keys.len() * KEY_BYTES).is_ok();
+        let has_memory = self.charge.resize(self.known.bytes()).is_ok();
         self.tried += 1;
         match if has_memory { result } else { Err(Obstacle::Memory) } {
             Ok((key, made)) => {
-                self.keys.insert(key);
+                self.known.0.insert(key);
                 let is_before = |it: &Generated| it.difficulty_tenths <= made.difficulty_tenths;
                 let place = if self.order.ramp {
                     self.ready.partition_point(is_before)

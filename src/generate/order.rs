@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use super::level_set::LevelSet;
 use super::range::{Range, Size};
 use super::site::Site;
 use crate::{Level, Tiling};
@@ -40,12 +41,15 @@ pub struct Order {
     /// Keep the walls of these levels, each in its turn.
     #[serde(skip)]
     pub from: Vec<Level>,
+    /// Make none of these levels.
+    #[serde(skip)]
+    pub unlike: LevelSet,
 }
 
 impl Default for Order {
     /// One small, tight level.
     fn default() -> Self {
-        let (seed, tiling, size, from, [tight, hardest, ramp]) = Default::default();
+        let (seed, tiling, size, from, unlike, [tight, hardest, ramp]) = Default::default();
         let [boxes, moves, pushes, difficulty] = [None; 4];
         Self {
             count: 1,
@@ -60,6 +64,7 @@ impl Default for Order {
             hardest,
             ramp,
             from,
+            unlike,
         }
     }
 }

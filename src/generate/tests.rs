@@ -5,9 +5,10 @@ use super::backward::{BackwardSearch, members};
 use super::random::Random;
 use super::site::Site;
 use super::*;
+use crate::game::matching::Fingerprint;
 use crate::review::{difficulties, review};
 use crate::testing::{METRICS, TILINGS, brute_force};
-use crate::{Cancel, MemoryLimit, Metric, Rules, Tile, Tiling, verify};
+use crate::{Cancel, Level, MemoryLimit, Metric, Rules, Tile, Tiling, verify};
 
 fn order(json: &str) -> Order {
     Order { seed: Some(1), ..serde_json::from_str(json).unwrap() }
@@ -145,10 +146,11 @@ fn levels_depend_on_neither_the_threads_nor_the_count_and_never_repeat() {
     let fewer = make(&Order { count: 9, ..order.clone() }, &Options::new());
     assert_eq!(boards(&fewer), boards(&levels[..9]));
 
-    let mut again = Generator::new(order, &Options::new()).unwrap();
-    levels
-        .iter()
-        .for_each(|it| again.avoid(&Level::new(it.level.board().rotated(1).unwrap()).unwrap()));
+    let mut order = order;
+    for made in &levels {
+        order.unlike.insert(&Level::new(made.level.board().rotated(1).unwrap()).unwrap());
+    }
+    let again = make(&order, &Options::new());
     let all = levels.into_iter().chain(again).map(|it| Fingerprint::of(&it.level));
     assert_eq!(HashSet::<_>::from_iter(all).len(), 120);
 }
