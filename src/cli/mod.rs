@@ -9,6 +9,7 @@ mod batch;
 mod certificate;
 mod convert;
 mod exit;
+mod generate;
 mod hint;
 mod input;
 mod interrupt;
@@ -72,6 +73,8 @@ enum Command {
     Analyze(analyze::Args),
     /// Find spare cells and shortcuts, and rate the difficulty
     Review(review::Args),
+    /// Make levels, each with a solution that is proven optimal
+    Generate(generate::Args),
     /// Play levels, and watch solutions and searches
     Play(play::Args),
     /// Find the best way for one box, or for the player
@@ -104,6 +107,7 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
         Command::Optimize(args) => optimize::run(&args),
         Command::Analyze(args) => analyze::run(&args),
         Command::Review(args) => review::run(&args),
+        Command::Generate(args) => generate::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Route(args) => route::run(&args),
         Command::Render(args) => render::run(&args),

@@ -13,6 +13,7 @@ mod clipboard;
 mod convert;
 mod encodings;
 mod examples;
+mod generate;
 mod hint;
 mod journal;
 mod layouts;

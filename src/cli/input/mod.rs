@@ -39,24 +39,35 @@ struct InputFlags {
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Grid {
+pub(crate) enum Grid {
     Square,
     Hex,
     Tri,
     Octo,
 }
 
+impl From<Grid> for Tiling {
+    fn from(grid: Grid) -> Self {
+        match grid {
+            Grid::Square => Self::Square,
+            Grid::Hex => Self::Hex,
+            Grid::Tri => Self::Tri,
+            Grid::Octo => Self::Octo,
+        }
+    }
+}
+
+/// No inputs yet. They are read on this grid, or else on the ones that their files name.
+pub(crate) fn on_grid(grid: Option<Grid>) -> InputArgs {
+    let options = grid.map(Tiling::from).into_iter().fold(ReadOptions::new(), ReadOptions::tiling);
+    InputArgs { options, host: &CommandLine, ..InputArgs::default() }
+}
+
 impl From<InputFlags> for InputArgs {
     fn from(InputFlags { inputs, levels, tiling, legend, ignore_labels }: InputFlags) -> Self {
-        let tiling = tiling.map(|grid| match grid {
-            Grid::Square => Tiling::Square,
-            Grid::Hex => Tiling::Hex,
-            Grid::Tri => Tiling::Tri,
-            Grid::Octo => Tiling::Octo,
-        });
-        let options = tiling.into_iter().fold(ReadOptions::new(), ReadOptions::tiling);
-        let options = legend.into_iter().fold(options, ReadOptions::legend);
-        Self { inputs, levels, options, ignore_labels, host: &CommandLine, ..Self::default() }
+        let plain = on_grid(tiling);
+        let options = legend.into_iter().fold(plain.options, ReadOptions::legend);
+        Self { inputs, levels, options, ignore_labels, ..plain }
     }
 }
 
