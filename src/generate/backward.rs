@@ -65,7 +65,7 @@ struct Pull {
 
 /// The positions that have one placing and one cost.
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct Reached {
     /// The player's cells.
     pub cells: u64,
     pub cost: Cost,
@@ -96,7 +96,7 @@ pub(super) struct BackwardSearch {
     /// For each set of boxes that has been met, its cells and those that the player has reached.
     closed: Vec<u64>,
     table: FxHashMap<u64, u32>,
-    walks: VecDeque<Node>,
+    walks: VecDeque<Reached>,
     pulls: VecDeque<(Cost, Pull)>,
 }
 
@@ -117,7 +117,7 @@ impl BackwardSearch {
         metric: Metric,
         counts_moves: bool,
         budget: u64,
-        mut visit: impl FnMut(&Self, Node) -> ControlFlow<()>,
+        mut visit: impl FnMut(&Self, Reached) -> ControlFlow<()>,
     ) -> (u64, bool) {
         self.start(room);
         let (mut nodes, ways) = (0, self.graph.directions);
@@ -153,7 +153,7 @@ impl BackwardSearch {
             }
             let cells = around & !*closed;
             if cells != 0 {
-                self.walks.push_back(Node {
+                self.walks.push_back(Reached {
                     cells,
                     cost: Cost { pushes: node.cost.pushes, ..cost },
                     ..node
@@ -198,7 +198,7 @@ impl BackwardSearch {
             pull: Pull { parent: 0, from: 0, to: u8::MAX, player: 0, push: Direction::Left },
         });
         let cells = u64::MAX >> (64 - room.floor.len());
-        self.walks.push_back(Node { cells, cost: Cost::default(), placing: 0 });
+        self.walks.push_back(Reached { cells, cost: Cost::default(), placing: 0 });
     }
 
     fn surroundings_of(&self, cell: usize) -> Surroundings {
@@ -215,14 +215,14 @@ impl BackwardSearch {
 
     /// The cheapest of the positions that have not been reached before.
     #[inline]
-    fn next_node(&mut self, metric: Metric) -> Option<Node> {
+    fn next_node(&mut self, metric: Metric) -> Option<Reached> {
         loop {
             let walk = self.walks.front().map(|node| metric.rank(node.cost));
             let is_first =
                 |(cost, _): &mut (Cost, _)| walk.is_none_or(|it| metric.rank(*cost) < it);
             if let Some((cost, pull)) = self.pulls.pop_front_if(is_first) {
                 if let Some(placing) = self.place(pull) {
-                    return Some(Node { cells: 1 << pull.player, cost, placing });
+                    return Some(Reached { cells: 1 << pull.player, cost, placing });
                 }
                 continue;
             }
@@ -232,7 +232,7 @@ impl BackwardSearch {
             let cells = node.cells & !*closed;
             if cells != 0 {
                 *closed |= cells;
-                return Some(Node { cells, ..node });
+                return Some(Reached { cells, ..node });
             }
         }
     }

@@ -10,7 +10,7 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use super::backward::{BackwardSearch, Node, Placing, members};
+use super::backward::{BackwardSearch, Placing, Reached, members};
 use super::range::Range;
 use super::room::{Draft, Room};
 use super::workshop::{Aim, OutOfMemory, Workshop};
@@ -18,7 +18,7 @@ use super::workshop::{Aim, OutOfMemory, Workshop};
 /// A start with fewer pushes to choose from loses [`FORCED_OPENING`] interest for each.
 const CHOICES: u32 = 3;
 const FORCED_OPENING: u32 = 8;
-/// The miss of the target that a box on a goal counts as, where that is not allowed.
+/// A box that must not stay on its goal, and does, misses the criteria by so many moves.
 const MISPLACED_BOX: u64 = 12;
 /// What each push or move is worth beside interest, when the aim is the longest solution.
 const LENGTH: i64 = 16;
@@ -71,7 +71,7 @@ fn choices(search: &BackwardSearch, boxes: u64, player: usize) -> u32 {
 }
 
 impl Workshop<'_> {
-    /// Among equals it takes the start with the shortest solution, but with `walks` it then moves
+    /// The best start of a room. Among equals it takes the start with the shortest solution, but with `walks` it then moves
     /// the player away from the first push.
     fn best_start(
         &mut self,
@@ -83,28 +83,28 @@ impl Workshop<'_> {
             self.spend(100);
             return Ok(None);
         }
-        let (target, metric, mut best) = (self.target, self.options.metric, None::<Start>);
-        let longest = if metric.moves_first() { target.moves } else { target.pushes }.most;
+        let (criteria, metric, mut best) = (self.criteria, self.options.metric, None::<Start>);
+        let longest = if metric.moves_first() { criteria.moves } else { criteria.pushes }.most;
         self.search(
             room,
-            target.counts_moves,
+            criteria.counts_moves,
             budget,
-            |search, Node { cells, cost, placing: index }| {
+            |search, Reached { cells, cost, placing: index }| {
                 let (placing, (length, _)) = (&search.placings[index as usize], metric.rank(cost));
                 if length > longest {
                     return ControlFlow::Break(());
                 }
-                let (misplaced, cells) = match target.has_clear_goals {
+                let (misplaced, cells) = match criteria.has_clear_goals {
                     true => (placing.boxes & search.goals, cells & !search.goals),
                     false => (placing.idle, cells),
                 };
-                let miss = target.miss(cost) + MISPLACED_BOX * u64::from(misplaced.count_ones());
+                let miss = criteria.miss(cost) + MISPLACED_BOX * u64::from(misplaced.count_ones());
                 if cost.pushes == 0 || cells == 0 || best.is_some_and(|it| it.score.miss.0 < miss) {
                     return ControlFlow::Continue(());
                 }
                 let score = |interest: u32| Score {
                     miss: Reverse(miss),
-                    value: match target.aim {
+                    value: match criteria.aim {
                         Aim::Interesting => interest.into(),
                         Aim::Interest(aim) => -i64::from(interest.abs_diff(aim)),
                         Aim::Longest => LENGTH * i64::from(length) + i64::from(interest),

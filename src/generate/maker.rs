@@ -1,25 +1,24 @@
 //! Makes one level: tries rooms until one passes every test of the order, or the limits end.
 
-use std::fmt;
-
 use super::backward::{BackwardSearch, MOST_BOXES, MOST_FLOOR};
 use super::evolve::Evolution;
+use super::obstacle::Obstacle;
 use super::order::{Order, Plot, placings};
 use super::random::Random;
 use super::range::Range;
 use super::room::Draft;
 use super::scramble::scramble;
 use super::tighten::tighten;
-use super::workshop::{Aim, MOST_NODES, Optimum, OutOfMemory, Target, Workshop};
+use super::workshop::{Aim, Criteria, MOST_NODES, Optimum, OutOfMemory, Workshop};
 use crate::engine::budget::Charge;
 use crate::engine::solver::Allowance;
 use crate::questions::review::difficulties;
 use crate::{Level, Moves, Options, ProgressEvent, Rules, verify};
 
-/// The nodes for a level if the options set no limit: about five seconds.
-const DEFAULT_NODES: u64 = 300_000_000;
+/// The nodes for a level if the options set no limit: about ten seconds.
+const DEFAULT_NODES: u64 = 200_000_000;
 /// The nodes that a level for people evolves for, unless it stops getting better before.
-const POLISH_NODES: u64 = 10_000_000;
+const POLISH_NODES: u64 = 15_000_000;
 /// The nodes of a level's first backward searches. Later ones get more.
 const FIRST_BUDGET: u64 = 25_000;
 /// What a rating counts as. It is fixed, so that changes to the solver change no level.
@@ -43,53 +42,9 @@ pub struct Generated {
     pub nodes: u64,
 }
 
-/// What kept a level from being made. The later the variant, the further a level came.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Obstacle {
-    /// The limits ended before there was a level with that many boxes, each of which must move.
-    Boxes,
-    /// The optimum of no level that was long enough could be proven.
-    Proof,
-    /// The moves of the level that came nearest to the ranges.
-    Moves(u32),
-    /// The pushes of the level that came nearest to the ranges.
-    Pushes(u32),
-    /// The difficulty, in tenths, of the level that came nearest to it.
-    Difficulty(u32),
-    /// Every level that met the order was the same as an earlier one.
-    Repeats,
-    /// The memory limit.
-    Memory,
-}
-
-impl fmt::Display for Obstacle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Boxes => f.write_str("no level was found that needs that many boxes to move"),
-            Self::Proof => f.write_str(
-"no optimum was proven with that many boxes; the metric `pushes` is easier to prove"),
-            Self::Moves(moves) => {
-                write!(f, "the range of moves was not met; the nearest level had {moves}")
-            }
-            Self::Pushes(pushes) => {
-                write!(f, "the range of pushes was not met; the nearest level had {pushes}")
-            }
-            Self::Difficulty(tenths) => {
-                let nearest = f64::from(*tenths) / 10.0;
-                write!(f, "the range of difficulty was not met; the nearest level had {nearest}")
-            }
-            Self::Repeats => f.write_str(
-                "no more different levels were found of that size and with those ranges",
-            ),
-            Self::Memory => f.write_str("the memory limit was reached"),
-        }
-    }
-}
-
 /// One level's share of an order.
 #[derive(Clone, Copy)]
-pub(super) struct Job<'a> {
+pub(super) struct LevelJob<'a> {
     pub order: &'a Order,
     pub options: &'a Options,
     pub plot: &'a Plot,
@@ -108,7 +63,7 @@ pub(super) fn usual_interest(difficulty_tenths: u32) -> u32 {
 }
 
 struct Maker<'a> {
-    job: Job<'a>,
+    job: LevelJob<'a>,
     shop: Workshop<'a>,
     is_new: &'a dyn Fn(&Level) -> bool,
     /// The best level that passed every test. Only the search for the hardest goes on after one.
@@ -122,7 +77,7 @@ struct Maker<'a> {
     pushes: u32,
 }
 
-impl Job<'_> {
+impl LevelJob<'_> {
     pub fn make(self, is_new: &dyn Fn(&Level) -> bool) -> Result<Generated, Obstacle> {
         let Self { order, options, plot, .. } = self;
         let has_limit = options.time_limit.is_some() || options.node_limit.is_some();
@@ -130,7 +85,7 @@ impl Job<'_> {
             if has_limit { options.clone() } else { options.clone().node_limit(DEFAULT_NODES) };
         let has_clear_goals = !self.is_polished() && plot.usual_boxes.most * 4 <= plot.site.area();
         let counts_moves = !order.hardest || options.metric.moves_first() || order.moves.is_some();
-        let target = Target {
+        let criteria = Criteria {
             moves: order.moves(),
             pushes: order.pushes(),
             has_clear_goals,
@@ -140,7 +95,7 @@ impl Job<'_> {
         let shop = Workshop {
             plot,
             options,
-            target,
+            criteria,
             random: Random::new(&[self.seed, self.number]),
             allowance: Allowance::new(&limits),
             nodes: 0,
@@ -175,6 +130,11 @@ impl Maker<'_> {
             || self.shop.allowance.is_spent()
     }
 
+    /// Whether the best levels of a small site are used up, so that any new level will do.
+    fn takes_any(&self) -> bool {
+        self.repeats > 8
+    }
+
     fn run(&mut self) -> Result<(), OutOfMemory> {
         let (Plot { site, usual_boxes, .. }, is_polished) = (self.job.plot, self.job.is_polished());
         while !self.is_over() {
@@ -183,7 +143,7 @@ impl Maker<'_> {
             let floor = if site.is_fixed { site.area() } else { carved.max(3 * boxes + 4) };
             let is_roomy = floor > MOST_FLOOR || placings(floor, boxes) > FEW_PLACINGS;
             // The backward search seldom gets more than a few boxes off their goals all at once.
-            let most_boxes = if self.shop.target.has_clear_goals { 7 } else { MOST_BOXES };
+            let most_boxes = if self.shop.criteria.has_clear_goals { 7 } else { MOST_BOXES };
             let can_evolve = boxes <= most_boxes && (!site.is_fixed || floor <= MOST_FLOOR);
             // Where both methods may work, they take turns, the likelier first.
             let is_odd = self.failures % 2 == 1 && self.made.is_none();
@@ -201,7 +161,7 @@ impl Maker<'_> {
 
     /// Evolves one room, until it gives a level or stops getting better.
     fn evolve(&mut self, floor: u32, boxes: u32) -> Result<(), OutOfMemory> {
-        let (Job { order, plot, band, .. }, is_polished) = (self.job, self.job.is_polished());
+        let (LevelJob { order, plot, band, .. }, is_polished) = (self.job, self.job.is_polished());
         let room = plot.site.room(floor, boxes, &mut self.shop.random);
         if order.hardest {
             return self.lengthen(Evolution::new(room, plot.boxes));
@@ -211,14 +171,13 @@ impl Maker<'_> {
         let boxes = Range { least, most: (boxes + leeway).min(plot.boxes.most) };
         let (mut evolution, start, mut offers) = (Evolution::new(room, boxes), self.shop.nodes, 0);
         // The rooms to try after the best one. A hard order needs longer lines of descent.
-        let patience = (1 + self.failures) * if is_polished { 150 } else { 10 };
-        // A room that gave a level again would mostly go on doing so.
-        while offers < if self.repeats > 0 { 1 } else { 12 } {
+        let patience = (1 + self.failures) * if is_polished { 400 } else { 10 };
+        while offers < if self.takes_any() { 1 } else { 12 } {
             let budget = (FIRST_BUDGET + self.shop.nodes / 2000).min(MOST_NODES / 2);
             evolution.step(&mut self.shop, budget, !order.tight)?;
             let is_last = self.is_over() || evolution.stale > patience;
-            let is_ripe = evolution.value().is_some_and(|value| match self.shop.target.aim {
-                Aim::Interest(aim) => -value <= i64::from(aim / 16) || self.repeats > 0,
+            let is_ripe = evolution.value().is_some_and(|value| match self.shop.criteria.aim {
+                Aim::Interest(aim) => -value <= i64::from(aim / 16) || self.takes_any(),
                 _ => !is_polished || self.shop.nodes - start > POLISH_NODES,
             });
             if (is_ripe || is_last)
@@ -238,7 +197,7 @@ impl Maker<'_> {
     fn lengthen(&mut self, mut evolution: Evolution) -> Result<(), OutOfMemory> {
         let (start, metric) = (self.shop.nodes, self.job.options.metric);
         // A search that counts moves takes up to so many times the nodes of one that does not.
-        let factor = if self.shop.target.counts_moves { 1 } else { 8 };
+        let factor = if self.shop.criteria.counts_moves { 1 } else { 8 };
         let length = |solution: &Moves| metric.rank(solution.cost()).0;
         let mut offered = None;
         loop {
@@ -265,15 +224,15 @@ impl Maker<'_> {
 
     /// Scrambles some rooms, more or less thoroughly according to how the last one missed.
     fn scramble(&mut self, mut floor: u32, boxes: u32) -> Result<(), OutOfMemory> {
-        let Target { moves, pushes, .. } = self.shop.target;
+        let Criteria { moves, pushes, .. } = self.shop.criteria;
         for _ in 0..24 {
             let room = self.job.plot.site.room(floor, boxes, &mut self.shop.random);
             if self.pushes == 0 {
                 self.pushes = (6 * boxes).max(pushes.least).max(moves.least / 3);
-                self.pushes = self.pushes.min(pushes.most).min(moves.most / 2);
+                self.pushes = self.pushes.min(pushes.most).min(moves.most / 2).min(20 * floor);
             }
             self.shop.spend(floor.into());
-            let (aim, mut is_short) = (self.shop.target.aim, true);
+            let (aim, mut is_short) = (self.shop.criteria.aim, true);
             if let Some(draft) = scramble(&mut self.shop, room, self.pushes) {
                 if let Optimum::Found(solution) =
                     self.shop.solve(&draft, u64::from(1 + self.failures) * 50_000_000)?
@@ -281,7 +240,8 @@ impl Maker<'_> {
                     let cost = solution.cost();
                     self.offer(Draft { solution, ..draft }, None)?;
                     is_short = cost.moves <= moves.most && cost.pushes <= pushes.most;
-                    if let (Aim::Interest(old), Aim::Interest(new)) = (aim, self.shop.target.aim) {
+                    if let (Aim::Interest(old), Aim::Interest(new)) = (aim, self.shop.criteria.aim)
+                    {
                         is_short &= new >= old;
                     }
                 } else {
@@ -315,33 +275,33 @@ impl Maker<'_> {
 
     /// Whether a draft's boxes all move, and its counts are within the ranges.
     fn is_within_ranges(&mut self, draft: &Draft) -> bool {
-        let (target, cost, used) =
-            (self.shop.target, draft.solution.cost(), draft.cells_used_after(0));
+        let (criteria, cost, used) =
+            (self.shop.criteria, draft.solution.cost(), draft.cells_used_after(0));
         let is_misplaced =
-            |at| !used.contains(at) || target.has_clear_goals && draft.room.goals.contains(at);
+            |at| !used.contains(at) || criteria.has_clear_goals && draft.room.goals.contains(at);
         if !self.job.plot.boxes.contains(draft.boxes.len() as u32)
             || draft.boxes.iter().any(is_misplaced)
         {
             return false;
-        } else if !target.pushes.contains(cost.pushes) {
-            self.note(Obstacle::Pushes(cost.pushes), target.miss(cost));
-        } else if !target.moves.contains(cost.moves) {
-            self.note(Obstacle::Moves(cost.moves), target.miss(cost));
+        } else if !criteria.pushes.contains(cost.pushes) {
+            self.note(Obstacle::Pushes(cost.pushes), criteria.miss(cost));
+        } else if !criteria.moves.contains(cost.moves) {
+            self.note(Obstacle::Moves(cost.moves), criteria.miss(cost));
         }
-        target.miss(cost) == 0
+        criteria.miss(cost) == 0
     }
 
     /// Finishes a draft, and keeps it if it passes every test. `budget` is enough for a backward
     /// search of its room, if one made it.
     fn offer(&mut self, mut draft: Draft, budget: Option<u64>) -> Result<(), OutOfMemory> {
-        let Job { order, options, plot, band, .. } = self.job;
+        let LevelJob { order, options, plot, band, .. } = self.job;
         let rank = |solution: &Moves| options.metric.rank(solution.cost());
         let is_no_better =
             self.made.as_ref().is_some_and(|it| rank(&it.solution) >= rank(&draft.solution));
         if is_no_better || !self.is_within_ranges(&draft) {
             return Ok(());
         }
-        if let Some(budget) = budget.filter(|_| !self.shop.target.counts_moves) {
+        if let Some(budget) = budget.filter(|_| !self.shop.criteria.counts_moves) {
             let Optimum::Found(solution) = self.shop.match_optimum(&draft, budget)? else {
                 return Ok(());
             };
@@ -358,11 +318,10 @@ impl Maker<'_> {
         }
         let level = plot.site.level(&draft);
         if !(self.is_new)(&level) {
-            // The best levels of a small site are few, so any will do from now on.
-            if !order.hardest && band.is_none() {
-                self.shop.target.aim = Aim::Interest(self.shop.random.between(0, 100));
-            }
             self.repeats += 1;
+            if self.takes_any() && !order.hardest && band.is_none() {
+                self.shop.criteria.aim = Aim::Interest(self.shop.random.between(0, 100));
+            }
             self.note(Obstacle::Repeats, 0);
             return Ok(());
         }
@@ -395,7 +354,7 @@ impl Maker<'_> {
             return Some(tenths);
         }
         self.note(Obstacle::Difficulty(tenths), band.distance(tenths).into());
-        if let Aim::Interest(aim) = &mut self.shop.target.aim {
+        if let Aim::Interest(aim) = &mut self.shop.criteria.aim {
             let step = 1 + *aim * band.distance(tenths).clamp(10, 100) / 500;
             *aim = if tenths < band.least {
                 (*aim + step).min(10_000)

@@ -26,6 +26,7 @@ mod backward;
 mod evolve;
 mod level_set;
 mod maker;
+mod obstacle;
 mod order;
 mod random;
 mod range;
@@ -45,14 +46,16 @@ use crate::Options;
 use crate::engine::budget::Charge;
 use crate::questions::review::in_parallel;
 pub use level_set::LevelSet;
-pub use maker::{Generated, Obstacle};
-use maker::{Job, usual_interest};
+pub use maker::Generated;
+use maker::{LevelJob, usual_interest};
+pub use obstacle::Obstacle;
 use order::Plot;
 pub use order::{Order, Refusal};
 pub use range::{Range, Size};
 use workshop::Aim;
 
-/// The order is given up once so many levels in a row could not be made.
+/// The order is given up once so many levels in a row could not be made. With several
+/// levels to vary it takes a few more, since another level's walls may do better.
 const MOST_FAILURES: u32 = 3;
 /// There is a thread for each so much memory, so that none takes what another needs.
 const THREAD_BYTES: usize = 256 << 20;
@@ -128,7 +131,7 @@ impl Generator {
         self.seed
     }
 
-    /// What kept the latest level from being made that was not, if any.
+    /// The obstacle of the latest level that was given up, if any was.
     pub fn obstacle(&self) -> Option<Obstacle> {
         self.obstacle
     }
@@ -141,7 +144,7 @@ impl Generator {
         })
     }
 
-    fn job(&self, number: u64, band: Option<Range>) -> Job<'_> {
+    fn job(&self, number: u64, band: Option<Range>) -> LevelJob<'_> {
         let aim = match band {
             _ if self.order.hardest => Aim::Longest,
             Some(Range { least, most }) => {
@@ -150,14 +153,23 @@ impl Generator {
             None => Aim::Interesting,
         };
         let plot = &self.plots[(number % self.plots.len() as u64) as usize];
-        Job { order: &self.order, options: &self.options, plot, seed: self.seed, number, band, aim }
+        LevelJob {
+            order: &self.order,
+            options: &self.options,
+            plot,
+            seed: self.seed,
+            number,
+            band,
+            aim,
+        }
     }
 
     /// The span of a ramp. An end that the order leaves open is found by making a few levels.
     fn measure_span(&self) -> Range {
         let band = self.band().unwrap_or(Range::ANY);
         let probe = |aim| {
-            let make = |&number: &u64| Job { aim, ..self.job(!number, Some(band)) }.make(&|_| true);
+            let make =
+                |&number: &u64| LevelJob { aim, ..self.job(!number, Some(band)) }.make(&|_| true);
             let made = in_parallel(&[0, 1, 2], self.options.threads, make).into_iter().flatten();
             let mut tenths = Vec::from_iter(made.filter_map(|made| made.difficulty_tenths));
             tenths.sort_unstable();
@@ -240,7 +252,7 @@ impl Generator {
             }
             Err(obstacle) => {
                 (self.obstacle, self.failures) = (Some(obstacle), self.failures + 1);
-                if self.failures >= MOST_FAILURES.saturating_add(self.plots.len() as u32 - 1) {
+                if self.failures >= MOST_FAILURES + self.plots.len().min(6) as u32 - 1 {
                     self.tried = self.order.count;
                 }
             }

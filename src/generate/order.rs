@@ -7,9 +7,10 @@ use serde::Deserialize;
 use super::level_set::LevelSet;
 use super::range::{Range, Size};
 use super::site::Site;
+use crate::game::level::MAX_BOXES;
 use crate::{Level, Tiling};
 
-/// `review` rates no level lower, whole numbers aside, nor any as high as 100.
+/// The whole numbers among the ratings that a review can give.
 const DIFFICULTIES: Range = Range { least: 12, most: 99 };
 
 /// What kind of levels to make. The metric and the limits are in the [`Options`](crate::Options).
@@ -194,8 +195,13 @@ impl Order {
             least > area - 2,
             "boxes {wanted} is too many for {area} cells of floor, with the player and a push"
         );
-        refuse_if!(least > 2000, "a level has at most 2000 boxes");
-        let most = wanted.most.min(area - 2).min(self.moves().most).min(self.pushes().most);
+        refuse_if!(least as usize > MAX_BOXES, "a level has at most {MAX_BOXES} boxes");
+        let most = wanted
+            .most
+            .min(area - 2)
+            .min(MAX_BOXES as u32)
+            .min(self.moves().most)
+            .min(self.pushes().most);
         // An optimal solution comes to no position twice.
         let positions = placings(area, most.min(area / 2).max(least)).saturating_mul(area.into());
         for (name, range) in [("pushes", self.pushes()), ("moves", self.moves())] {

@@ -54,7 +54,7 @@ impl Scramble {
 /// A start that at most so many pushes solve, with no solution yet. `None` if no game moved every
 /// box off the goals, or as many as are wanted.
 pub(super) fn scramble(shop: &mut Workshop<'_>, room: Room, pushes: u32) -> Option<Draft> {
-    let (graph, has_clear_goals) = (FloorGraph::new(&room), shop.target.has_clear_goals);
+    let (graph, has_clear_goals) = (FloorGraph::new(&room), shop.criteria.has_clear_goals);
     let goals = Vec::from_iter(room.goals.iter().filter_map(|&at| room.number(at)));
     let distances = graph.goal_distances(&goals);
     let is_goal = |cell: usize| distances[cell] == Some(0);

@@ -114,7 +114,7 @@ impl Site {
     /// A room that differs a little from another, with a number of goals in a range.
     /// `None` if the change that was drawn cannot be made.
     pub fn vary(&self, parent: &Room, goals: Range, random: &mut Random) -> Option<Room> {
-        let mut room = parent.clone();
+        let mut room = Some(parent).filter(|room| !room.goals.is_empty())?.clone();
         loop {
             let first = if self.is_fixed { 6 } else { 0 };
             match random.between(first, if goals.least < goals.most { 11 } else { 9 }) {

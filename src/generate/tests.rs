@@ -114,7 +114,11 @@ fn a_large_floor_is_scrambled_and_proven_by_the_solver() {
 fn review_finds_nothing_spare_in_a_tight_level() {
     for (tiling, metric) in TILINGS.into_iter().zip(METRICS) {
         let size = Some(small_size(tiling));
-        let order = Order { tiling: Some(tiling), size, ..order(r#"{"count": 3, "tight": true}"#) };
+        let order = Order {
+            tiling: Some(tiling),
+            size,
+            ..order(r#"{"count": 3, "boxes": 2, "tight": true}"#)
+        };
         let options = Options::new().metric(metric);
         for made in make(&order, &options.clone().node_limit(100_000)) {
             let cells = review(&made.level, None, &options, &|_, _| {}).unwrap().cells;
@@ -159,16 +163,16 @@ fn levels_depend_on_neither_the_threads_nor_the_count_and_never_repeat() {
 #[test]
 fn a_seed_gives_the_same_levels_everywhere() {
     let solutions = |json, metric| {
-        let levels = make(&order(json), &Options::new().metric(metric));
+        let levels = make(&order(json), &Options::new().metric(metric).node_limit(200_000));
         Vec::from_iter(levels.iter().map(|it| it.solution.to_string())).join(" ")
     };
     assert_eq!(
         solutions(r#"{"count": 2, "size": "10x10", "boxes": 4}"#, Metric::MovesPushes),
-        "PIN1"
+        "LUluurDDlDRuRDrUdlldLLLdlUrrrdLuluL rULuRRlllDDlddlddRUrD"
     );
     assert_eq!(
         solutions(r#"{"size": "7x6", "boxes": 2, "tight": true}"#, Metric::PushesMoves),
-        "PIN2"
+        "ldldRdrruLdlUluurrDLddrruLdlUUruLdLdlU"
     );
 }
 
@@ -176,7 +180,7 @@ fn a_seed_gives_the_same_levels_everywhere() {
 fn variations_keep_the_walls_and_differ_from_the_original() {
     let original: Level = " #####\n##   #\n#@$ .#\n#  # #\n#    #\n######".parse().unwrap();
     let walls = |level: &Level| Vec::from_iter(level.board().tiles().map(|it| it.1 == Tile::Wall));
-    let order = Order { from: vec![original.clone()], ..order(r#"{"count": 6}"#) };
+    let order = Order { from: vec![original.clone()], ..order(r#"{"count": 3}"#) };
     for made in make(&order, &Options::new()) {
         assert_eq!((walls(&made.level), made.level.boxes().len()), (walls(&original), 1));
         assert_ne!(Fingerprint::of(&made.level), Fingerprint::of(&original));

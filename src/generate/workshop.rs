@@ -1,8 +1,8 @@
-//! What the making of one level has to hand: its target, its limits, and the two provers.
+//! What the making of one level has to hand: its criteria, its limits, and the two provers.
 
 use std::ops::ControlFlow;
 
-use super::backward::{BYTES_PER_NODE, BackwardSearch, Node};
+use super::backward::{BYTES_PER_NODE, BackwardSearch, Reached};
 use super::order::Plot;
 use super::random::Random;
 use super::range::Range;
@@ -20,7 +20,7 @@ const WORK_PER_NODE: u64 = 20;
 
 /// What a level should be like, as far as a search can see that.
 #[derive(Clone, Copy)]
-pub(super) struct Target {
+pub(super) struct Criteria {
     pub moves: Range,
     pub pushes: Range,
     /// Whether the boxes and the player must all start off the goals.
@@ -41,7 +41,7 @@ pub(super) enum Aim {
     Longest,
 }
 
-impl Target {
+impl Criteria {
     /// About how many moves a solution is too long or too short by.
     #[inline]
     pub fn miss(&self, cost: Cost) -> u64 {
@@ -64,7 +64,7 @@ pub(super) enum Optimum {
 pub(super) struct Workshop<'a> {
     pub plot: &'a Plot,
     pub options: &'a Options,
-    pub target: Target,
+    pub criteria: Criteria,
     pub random: Random,
     pub allowance: Allowance,
     /// The nodes spent so far.
@@ -86,7 +86,7 @@ impl Workshop<'_> {
         room: &Room,
         counts_moves: bool,
         budget: u64,
-        visit: impl FnMut(&BackwardSearch, Node) -> ControlFlow<()>,
+        visit: impl FnMut(&BackwardSearch, Reached) -> ControlFlow<()>,
     ) -> Result<bool, OutOfMemory> {
         let bytes = self.charge.bytes().max(budget as usize * BYTES_PER_NODE);
         self.charge.resize(bytes).map_err(|_| OutOfMemory)?;
