@@ -43,10 +43,12 @@ struct Start {
 }
 
 fn interest(search: &BackwardSearch, placing: &Placing, pushes: u32) -> u32 {
-    let gain = 4 * u32::from(placing.box_changes)
-        + 2 * (pushes - u32::from(placing.distance))
-        + u32::from(placing.box_lines);
-    let loss = 6 * (placing.boxes & search.goals).count_ones() + 2 * u32::from(placing.last_pushes);
+    let changes = u32::from(placing.box_changes);
+    // Beyond this, the detours are mostly one round trip that each box makes in its turn.
+    let detours = (pushes - u32::from(placing.distance)).min(2 * changes);
+    let gain = 4 * changes + 2 * detours + u32::from(placing.box_lines);
+    let last_pushes = if search.goals.is_power_of_two() { 0 } else { placing.last_pushes };
+    let loss = 6 * (placing.boxes & search.goals).count_ones() + 2 * u32::from(last_pushes);
     (gain + CHOICES * FORCED_OPENING).saturating_sub(loss)
 }
 
@@ -105,6 +107,10 @@ impl Workshop<'_> {
                 let score = |interest: u32| Score {
                     miss: Reverse(miss),
                     value: match criteria.aim {
+                        // A data set wants long ways to the goals too.
+                        Aim::Interesting if criteria.has_clear_goals => {
+                            (interest + cost.pushes).into()
+                        }
                         Aim::Interesting => interest.into(),
                         Aim::Interest(aim) => -i64::from(interest.abs_diff(aim)),
                         Aim::Longest => LENGTH * i64::from(length) + i64::from(interest),

@@ -19,6 +19,8 @@ use crate::{Level, Moves, Options, ProgressEvent, Rules, verify};
 const DEFAULT_NODES: u64 = 200_000_000;
 /// The nodes that a level for people evolves for, unless it stops getting better before.
 const POLISH_NODES: u64 = 15_000_000;
+/// The same for any other level. One search of a middling room takes more.
+const LEAST_NODES: u64 = 6000;
 /// The nodes of a level's first backward searches. Later ones get more.
 const FIRST_BUDGET: u64 = 25_000;
 /// What a rating counts as. It is fixed, so that changes to the solver change no level.
@@ -140,7 +142,9 @@ impl Maker<'_> {
         while !self.is_over() {
             let boxes = self.shop.random.between(usual_boxes.least, usual_boxes.most);
             let carved = (site.area() * self.shop.random.between(48, 62) / 100).min(1000);
-            let floor = if site.is_fixed { site.area() } else { carved.max(3 * boxes + 4) };
+            let least = (site.area() * 3 / 4).min(18);
+            let floor =
+                if site.is_fixed { site.area() } else { carved.max(least).max(3 * boxes + 4) };
             let is_roomy = floor > MOST_FLOOR || placings(floor, boxes) > FEW_PLACINGS;
             // The backward search seldom gets more than a few boxes off their goals all at once.
             let most_boxes = if self.shop.criteria.has_clear_goals { 7 } else { MOST_BOXES };
@@ -166,19 +170,21 @@ impl Maker<'_> {
         if order.hardest {
             return self.lengthen(Evolution::new(room, plot.boxes));
         }
-        let leeway = self.failures / 2 + u32::from(band.is_some());
+        // The higher difficulties are seldom reached without more boxes.
+        let leeway = band.map_or(self.failures / 2, |band| self.failures + 1 + band.least / 400);
         let least = boxes.saturating_sub(leeway).max(plot.boxes.least);
         let boxes = Range { least, most: (boxes + leeway).min(plot.boxes.most) };
         let (mut evolution, start, mut offers) = (Evolution::new(room, boxes), self.shop.nodes, 0);
         // The rooms to try after the best one. A hard order needs longer lines of descent.
-        let patience = (1 + self.failures) * if is_polished { 400 } else { 10 };
+        let patience =
+            if is_polished { 400 + 100 * self.failures } else { 10 + 10 * self.failures };
         while offers < if self.takes_any() { 1 } else { 12 } {
             let budget = (FIRST_BUDGET + self.shop.nodes / 2000).min(MOST_NODES / 2);
             evolution.step(&mut self.shop, budget, !order.tight)?;
             let is_last = self.is_over() || evolution.stale > patience;
             let is_ripe = evolution.value().is_some_and(|value| match self.shop.criteria.aim {
                 Aim::Interest(aim) => -value <= i64::from(aim / 16) || self.takes_any(),
-                _ => !is_polished || self.shop.nodes - start > POLISH_NODES,
+                _ => self.shop.nodes - start > if is_polished { POLISH_NODES } else { LEAST_NODES },
             });
             if (is_ripe || is_last)
                 && let Some(draft) = evolution.take_best()
