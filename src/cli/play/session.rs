@@ -42,7 +42,7 @@ pub(super) enum Page {
 pub(super) struct Motion {
     pub forwards: bool,
     since: Instant,
-    /// The tape's position at that time.
+    /// The tape's position when the playback began.
     from: usize,
 }
 
@@ -55,7 +55,7 @@ pub(super) struct Session {
     /// Every solution found so far.
     pub solutions: Vec<Solution>,
     pub current: usize,
-    /// `None` on an invalid level.
+    /// The game and the moves ahead of it. An invalid level has none.
     pub tape: Option<Tape>,
     pub options: Options,
     /// What the checks and hints have learned about the level. An invalid one has none.
@@ -82,7 +82,7 @@ pub(super) fn starter_levels() -> Result<Vec<Item>> {
 }
 
 impl Session {
-    /// There must be a level.
+    /// Opens the first of the levels, of which there must be one.
     pub fn new(levels: Vec<Item>, input: &InputArgs, options: Options, speed: f64) -> Self {
         let mut session = Self {
             levels,
@@ -197,7 +197,7 @@ impl Session {
         fault.map_or(Ok(()), Err)
     }
 
-    /// The game on the screen, once, if it solves the level in a way not found before.
+    /// The game on the screen, if it solves the level in a way that no earlier call has given.
     pub fn take_solution(&mut self) -> Option<Solution> {
         let moves = self.tape.as_mut()?.take_solution()?;
         let item = &mut self.levels[self.current];
