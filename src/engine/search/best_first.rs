@@ -17,7 +17,7 @@ use crate::engine::trace::Event;
 use crate::game::level::{Cost, Metric};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Order {
+pub(crate) enum Priority {
     AStar,
     UniformCost,
     BreadthFirst,
@@ -26,7 +26,7 @@ pub(crate) enum Order {
 
 pub(crate) struct BestFirst {
     expander: Box<dyn Expander>,
-    order: Order,
+    order: Priority,
     /// The expander must count walks unless this is [`Metric::Pushes`].
     metric: Metric,
     preserves: Preserves,
@@ -47,7 +47,7 @@ pub(crate) struct BestFirst {
 impl BestFirst {
     pub fn new(
         expander: Box<dyn Expander>,
-        order: Order,
+        order: Priority,
         metric: Metric,
         memory: &MemoryLimit,
     ) -> Result<Self, Halt> {
@@ -94,15 +94,15 @@ impl BestFirst {
             return None;
         }
         let ((first, second), tie) = match self.order {
-            Order::AStar if self.metric == Metric::Pushes => (total, pushes_left),
+            Priority::AStar if self.metric == Metric::Pushes => (total, pushes_left),
             // No solution has fewer pushes than are proven, so below those only the moves tell nodes apart.
-            Order::AStar if self.metric == Metric::PushesMoves => {
+            Priority::AStar if self.metric == Metric::PushesMoves => {
                 ((total.0.max(self.floor), total.1), pushes_left / 16)
             }
-            Order::AStar => (total, pushes_left / 16),
-            Order::UniformCost => (self.metric.aim(cost), 0),
-            Order::BreadthFirst => ((cost.pushes, cost.moves), 0),
-            Order::Greedy => ((self.metric.rank(left).0, 0), 0),
+            Priority::AStar => (total, pushes_left / 16),
+            Priority::UniformCost => (self.metric.aim(cost), 0),
+            Priority::BreadthFirst => ((cost.pushes, cost.moves), 0),
+            Priority::Greedy => ((self.metric.rank(left).0, 0), 0),
         };
         Some(
             u64::from(first.min(MAX_COUNT)) << 40
@@ -115,8 +115,8 @@ impl BestFirst {
     fn bound_at(&self, priority: u64) -> Rank {
         let (first, second) = ((priority >> 40) as u32, (priority >> 16) as u32 & MAX_COUNT);
         let bound = match self.order {
-            Order::Greedy => (0, 0),
-            Order::BreadthFirst if self.metric != Metric::PushesMoves => (first, 0),
+            Priority::Greedy => (0, 0),
+            Priority::BreadthFirst if self.metric != Metric::PushesMoves => (first, 0),
             _ => (first, second),
         };
         bound.min(self.upper_bound)
@@ -168,7 +168,7 @@ impl BestFirst {
         if let Some((id, old)) = same {
             let node = &mut self.space.nodes[id as usize];
             *node = Node::new(parent, position, old.sibling, cost, step.player);
-            if self.order == Order::Greedy {
+            if self.order == Priority::Greedy {
                 if old.is_closed() {
                     node.close();
                 }
@@ -346,7 +346,7 @@ impl Task for BestFirst {
         let is_exhausted = result == Ok(true) || result.is_ok() && self.queue.lowest().is_none();
         // Greedy search never reopens a node, so all that it can prove is that there is no solution.
         let is_proof =
-            is_exhausted && (self.order != Order::Greedy || self.upper_bound == NO_SOLUTION);
+            is_exhausted && (self.order != Priority::Greedy || self.upper_bound == NO_SOLUTION);
         self.prove(
             self.metric,
             if is_proof { self.upper_bound } else { self.bound_at(self.frontier) },
@@ -356,7 +356,7 @@ impl Task for BestFirst {
     }
 
     fn standing(&self, incumbent: &Incumbent) -> Standing {
-        let is_proof = self.preserves > Preserves::Nothing && self.order == Order::AStar;
+        let is_proof = self.preserves > Preserves::Nothing && self.order == Priority::AStar;
         match is_proof && self.bound_at(self.frontier) < incumbent.bound() {
             true => Standing::Overtaken,
             false => Standing::Steady,

@@ -12,7 +12,7 @@ mod perimeter;
 pub(crate) mod relaxed;
 mod task;
 
-pub(crate) use best_first::{BestFirst, Order};
+pub(crate) use best_first::{BestFirst, Priority};
 pub(crate) use deepening::Deepening;
 pub(crate) use incumbent::{Incumbent, Rank};
 pub(crate) use perimeter::{Perimeter, PerimeterHandle};

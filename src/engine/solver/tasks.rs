@@ -11,7 +11,7 @@ use crate::engine::optimize;
 use crate::engine::policy::Weights;
 use crate::engine::search::relaxed::Shard;
 use crate::engine::search::{
-    BestFirst, Deepening, Flow, Incumbent, Order, PerimeterHandle, Standing, Statistics, Task,
+    BestFirst, Deepening, Flow, Incumbent, PerimeterHandle, Priority, Standing, Statistics, Task,
 };
 use crate::engine::strategies::Strategy;
 use crate::game::level::Metric;
@@ -19,14 +19,14 @@ use crate::game::level::Metric;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     /// A plain forward search, as an algorithm flag names it.
-    Plain(Order),
+    Plain(Priority),
     Deepening,
     /// Greedy search that meets the others on the perimeter.
     Greedy(Heading),
     FeatureSpace(Strategy),
     Neighbourhoods,
     Optimizer,
-    ZeroSpace(Order),
+    ZeroSpace(Priority),
     /// A* with every bound and with symmetry.
     AStar(Heading),
     Bidirectional,
@@ -105,10 +105,12 @@ impl TaskSpec {
             Kind::DeadGroups(heading, size) => return factory.dead_groups(heading, size, meter),
             Kind::Plain(order) => (SuccessorKind::SinglePushes, Heading::Forward, Some(order)),
             Kind::Deepening => (SuccessorKind::SinglePushes, Heading::Forward, None),
-            Kind::Greedy(heading) => (SuccessorKind::SinglePushes, heading, Some(Order::Greedy)),
+            Kind::Greedy(heading) => (SuccessorKind::SinglePushes, heading, Some(Priority::Greedy)),
             Kind::ZeroSpace(order) => (SuccessorKind::ZeroSpace, Heading::Forward, Some(order)),
-            Kind::AStar(heading) => (SuccessorKind::SinglePushes, heading, Some(Order::AStar)),
-            Kind::GoalMacros => (SuccessorKind::GoalMacros, Heading::Forward, Some(Order::AStar)),
+            Kind::AStar(heading) => (SuccessorKind::SinglePushes, heading, Some(Priority::AStar)),
+            Kind::GoalMacros => {
+                (SuccessorKind::GoalMacros, Heading::Forward, Some(Priority::AStar))
+            }
         };
         let Some(expander) = factory.expander(generator, heading, settings, meter) else {
             return Ok(None);

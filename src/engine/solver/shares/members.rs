@@ -13,7 +13,7 @@ use crate::engine::expand::is_zero_space;
 use crate::engine::optimize;
 use crate::engine::parameters::{self, head_start, proof_head_start};
 use crate::engine::search::relaxed::Shard;
-use crate::engine::search::{Incumbent, Order, Task};
+use crate::engine::search::{Incumbent, Priority, Task};
 use crate::engine::solver::factory::Heading::{Backward, Forward};
 use crate::engine::solver::factory::{Factory, Shape};
 use crate::engine::solver::options::{Algorithm, Options};
@@ -77,7 +77,7 @@ const fn row(
 #[rustfmt::skip]
 pub(crate) const MEMBERS: &[Row] = {
     use Kind::{AStar, Bidirectional, DeadGroups, FeatureSpace, Plain, Relaxed};
-    use Order::{BreadthFirst, Greedy, UniformCost};
+    use Priority::{BreadthFirst, Greedy, UniformCost};
     use Phase::{Diversify, Improve, Prove, Seek, Support, TieBreak};
     &[
         // On a small board nothing proves faster.
@@ -113,8 +113,8 @@ pub(crate) const MEMBERS: &[Row] = {
         // The searches that a flag names. They are all that a variant has, or an unprepared level.
         row("greedy search", Plain(Greedy), Seek, |_| 10, |it| it.plain(Algorithm::Greedy)),
         row("iterative deepening", Kind::Deepening, Seek, |_| 10, |it| it.plain(Algorithm::Deepening)),
-        row("A*", Plain(Order::AStar), Prove, |_| 10, |it| it.plain(Algorithm::AStar)),
-        row("A* on the tie-break", Plain(Order::AStar), TieBreak, |_| 10, |it| it.plain(Algorithm::AStar)),
+        row("A*", Plain(Priority::AStar), Prove, |_| 10, |it| it.plain(Algorithm::AStar)),
+        row("A* on the tie-break", Plain(Priority::AStar), TieBreak, |_| 10, |it| it.plain(Algorithm::AStar)),
         row("breadth-first search", Plain(BreadthFirst), Prove, |_| 10, |it| it.plain(Algorithm::BreadthFirst)),
         row("breadth-first search on the tie-break", Plain(BreadthFirst), TieBreak, |_| 10, |it| it.plain(Algorithm::BreadthFirst)),
         row("uniform-cost search", Plain(UniformCost), Prove, |_| 10, |it| it.plain(Algorithm::UniformCost)),
@@ -122,7 +122,7 @@ pub(crate) const MEMBERS: &[Row] = {
 
         // Such levels are out of reach for the other searches.
         row("Zero-Space search", Kind::ZeroSpace(Greedy), Seek, |_| 40, |it| it.zero_space(false)),
-        row("Zero-Space search", Kind::ZeroSpace(Order::AStar), Seek, |_| 40, |it| it.zero_space(true)),
+        row("Zero-Space search", Kind::ZeroSpace(Priority::AStar), Seek, |_| 40, |it| it.zero_space(true)),
 
         row("the table of dead pairs", DeadGroups(Forward, 2), Support, |_| 30, |it| it.dead_groups(2)),
         row("the table of dead triples", DeadGroups(Forward, 3), Support, |_| 30, |it| it.dead_groups(3)),

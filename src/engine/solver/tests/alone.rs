@@ -11,7 +11,7 @@ use crate::engine::budget::{MemoryLimit, Meter, Stop};
 use crate::engine::deadlock::RuleSet;
 use crate::engine::expand::Settings;
 use crate::engine::search::relaxed::Shard;
-use crate::engine::search::{Flow, Incumbent, Order};
+use crate::engine::search::{Flow, Incumbent, Priority};
 use crate::engine::solver::factory::{self, Factory, Heading};
 use crate::engine::solver::shares::MEMBERS;
 use crate::engine::solver::tasks::{Kind, TaskSpec};
@@ -103,7 +103,7 @@ impl Trial {
         }
         if self.has_solution {
             let greedy = Incumbent::new(level.clone(), self.game, Metric::Pushes);
-            run(Kind::Plain(Order::Greedy), Metric::Pushes, &greedy);
+            run(Kind::Plain(Priority::Greedy), Metric::Pushes, &greedy);
             greedy.best().into_iter().for_each(|(moves, cost)| incumbent.keep(moves, cost));
         }
         let has_ended = run(self.kind, self.metrics[1], &incumbent);
@@ -161,7 +161,7 @@ impl Trial {
         let ((incumbent, has_ended), [metric, own]) = (self.run(level, u64::MAX), self.metrics);
         let (bound, optimum) = (incumbent.bound(), optimum.map(|cost| metric.aim(cost)));
         let is_optimal_search = matches!(self.kind, Kind::AStar(_) | Kind::Bidirectional)
-            || matches!(self.kind, Kind::Plain(order) if order != Order::Greedy);
+            || matches!(self.kind, Kind::Plain(order) if order != Priority::Greedy);
         let is_complete = !matches!(self.kind, Kind::Relaxed(_) | Kind::GoalMacros);
         match optimum {
             Some(_) if incumbent.is_unsolvable() => Err("it is called unsolvable".into()),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use crate::engine::budget::{Halt, MemoryLimit, Meter, Stop};
-use crate::engine::search::{Incumbent, Order};
+use crate::engine::search::{Incumbent, Priority};
 use crate::engine::solver::factory;
 use crate::engine::solver::tasks::{Kind, TaskSpec};
 use crate::engine::solver::{Algorithm, Options, Proven, Solver, Status, StopReason};
@@ -182,7 +182,7 @@ fn zero_space_moves_alone_solve_such_a_level_and_prove_nothing() {
         crate::engine::expand::is_zero_space(&level)
             && !crate::engine::expand::is_zero_space(&CROWDED.parse().unwrap())
     );
-    let mut task = spec(&level, Kind::ZeroSpace(Order::Greedy), Metric::Pushes, meter)
+    let mut task = spec(&level, Kind::ZeroSpace(Priority::Greedy), Metric::Pushes, meter)
         .build(meter)
         .unwrap()
         .unwrap();
