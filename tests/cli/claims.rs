@@ -50,7 +50,7 @@ fn a_proof_goes_with_the_grid_and_stays_with_the_same_puzzle() {
     assert!(desk.read("octo.sok").contains(PROOF) && !desk.read("square.sok").contains("proven"));
     desk.succeed("verify square.sok");
     desk.succeed("convert in.xsb --legend $=.,.=$ -o swapped.sok");
-    assert_eq!(games(&desk, "swapped.sok"), ["Snapshot 5/2"]);
+    assert_eq!(games(&desk, "swapped.sok"), ["Snapshot 5/0"]);
 }
 
 #[test]

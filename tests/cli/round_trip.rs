@@ -196,10 +196,7 @@ fn solutions_survive_every_edit_on_every_grid_and_the_results_are_duplicates() {
             let ran = run(&args, &original);
             assert_eq!((ran.code, ran.stderr.as_str()), (0, ""), "{tiling:?} {edit}");
             assert_eq!(costs(ran.stdout.as_bytes()), expected, "{tiling:?} {edit}");
-            // The first line holds the collection's notes, which would join the game above it.
-            all.extend(
-                ran.stdout.lines().skip(1).flat_map(|line| [line, "\n"]).flat_map(str::bytes),
-            );
+            all.extend(format!("\n{}", ran.stdout).bytes());
         }
         let unique = |text: &[u8]| run(&["convert", "--dedup"], text).stdout;
         assert_eq!(unique(&all), unique(&original), "{tiling:?}");

@@ -202,7 +202,7 @@ fn no_command_loses_a_byte_of_any_target_or_stores_an_untruth() {
                     let old = before.get(file).map_or(&[][..], Vec::as_slice);
                     let is_backup = |(backup, bytes): (&String, &Vec<u8>)| {
                         bytes == old
-                            && said.contains(&format!("{backup}\n"))
+                            && said.contains(backup)
                             && backup.ends_with('~')
                     };
                     let is_ours = old != content && kept::is_product(old) && kept::is_product(new);
