@@ -23,25 +23,33 @@ type DonorPlace = (Arc<str>, usize);
 
 /// A solution that is taken.
 #[derive(Serialize)]
-pub(crate) struct Taken {
+pub struct Taken {
+    /// The collection that takes it.
     pub file: String,
+    /// The level's number there, from 1.
     pub level: usize,
+    /// The level's title.
     pub title: Option<String>,
+    /// The file that it comes from.
     pub from_file: String,
+    /// The level's number in that file.
     pub from_level: usize,
+    /// The moves as they are stored.
     pub solution: String,
+    /// The number of moves.
     pub moves: u32,
+    /// The number of pushes.
     pub pushes: u32,
     /// The metrics in which it is now the level's best.
     pub best_in: Vec<&'static str>,
 }
 
 /// What a merge has done.
-pub(crate) struct MergeReport {
+pub struct MergeReport {
     /// In the order of the collection's levels.
     pub taken: Vec<Taken>,
-    /// The levels with saved games that the collection lacks, in order.
-    pub lacking: Vec<DonorPlace>,
+    /// The file and the number of each level with saved games that the collection lacks, in order.
+    pub lacking: Vec<(Arc<str>, usize)>,
     /// Whether all the inputs could be read.
     pub is_complete: bool,
 }
@@ -57,7 +65,7 @@ struct Offer {
 }
 
 /// Gives each level of a file the inputs' solutions that beat its own, and each other, in some metric.
-pub(crate) fn merge(into: &OutputFile, from: &Inputs) -> Result<MergeReport> {
+pub fn merge(into: &OutputFile, from: &Inputs) -> Result<MergeReport> {
     let shown = into.shown();
     ensure!(into.name().is_file(), "{shown} is no file; the collection must exist");
     let (mut donors, is_complete) = read_donors(&from.without(into.name()), &into.options);

@@ -3,16 +3,16 @@
 //! This part knows no flags, and prints nothing: warnings leave it as values or through a callback.
 
 pub(crate) mod batch;
-pub(crate) mod convert;
+pub mod convert;
 mod games;
 pub mod input;
 pub mod journal;
 pub mod machine;
-pub(crate) mod merge;
+pub mod merge;
 pub mod notice;
-pub(crate) mod output;
+pub mod output;
 mod proof;
-pub(crate) mod save;
+pub mod save;
 pub(crate) mod temporary;
 pub(crate) mod wording;
 

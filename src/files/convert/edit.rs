@@ -11,7 +11,7 @@ const REVERSE_MODE: &str = "Reverse Mode ";
 
 /// The edits, which are made in the order of the fields.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Edits {
+pub struct Edits {
     /// Keeps only the player's area and the walls around it.
     pub trim: bool,
     /// Exchanges left and right.
@@ -26,8 +26,10 @@ pub(crate) struct Edits {
 
 /// The direction of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PlayDirection {
+pub enum PlayDirection {
+    /// By pushes, from the start.
     Forward,
+    /// By pulls, from the goals.
     Reverse,
 }
 

@@ -11,16 +11,18 @@ use super::input::{FileLevel, Inputs, LevelList};
 use super::notice::{Notice, Notify};
 use super::save::{Target, left_as_it_was};
 use super::wording::place;
-pub(crate) use edit::{Edits, PlayDirection};
-pub(crate) use order::SortKey;
+pub use edit::{Edits, PlayDirection};
+pub use order::SortKey;
 
 /// What is done to the levels, in the order of the fields.
-pub(crate) struct Conversion<'a> {
+pub struct Conversion<'a> {
     /// The only levels to take, in the order in which to take them.
     pub order: Option<&'a LevelList>,
     /// Whether a level is dropped if it is the same as an earlier one.
     pub drops_duplicates: bool,
+    /// The key by which the levels are put in rising order.
     pub sort: Option<SortKey<'a>>,
+    /// The edits of each level.
     pub edits: Edits,
 }
 

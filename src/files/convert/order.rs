@@ -13,8 +13,10 @@ use crate::files::wording::place;
 type Rater<'a> = &'a dyn Fn(&[Level]) -> Vec<Option<f64>>;
 
 /// What levels are sorted by.
-pub(crate) enum SortKey<'a> {
+pub enum SortKey<'a> {
+    /// The rating that this function gives. Levels without one go last.
     Difficulty(Rater<'a>),
+    /// The number of boxes.
     Boxes,
     /// The cells of the player's area.
     Size,

@@ -22,31 +22,34 @@ use crate::files::wording::shown_path;
 
 /// What holds for every write of a run.
 #[derive(Clone)]
-pub(crate) struct OutputOptions {
+pub struct OutputOptions {
     /// Whether an old file is kept if a write loses anything that it holds.
     pub keeps_backups: bool,
+    /// Takes the warnings.
     pub notify: Notify,
     pub(super) system: Arc<dyn FileSystem>,
 }
 
 impl OutputOptions {
+    /// Options that keep backups.
     pub fn new(notify: impl Fn(Notice) + Send + Sync + 'static) -> Self {
         Self { keeps_backups: true, notify: Arc::new(notify), system: Arc::new(RealFileSystem) }
     }
 
-    pub fn warn(&self, message: String) {
+    pub(crate) fn warn(&self, message: String) {
         (self.notify)(Notice::Warning(message));
     }
 }
 
 /// A path that can be written.
 #[derive(Clone)]
-pub(crate) struct OutputFile {
+pub struct OutputFile {
     /// As the user gave it.
     name: PathBuf,
     /// The regular file behind any links, which need not exist. `None` for a device, a pipe or an
     /// open descriptor, which are appended to.
     real: Option<PathBuf>,
+    /// What holds for this write.
     pub options: OutputOptions,
 }
 
@@ -83,11 +86,12 @@ impl OutputFile {
     }
 
     /// A nameless file in which to prepare the new content.
-    pub fn workspace(&self) -> Result<File> {
+    pub(crate) fn workspace(&self) -> Result<File> {
         let file = self.real().map_or_else(temporary::file, nameless_beside);
         file.with_context(|| self.cannot_write())
     }
 
+    /// The path as it was given.
     pub fn name(&self) -> &Path {
         &self.name
     }
@@ -98,7 +102,7 @@ impl OutputFile {
     }
 
     /// The regular file that is written, as an absolute path without links.
-    pub fn real(&self) -> Option<&Path> {
+    pub(crate) fn real(&self) -> Option<&Path> {
         self.real.as_deref()
     }
 
@@ -108,19 +112,21 @@ impl OutputFile {
             .is_some_and(|real| regular_file(other).is_ok_and(|it| it.as_deref() == Some(real)))
     }
 
+    /// The words that open an error about the file.
     pub fn cannot_write(&self) -> String {
         format!("cannot write {}", self.shown())
     }
 
     /// Waits until no other run is writing the file.
-    pub fn lock(&self) -> Result<LockedFile> {
+    pub(crate) fn lock(&self) -> Result<LockedFile> {
         let OutputOptions { system, notify, .. } = &self.options;
         let lock = |real| Lock::new(real, &self.shown(), &**system, notify);
         let lock = self.check().and_then(|()| Ok(self.real().map(lock).transpose()?));
         Ok(LockedFile { _lock: lock.with_context(|| self.cannot_write())?, file: self.clone() })
     }
 
-    /// [`OutputFile::lock`] and [`LockedFile::replace`], for content that does not build on the old.
+    /// Puts new content in the file, under a lock. If that would lose anything that the file holds,
+    /// the old file is kept as a backup, and a warning names it.
     pub fn replace(&self, content: impl Read) -> Result<()> {
         self.lock()?.replace(content)
     }
@@ -140,8 +146,7 @@ impl LockedFile {
         Ok(old.filter(|old| !old.metadata().is_ok_and(|it| it.len() == 0)))
     }
 
-    /// Puts new content in the file, packed if its name or its old content is. If that would lose
-    /// anything that the file holds, the old file is kept as a backup, and a warning names it.
+    /// As [`OutputFile::replace`]. The content is packed if the name or the old content is.
     pub fn replace(self, content: impl Read) -> Result<()> {
         let mut content = BufReader::new(content);
         let is_packed = self.old()?.is_some_and(|old| is_gzip(&mut BufReader::new(old)))

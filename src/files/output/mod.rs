@@ -1,4 +1,4 @@
-//! The one way in which a file is written: [`OutputFile::lock`], then [`LockedFile::replace`].
+//! The one way in which a file is written: [`OutputFile::replace`].
 //!
 //! This folder sees bytes, and knows nothing of levels. Whether the old file is kept as a backup
 //! follows from the old and the new bytes alone, so no command can forget to ask for one.
@@ -12,8 +12,9 @@ mod scratch;
 mod system;
 mod terminal;
 
-pub(crate) use file::{LockedFile, OutputFile, OutputOptions, is_journal};
-pub(crate) use scratch::exit;
+pub(crate) use file::{LockedFile, is_journal};
+pub use file::{OutputFile, OutputOptions};
+pub use scratch::exit;
 pub(crate) use terminal::TerminalSafe;
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ pub(super) fn delay_exit() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// Ends the process from any thread, and leaves no hidden file behind.
-pub(crate) fn exit(code: i32) -> ! {
+pub fn exit(code: i32) -> ! {
     let paths = SCRATCH_FILES.lock();
     paths.iter().rev().for_each(|path| drop(fs::remove_file(path)));
     std::process::exit(code)

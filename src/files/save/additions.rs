@@ -14,7 +14,7 @@ use crate::format::matching::LevelIndex;
 use crate::{Collection, Metric, Puzzle, ReadOptions};
 
 /// Gathers levels, and then stores them all under one lock, in the file as it is at that moment.
-pub(crate) struct Additions {
+pub struct Additions {
     file: OutputFile,
     /// How the file was read, if it is an input.
     options: ReadOptions,
@@ -22,6 +22,7 @@ pub(crate) struct Additions {
 }
 
 impl Additions {
+    /// `options` are those that the file was read with, if it is an input.
     pub fn new(file: OutputFile, options: ReadOptions) -> Result<Self> {
         Ok(Self::of(file, options, SpooledValues::new()?))
     }
@@ -34,6 +35,7 @@ impl Additions {
         Self { file, options, levels }
     }
 
+    /// Adds a level, with its solution if it has one.
     pub fn add(&mut self, level: &FoundLevel) -> Result<()> {
         Ok(self.levels.push(level).map(drop)?)
     }

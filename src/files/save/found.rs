@@ -18,11 +18,11 @@ const RIVAL_FACTOR: usize = 4;
 
 /// A level as it was worked on, which its file may have with other labels or on another grid.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct FoundLevel {
+pub struct FoundLevel {
     /// The level's place in the file that it was read from, from 1.
-    pub number: usize,
+    pub(crate) number: usize,
     /// Its only saved game, if it has one, is the solution.
-    pub puzzle: Puzzle,
+    pub(crate) puzzle: Puzzle,
     /// The order in which the solution must beat the stored ones. `None` for a player's own, which
     /// is worth keeping anyway.
     ranking: Option<Ranking>,
@@ -54,7 +54,7 @@ impl FoundLevel {
     }
 
     /// A run's level, solved or not. `None` if it is no board.
-    pub fn of_entry(entry: &Entry, metric: Metric) -> Option<Self> {
+    pub(crate) fn of_entry(entry: &Entry, metric: Metric) -> Option<Self> {
         let Entry { puzzle: instance, result, .. } = entry;
         let board = instance.board().filter(|board| board.height() > 0)?;
         let mut found = Self::new(&board, result.level, result.title.as_deref());
@@ -79,7 +79,7 @@ impl FoundLevel {
         Some(found)
     }
 
-    pub fn has_solution(&self) -> bool {
+    pub(crate) fn has_solution(&self) -> bool {
         !self.puzzle.saved_games().is_empty()
     }
 
@@ -132,7 +132,7 @@ impl Fit {
 
 /// Gives a level a forward solution that sokosolve found for it, with the note of what is proven.
 /// Moves that do not solve it, or do not beat its stored solutions, are left out.
-pub(crate) fn add_solution(puzzle: &mut Puzzle, moves: &Moves, metric: Metric, proven: Proven) {
+pub fn add_solution(puzzle: &mut Puzzle, moves: &Moves, metric: Metric, proven: Proven) {
     let mut found = FoundLevel { number: 1, puzzle: puzzle.clone(), ranking: Some(metric.into()) };
     let mut game = solver_game(moves, Rules::Push);
     claim(metric, proven, None).inspect(|claim| game.notes_mut().set(OPTIMALITY, claim));

@@ -15,9 +15,10 @@ mod run;
 mod target;
 mod unsaved;
 
-pub(crate) use additions::Additions;
+pub use additions::Additions;
 pub(crate) use edit::EditedFile;
-pub(crate) use found::{FoundLevel, add_solution, solution_title};
-pub(crate) use run::Save;
-pub use target::write_collection;
-pub(crate) use target::{Target, left_as_it_was, write_collection_to};
+pub(crate) use found::solution_title;
+pub use found::{FoundLevel, add_solution};
+pub use run::Save;
+pub(crate) use target::left_as_it_was;
+pub use target::{Target, write_collection};

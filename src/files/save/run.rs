@@ -13,7 +13,7 @@ use crate::files::journal::Entry;
 use crate::files::output::{OutputFile, OutputOptions};
 
 /// Collects solutions, from any thread, and writes them.
-pub(crate) struct Save {
+pub struct Save {
     destination: Destination,
     metric: Metric,
 }

@@ -39,27 +39,23 @@ pub fn write_collection(path: &Path, collection: &Collection) -> io::Result<Vec<
             let _ = sender.send(warning);
         }
     });
-    let written =
-        OutputFile::new(path, &options).and_then(|it| write_collection_to(&it, collection));
+    let written = OutputFile::new(path, &options).and_then(|file| {
+        let mut bytes = Vec::new();
+        let omissions = collection.write(&mut bytes, &options_for(&file))?;
+        file.replace(&bytes[..]).map(|()| warn_of(&omissions, &options))
+    });
     written.map(|()| warnings.try_iter().collect()).map_err(|error| {
         let kind = error.downcast_ref().map_or(io::ErrorKind::Other, io::Error::kind);
         io::Error::new(kind, format!("{error:#}"))
     })
 }
 
-/// As [`write_collection`], for a file that has been checked.
-pub(crate) fn write_collection_to(file: &OutputFile, collection: &Collection) -> Result<()> {
-    let mut bytes = Vec::new();
-    let omissions = collection.write(&mut bytes, &options_for(file))?;
-    file.replace(&bytes[..]).map(|()| warn_of(&omissions, &file.options))
-}
-
 /// Where levels are written: a file, or standard output.
-pub(crate) struct Target {
+pub struct Target {
     /// `None` for standard output.
     replacement: Option<Replacement>,
     format: WriteOptions,
-    pub output: OutputOptions,
+    pub(crate) output: OutputOptions,
     /// The names of the files that levels have come from.
     sources: HashSet<String>,
     /// The notes that open the output.
@@ -135,6 +131,7 @@ impl Target {
         )
     }
 
+    /// Standard output, which lets no control codes through to a terminal.
     pub fn standard_output(format: WriteOptions, output: OutputOptions) -> Self {
         let (replacement, sources, notes, writer) = Default::default();
         Self { replacement, format, output, sources, notes, writer }
@@ -156,7 +153,7 @@ impl Target {
     }
 
     /// The file, if writing replaces something that is being read.
-    pub fn replaced_input(&self) -> Option<&OutputFile> {
+    pub(crate) fn replaced_input(&self) -> Option<&OutputFile> {
         self.replacement.as_ref().filter(|it| it.as_input.is_some()).map(|it| &it.file)
     }
 

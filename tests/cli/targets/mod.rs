@@ -178,7 +178,7 @@ fn no_command_loses_a_byte_of_any_target_or_stores_an_untruth() {
     sources.succeed("in.xsb -A --journal .journal -o solved.sok");
     sources.run("solved.sok -A -r --no-jump --in-place");
     sources.succeed("in.xsb -A --ignore-labels -l 2 --journal .journal");
-    let (mut writers, mut backups) = (BTreeSet::new(), 0);
+    let (mut writers, mut backups, mut faults) = (BTreeSet::new(), 0, Vec::new());
     for (name, content) in targets(&sources) {
         let mut commands = COMMANDS.to_vec();
         random.shuffle(&mut commands);
@@ -201,23 +201,22 @@ fn no_command_loses_a_byte_of_any_target_or_stores_an_untruth() {
                     writers.extend((file == name).then_some(command));
                     let old = before.get(file).map_or(&[][..], Vec::as_slice);
                     let is_backup = |(backup, bytes): (&String, &Vec<u8>)| {
-                        bytes == old
-                            && said.contains(backup)
-                            && backup.ends_with('~')
+                        bytes == old && said.contains(backup) && backup.ends_with('~')
                     };
                     let is_ours = old != content && kept::is_product(old) && kept::is_product(new);
                     let shown = String::from_utf8_lossy(new);
-                    assert!(
-                        kept::keeps_all(old, new) || is_ours || after.iter().any(is_backup),
-                        "{file}, {case}\n{shown}"
+                    let is_kept =
+                        kept::keeps_all(old, new) || is_ours || after.iter().any(is_backup);
+                    let fault =
+                        if is_kept { judge.check(new).err() } else { Some("it loses".into()) };
+                    faults.extend(
+                        fault.map(|fault| format!("{file}: {fault}; {case}\n{shown:.2000}")),
                     );
-                    judge
-                        .check(new)
-                        .unwrap_or_else(|fault| panic!("{file}: {fault}; {case}\n{shown}"));
                 }
             }
         }
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
     // On another grid no solution fits the file's levels, so one command may never write.
     let idle = Vec::from_iter(
         COMMANDS.iter().filter(|it| !writers.contains(*it) && !it.contains("--tiling")),
