@@ -43,7 +43,7 @@ impl ShownBatch<'_> {
     ) -> Result<ResultCounts> {
         let (start, options, header) = (Instant::now(), self.options, self.format.header());
         let emit = move |row, text: &str| match row {
-            0 => output::print(&format!("{header}{text}")),
+            0 => output::print(&header).and_then(|()| output::print(text)),
             _ => output::print(text),
         };
         let workers = if self.parallel { options.threads } else { 1 };
