@@ -282,7 +282,6 @@ fn no_part_knows_what_it_may_not() {
 }
 
 #[test]
-#[ignore = "holds once the command line is thin"]
 fn only_the_arguments_of_the_commands_share_a_name() {
     let mut names = Vec::from_iter(OURS.sources.iter().flat_map(|it| &it.types));
     names.sort();
