@@ -48,6 +48,7 @@ const COMMANDS: &[&str] = &[
     "merge T solved.sok .journal --ignore-labels",
     "report .journal -o T",
     "report .journal --plot T",
+    "generate --size 6x6 --boxes 1 --seed 1 -j 1 -o T",
     "hall.xsb --certificate T",
     "render hall.xsb --cell-size 4 -o T",
     #[cfg(unix)]
