@@ -168,11 +168,11 @@ fn a_seed_gives_the_same_levels_everywhere() {
     };
     assert_eq!(
         solutions(r#"{"count": 2, "size": "10x10", "boxes": 4}"#, Metric::MovesPushes),
-        "LUluurDDlDRuRDrUdlldLLLdlUrrrdLuluL rULuRRlllDDlddlddRUrD"
+        "uURlURRDrUlluulDDDrdLLLdlUrrrdLuluL rULuRRlllDDlddlddRUrD"
     );
     assert_eq!(
         solutions(r#"{"size": "7x6", "boxes": 2, "tight": true}"#, Metric::PushesMoves),
-        "ldldRdrruLdlUluurrDLddrruLdlUUruLdLdlU"
+        "uuulLDlluRRdrddlUruLulldRRdrruuLDlluRddRurD"
     );
 }
 
