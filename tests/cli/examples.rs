@@ -50,6 +50,7 @@ fn the_command_line_pages_are_true() {
     check("docs/cli.md");
     check("docs/batches.md");
     check("docs/designing.md");
+    check("docs/generate.md");
     check("docs/optimizer.md");
     check("docs/positions.md");
     check("docs/certificates.md");
