@@ -20,6 +20,8 @@ pub struct Defaults {
     pub environment: bool,
     /// See [`Request::explain`].
     pub explain: bool,
+    /// See [`Question::requires_push`].
+    pub requires_push: bool,
 }
 
 impl Defaults {
@@ -129,6 +131,7 @@ impl Question {
             environment,
             explain: request.explain.unwrap_or(defaults.explain),
             quick: request.quick,
+            requires_push: defaults.requires_push,
             ..start
         })
     }

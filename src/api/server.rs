@@ -147,7 +147,8 @@ impl Server {
         let mut kept = self.oracles.lock();
         let known = kept.iter().position(|it| it.is_about(level)).and_then(|at| kept.remove(at));
         drop(kept);
-        let mut oracle = known.unwrap_or_else(|| Oracle::new(level, options));
+        let mut oracle = known
+            .unwrap_or_else(|| Oracle::new(level, options).requiring_push(question.requires_push));
         let answer = ask(&mut oracle, question);
         let (mut kept, memory) = (self.oracles.lock(), &options.memory);
         if oracle.has_knowledge() {

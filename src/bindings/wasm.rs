@@ -103,7 +103,7 @@ static INPUT: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 static STATE: Mutex<Option<State>> = Mutex::new(None);
 
 fn server(options: Options) -> Server {
-    Server::new(Defaults { options, ..Defaults::default() })
+    Server::new(Defaults { options, requires_push: true, ..Defaults::default() })
 }
 
 fn json(answer: Result<impl Serialize, impl Serialize>) -> String {

@@ -68,6 +68,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         actions: args.answers.actions,
         environment: args.answers.environment,
         explain: args.explain,
+        requires_push: false,
     });
     let mut input = io::stdin().lock();
     while let Some(line) = read_line(&mut input).context("cannot read standard input")? {

@@ -101,6 +101,16 @@ test("a legend that fits is offered in one tap", async ({ user }) => {
   }
 });
 
+test("a legend of the user's own is taken", async ({ user, page }) => {
+  await user.visit();
+  await user.press("Open");
+  await page.getByRole("textbox").fill("111111\n1K0CG1\n111111");
+  await user.find("summary").click();
+  await page.getByLabel("A legend").fill("1=#,0=-,K=@,C=$,G=.");
+  await user.press("Open this text");
+  await user.seesBoxes("3,1");
+});
+
 test("a faulty board shows its fault, and can be mended", async ({ user }) => {
   await user.visit("######\n#@$ .#\n### ##");
   await user.sees(".fault", "3,2");

@@ -37,6 +37,10 @@ test("solve answers with the fields of solving", async () => {
   });
 });
 
+test("a level that starts solved needs a push, as in the program", async () => {
+  expect(await sokosolve.solve("#####\n#@* #\n#####")).toMatchObject({ status: "unsolvable" });
+});
+
 test("the node counts equal the native ones", async () => {
   const { levels, runs } = JSON.parse(readFileSync("../tests/node_counts.json", "utf8")) as {
     levels: Record<string, string>;

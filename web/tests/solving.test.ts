@@ -99,6 +99,27 @@ test("the answer is copied, and downloaded with its level", async ({ user, page 
   await expect(user.find("#counts")).toHaveText("Move 0/3 · push 0/2");
 });
 
+test("a level that starts solved needs a push, and the user's solution is shortened", async ({
+  user,
+}) => {
+  await user.visit("######\n#    #\n#@*  #\n#    #\n######");
+  await user.press("Play", "Hint");
+  await expect(user.find("#board .arrow")).toBeVisible();
+  await user.type(
+    "ArrowRight",
+    "ArrowUp",
+    "ArrowRight",
+    "ArrowRight",
+    "ArrowDown",
+    "ArrowDown",
+    "ArrowUp",
+    "ArrowLeft",
+  );
+  await expect(user.find(".banner")).toHaveText("Solved in 8 moves and 2 pushes.");
+  await user.press("Solver", "Solve");
+  await expect(user.find("#answer")).toContainText("2 pushes 6 moves Proven optimal");
+});
+
 test("a search goes on from the user's own moves", async ({ user }) => {
   await user.visit(ROOM, "Ru");
   await user.press("Solve from move 2");

@@ -6,7 +6,7 @@ import type { Diagram } from "../package/types.js";
 /** What a link holds. The engine reads the text, as it would a paste. */
 export interface Linked {
   text: string;
-  legend?: string;
+  legend?: string | undefined;
   title?: string | undefined;
   moves?: string | undefined;
 }

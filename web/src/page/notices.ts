@@ -39,5 +39,29 @@ let queue = Promise.resolve();
 
 /** Runs an action after those before it, so that quick key presses each see the last one's result. */
 export function enqueue(action: () => unknown) {
-  queue = queue.then(() => attempt(action));
+  queue = queue.then(() =>
+    attempt(async () => {
+      await settle();
+      await action();
+    }),
+  );
+}
+
+let opening: (() => unknown) | undefined;
+
+/** Enqueues the action that all others depend on. If the engine fails to load, the next retries it. */
+export function enqueueOpening(action: () => unknown) {
+  opening = action;
+  enqueue(() => undefined);
+}
+
+async function settle() {
+  const action = opening;
+  opening = undefined;
+  try {
+    await action?.();
+  } catch (cause) {
+    if (SokosolveError.from(cause).code === "not-loaded") opening ??= action;
+    throw cause;
+  }
 }

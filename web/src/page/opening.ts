@@ -6,7 +6,7 @@ import { SokosolveError } from "../package/error.js";
 import type { Collection } from "../package/types.js";
 import { diagram, isPlayable, isPlaying, setSteps, shared } from "./game.js";
 import { readLink, type Linked } from "./links.js";
-import { enqueue, explain, sentence, tell } from "./notices.js";
+import { enqueue, enqueueOpening, explain, sentence, tell } from "./notices.js";
 import { referee } from "./threads.js";
 import {
   adjust,
@@ -32,6 +32,10 @@ export const trouble = signal<{
   retry: (legend: string) => void;
 } | null>(null);
 
+export function closeDialog() {
+  dialog.value = trouble.value = null;
+}
+
 /** Shows a work, once the engine has turned its moves into steps. */
 export async function resume(next: Work) {
   const { text } = next.diagram;
@@ -46,7 +50,6 @@ export async function resume(next: Work) {
   save();
   batch(() => {
     isPlaying.value = false;
-    dialog.value = trouble.value = null;
     setSteps(all, { ...next, own, at: Number.isFinite(next.at) ? next.at : own });
   });
   save();
@@ -55,14 +58,16 @@ export async function resume(next: Work) {
 
 export async function openLevel(text: string, source: Work["source"], given: Partial<Linked> = {}) {
   const { moves, ...read } = await referee.call("diagram", [text, { title: given.title }]);
-  const earlier = load("works")?.find((it) => it.diagram.text === read.text);
+  const earlier = load("works")?.find(
+    (it) => it.source !== "drawing" && it.diagram.text === read.text,
+  );
   const fresh = {
     ...newWork(read, source),
     moves: given.moves ?? moves ?? "",
     at: Infinity,
     own: Infinity,
   };
-  await resume(source === "collection" && earlier ? earlier : fresh);
+  await resume(source === "collection" && earlier ? { ...earlier, source } : fresh);
 }
 
 /** Opens a level of the collection. */
@@ -74,6 +79,7 @@ export function pick(place: (index: number) => number) {
     shelf.value = { ...shelf.value, index };
     store("index", index);
     await openLevel(entry.text, "collection");
+    closeDialog();
   });
 }
 
@@ -92,6 +98,7 @@ function shelve({ title, levels }: Collection, name: string) {
 export function openStarter() {
   enqueue(async () => {
     shelve(await referee.call("read", [starter]), "Starter");
+    await openLevel(shelf.value?.levels[0]?.text ?? "", "collection");
     dialog.value = "levels";
   });
 }
@@ -108,32 +115,43 @@ async function read(data: string | Uint8Array, given: Partial<Linked> & { name?:
     const [first, second] = collection.levels;
     if (second) shelve(collection, given.name ?? "Pasted levels");
     await openLevel(first?.text ?? "", second ? "collection" : "paste", given);
+    closeDialog();
     if (collection.warnings[0]) tell(sentence(collection.warnings[0]), true);
     if (first?.legends.length) trouble.value = { text: null, legends: first.legends, retry };
     else if (second) dialog.value = "levels";
     if (settings.value.mode === "draw" && !first?.error) adjust({ mode: "solve" });
   } catch (cause) {
+    if (SokosolveError.from(cause).code === "not-loaded") throw cause;
     trouble.value = { text: explain(cause), legends: SokosolveError.from(cause).legends, retry };
     dialog.value = "open";
   }
 }
 
 /** Takes a link, moves for the level on the board, or levels. */
-export function paste(text: string) {
+export function paste(text: string, legend?: string) {
   enqueue(async () => {
     const link = readLink(text);
     if (link) return read(link.text, link);
-    if (isPlayable(diagram.value) && !text.includes("#")) {
-      const made = await referee.call("play", [diagram.value.text, { moves: text }]);
-      if (made.error === null && made.steps.length)
-        return openLevel(diagram.value.text, "paste", { moves: text });
+    const mayBeMoves = isPlayable(diagram.value) && !legend && !text.includes("#");
+    const made = mayBeMoves
+      ? await referee.call("play", [diagram.value.text, { moves: text }])
+      : null;
+    if (made?.error === null && made.steps.length) {
+      closeDialog();
+      return openLevel(diagram.value.text, "paste", { moves: text });
     }
-    return read(text, {});
+    await read(text, { legend });
+    if (made?.error && /^[lurd\s]+$/i.test(text) && !trouble.value) {
+      tell(
+        `Those moves do not fit the last level (${made.error}). This is the smallest level that they solve.`,
+        true,
+      );
+    }
   });
 }
 
-export function openFile(file: File) {
-  enqueue(async () => read(new Uint8Array(await file.arrayBuffer()), { name: file.name }));
+export function openFile(file: File, legend?: string) {
+  enqueue(async () => read(new Uint8Array(await file.arrayBuffer()), { name: file.name, legend }));
 }
 
 /** Shows what the address names, or else the last work, or else the first level. */
@@ -151,7 +169,7 @@ export function openAddress() {
     if (link) work.value = newWork(sketch(link.text, link.title ?? null), "paste");
     else if (last) work.value = last;
   }
-  enqueue(async () => {
+  enqueueOpening(async () => {
     const stored = load("shelf");
     if (stored) shelf.value = { ...stored, index: load("index") ?? 0 };
     else shelve(await referee.call("read", [starter]), "Starter");
@@ -163,7 +181,6 @@ export function openAddress() {
 }
 
 async function openFirst(last: Work | undefined) {
-  const shown = { dialog: dialog.value, trouble: trouble.value };
   const { levels } = await referee.call("read", [starter]);
   const index = levels.findIndex((entry) => entry.title === FIRST_TITLE);
   if (last) await resume(last);
@@ -172,7 +189,6 @@ async function openFirst(last: Work | undefined) {
     if (shelf.value?.levels[index]?.title === FIRST_TITLE) shelf.value = { ...shelf.value, index };
     store("index", shelf.value?.index);
   }
-  [dialog.value, trouble.value] = [shown.dialog, shown.trouble];
 }
 
 /** Stores the work, and updates the address, soon after each change and when the page is left. */
@@ -182,11 +198,9 @@ export function keepWork() {
     if (!work.value.diagram.text && work.value.source !== "drawing") return;
     // Safari allows a hundred changes of address in thirty seconds.
     timer ??= setTimeout(() => {
-      enqueue(() => {
-        timer = undefined;
-        save();
-        showAddress(shared.value);
-      });
+      timer = undefined;
+      save();
+      enqueue(() => showAddress(shared.value));
     }, 400);
   });
   addEventListener("pagehide", save);

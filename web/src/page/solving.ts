@@ -79,6 +79,10 @@ export function solve(longer = false) {
       metric: last?.result.metric ?? settings.value.metric,
       explain: true,
     };
+    // A solution that is known already is improved, so that a worse one never takes its place.
+    const { answer } = work.value;
+    const onTape = endsInWin.value && !last ? movesOf(steps.value.slice(own.length)) : null;
+    const given = (answer?.after === after ? answer.result.solution : null) ?? onTape;
     if (!last) update({ answer: null, at: searchStart.value });
     isPlaying.value = false;
 
@@ -90,7 +94,6 @@ export function solve(longer = false) {
       record({ after, moves, result: { ...result, lower_bound } }, isFirst);
       isFirst = false;
     };
-    const given = last?.result.solution;
     solver.end();
     isSolving.value = true;
     void attempt(async () => {
@@ -99,7 +102,7 @@ export function solve(longer = false) {
           await (given
             ? solver.call(
                 "optimize",
-                [text, given, { ...options, timeLimit: LONG_SEARCH }],
+                [text, given, { ...options, timeLimit: last ? LONG_SEARCH : undefined }],
                 onProgress,
               )
             : solver.call("solve", [text, options], onProgress)),

@@ -118,11 +118,13 @@ export function adjust(change: Partial<Settings>) {
 }
 
 let hasWarned = false;
+let saved: Work | undefined;
 
 /** Puts the work at the head of those that are stored, which other tabs may have changed. */
 export function save() {
   const current = work.peek();
-  if (!current.diagram.text && current.source !== "drawing") return;
+  if (current === saved || (!current.diagram.text && current.source !== "drawing")) return;
+  saved = current;
   const isWorthKeeping = (it: Work) => it.source !== "collection" || it.moves !== "";
   const isSuperseded = (it: Work) =>
     it.id === current.id ||

@@ -1,12 +1,11 @@
 // The page's layout.
 
 import { isPlaying } from "../game.js";
-import { notice } from "../notices.js";
 import { dialog } from "../opening.js";
 import { copyLink } from "../sharing.js";
 import { adjust, settings, type Settings } from "../work.js";
 import { Button, Choice } from "./Button.js";
-import { Dialogs } from "./Dialogs.js";
+import { Dialogs, Notice } from "./Dialogs.js";
 import { DrawPanel } from "./DrawPanel.js";
 import { Player } from "./Picture.js";
 import { PlayPanel } from "./PlayPanel.js";
@@ -14,27 +13,6 @@ import { SolvePanel } from "./SolvePanel.js";
 import { Stage } from "./Stage.js";
 
 const PANELS = { solve: SolvePanel, play: PlayPanel, draw: DrawPanel };
-
-function Notice() {
-  const shown = notice.value;
-  return (
-    <div class="notices" role="alert">
-      {shown && (
-        <div class={shown.isError ? "notice bad" : "notice"}>
-          <p>{shown.text}</p>
-          {shown.isError && (
-            <Button
-              look="bare"
-              icon="close"
-              label="Dismiss"
-              onClick={() => (notice.value = null)}
-            />
-          )}
-        </div>
-      )}
-    </div>
-  );
-}
 
 export function App() {
   const Panel = PANELS[settings.value.mode];
@@ -80,7 +58,7 @@ export function App() {
         </section>
       </main>
       <Dialogs />
-      <Notice />
+      {!dialog.value && <Notice />}
     </>
   );
 }

@@ -1,4 +1,4 @@
-// Opening a level, picking one, and the help.
+// What lies over the page: opening a level, picking one, the help, and notices.
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
@@ -6,8 +6,17 @@ import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Diagram } from "../../package/types.js";
 import { emptyRoom } from "../design.js";
 import { KEYS } from "../keys.js";
-import { attempt, enqueue } from "../notices.js";
-import { dialog, openFile, openStarter, paste, pick, resume, trouble } from "../opening.js";
+import { attempt, enqueue, notice } from "../notices.js";
+import {
+  closeDialog,
+  dialog,
+  openFile,
+  openStarter,
+  paste,
+  pick,
+  resume,
+  trouble,
+} from "../opening.js";
 import { referee } from "../threads.js";
 import { adjust, load, shelf, work } from "../work.js";
 import { Button } from "./Button.js";
@@ -15,6 +24,28 @@ import { Picture } from "./Picture.js";
 
 /** How many levels of a collection are shown at once. */
 const PAGE = 60;
+
+/** An open dialog covers the page, so it shows the notices itself. */
+export function Notice() {
+  const shown = notice.value;
+  return (
+    <div class="notices" role="alert">
+      {shown && (
+        <div class={shown.isError ? "notice bad" : "notice"}>
+          <p>{shown.text}</p>
+          {shown.isError && (
+            <Button
+              look="bare"
+              icon="close"
+              label="Dismiss"
+              onClick={() => (notice.value = null)}
+            />
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
 
 function Dialog({ title, children }: { title: string; children: ComponentChildren }) {
   const element = useRef<HTMLDialogElement>(null);
@@ -25,19 +56,19 @@ function Dialog({ title, children }: { title: string; children: ComponentChildre
     // Closing it gives the keyboard's focus back.
     return () => shown?.close();
   }, []);
-  const close = () => (dialog.value = null);
   return (
     <dialog
       ref={element}
       aria-label={title}
-      onCancel={close}
-      onMouseDown={({ target }) => target === element.current && close()}
+      onCancel={closeDialog}
+      onMouseDown={({ target }) => target === element.current && closeDialog()}
     >
       <header>
         <h2>{title}</h2>
-        <Button look="bare" icon="close" label="Close" onClick={close} />
+        <Button look="bare" icon="close" label="Close" onClick={closeDialog} />
       </header>
       <div class="body">{children}</div>
+      <Notice />
     </dialog>
   );
 }
@@ -75,13 +106,13 @@ function Tile(props: {
 }
 
 function Open() {
-  const text = useSignal("");
+  const [text, legend] = [useSignal(""), useSignal("")];
   const file = useRef<HTMLInputElement>(null);
   const earlier = useMemo(() => load("works")?.filter(({ id }) => id !== work.value.id) ?? [], []);
   const draw = () => {
     emptyRoom();
     adjust({ mode: "draw" });
-    dialog.value = null;
+    closeDialog();
   };
   return (
     <Dialog title="Open a level">
@@ -107,7 +138,7 @@ function Open() {
           look="primary"
           label="Open this text"
           disabled={!text.value.trim()}
-          onClick={() => paste(text.value)}
+          onClick={() => paste(text.value, legend.value || undefined)}
         />
         <Button icon="open" label="Choose a file" onClick={() => file.current?.click()} />
         <Button label="Draw a level" onClick={draw} />
@@ -118,10 +149,22 @@ function Open() {
         type="file"
         hidden
         onChange={({ currentTarget: input }) => {
-          if (input.files?.[0]) openFile(input.files[0]);
+          if (input.files?.[0]) openFile(input.files[0], legend.value || undefined);
           input.value = "";
         }}
       />
+      <details>
+        <summary>The level has other characters</summary>
+        <label>
+          A legend: each character and then the usual one, which is # for a wall, - floor, $ a box,
+          . a goal, @ the player, and * or + for either on a goal
+          <input
+            placeholder="X=$,O=."
+            autocapitalize="off"
+            onInput={({ currentTarget }) => (legend.value = currentTarget.value)}
+          />
+        </label>
+      </details>
       {earlier.length > 0 && <h3>Your earlier work</h3>}
       <div class="tiles">
         {earlier.map((it) => (
@@ -129,7 +172,12 @@ function Open() {
             key={it.id}
             name={it.diagram.title ?? "Untitled level"}
             level={it.diagram}
-            onClick={() => enqueue(() => resume(it))}
+            onClick={() => {
+              closeDialog();
+              enqueue(() =>
+                resume({ ...it, source: it.source === "drawing" ? it.source : "paste" }),
+              );
+            }}
           />
         ))}
       </div>

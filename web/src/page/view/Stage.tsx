@@ -9,7 +9,6 @@ import {
   isPlaying,
   isWon,
   jump,
-  played,
   steps,
   togglePlaying,
 } from "../game.js";
@@ -90,7 +89,7 @@ function Banner() {
       </div>
     );
   }
-  if (verdict.value?.status !== "dead" || !played.value) return null;
+  if (verdict.value?.status !== "dead") return null;
   const { lost_with: exactly, lost_by: by, reason } = verdict.value;
   const when = exactly
     ? `Lost with move ${exactly}.`
