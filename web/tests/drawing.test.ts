@@ -64,8 +64,9 @@ test("the generator makes a level to order", async ({ user, page }) => {
   await user.press("Draw");
   await page.getByLabel("Size").selectOption("8x8");
   await page.getByLabel("Boxes").selectOption("2");
+  await page.getByRole("combobox", { name: "Difficulty" }).selectOption("Easy");
   await user.press("Generate a level");
   await expect(user.find(".heading")).toHaveText("Generated level2 boxes");
-  await expect(user.find("#findings")).toContainText(/^Solvable.* of 100/);
+  await expect(user.find("#findings")).toContainText(/^Solvable.*Difficulty2\d of 100/);
   await user.look("generated-dark");
 });

@@ -87,8 +87,8 @@ test("the keyboard alone opens, draws, solves and follows", async ({ user, page 
   await user.type("Space");
   await reach(user.find("#board"));
   await user.type("ArrowRight");
-  await user.sees(".cursor", "3,2");
-  await user.type("ArrowUp", "ArrowRight", ".", "s");
+  await user.sees(".cursor", "1,1");
+  await user.type("ArrowRight", "ArrowRight", "ArrowRight", ".", "s");
   await expect(user.find("#counts")).toHaveText("Move 0/2 · push 0/1");
   await user.type("]");
   await user.seesBoxes("4,1");

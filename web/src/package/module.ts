@@ -12,6 +12,7 @@ interface Exports {
 interface Refusal {
   error: string;
   code: string;
+  status?: string;
   legends?: string[];
   position?: Cell;
 }
@@ -73,7 +74,8 @@ async function instantiate(): Promise<Engine> {
       throw (crash = SokosolveError.from(said || (isSilent ? "out of memory" : cause)));
     }
     const answer = JSON.parse(said) as Partial<Refusal> | null;
-    if (!answer?.code) return answer;
+    // A verdict that moves are illegal has a code too, but is an answer.
+    if (!answer?.code || answer.status === "illegal") return answer;
     throw new SokosolveError(answer.error ?? "", answer.code, answer.legends, answer.position);
   };
   if (configuration.memory !== undefined) engine({ configure: { memory: configuration.memory } });

@@ -116,6 +116,7 @@ export interface Verdict {
   /** The number of the illegal step, and what is wrong with it. */
   step: number | null;
   error: string | null;
+  code?: string;
 }
 
 export interface Analysis {

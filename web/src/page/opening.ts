@@ -103,9 +103,12 @@ export function openStarter() {
   });
 }
 
-async function read(data: string | Uint8Array, given: Partial<Linked> & { name?: string }) {
+/** The address is read while the user may be busy with a dialog, which then stays open. */
+type Given = Partial<Linked> & { name?: string; isAddress?: boolean };
+
+async function read(data: string | Uint8Array, given: Given) {
   const retry = (legend: string) => {
-    enqueue(() => read(data, { ...given, legend }));
+    enqueue(() => read(data, { ...given, legend, isAddress: false }));
   };
   try {
     const collection = await referee.call("read", [
@@ -115,7 +118,7 @@ async function read(data: string | Uint8Array, given: Partial<Linked> & { name?:
     const [first, second] = collection.levels;
     if (second) shelve(collection, given.name ?? "Pasted levels");
     await openLevel(first?.text ?? "", second ? "collection" : "paste", given);
-    closeDialog();
+    if (!given.isAddress) closeDialog();
     if (collection.warnings[0]) tell(sentence(collection.warnings[0]), true);
     if (first?.legends.length) trouble.value = { text: null, legends: first.legends, retry };
     else if (second) dialog.value = "levels";
@@ -173,7 +176,7 @@ export function openAddress() {
     const stored = load("shelf");
     if (stored) shelf.value = { ...stored, index: load("index") ?? 0 };
     else shelve(await referee.call("read", [starter]), "Starter");
-    if (link) await read(link.text, link);
+    if (link) await read(link.text, { ...link, isAddress: true });
     else if (last) await resume(last);
     // A link that holds no level leaves its message over a level that works.
     if (!diagram.value.text && work.value.source !== "drawing") await openFirst(last);

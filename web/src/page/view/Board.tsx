@@ -122,7 +122,7 @@ export function DrawBoard() {
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const here = cursor.value ?? cells[cells.length >> 1] ?? [0, 0];
+    const here = cursor.value ?? canvas.value.players[0] ?? cells[0] ?? [0, 0];
     const [way, typed] = [wayOf(event.key), TYPED[event.key]];
     if (event.metaKey || event.ctrlKey !== event.altKey) return;
     if (way) {

@@ -111,7 +111,7 @@ function Findings() {
   );
 }
 
-const wish = signal({ size: "9x9", boxes: "3", difficulty: "" });
+const wish = signal({ size: "9x9", boxes: "3", difficulty: "28-35" });
 
 function Wish(props: { name: keyof typeof wish.value; label: string; options: string[][] }) {
   const { name, label, options } = props;
@@ -132,14 +132,9 @@ function Wish(props: { name: keyof typeof wish.value; label: string; options: st
   );
 }
 
-const SIZES = [7, 8, 9, 10, 12, 14].map((side) => [`${side}x${side}`, `${side} × ${side}`]);
-const BOXES = [1, 2, 3, 4, 5, 6].map((boxes) => [String(boxes)]);
-const DIFFICULTIES = Object.entries({
-  "": "Any",
-  "0-22": "Easy",
-  "22-32": "Medium",
-  "32-": "Hard",
-});
+const SIZES = [8, 9, 10, 12].map((side) => [`${side}x${side}`, `${side} × ${side}`]);
+const BOXES = [2, 3, 4, 5, 6].map((boxes) => [String(boxes)]);
+const DIFFICULTIES = Object.entries({ "20-25": "Easy", "28-35": "Medium", "40-": "Hard" });
 
 const Generator = () => (
   <div class="generator">
@@ -149,10 +144,7 @@ const Generator = () => (
     {isGenerating.value ? (
       <Button icon="stop" label="Stop generating" onClick={stopGenerating} />
     ) : (
-      <Button
-        label="Generate a level"
-        onClick={() => generate({ ...wish.value, difficulty: wish.value.difficulty || undefined })}
-      />
+      <Button label="Generate a level" onClick={() => generate({ ...wish.value, tight: true })} />
     )}
   </div>
 );

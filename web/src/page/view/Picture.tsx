@@ -206,7 +206,7 @@ export function Picture({ scene, grid = NONE, marks = {}, children, ...attribute
           ),
         )}
       </g>
-      <g>{marked("spare", <path d="M0-.3L.3 0 0 .3-.3 0Z" />)}</g>
+      <g>{marked("spare", <rect x={-0.33} y={-0.33} width={0.66} height={0.66} rx={0.12} />)}</g>
       <g>{outlined("fault")}</g>
       <g>{outlined("chosen")}</g>
       <g>{outlined("cursor")}</g>
