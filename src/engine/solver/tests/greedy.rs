@@ -11,7 +11,7 @@ fn winding(size: usize, has_pillars: bool) -> Level {
     let is_wall = |x: usize, y: usize| match y % 8 {
         3 => x < size - 3,
         7 => x >= 3,
-        _ => has_pillars && y % 4 == 0 && x % 5 == 2 && (5..size - 5).contains(&x),
+        _ => has_pillars && y.is_multiple_of(4) && x % 5 == 2 && (5..size - 5).contains(&x),
     };
     let row = |y| Vec::from_iter((0..size).map(|x| if is_wall(x, y) { '#' } else { ' ' }));
     let mut rows = Vec::from_iter((0..size).map(row));
