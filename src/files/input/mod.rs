@@ -18,4 +18,5 @@ pub use file::FileLevel;
 pub use host::Host;
 pub use inputs::{Inputs, Item, Items};
 pub use list::LevelList;
+pub(super) use sources::count_set_aside;
 pub use sources::{CLIPBOARD, SourceKind, is_stdin};

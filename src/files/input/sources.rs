@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use same_file::{Handle, is_same_file};
 use tempfile::SpooledTempFile;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
 
 use super::host::Host;
@@ -151,6 +151,17 @@ fn is_set_aside(name: &OsStr) -> bool {
     name.starts_with('.')
         || (name.starts_with('#') && name.ends_with('#'))
         || BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// How many files a directory is read without, because they are hidden or are backups.
+pub(in crate::files) fn count_set_aside(directory: &Path) -> u64 {
+    let is_aside = |entry: &DirEntry| {
+        entry.path().strip_prefix(directory).is_ok_and(|below| below.iter().any(is_set_aside))
+    };
+    // A hidden link may lead to a vast tree elsewhere.
+    let entries = WalkDir::new(directory).follow_links(true).into_iter();
+    let entries = entries.filter_entry(|it| !(it.path_is_symlink() && is_aside(it)));
+    entries.flatten().filter(|it| it.file_type().is_file() && is_aside(it)).count() as u64
 }
 
 /// Whether a name is one that level files have. XSokoban's are numbered: `screen.1`.

@@ -13,7 +13,7 @@ use super::additions::Additions;
 use super::found::FoundLevel;
 use super::unsaved;
 use crate::ReadOptions;
-use crate::files::input::{Inputs, Item, SourceKind};
+use crate::files::input::{Inputs, Item, SourceKind, count_set_aside};
 use crate::files::notice::Notice;
 use crate::files::output::{OutputFile, OutputOptions};
 use crate::files::temporary::SpooledValues;
@@ -41,6 +41,7 @@ struct InputFiles {
     /// The files that are not done, each by the index of its first level in the run. More levels
     /// may come from the last.
     pending: BTreeMap<u64, Pending>,
+    /// The folders' hidden files and backups, and the files with a board that are no level files.
     left_alone: u64,
 }
 
@@ -74,12 +75,14 @@ impl Pending {
 
 impl InPlace {
     pub fn new(only: Option<OutputFile>, inputs: &Inputs, writing: OutputOptions) -> Result<Self> {
+        let folders = Vec::from_iter(inputs.inputs.iter().filter(|path| path.is_dir()).cloned());
+        let left_alone = folders.iter().map(|folder| count_set_aside(folder)).sum();
         Ok(Self {
             only,
-            folders: inputs.inputs.iter().filter(|path| path.is_dir()).cloned().collect(),
+            folders,
             reading: inputs.read_options(),
             writing,
-            progress: Mutex::default(),
+            progress: Mutex::new(InputFiles { pending: BTreeMap::new(), left_alone }),
             unsaved: Mutex::new(SpooledValues::new()?),
             has_failed: AtomicBool::new(false),
         })
@@ -183,12 +186,9 @@ impl InPlace {
         let due = pending.into_iter().filter_map(|(index, mut pending)| pending.take_due(index));
         due.for_each(|due| self.write(due, &mut unsaved));
         if left_alone > 0 {
-            let files = counted(
-                left_alone,
-                "file that is no level file was",
-                "files that are no level files were",
-            );
-            (self.writing.notify)(Notice::Note(format!("{files} left alone")));
+            let files = counted(left_alone, "file was", "files were");
+            let note = format!("{files} left alone: hidden, a backup, or another program's");
+            (self.writing.notify)(Notice::Note(note));
         }
         let has_failed = self.has_failed.load(Relaxed);
         if has_failed && !unsaved.is_empty() {
