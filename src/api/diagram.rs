@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{Error, ErrorCode};
 use super::question::unfinished_game;
+use super::start::Start;
 use crate::game::level::{MAX_SIDE, Piece, Point};
 use crate::{
-    Board, Collection, Format, Level, Moves, Notes, Position, Puzzle, PuzzleError, ReadError,
-    ReadOptions, Reader, Remedy, Rules, SavedGame, Tile, Tiling, WriteOptions, verify,
+    Board, Collection, Format, Level, Moves, Notes, Options, Position, Puzzle, PuzzleError,
+    ReadError, ReadOptions, Reader, Remedy, SavedGame, Tile, Tiling, WriteOptions,
 };
 
 /// The levels of a paste or a file.
@@ -236,10 +237,7 @@ fn stored_moves(level: &Level, games: &[SavedGame]) -> Option<Moves> {
     if let Ok(Some(game)) = unfinished_game(level, games) {
         return Some(game.moves());
     }
-    let verdicts =
-        games.iter().flat_map(SavedGame::moves).map(|it| verify(level, &it, Rules::Push));
-    let solutions = verdicts.filter(|verdict| verdict.solves()).map(|it| it.moves().clone());
-    solutions.min_by_key(|moves| (moves.cost().pushes(), moves.cost().moves()))
+    Start::best_stored(level, games, &Options::new())
 }
 
 fn text_of(puzzle: Puzzle) -> String {

@@ -53,6 +53,12 @@ impl Start {
         games.iter().map(SavedGame::expanded_length).sum::<usize>() <= QUICK_STEPS
     }
 
+    /// The best of some saved games that solve a level, under the rules and the metric of a run.
+    pub fn best_stored(level: &Level, games: &[SavedGame], options: &Options) -> Option<Moves> {
+        let solutions = Self::AnyStored.solutions(level, games, options).ok()?;
+        solutions.into_iter().min_by_key(|moves| options.metric.rank(moves.cost()))
+    }
+
     /// The solutions that replay under the run's rules, in the file's order, with a capital for each
     /// push. If they are long, only the best is kept, and the run may end before all are replayed,
     /// perhaps with none.

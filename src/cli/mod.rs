@@ -26,7 +26,6 @@ mod review;
 mod route;
 mod save;
 mod solve;
-mod stored;
 mod usage;
 mod verify;
 

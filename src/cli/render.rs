@@ -9,11 +9,11 @@ use serde::Serialize;
 
 use super::args::SearchArgs;
 use super::exit::Exit;
-use super::input::{InputArgs, Item, sanitize};
+use super::input::{InputArgs, Item, game_for, sanitize};
 use super::print::text::place;
 use super::save;
-use super::{interrupt, output, stored};
-use crate::api::{self, Question};
+use super::{interrupt, output};
+use crate::api::{self, Question, Start};
 use crate::render::{Panel, Picture, Scene, Sheet, caption};
 use crate::{Algorithm, Level, Moves, Status};
 
@@ -200,7 +200,7 @@ fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Res
         given => given.unwrap_or_default(),
     };
 
-    let start = stored::game_for(level, &moves)?;
+    let start = game_for(level, &moves)?;
     let mut end = start.clone();
     end.play(&moves).context("the moves are illegal")?;
     if kind == Kind::Gif && !end.is_solved() {
@@ -224,7 +224,7 @@ fn solve(args: &Args, item: &Item, level: &Level) -> Result<Moves, Status> {
     let options = args.search.options();
     let is_default =
         options.algorithm == Algorithm::Automatic && args.search.metric.chosen().is_none();
-    if is_default && let Some(moves) = stored::best_solution(item, options.metric) {
+    if is_default && let Some(moves) = Start::best_stored(level, &item.saved_games, &options) {
         return Ok(moves);
     }
     let record =

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{ArgMatches, Command, FromArgMatches};
 
+pub(crate) use self::moves::game_for;
 use super::{interrupt, output};
 use crate::files::input::Host;
 pub(crate) use crate::files::input::{Inputs as InputArgs, Item, Items, LevelList};

@@ -10,10 +10,17 @@ use super::{InputArgs, clipboard_text, sanitize};
 use crate::api::Answer;
 use crate::cli::answer::AnswerArgs;
 use crate::files::input::{CLIPBOARD, is_stdin};
-use crate::{Moves, ReadOptions, Reader, Tiling};
+use crate::{Game, Level, MoveError, Moves, ReadOptions, Reader, SavedGame, Tiling};
 
 /// Room for ten million steps, however they are wrapped or encoded.
 const MAX_BYTES: u64 = 64 << 20;
+
+/// The start of the game that these moves belong to: reverse if they open with a jump.
+pub(crate) fn game_for(level: &Level, moves: &Moves) -> Result<Game, MoveError> {
+    let mut game = Game::with_rules(level, SavedGame::new(moves).rules())?;
+    game.allow_late_jumps(true);
+    Ok(game)
+}
 
 impl InputArgs {
     /// Reads a `MOVES` argument: LURD text or words, a file, `-` or `clipboard:`.

@@ -11,9 +11,9 @@ use super::search::{BackgroundSearch, HINT};
 use super::solutions::Solution;
 use super::tape::Tape;
 use super::watch::Watch;
+use crate::api::Start;
 use crate::cli::input::{self, InputArgs, Item};
 use crate::cli::print::text::counted;
-use crate::cli::stored;
 use crate::{
     Algorithm, Direction, Metric, MoveError, Moves, Options, Oracle, Position, Rules, SavedGame,
     Tiling, reachable, route,
@@ -148,7 +148,8 @@ impl Session {
         self.insert(level.and_then(|level| Tape::blank(level, Rules::Push).ok()));
         let is_forward = |game: &SavedGame| game.rules() == Rules::Push;
         let first = self.item().saved_games.iter().position(is_forward);
-        if let Some(moves) = stored::best_solution(self.item(), self.options.metric) {
+        let best = |level| Start::best_stored(level, &self.item().saved_games, &self.options);
+        if let Some(moves) = self.item().level.as_ref().ok().and_then(best) {
             self.load(&moves).expect("the referee has replayed these moves");
         } else if let Some(first) = first.filter(|_| self.tape.is_some()) {
             self.next_saved_game = first;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::cli::stored;
+use crate::cli::input::game_for;
 use crate::{Game, Level, MoveError, Moves, Rules, to_forward, to_reverse};
 
 /// The steps ahead of the position are the game's redo history.
@@ -23,7 +23,7 @@ impl Tape {
 
     /// These moves, wound to their start. They are pulls if they open with a jump.
     pub fn with_moves(level: &Level, moves: &Moves) -> Result<Self> {
-        let mut tape = Self::of(stored::game_for(level, moves)?);
+        let mut tape = Self::of(game_for(level, moves)?);
         tape.queue(moves)?;
         tape.game.allow_late_jumps(false);
         tape.is_new = false;

@@ -60,11 +60,8 @@ impl Narrator {
         if !Start::is_quick(&item.saved_games) {
             return Some("holds long saved games; --use-stored replays them".to_owned());
         }
-        let stored = Start::AnyStored
-            .solutions(item.level.as_ref().ok()?, &item.saved_games, &self.job.options)
-            .ok()?;
-        let stored =
-            stored.iter().min_by_key(|moves| self.job.options.metric.rank(moves.cost()))?;
+        let level = item.level.as_ref().ok()?;
+        let stored = Start::best_stored(level, &item.saved_games, &self.job.options)?;
         Some(format!("holds a solution of {}; --use-stored starts from it", stored.cost()))
     }
 
