@@ -65,7 +65,7 @@ pub struct Item {
     pub origin: SourceKind,
     /// The level's place in its file, from 1.
     pub number: usize,
-    /// As the file has it: pass it through [`sanitize`] before showing it as text.
+    /// As the file has it, so it may hold control codes that a terminal would obey.
     pub title: Option<String>,
     /// The rows, each ending in a line feed, and safe for a terminal.
     pub board: String,
