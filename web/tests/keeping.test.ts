@@ -51,7 +51,7 @@ test.describe(() => {
 });
 
 test("an engine that failed to load is fetched again", async ({ user, page }) => {
-  await page.route("**/*.wasm", (route) => route.abort());
+  await page.route("**/*.bin", (route) => route.abort());
   await page.goto(user.url);
   await expect(page.getByRole("alert")).toContainText("The solver could not be loaded");
   await page.unrouteAll();
@@ -102,6 +102,6 @@ test("the first visit downloads under 2 MB, compressed", () => {
   const sizes = files.map(
     (file) => gzipSync(readFileSync(`${file.parentPath}/${file.name}`)).length,
   );
-  expect(files.filter(({ name }) => name.endsWith(".wasm"))).toHaveLength(1);
+  expect(files.filter(({ name }) => name.endsWith(".bin"))).toHaveLength(1);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(2e6);
 });

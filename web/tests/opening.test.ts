@@ -9,7 +9,7 @@ test("the first level shows before the engine has loaded, and is ready to solve"
 }) => {
   let release: (() => void) | undefined;
   const released = new Promise<void>((resolve) => (release = resolve));
-  await page.route("**/*.wasm", (route) => released.then(() => route.continue()));
+  await page.route("**/*.bin", (route) => released.then(() => route.continue()));
   await page.goto(user.url);
   await expect(user.find("#board .box")).toHaveCount(8);
   await expect(user.button("Solve")).toBeInViewport();

@@ -1,7 +1,9 @@
 // Workers that run the package. Ending a worker stops its job at once, and frees its memory.
 
+import startDecoder, { decompress } from "brotli-dec-wasm/web";
+import decoderUrl from "brotli-dec-wasm/web/bg.wasm?url";
 import { SokosolveError } from "../package/error.js";
-import wasmUrl from "../package/sokosolve.wasm?url";
+import engineUrl from "../package/sokosolve.wasm?brotli";
 import type { Result } from "../package/types.js";
 import type { Functions, Order, Reply } from "./worker.js";
 // The worker's code is part of the page's, so that starting one needs no network.
@@ -14,15 +16,21 @@ function searchMemory() {
   return Math.floor((Math.min(gibibytes, 8) / 4) * 2 ** 30);
 }
 
+async function download(url: string) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** Fetches the engine, once. After a failure, the next call tries again. */
 export function loadEngine() {
   return (compiled ??= (async () => {
     try {
-      const response = await fetch(wasmUrl);
-      if (!response.ok) throw new Error(`the server answered ${response.status}`);
-      return await WebAssembly.compile(await response.arrayBuffer());
+      const [engine, decoder] = await Promise.all([download(engineUrl), download(decoderUrl)]);
+      await startDecoder({ module_or_path: decoder });
+      return await WebAssembly.compile(decompress(engine) as Uint8Array<ArrayBuffer>);
     } catch (cause) {
       compiled = undefined;
       const { message } = SokosolveError.from(cause);
