@@ -80,6 +80,7 @@ test("our links and those of other players are followed", async ({ user, page })
     await expect(user.find("#lurd")).toHaveText(moves);
   }
   await page.goto(`${user.url}?base64=${encoded(btoa(ROOM))}`);
+  await expect(page).toHaveURL(/#level=/);
   await user.seesBoxes("2,2");
   await page.goto(`${user.url}?base64=*`);
   await expect(page.getByRole("alert")).toContainText("The link is damaged");

@@ -186,6 +186,8 @@ export function generate(options: GenerateOptions) {
         { ...options, timeLimit: GENERATING },
       ]);
       const [made] = levels;
+      // On a phone, the generator's button is far below the board.
+      if (made) scrollTo(0, 0);
       if (made) enqueue(() => openLevel(made.board, "drawing", { title: "Generated level" }));
       else tell(`No such level was found. ${sentence(obstacle ?? "time ran out")}`, true);
     } finally {
