@@ -19,3 +19,4 @@ pub(crate) mod store;
 pub(crate) mod strategies;
 pub(crate) mod trace;
 pub(crate) mod variant;
+pub(crate) mod windows;

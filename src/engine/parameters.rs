@@ -178,6 +178,74 @@ parameters! {
     kept_blame_percent = 82;
     /// The blame for each region but one. Counting regions as misplaced boxes saves the feature space an axis.
     region_blame = 52;
+
+    // Window search. Gaps and blame are in sixteenths of a misplaced box.
+
+    /// A level with fewer boxes is a single window, and the strategies solve it sooner.
+    least_window_level_boxes = 16;
+    /// The share of window search is the square of the boxes divided by this. It solves as many levels as
+    /// all the strategies together at about a hundred boxes.
+    window_share_divisor = 50;
+    /// The most that the share of window search can be.
+    most_window_share = 400;
+    /// With fewer boxes, window search waits for the first rounds of the main strategies.
+    early_window_boxes = 40;
+    /// A window has at least so many boxes, if that many lie near. Effort adds more.
+    window_boxes = 9;
+    /// Work that lies apart from all other work is taken whole if it has no more boxes than these.
+    island_boxes = 14;
+    /// At most this percentage of a window's boxes are chosen for the work. The rest stand beside their routes.
+    most_core_percent = 90;
+    /// The most steps from the seed at which a window looks for work, before effort adds to them.
+    window_reach = 6;
+    /// The least steps from a route within which boxes may move.
+    window_margin = 2;
+    /// A box that is further than this from all of a window is left to the next window.
+    window_stride = 8;
+    /// A route goes round a held box if that takes fewer pushes than these.
+    held_box_pushes = 4;
+    /// The pushes of a route in a window that would otherwise be too large for the ranker.
+    longest_window_route = 16;
+    /// Work can begin at a box if at most so many boxes, that one included, must move in turn.
+    frontier_depth = 2;
+    /// What a placed box that is in the way of one end adds to the gap.
+    blocker_weight = 14;
+    /// A window is not searched if this percentage of its boxes can go straight to their targets.
+    direct_trips_percent = 90;
+    /// The search of a window ends after so many ticks for each box without progress.
+    window_ticks_per_box = 80_000;
+    /// A window with fewer boxes is searched as long as one with these, since it is mostly solved.
+    least_patience_boxes = 16;
+    /// Each step of effort adds this percentage to the patience of a window's search.
+    patience_growth_percent = 40;
+    /// So many failed repairs near a place allow a step more of effort there.
+    failures_per_effort = 2;
+    /// The most steps of effort.
+    most_window_effort = 12;
+    /// The blame for each corral that touches a window's work.
+    window_corral_blame = 28;
+    /// The blame for each exit of a window that the player cannot reach.
+    exit_blame = 16;
+    /// A dead window is doubled at most so many times.
+    most_widenings = 2;
+    /// The percentage of ruins that are centred on the frontier.
+    frontier_ruin_percent = 70;
+    /// The percentage of ruins that spare some of the earlier moves in their zone.
+    partial_ruin_percent = 45;
+    /// A ruin that would lose too many moves elsewhere is tried with so many steps more.
+    ruin_widening = 5;
+    /// A repair first sees to so many of the differences that led to the ruin.
+    urgent_cells = 2;
+    /// A repair is kept if it widens the gap by less than a random amount up to this.
+    repair_tolerance = 48;
+    /// The blame that a failed repair adds to each difference near its ruin.
+    window_blame = 5;
+    /// The percentage of the blame that is kept after each repair.
+    kept_window_blame_percent = 95;
+    /// The paths begin again after this multiple of the work that their narrowest gap took, with the next added.
+    window_run_patience = 3;
+    /// The ticks that are added for the first run, twice for the second, and so on.
+    window_run_ticks = 30_000_000;
     /// Packing mostly succeeds early if at all. It is slowed down after the work of this many first rounds.
     grace_rounds = 32;
     /// Packing's share is divided by no more than this, because a few levels yield to nothing else.

@@ -99,20 +99,25 @@ impl CellGraph {
     pub fn new(level: &Level, rules: Rules) -> Self {
         let trim = rules != Rules::PullWithoutJump && level.players().len() == 1;
         let area = if trim { without_dead_ends(level) } else { level.area().collect() };
-        Self::number(level, &area, level.tiling() == Tiling::Square)
+        Self::of_area(level.tiling(), &area)
     }
 
     /// Numbers the whole of the player's area, dead ends included.
     pub fn whole(level: &Level) -> Self {
-        Self::number(level, &level.area().collect::<Vec<_>>(), level.tiling() == Tiling::Square)
+        Self::of_area(level.tiling(), &Vec::from_iter(level.area()))
     }
 
     #[cfg(test)]
     pub fn table(level: &Level) -> Self {
-        Self::number(level, &without_dead_ends(level), false)
+        Self::number(level.tiling(), &without_dead_ends(level), false)
     }
 
-    fn number(level: &Level, area: &[Position], may_be_grid: bool) -> Self {
+    /// Numbers any connected cells, which are given in reading order.
+    pub fn of_area(tiling: Tiling, area: &[Position]) -> Self {
+        Self::number(tiling, area, tiling == Tiling::Square)
+    }
+
+    fn number(tiling: Tiling, area: &[Position], may_be_grid: bool) -> Self {
         let (left, right) =
             area.iter().fold((u16::MAX, 0), |(l, r), at| (l.min(at.x()), r.max(at.x())));
         let (top, bottom) = (area[0].y(), area[area.len() - 1].y());
@@ -127,21 +132,22 @@ impl CellGraph {
             (CellOrder::Table, area.len() + 1, (1..=area.len() as u16).map(Cell).collect())
         };
 
-        let board = level.board();
-        let mut numbers = vec![Cell::WALL; board.width() * board.height()];
+        let index = |at: Position| {
+            let is_inside = (left..=right).contains(&at.x()) && (top..=bottom).contains(&at.y());
+            is_inside.then(|| usize::from((at.y() - top) * stride + at.x() - left))
+        };
+        let mut numbers = vec![Cell::WALL; grid_size];
         let mut positions = CellMap::new(size, Position::new(0, 0));
         for (&cell, &at) in cells.iter().zip(area) {
             positions[cell] = at;
-            if let Some(index) = board.index(at) {
+            if let Some(index) = index(at) {
                 numbers[index] = cell;
             }
         }
-        let tiling = level.tiling();
         let mut neighbours = CellMap::new(size, [Cell::WALL; 8]);
         for &cell in &cells {
             for &direction in tiling.directions() {
-                let next =
-                    tiling.neighbour(positions[cell], direction).and_then(|at| board.index(at));
+                let next = tiling.neighbour(positions[cell], direction).and_then(index);
                 neighbours[cell][direction as usize] =
                     next.map_or(Cell::WALL, |index| numbers[index]);
             }

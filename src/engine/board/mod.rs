@@ -30,7 +30,7 @@ pub(crate) use maze::{Maze, State};
 pub(crate) use path::{PathWriter, pushes_of};
 pub(crate) use pushes::PushSet;
 pub(crate) use rooms::{RoomLink, Rooms};
-pub(crate) use sides::Stance;
+pub(crate) use sides::{Sides, Stance};
 pub(crate) use symmetry::symmetries;
 pub(crate) use vectors::Vectors;
 pub(crate) use walk_lengths::WalkLengths;

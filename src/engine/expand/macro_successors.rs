@@ -54,7 +54,7 @@ pub(crate) struct MacroSuccessors<const W: usize> {
     pub regions: u8,
     pub links: u8,
     pub children: Vec<Child>,
-    corrals: Vec<Cells<W>>,
+    pub corrals: Vec<Cells<W>>,
     pushes: PushSet<W>,
     search: MacroSearch<W>,
     /// Whether each link is broken in the position.

@@ -31,13 +31,21 @@ pub(crate) struct Learned<const W: usize> {
     ranking: FeatureOrder,
     dives: bool,
     blame: CellMap<u32>,
+    exits: Option<Cells<W>>,
 }
 
 impl<const W: usize> Learned<W> {
     pub fn new(ranker: Ranker<W>, order: &[Feature], blame: CellMap<u32>) -> Self {
         let dives = order.contains(&Buried);
         let axes = &[Misplaced, Buried][..1 + usize::from(dives)];
-        Self { ranker, ranking: FeatureOrder::new(order, axes), dives, blame }
+        Self { ranker, ranking: FeatureOrder::new(order, axes), dives, blame, exits: None }
+    }
+
+    /// For a problem that is only part of a level. It is solved only if the player then reaches all
+    /// the `exits`, and each exit out of reach is blamed. Corrals away from the work are not.
+    #[must_use]
+    pub fn with_exits(self, exits: Cells<W>) -> Self {
+        Self { exits: Some(exits), ..self }
     }
 }
 
@@ -72,14 +80,25 @@ impl<const W: usize> Guide<W> for Learned<W> {
     ) -> Result<u64, Halt> {
         let (gap, ranking) = (self.ranker.weigh(position, meter)?, &self.ranking);
         let (problem, target) = self.ranker.aim();
-        let differences = (position.state.boxes ^ target).into_iter();
-        let blame = differences.map(|cell| self.blame[cell]).sum::<u32>()
-            + parameters::region_blame() as u32 * u32::from(position.regions - 1);
+        let (maze, differences) = (&*problem.maze, position.state.boxes ^ target);
+        let mut blame = differences.into_iter().map(|cell| self.blame[cell]).sum::<u32>();
+        if let Some(exits) = self.exits {
+            let work = maze.spread(differences);
+            let corrals = position.corrals.iter().filter(|corral| corral.meets(work)).count();
+            blame += parameters::window_corral_blame() as u32 * corrals as u32
+                + parameters::exit_blame() as u32 * (exits - position.region).len() as u32;
+            for child in position.children.iter_mut().filter(|child| child.is_solved) {
+                child.is_solved =
+                    exits.is_within(maze.reach(child.step.player, maze.floor - target));
+            }
+        } else {
+            blame += parameters::region_blame() as u32 * u32::from(position.regions - 1);
+        }
         let misplaced = gap.misplaced + gap.shortfall + (blame / BLAME_UNIT) as usize;
         let mut rank = ranking.put(Misplaced, misplaced) | ranking.put(Distance, gap.distance);
         if self.dives {
             let sets = [position.state.boxes, position.region, target];
-            rank |= ranking.put(Buried, burial((&problem.maze, problem.way), sets, meter));
+            rank |= ranking.put(Buried, burial((maze, problem.way), sets, meter));
         }
         position.children.iter_mut().for_each(|child| child.rank = rank);
         Ok(rank)

@@ -13,7 +13,8 @@ use crate::engine::search::relaxed::{RelaxedProof, Shard};
 use crate::engine::search::{Flow, Incumbent, Perimeter, Task, bidirectional};
 use crate::engine::strategies::{Rounds, SearchContext, Strategy, first_round_ticks};
 use crate::engine::variant::{VariantProblem, VariantPushes};
-use crate::game::level::{Level, Metric, Rules};
+use crate::engine::windows::WindowSearch;
+use crate::game::level::{Level, Metric, Rules, Tiling};
 
 /// What decides which members suit a level.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +23,7 @@ pub(super) struct Shape {
     pub is_prepared: bool,
     pub is_variant: bool,
     pub is_reversible: bool,
+    pub is_square: bool,
     /// Whether most goals are empty and lie next to another, so that their packing order matters.
     pub has_goal_room: bool,
     pub boxes: u64,
@@ -82,6 +84,10 @@ pub(super) trait Factory: Send + Sync {
         _: &Weights,
         _: &mut Meter,
     ) -> Built {
+        Ok(None)
+    }
+
+    fn window_search(&self, _seed: u64, _: &Settings, _: &Weights, _: &mut Meter) -> Built {
         Ok(None)
     }
 
@@ -168,6 +174,20 @@ impl<const W: usize> Plain<W> {
             Heading::Backward => self.problem.reversed(meter),
         }
     }
+
+    /// The forward problem and another, with caches of their own. Any change early in the course of a
+    /// search that draws at random changes all of it. With nothing learned from the other members,
+    /// such a search takes the same course on any number of threads, only sooner.
+    fn private_context(
+        &self,
+        other: Heading,
+        settings: &Settings,
+        weights: &Weights,
+        meter: &mut Meter,
+    ) -> Option<SearchContext<W>> {
+        let problems = [&self.problem, self.problem(other, meter)?].map(|it| it.private_copy());
+        Some(SearchContext { problems, settings: settings.clone(), weights: weights.clone() })
+    }
 }
 
 impl<const W: usize> Factory for Plain<W> {
@@ -187,6 +207,7 @@ impl<const W: usize> Factory for Plain<W> {
             has_goal_room: 3 * packed >= 2 * targets.len(),
             is_prepared: self.is_prepared,
             is_variant: false,
+            is_square: maze.tiling == Tiling::Square,
             is_reversible: problem.is_reversible(),
             boxes: problem.origin.len() as u64,
             cells: problem.maze.cells.len() as u64,
@@ -244,13 +265,24 @@ impl<const W: usize> Factory for Plain<W> {
         } else {
             Heading::Backward
         };
-        let Some(other) = self.problem(heading, meter) else { return Ok(None) };
-        // Any change early in a strategy's course changes all of it. With nothing learned from the
-        // others, it takes the same course on any number of threads, only sooner.
-        let problems = [&self.problem, other].map(|problem| problem.private_copy());
-        let context =
-            SearchContext { problems, settings: settings.clone(), weights: weights.clone() };
+        let Some(context) = self.private_context(heading, settings, weights, meter) else {
+            return Ok(None);
+        };
         Ok(Some(Box::new(Rounds::new(context, self.perimeter()?, strategy, seed))))
+    }
+
+    fn window_search(
+        &self,
+        seed: u64,
+        settings: &Settings,
+        weights: &Weights,
+        meter: &mut Meter,
+    ) -> Built {
+        let Some(context) = self.private_context(Heading::Backward, settings, weights, meter)
+        else {
+            return Ok(None);
+        };
+        Ok(WindowSearch::new(&context, seed, meter)?.map(|search| Box::new(search) as _))
     }
 
     fn neighbourhood_search(

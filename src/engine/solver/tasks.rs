@@ -24,6 +24,7 @@ pub(super) enum Kind {
     /// Greedy search that meets the others on the perimeter.
     Greedy(Heading),
     FeatureSpace(Strategy),
+    Windows,
     Neighbourhoods,
     Optimizer,
     ZeroSpace(Priority),
@@ -85,6 +86,9 @@ impl TaskSpec {
         let (generator, heading, order) = match *kind {
             Kind::FeatureSpace(strategy) => {
                 return factory.feature_space(strategy, self.seed, settings, &self.weights, meter);
+            }
+            Kind::Windows => {
+                return factory.window_search(self.seed, settings, &self.weights, meter);
             }
             Kind::Neighbourhoods => {
                 return factory.neighbourhood_search(

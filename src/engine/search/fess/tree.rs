@@ -320,6 +320,9 @@ impl<O: Objective> Tree<O> {
         meter: &mut Meter,
         incumbent: &Incumbent,
     ) -> Result<(), Halt> {
+        if self.objective.takes_path(path) {
+            return Ok(());
+        }
         let moves = self.space.moves_along(path, meter)?;
         self.objective.note_solution(moves.as_ref(), pushes);
         incumbent.offer(moves);

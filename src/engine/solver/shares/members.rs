@@ -97,6 +97,8 @@ pub(crate) const MEMBERS: &[Row] = {
         // With few boxes on a large floor nothing is faster, so the first gets most of the work.
         row("greedy search", Kind::Greedy(Forward), Seek, |it| if it.is_sparse() { 400 } else if it.is_small() { 12 } else { 4 }, |it| it.first_greedy()),
         row("backward greedy search", Kind::Greedy(Backward), Seek, |it| if it.is_small() { 14 } else { 4 }, |it| it.later_greedy()),
+        // The more boxes a level has, the more it gains by being solved a window at a time.
+        row("window search", Kind::Windows, Seek, |it| it.window_share(), |it| it.windows()),
         // Packing solves most levels with a goal room, and the others those without one. Where it
         // fails on a goal room, work does more for relay than for alternating.
         row("packing", FeatureSpace(Strategy::Packing), Seek, |it| it.by_goal_room(90, 12), |it| it.by_goal_room(it.main_strategy(), it.minor_strategy())),
@@ -236,6 +238,22 @@ impl Situation<'_> {
         self.portfolio().filter(|_| fits).map(|delay| delay + self.greedy_lead())
     }
 
+    fn windows(&self) -> Option<u64> {
+        let Shape { is_reversible, is_square, boxes, .. } = self.shape;
+        let delay = match boxes < parameters::early_window_boxes() {
+            true => self.minor_strategy(),
+            false => self.portfolio().map(|delay| delay + self.greedy_lead()),
+        };
+        delay.filter(|_| {
+            is_reversible && is_square && boxes >= parameters::least_window_level_boxes()
+        })
+    }
+
+    fn window_share(&self) -> u64 {
+        let share = self.shape.boxes.pow(2) / parameters::window_share_divisor();
+        share.clamp(10, parameters::most_window_share())
+    }
+
     fn main_strategy(&self) -> Option<u64> {
         self.feature_space().filter(|_| self.shape.is_reversible)
     }
@@ -332,7 +350,7 @@ pub(crate) fn choose(
     let of_kind = |is_wanted: fn(Kind) -> bool| {
         Vec::from_iter(chosen.iter().copied().filter(|it| is_wanted(it.row.kind)))
     };
-    let strategies = of_kind(|kind| matches!(kind, Kind::FeatureSpace(_)));
+    let strategies = of_kind(|kind| matches!(kind, Kind::FeatureSpace(_) | Kind::Windows));
     let neighbourhoods = of_kind(|kind| kind == Kind::Neighbourhoods);
     for (originals, busy_threads) in
         [(&strategies, strategies.len()), (&neighbourhoods, PROOF_THREADS + 1)]

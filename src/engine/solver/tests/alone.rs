@@ -45,6 +45,7 @@ fn provers(metric: Metric) -> Vec<(Kind, Metric)> {
         !matches!(
             row.kind,
             Kind::FeatureSpace(_)
+                | Kind::Windows
                 | Kind::Neighbourhoods
                 | Kind::Optimizer
                 | Kind::DeadGroups(..)

@@ -163,6 +163,7 @@ fn each_member_alone_takes_its_recorded_course() {
         ("Blocked Yard", first(), 25_000_000, "alternating"),
         ("Blocked Yard", first(), 25_000_000, "relay"),
         ("Blocked Yard", first(), 25_000_000, "repair"),
+        ("Rooms", first(), 15_000_000, "window"),
         ("Harbour", first(), 3_000_000, ""),
         // Hexagons have no ranker.
         ("Hexagons", first(), 3_000_000, ""),

@@ -1,0 +1,163 @@
+//! The parts of window search against brute force, and the whole of it on levels of many rooms.
+
+use super::WindowSearch;
+use super::blocks::Blocks;
+use super::floor::Floor;
+use super::transport::Transport;
+use crate::engine::board::{Cell, CellGraph, Way};
+use crate::engine::budget::{Meter, Stop};
+use crate::engine::search::{Flow, Incumbent, Task};
+use crate::engine::strategies::SearchContext;
+use crate::game::level::{Board, Level, Metric, Moves, Rules, Tiling};
+use crate::testing::{Random, problem, solvable_levels};
+
+fn random_floor(random: &mut Random) -> Floor {
+    let graph = CellGraph::whole(&random.level(Tiling::Square, (7, 6), 1));
+    Floor::new(&graph, graph.cells[0], &|_, _| true)
+}
+
+#[test]
+fn two_sides_are_joined_if_the_player_can_walk_round_the_cell() {
+    let (mut random, mut counts) = (Random::new(3), [0; 2]);
+    for _ in 0..40 {
+        let floor = random_floor(&mut random);
+        let (mut blocks, mut has_arrived) = (Blocks::new(&floor), floor.graph.map(false));
+        let mut waiting = vec![(floor.graph.cells[0], Cell::WALL)];
+        while !waiting.is_empty() {
+            let (cell, parent) = waiting.swap_remove(random.below(waiting.len()));
+            if cell == Cell::WALL || std::mem::replace(&mut has_arrived[cell], true) {
+                continue;
+            }
+            blocks.add(&floor, cell, parent, &mut Vec::new());
+            waiting.extend(floor.around(cell).map(|next| (next, cell)));
+            for cell in floor.cells().filter(|&cell| has_arrived[cell]) {
+                let parts = floor.parts(|it| has_arrived[it] && it != cell);
+                let labels = floor.around(cell).map(|next| parts.labels[next]);
+                for (a, b) in (0..4).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                    let is_joined = labels[a] != 0 && labels[a] == labels[b];
+                    assert_eq!(blocks.joined(cell, a) >> b & 1 != 0, is_joined);
+                    counts[usize::from(is_joined)] += 1;
+                }
+            }
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 1000), "{counts:?}");
+}
+
+/// The fewest pushes that bring lone boxes to the targets, over every way to pair them.
+fn cheapest_pairing(floor: &Floor, boxes: &[Cell], targets: &[Cell]) -> Option<u32> {
+    let Some((&first, boxes)) = boxes.split_first() else { return Some(0) };
+    let (mut pushes, mut queue) =
+        (floor.graph.map(None), std::collections::VecDeque::from([(first, 0)]));
+    while let Some((cell, count)) = queue.pop_front() {
+        if pushes[cell].is_none() {
+            pushes[cell] = Some(count);
+            queue.extend(floor.graph.pushes_from(Way::Push, cell).map(|it| (it.to, count + 1)));
+        }
+    }
+    let total = |at: usize| {
+        let others = [&targets[..at], &targets[at + 1..]].concat();
+        Some(pushes[targets[at]]? + cheapest_pairing(floor, boxes, &others)?)
+    };
+    (0..targets.len()).filter_map(total).min()
+}
+
+#[test]
+fn a_transport_plan_stays_the_cheapest_as_boxes_and_targets_move() {
+    let (mut random, mut plans) = (Random::new(4), 0);
+    for _ in 0..60 {
+        let floor = random_floor(&mut random);
+        let mut plan = Transport::new(&floor);
+        for _ in 0..if floor.graph.cells.len() < 9 { 0 } else { 20 } {
+            let [boxes, targets] = [0; 2].map(|_| {
+                let mut cells = floor.graph.cells.clone();
+                [0; 3].map(|_| cells.swap_remove(random.below(cells.len())))
+            });
+            let maps = [boxes, targets].map(|cells| {
+                let mut map = floor.graph.map(false);
+                cells.iter().for_each(|&cell| map[cell] = true);
+                map
+            });
+            let next = plan.updated(&floor, maps.each_ref(), &mut Meter::unlimited());
+            assert_eq!(
+                next.as_ref().map(|it| it.pushes),
+                cheapest_pairing(&floor, &boxes, &targets)
+            );
+            plans += usize::from(next.is_some());
+            plan = next.unwrap_or(plan);
+        }
+    }
+    assert!(plans > 100, "only {plans} plans");
+}
+
+/// Runs window search alone in slices of so many ticks, and gives its solution and its nodes.
+fn solve<const W: usize>(level: &Level, slice: u64) -> (Moves, u64) {
+    let (forward, meter) = (problem::<W>(level), &mut Meter::unlimited());
+    let backward = forward.reversed(meter).unwrap().clone();
+    let (settings, weights) = Default::default();
+    let context = SearchContext { problems: [forward, backward], settings, weights };
+    let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes);
+    let search = WindowSearch::new(&context, 1, meter).unwrap();
+    let mut search = search.unwrap_or_else(|| panic!("taken for dead:\n{}", level.board()));
+    let (mut ticks, mut nodes, mut flow) = (0, 0, Flow::Running);
+    while flow == Flow::Running {
+        assert!(ticks < 500_000_000, "unsolved:\n{}", level.board());
+        let meter = &mut Meter::new(slice, u64::MAX, Stop::default());
+        flow = search.step(meter, &incumbent).unwrap();
+        (ticks, nodes) = (ticks + meter.ticks, nodes + meter.nodes);
+    }
+    assert_eq!(incumbent.bound(), (0, 0));
+    (incumbent.best().unwrap().0, nodes)
+}
+
+#[test]
+fn small_levels_are_solved_and_nothing_is_claimed() {
+    for (level, fewest_pushes) in solvable_levels() {
+        let (moves, _) = solve::<1>(&level, u64::MAX);
+        assert!(
+            moves.as_str().chars().filter(char::is_ascii_uppercase).count()
+                >= fewest_pushes as usize
+        );
+    }
+}
+
+fn level_of(rows: &[String]) -> Level {
+    Level::new(Board::from_rows(Tiling::Square, rows).unwrap()).unwrap()
+}
+
+/// Columns of rooms below a corridor. Each room is entered through the one above, and its boxes stand
+/// in each other's way.
+fn rooms(columns: usize, depth: usize) -> Level {
+    const ROOM: [&str; 5] = ["# #####", "#    ##", "# $$  #", "#.# . #", "#     #"];
+    let wall = "#".repeat(7 * columns);
+    let mut rows = vec![wall.clone(), format!("#@{}#", " ".repeat(7 * columns - 3))];
+    rows.extend(ROOM.iter().cycle().take(5 * depth).map(|row| row.repeat(columns)));
+    rows.push(wall);
+    level_of(&rows)
+}
+
+#[test]
+fn the_work_for_rooms_adds_up_and_does_not_multiply() {
+    let (few, many) = (solve::<4>(&rooms(2, 2), u64::MAX).1, solve::<16>(&rooms(5, 4), u64::MAX).1);
+    assert!(few > 0 && many < 15 * few, "{few} nodes for 4 rooms, and {many} for 20");
+}
+
+#[test]
+fn the_course_does_not_depend_on_the_slices() {
+    let level = rooms(3, 2);
+    assert_eq!(solve::<8>(&level, 20_000), solve::<8>(&level, u64::MAX));
+}
+
+#[test]
+fn a_board_too_large_for_the_ranker_is_searched_with_it_a_window_at_a_time() {
+    // A placed box must leave the door, and come back once the other has set out for the far corner.
+    let mut rows = vec![format!("#{}#", " ".repeat(68)); 70];
+    let mut draw = |y: usize, x: usize, text: &str| rows[y].replace_range(x..x + text.len(), text);
+    for (y, row) in ["@    #", "  $  #", "     #", "##*###"].into_iter().enumerate() {
+        draw(1 + y, 1, row);
+    }
+    draw(66, 64, ".");
+    draw(0, 0, &"#".repeat(70));
+    draw(69, 0, &"#".repeat(70));
+    assert!(solve::<256>(&level_of(&rows), u64::MAX).1 > 0);
+}
