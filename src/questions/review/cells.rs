@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::effort::{Effort, Known, Ration, Reply};
 use crate::game::referee::trail;
-use crate::{BoxStep, Game, Level, LevelError, Moves, Position, Tile};
+use crate::{BoxStep, Game, Level, Moves, Position, Tile};
 
 /// On a board of at most so many characters, finding the walls that keep it closed takes no time.
 const SMALL_BOARD: usize = 2500;
@@ -41,11 +41,13 @@ fn is_wall(level: &Level, at: Position) -> bool {
     level.board().get(at) == Some(Tile::Wall)
 }
 
-/// The level with a wall taken away, or with a wall in place of anything else.
-fn changed(level: &Level, at: Position) -> Result<Level, LevelError> {
-    let mut board = level.board().clone();
-    board.set(at, if is_wall(level, at) { Tile::Floor } else { Tile::Wall });
-    Level::new(board)
+/// The level with a wall taken away, or with a wall in place of anything else. `None` if the result
+/// is invalid, or if only a box closes the gap, since other programs take such a board for open.
+fn changed(level: &Level, at: Position) -> Option<Level> {
+    let (mut board, is_opened) = (level.board().clone(), is_wall(level, at));
+    board.set(at, if is_opened { Tile::Floor } else { Tile::Wall });
+    let keeps_boxes = |other: &Level| level.boxes().iter().all(|&cell| other.is_inside(cell));
+    Level::new(board).ok().filter(|other| !is_opened || keeps_boxes(other))
 }
 
 fn candidates(level: &Level) -> BTreeSet<Position> {
@@ -57,7 +59,7 @@ fn candidates(level: &Level) -> BTreeSet<Position> {
         cells.extend(neighbours.filter(|&next| is_wall(level, next)));
     }
     if board.width() * board.height() <= SMALL_BOARD {
-        cells.retain(|&at| changed(level, at).is_ok());
+        cells.retain(|&at| changed(level, at).is_some());
     }
     cells
 }
@@ -106,7 +108,7 @@ impl<'a> CellTests<'a> {
             return Reply::Settled(());
         }
         let mut is_spare = false;
-        if let Ok(other) = changed(self.level, at) {
+        if let Some(other) = changed(self.level, at) {
             // A wall that shuts off a box on a goal with another label makes the level easier.
             let game = Game::new(self.level);
             let is_kept = |&cell: &Position| other.is_inside(cell) || game.is_placed(cell);

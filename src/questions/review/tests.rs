@@ -28,7 +28,10 @@ fn cells_by_brute_force(level: &Level, metric: Metric) -> CellFindings {
         };
         let mut board = level.board().clone();
         board.set(at, new);
-        list.extend(Level::new(board).is_ok_and(|it| optimum(&it) == own).then_some(at));
+        // Where a box closes the gap, its cell leaves the player's area.
+        let is_walled = |it: &Level| new == Tile::Wall || level.area().all(|at| it.is_inside(at));
+        let is_spare = Level::new(board).is_ok_and(|it| is_walled(&it) && optimum(&it) == own);
+        list.extend(is_spare.then_some(at));
     }
     cells
 }
