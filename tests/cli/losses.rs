@@ -131,6 +131,7 @@ fn only_the_level_files_of_a_folder_are_written() {
     others.iter().for_each(|(name, text)| desk.write(name, text));
     let ran = desk.succeed(". --in-place");
     assert!(ran.stderr.contains("5 files were left alone"), "{ran:?}");
+    assert!(!ran.stderr.contains("warning"), "{ran:?}");
     others.iter().for_each(|(name, text)| assert_eq!(&desk.read(name), text));
     assert_eq!((desk.games("in.xsb"), backups(&desk)), (vec!["rRR".to_owned()], vec![]));
 }

@@ -127,7 +127,8 @@ fn shards_that_write_one_file_at_once_add_up() {
         (1..=8).map(shard).collect::<Vec<_>>().into_iter().for_each(|child| finish(child, ""));
         let games = desk.games(options.strip_prefix("-o ").unwrap_or("in.xsb"));
         assert_eq!(games, (1..41).map(|pushes| "R".repeat(pushes)).collect::<Vec<_>>());
-        assert!(desk.names().iter().all(|name| name == "in.xsb" || name == "out.sok"));
+        let names = desk.names();
+        assert!(names.iter().all(|it| it == "in.xsb" || it == "out.sok"), "{options}: {names:?}");
     }
 }
 

@@ -12,7 +12,7 @@ use super::file::FileLevel;
 use super::host::{Host, Unattended};
 use super::list::LevelList;
 use super::recorder::Recorder;
-use super::sources::{CLIPBOARD, Opener, SourceKind, is_stdin, is_stream};
+use super::sources::{CLIPBOARD, Opener, SourceKind, is_same_file, is_stdin, is_stream};
 use crate::api::Error;
 use crate::files::wording::sanitize;
 use crate::{Collection, Level, MemoryLimit, Options, Puzzle, PuzzleError, ReadOptions, SavedGame};
@@ -103,7 +103,7 @@ impl Inputs {
         // Standard input may be redirected from the file.
         let stdin = self.reads_stdin().then(|| PathBuf::from("/dev/stdin"));
         let mut inputs = self.inputs.iter().chain(&stdin).filter(|input| input.is_file());
-        file.is_file() && inputs.any(|input| same_file::is_same_file(input, file).unwrap_or(false))
+        file.is_file() && inputs.any(|input| is_same_file(input, file))
     }
 
     /// Whether no input is a stream or the clipboard, so that all can be read again.
@@ -240,5 +240,31 @@ impl Inputs {
 impl From<&Item> for crate::api::Origin {
     fn from(item: &Item) -> Self {
         Self { file: item.file.to_string(), level: item.number, title: item.title.clone() }
+    }
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use super::Inputs;
+
+    #[test]
+    fn an_input_is_known_as_the_output_while_another_run_replaces_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, draft) = (folder.path().join("in.xsb"), folder.path().join("draft"));
+        std::fs::write(&path, "").unwrap();
+        let inputs = Inputs::default().with_inputs(vec![path.clone()]);
+        std::thread::scope(|scope| {
+            let other_run = scope.spawn(|| {
+                for _ in 0..2000 {
+                    std::fs::write(&draft, "")
+                        .and_then(|()| std::fs::rename(&draft, &path))
+                        .unwrap();
+                }
+            });
+            while !other_run.is_finished() {
+                assert!(inputs.names(&path));
+            }
+        });
     }
 }

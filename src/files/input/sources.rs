@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use same_file::{Handle, is_same_file};
+use same_file::Handle;
 use tempfile::SpooledTempFile;
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
@@ -130,6 +130,13 @@ pub(super) fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
 }
 
+/// Whether two paths lead to one file. The paths are compared first, because another run may
+/// replace the file between the opening of one path and of the other.
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+        || same_file::is_same_file(one, other).unwrap_or(false)
+}
+
 /// Whether an input is the regular file that standard output goes to, which would never end.
 pub(super) fn is_standard_output(path: &Path) -> bool {
     let is_same = || {
@@ -192,8 +199,7 @@ fn found(options: &ReadOptions) -> ReadOptions {
 /// The files in a directory, except what is hidden, backups, and the run's own output.
 fn directory(path: &Path, options: &ReadOptions, output: Option<PathBuf>) -> Sources {
     let is_output = move |path: &Path| {
-        is_standard_output(path)
-            || output.as_ref().is_some_and(|it| is_same_file(it, path).unwrap_or(false))
+        is_standard_output(path) || output.as_ref().is_some_and(|it| is_same_file(it, path))
     };
     let options = found(options);
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();

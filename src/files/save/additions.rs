@@ -83,11 +83,15 @@ impl Additions {
             return Ok(());
         }
         let file = self.file.lock()?;
-        let edited = EditedFile::open(&file, &self.options)?;
-        let Some(mut edited) = edited.filter(|it| may_be_foreign || !it.0.is_foreign()) else {
+        let Some(mut edited) = EditedFile::open(&file, &self.options)? else { return Ok(()) };
+        let mut left = SpooledValues::new()?;
+        // JSON Lines shows as another program's file only after its first level. No solution of
+        // such a file is to be stored.
+        if edited.0.is_foreign() && !may_be_foreign {
+            self.levels = left;
             return Ok(());
-        };
-        let (mut own, mut left) = (OwnLevels::of(&mut edited.0), SpooledValues::new()?);
+        }
+        let mut own = OwnLevels::of(&mut edited.0);
         for level in self.levels.starting_at(0) {
             let level = level?;
             if !own.store(&level) {
