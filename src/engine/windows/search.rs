@@ -64,7 +64,8 @@ pub(crate) struct WindowSearch {
 }
 
 impl WindowSearch {
-    /// `None` if the start can never meet the goals, or if the run must stop.
+    /// `None` if the start can never meet the goals, or if the run must stop. A level that starts solved
+    /// has no gap to close, and gets `None` too.
     pub fn new<const W: usize>(
         context: &SearchContext<W>,
         seed: u64,
@@ -86,7 +87,8 @@ impl WindowSearch {
     ) -> Result<Option<Self>, Halt> {
         let (floor, mut charge) = (board.floor(), Charge::new(&workshop.memory));
         charge.add(BYTES_PER_CELL * floor.graph.size())?;
-        let Some(ends) = Ends::new(&floor, &*board, None, meter) else { return Ok(None) };
+        let ends = Ends::new(&floor, &*board, None, meter);
+        let Some(ends) = ends.filter(|ends| !ends.gap.cells.is_empty()) else { return Ok(None) };
         let (places, random) = (Places::new(&floor), Rng::with_seed(seed));
         let (before_ruin, urgent, current, unobserved, run) = Default::default();
         Ok(Some(Self {

@@ -90,15 +90,24 @@ fn a_transport_plan_stays_the_cheapest_as_boxes_and_targets_move() {
     assert!(plans > 100, "only {plans} plans");
 }
 
-/// Runs window search alone in slices of so many ticks, and gives its solution and its nodes.
-fn solve<const W: usize>(level: &Level, slice: u64) -> (Moves, u64) {
+fn search<const W: usize>(level: &Level) -> Option<WindowSearch> {
     let (forward, meter) = (problem::<W>(level), &mut Meter::unlimited());
     let backward = forward.reversed(meter).unwrap().clone();
     let (settings, weights) = Default::default();
     let context = SearchContext { problems: [forward, backward], settings, weights };
+    WindowSearch::new(&context, 1, meter).unwrap()
+}
+
+#[test]
+fn a_level_that_starts_solved_is_left_to_the_searches_that_push_first() {
+    assert!(search::<1>(&"#######\n#     #\n#@ *  #\n#######".parse().unwrap()).is_none());
+    assert!(search::<1>(&"#######\n#     #\n#@ $. #\n#######".parse().unwrap()).is_some());
+}
+
+/// Runs window search alone in slices of so many ticks, and gives its solution and its nodes.
+fn solve<const W: usize>(level: &Level, slice: u64) -> (Moves, u64) {
     let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes);
-    let search = WindowSearch::new(&context, 1, meter).unwrap();
-    let mut search = search.unwrap_or_else(|| panic!("taken for dead:\n{}", level.board()));
+    let mut search = search::<W>(level).unwrap_or_else(|| panic!("no search:\n{}", level.board()));
     let (mut ticks, mut nodes, mut flow) = (0, 0, Flow::Running);
     while flow == Flow::Running {
         assert!(ticks < 500_000_000, "unsolved:\n{}", level.board());
