@@ -20,7 +20,7 @@ from pathlib import Path
 
 TOP = Path(__file__).resolve().parent.parent
 # Solutions are replayed by the program, and would make the store large.
-KEPT_FIELDS = ("level", "status", "moves", "pushes", "proven", "lower_bound", "review_seconds")
+KEPT_FIELDS = "level status boxes moves pushes proven lower_bound review_seconds".split()
 ORIENTATIONS = [
     f"{mirror} --rotate {degrees}" for mirror in ("", "--mirror") for degrees in (0, 90, 180, 270)
 ]
@@ -241,6 +241,25 @@ def first(bench):
     )
 
 
+def large(bench):
+    """A first solution on large levels, by their boxes, and on rooms that a corridor joins"""
+    name = "levels/practice/large.xsb"
+    described = spawn([bench.binaries[0], "analyze", bench.path(name), "--brief", "--json"], TOP)
+    boxes = {(name, it["level"]): it["boxes"] for it in described.results}
+    levels = bench.levels(name)
+    columns = bench.each(levels, "-1 -j 1 -T 10 --memory 4G")
+    for least, most in [(31, 50), (51, 100), (101, 200), (201, 2000), (31, 2000)]:
+        chosen = [level for level in levels if least <= boxes[level] <= most]
+        bench.row(
+            f"{least} to {most} boxes: solved, of {len(chosen)}",
+            lambda runs, chosen=chosen: sum(runs[level].is_solved for level in chosen),
+            columns,
+        )
+    columns = bench.each(bench.levels("levels/practice/rooms.xsb"), "-1 -j 1 -T 10 --memory 4G")
+    bench.row("Rooms: solved", lambda runs: sum(it.is_solved for it in runs.values()), columns)
+    bench.row("CPU s of the slowest", lambda runs: max(it.cpu for it in runs.values()), columns)
+
+
 def threads(bench):
     """Two threads, on the first solutions and the proofs that take one thread over 10 s"""
     for title, levels, arguments, has_ended in [
@@ -382,6 +401,7 @@ def peers(bench):
 USUAL = [
     orientations,
     first,
+    large,
     microban,
     batches,
     reviews,
