@@ -76,6 +76,8 @@ export class User {
       const session = await this.page.context().newCDPSession(this.page);
       await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
       await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [to] });
+      // A finger that lifts while it moves is a fling, and the browser spends the next tap on stopping that.
+      await this.page.waitForTimeout(150);
       await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     } else {
       const { mouse } = this.page;
