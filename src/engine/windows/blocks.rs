@@ -4,7 +4,7 @@
 //! The cells form a tree in the order of their arrival, and each other edge closes a cycle whose
 //! blocks merge (Westbrook and Tarjan, 1992).
 
-use super::floor::Floor;
+use super::floor::FloorPlan;
 use crate::engine::board::{Cell, CellMap};
 
 #[derive(Clone, Copy, Default)]
@@ -35,7 +35,7 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub fn new(floor: &Floor) -> Self {
+    pub fn new(floor: &FloorPlan) -> Self {
         Self { nodes: floor.graph.map(Node::default()), merged: Vec::new(), hinges: Vec::new() }
     }
 
@@ -47,7 +47,7 @@ impl Blocks {
 
     /// Adds a cell next to its `parent`, which is a wall for the first cell. Appends what that joins.
     #[inline]
-    pub fn add(&mut self, floor: &Floor, cell: Cell, parent: Cell, joints: &mut Vec<Joint>) {
+    pub fn add(&mut self, floor: &FloorPlan, cell: Cell, parent: Cell, joints: &mut Vec<Joint>) {
         let depth = self.nodes[parent].depth + 1;
         self.nodes[cell] = Node { depth, block: cell, top: parent, joined: 0 };
         for next in floor.around(cell) {
@@ -66,7 +66,7 @@ impl Blocks {
         cell
     }
 
-    fn close_cycle(&mut self, floor: &Floor, edge: [Cell; 2], joints: &mut Vec<Joint>) {
+    fn close_cycle(&mut self, floor: &FloorPlan, edge: [Cell; 2], joints: &mut Vec<Joint>) {
         let ([mut low, mut high], mut whole) = (edge, Cell::WALL);
         self.merged.clear();
         self.hinges.clear();

@@ -5,8 +5,8 @@
 //! in by another. Every walk on the small level can thus be made on the board.
 
 use super::ends::Ends;
-use super::floor::{Floor, Parts};
-use super::window::{Role, Window};
+use super::floor::{FloorPlan, Parts};
+use super::window::{Window, WindowRole};
 use crate::engine::board::{Cell, CellGraph, CellMap, Way};
 use crate::engine::budget::Meter;
 use crate::game::level::{Position, Tiling};
@@ -38,7 +38,7 @@ struct Door {
 
 /// The small level's grid. Each floor cell holds its original.
 struct Drawing<'a> {
-    floor: &'a Floor,
+    floor: &'a FloorPlan,
     /// The rectangle's first and last column and row on the board.
     low: [u16; 2],
     high: [u16; 2],
@@ -46,7 +46,7 @@ struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    fn new(floor: &'a Floor, window: &Window) -> Self {
+    fn new(floor: &'a FloorPlan, window: &Window) -> Self {
         let (mut low, mut high) = ([u16::MAX; 2], [0; 2]);
         for at in window.zone.iter().chain(&window.rim).map(|&cell| floor.graph.position(cell)) {
             low = [low[0].min(at.x()), low[1].min(at.y())];
@@ -127,7 +127,7 @@ impl<'a> Drawing<'a> {
 impl SmallLevel {
     /// `None` if the player cannot get at the window, or at all of its travelling boxes and targets.
     pub fn new(
-        floor: &Floor,
+        floor: &FloorPlan,
         ends: &Ends,
         way: Way,
         window: &Window,
@@ -141,7 +141,8 @@ impl SmallLevel {
             window.boxes.iter().flat_map(|&cell| floor.around(cell)).find(|&it| is_reached(it))?;
 
         let mut drawing = Drawing::new(floor, window);
-        let open = floor.parts(|cell| !own.boxes[cell] || window.roles[cell] != Role::Outside);
+        let open =
+            floor.parts(|cell| !own.boxes[cell] || window.roles[cell] != WindowRole::Outside);
         let outside = floor.parts(|cell| !own.boxes[cell] && !drawing.covers(cell));
         let mut doors = vec![Vec::new(); outside.count + 1];
         for inner in floor.cells() {
@@ -196,7 +197,7 @@ impl SmallLevel {
 /// One exit for each region from which a box outside the window must be moved, or in which a target
 /// outside it is empty. If no such work is left, the player must meet the other end's.
 fn exits(
-    floor: &Floor,
+    floor: &FloorPlan,
     ends: &Ends,
     way: Way,
     window: &Window,
@@ -205,7 +206,7 @@ fn exits(
 ) -> Vec<Cell> {
     let ([own, other], peeling) = (ends.facing(way), &ends.gap.peelings[way as usize]);
     let work = ends.gap.cells.iter().chain(&peeling.blockers).copied();
-    let mut work = work.filter(|&cell| window.roles[cell] == Role::Outside).peekable();
+    let mut work = work.filter(|&cell| window.roles[cell] == WindowRole::Outside).peekable();
     if work.peek().is_none() {
         return Vec::from_iter(way_to(other.player()));
     }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::floor::{Floor, WAYS};
-use super::peeling::{FREE, Layout, Peeling, WALK};
+use super::floor::{FloorPlan, WAYS};
+use super::peeling::{EndPosition, FREE, Peeling, WALK};
 use super::transport::Transport;
-use super::whole::{BoxMove, Placing, WholeBoard};
+use super::whole::{BoxList, BoxMove, WholeBoard};
 use crate::engine::board::{Cell, CellMap, Way};
 use crate::engine::budget::Meter;
 use crate::engine::parameters;
@@ -26,7 +26,7 @@ pub(super) struct End {
 }
 
 impl End {
-    fn new(floor: &Floor, root: Placing) -> Self {
+    fn new(floor: &FloorPlan, root: BoxList) -> Self {
         let mut boxes = floor.graph.map(false);
         root.boxes.iter().for_each(|&cell| boxes[cell] = true);
         Self { boxes, first_player: root.player, path: Vec::new() }
@@ -36,8 +36,8 @@ impl End {
         self.path.last().map_or(self.first_player, |last| last.player)
     }
 
-    pub fn placing(&self, floor: &Floor) -> Placing {
-        Placing {
+    pub fn box_list(&self, floor: &FloorPlan) -> BoxList {
+        BoxList {
             boxes: floor.cells().filter(|&cell| self.boxes[cell]).collect(),
             player: self.player(),
         }
@@ -58,17 +58,17 @@ impl End {
 }
 
 /// What lies between two ends.
-pub(super) struct Gap {
+pub(super) struct EndGap {
     /// The cells on which one end has a box and the other has none, in order.
     pub cells: Vec<Cell>,
     /// That of each way's end, towards the other.
     pub peelings: [Peeling; 2],
 }
 
-impl Gap {
+impl EndGap {
     /// `None` if the ends can never meet.
-    pub fn new(floor: &Floor, ends: [&End; 2], meter: &mut Meter) -> Option<Self> {
-        let [first, last] = ends.map(|end| Layout { boxes: &end.boxes, player: end.player() });
+    pub fn new(floor: &FloorPlan, ends: [&End; 2], meter: &mut Meter) -> Option<Self> {
+        let [first, last] = ends.map(|end| EndPosition { boxes: &end.boxes, player: end.player() });
         let forward = Peeling::new(floor, Way::Push, [first, last], meter)?;
         let backward = Peeling::new(floor, Way::Pull, [last, first], meter)?;
         let cells = floor.cells().filter(|&cell| first.boxes[cell] != last.boxes[cell]).collect();
@@ -91,14 +91,14 @@ impl Gap {
 pub(super) struct Ends {
     /// Forwards and backwards.
     pub ends: [End; 2],
-    pub gap: Arc<Gap>,
+    pub gap: Arc<EndGap>,
     pub transport: Transport,
 }
 
 impl Ends {
     /// The empty paths. `None` if their ends can never meet, or if the run must stop.
     pub fn new(
-        floor: &Floor,
+        floor: &FloorPlan,
         board: &dyn WholeBoard,
         random: Option<&mut Rng>,
         meter: &mut Meter,
@@ -109,7 +109,7 @@ impl Ends {
 
     /// An empty backward path begins in the region that has the fewest blockers. `random` varies that choice.
     fn of_paths(
-        floor: &Floor,
+        floor: &FloorPlan,
         mut ends: [End; 2],
         transport: &Transport,
         mut random: Option<&mut Rng>,
@@ -125,9 +125,9 @@ impl Ends {
         let gaps = finishes.into_iter().filter_map(|(_, finish)| {
             ends[1].first_player = finish;
             meter.poll().ok()?;
-            Some((finish, Gap::new(floor, ends.each_ref(), meter)?))
+            Some((finish, EndGap::new(floor, ends.each_ref(), meter)?))
         });
-        let merit = |(_, gap): &(Cell, Gap)| gap.blockers().count() as u32 + noise(2);
+        let merit = |(_, gap): &(Cell, EndGap)| gap.blockers().count() as u32 + noise(2);
         let (finish, gap) = gaps.take(COMPARED_FINISHES).min_by_key(merit)?;
         ends[1].first_player = finish;
         let transport = transport.updated(floor, ends.each_ref().map(|end| &end.boxes), meter)?;
@@ -169,7 +169,7 @@ impl Ends {
     /// go, since an early move often opens the way for all the others.
     pub fn ruined(
         &self,
-        floor: &Floor,
+        floor: &FloorPlan,
         board: &dyn WholeBoard,
         centre: Cell,
         radius: u32,
@@ -203,7 +203,7 @@ impl Ends {
                     let rest = Vec::from_iter(
                         whole.path[first..].iter().copied().filter(|it| !is_within(it, radius)),
                     );
-                    let rest = board.play(way, &end.placing(floor), &rest, most_lost, meter)?;
+                    let rest = board.play(way, &end.box_list(floor), &rest, most_lost, meter)?;
                     end.extend(&rest);
                     Some(end)
                 });
@@ -220,7 +220,7 @@ impl Ends {
 }
 
 /// Each region in which a box can be pulled: the number of pulls, and one of its cells.
-fn regions_with_pulls(floor: &Floor, boxes: &CellMap<bool>) -> Vec<(u32, Cell)> {
+fn regions_with_pulls(floor: &FloorPlan, boxes: &CellMap<bool>) -> Vec<(u32, Cell)> {
     let regions = floor.parts(|cell| !boxes[cell]);
     let mut found = vec![(0, Cell::WALL); regions.count + 1];
     for cell in floor.cells().filter(|&cell| boxes[cell]) {

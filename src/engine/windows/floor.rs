@@ -9,7 +9,7 @@ const DIRECTIONS: [Direction; 4] =
 
 pub(super) const WAYS: [Way; 2] = [Way::Push, Way::Pull];
 
-pub(super) struct Floor {
+pub(super) struct FloorPlan {
     pub graph: CellGraph,
     pub sides: Sides,
     neighbours: CellMap<[Cell; 4]>,
@@ -24,7 +24,7 @@ pub(super) struct Parts {
     pub count: usize,
 }
 
-impl Floor {
+impl FloorPlan {
     pub fn new(graph: &CellGraph, player: Cell, is_live: &dyn Fn(Way, Push) -> bool) -> Self {
         let (mut neighbours, mut live) = (graph.map([Cell::WALL; 4]), WAYS.map(|_| graph.map(0)));
         for &cell in &graph.cells {

@@ -23,7 +23,7 @@ use crate::engine::search::fess::{
 use crate::engine::strategies::TimedTree;
 
 /// What the searches of all windows are built from.
-pub(super) struct Workshop {
+pub(super) struct LocalSetup {
     pub settings: Settings,
     pub weights: Weights,
     pub memory: MemoryLimit,
@@ -31,7 +31,7 @@ pub(super) struct Workshop {
 
 /// How the search of a small level has ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum WindowOutcome {
     Solved,
     /// The work has run out, or the search has done what it can without the deadlock tests.
     Unfinished,
@@ -61,7 +61,7 @@ pub(super) struct LocalSearch {
     read_moves: MoveReader,
 }
 
-impl Workshop {
+impl LocalSetup {
     /// A search that ends after `patience` ticks without progress. `blame` is for the board's cells.
     /// `None` if the small level is too large for the ranker.
     pub fn search(
@@ -151,16 +151,16 @@ impl LocalSearch {
         &mut self,
         unobserved: &Incumbent,
         meter: &mut Meter,
-    ) -> Result<Option<Outcome>, Halt> {
+    ) -> Result<Option<WindowOutcome>, Halt> {
         while meter.is_running() {
             let goes_on = self.tree.turn(self.patience, meter, unobserved)?;
             let tree = &self.tree.tree;
             if tree.objective.0.is_some() {
-                return Ok(Some(Outcome::Solved));
+                return Ok(Some(WindowOutcome::Solved));
             } else if !goes_on && (!self.is_lenient || tree.statistics().stored < 3) {
-                return Ok(Some(Outcome::Dead));
+                return Ok(Some(WindowOutcome::Dead));
             } else if self.tree.ticks_left == 0 {
-                return Ok(Some(Outcome::Unfinished));
+                return Ok(Some(WindowOutcome::Unfinished));
             }
         }
         Ok(None)

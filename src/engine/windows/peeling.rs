@@ -11,24 +11,24 @@
 use std::collections::VecDeque;
 
 use super::blocks::{Blocks, Joint};
-use super::floor::Floor;
+use super::floor::FloorPlan;
 use crate::engine::board::{Cell, CellMap, Way};
 use crate::engine::budget::Meter;
 
 /// What can be known of a cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Kind(u8);
+pub(super) struct FactKind(u8);
 
 /// The cell has no box.
-pub(super) const FREE: Kind = Kind(0);
+pub(super) const FREE: FactKind = FactKind(0);
 /// The player can walk to the cell.
-pub(super) const WALK: Kind = Kind(1);
+pub(super) const WALK: FactKind = FactKind(1);
 /// The box that stands on the cell can be carried to an empty target.
-pub(super) const CARRY: Kind = Kind(2);
+pub(super) const CARRY: FactKind = FactKind(2);
 
 /// A box on the cell can be carried to an empty target, if the player begins on this side of it.
-const fn from_side(side: usize) -> Kind {
-    Kind(4 + side as u8)
+const fn from_side(side: usize) -> FactKind {
+    FactKind(4 + side as u8)
 }
 
 /// Facts are numbered in the order in which they are found, so each comes after its supports.
@@ -39,7 +39,7 @@ type Supports = [FactId; 3];
 #[derive(Clone, Copy)]
 struct Fact {
     cell: Cell,
-    kind: Kind,
+    kind: FactKind,
     supports: Supports,
     /// The most boxes that come off one after another before the fact holds.
     depth: u16,
@@ -47,7 +47,7 @@ struct Fact {
 
 /// The boxes and the player of one end.
 #[derive(Clone, Copy)]
-pub(super) struct Layout<'a> {
+pub(super) struct EndPosition<'a> {
     pub boxes: &'a CellMap<bool>,
     pub player: Cell,
 }
@@ -66,9 +66,9 @@ impl Peeling {
     /// The aims are that every misplaced box is carried away, and that the player reaches every
     /// empty target and the other end's player. `None` if they cannot be met, so the ends never meet.
     pub fn new(
-        floor: &Floor,
+        floor: &FloorPlan,
         way: Way,
-        layouts: [Layout<'_>; 2],
+        layouts: [EndPosition<'_>; 2],
         meter: &mut Meter,
     ) -> Option<Self> {
         let (graph, [own, other]) = (&floor.graph, layouts);
@@ -110,11 +110,11 @@ impl Peeling {
 
     /// The number of a fact. Of two boxes, the one whose cell is [`FREE`] first comes off first.
     #[inline(always)]
-    pub fn number(&self, cell: Cell, kind: Kind) -> FactId {
+    pub fn number(&self, cell: Cell, kind: FactKind) -> FactId {
         self.numbers[cell][usize::from(kind.0 & 7)]
     }
 
-    pub fn depth(&self, cell: Cell, kind: Kind) -> u16 {
+    pub fn depth(&self, cell: Cell, kind: FactKind) -> u16 {
         self.facts[self.number(cell, kind) as usize].depth
     }
 
@@ -156,7 +156,7 @@ impl Peeling {
 const PAIRS: [[usize; 4]; 4] = [[0, 0, 1, 2], [0, 0, 3, 4], [1, 3, 0, 5], [2, 4, 5, 0]];
 
 struct Peeler<'a> {
-    floor: &'a Floor,
+    floor: &'a FloorPlan,
     way: Way,
     boxes: &'a CellMap<bool>,
     targets: &'a CellMap<bool>,
@@ -203,13 +203,13 @@ impl Peeler<'_> {
     }
 
     #[inline(always)]
-    fn has(&self, cell: Cell, kind: Kind) -> bool {
+    fn has(&self, cell: Cell, kind: FactKind) -> bool {
         self.known[cell] >> kind.0 & 1 != 0
     }
 
     /// Notes a fact, unless it is known.
     #[inline(always)]
-    fn learn(&mut self, cell: Cell, kind: Kind, supports: Supports) {
+    fn learn(&mut self, cell: Cell, kind: FactKind, supports: Supports) {
         if self.has(cell, kind) {
             return;
         }
@@ -223,7 +223,7 @@ impl Peeler<'_> {
 
     /// Finds what follows from a new fact.
     #[inline(always)]
-    fn follow(&mut self, number: FactId, cell: Cell, kind: Kind) {
+    fn follow(&mut self, number: FactId, cell: Cell, kind: FactKind) {
         let around = self.floor.around(cell);
         match kind {
             FREE => {
@@ -250,7 +250,7 @@ impl Peeler<'_> {
                 }
                 self.vacate(cell);
             }
-            Kind(kind) => {
+            FactKind(kind) => {
                 let side = usize::from(kind & 3);
                 let direction = self.side_for(side);
                 self.try_push(around[direction ^ 1], direction);

@@ -4,15 +4,15 @@
 use fastrand::Rng;
 
 use super::ends::Ends;
-use super::floor::Floor;
-use super::window::{Extent, Window};
+use super::floor::FloorPlan;
+use super::window::{Window, WindowSize};
 use crate::engine::board::{Cell, CellMap, Way};
 use crate::engine::parameters;
 
 /// The steps from a failure within which a place shares in it.
 const NEAR: u32 = 4;
 
-pub(super) struct Places {
+pub(super) struct PlaceMemory {
     /// For each way, whether a window has failed here since the surroundings last changed.
     is_tried: CellMap<[bool; 2]>,
     /// How many repairs have failed near by. Windows and ruins grow with this.
@@ -22,8 +22,8 @@ pub(super) struct Places {
     pub blame: CellMap<u32>,
 }
 
-impl Places {
-    pub fn new(floor: &Floor) -> Self {
+impl PlaceMemory {
+    pub fn new(floor: &FloorPlan) -> Self {
         let graph = &floor.graph;
         Self { is_tried: graph.map([false; 2]), heat: graph.map(0), blame: graph.map(0) }
     }
@@ -35,7 +35,7 @@ impl Places {
     }
 
     /// The extent of a window around a seed, and its search's patience for each box, in ticks.
-    pub fn effort(&self, seed: Cell, random: &mut Rng) -> (Extent, u64) {
+    pub fn effort(&self, seed: Cell, random: &mut Rng) -> (WindowSize, u64) {
         let effort = random.u64(
             ..=(u64::from(self.heat[seed]) / parameters::failures_per_effort())
                 .min(parameters::most_window_effort()),
@@ -44,8 +44,13 @@ impl Places {
         let core_boxes = (boxes * random.u64(40..=parameters::most_core_percent()) / 100) as usize;
         let reach = random.u64(2..=parameters::window_reach() + effort) as u32;
         let margin = (parameters::window_margin() + random.u64(..=1 + effort / 2)) as u32;
-        let extent =
-            Extent { boxes: boxes as usize, core_boxes, reach, margin, longest_route: usize::MAX };
+        let extent = WindowSize {
+            boxes: boxes as usize,
+            core_boxes,
+            reach,
+            margin,
+            longest_route: usize::MAX,
+        };
         (
             extent,
             parameters::window_ticks_per_box()
@@ -64,10 +69,10 @@ impl Places {
 
     pub fn note_failure(
         &mut self,
-        floor: &Floor,
+        floor: &FloorPlan,
         seed: Cell,
         way: Way,
-        extent: Extent,
+        extent: WindowSize,
         window: &Window,
     ) {
         let near = floor.ball(&[seed], extent.reach.min(NEAR)).map(|(cell, _)| cell);
@@ -77,7 +82,7 @@ impl Places {
     }
 
     /// After a ruin, all of the frontier counts as tried but what is new or lies near a change.
-    pub fn note_ruin(&mut self, floor: &Floor, [before, after]: [&Ends; 2], centre: Cell) {
+    pub fn note_ruin(&mut self, floor: &FloorPlan, [before, after]: [&Ends; 2], centre: Cell) {
         self.is_tried.fill([false; 2]);
         before.frontier().for_each(|(cell, way)| self.is_tried[cell][way as usize] = true);
         let has_changed = |&cell: &Cell| {
@@ -88,7 +93,7 @@ impl Places {
     }
 
     /// Old blame fades, and a repair that has gained nothing heats the place of its ruin.
-    pub fn note_repair(&mut self, floor: &Floor, ends: &Ends, centre: Cell, has_gained: bool) {
+    pub fn note_repair(&mut self, floor: &FloorPlan, ends: &Ends, centre: Cell, has_gained: bool) {
         for cell in floor.cells() {
             self.blame[cell] =
                 self.blame[cell] * parameters::kept_window_blame_percent() as u32 / 100;
@@ -100,7 +105,7 @@ impl Places {
     }
 
     /// The search begins again with empty paths, and with half of the heat.
-    pub fn note_restart(&mut self, floor: &Floor) {
+    pub fn note_restart(&mut self, floor: &FloorPlan) {
         self.is_tried.fill([false; 2]);
         floor.cells().for_each(|cell| self.heat[cell] /= 2);
     }

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::crop::SmallLevel;
-use super::ends::{Ends, Gap};
-use super::floor::{Floor, WAYS};
-use super::local::{LocalSearch, Outcome, Workshop};
-use super::places::Places;
+use super::ends::{EndGap, Ends};
+use super::floor::{FloorPlan, WAYS};
+use super::local::{LocalSearch, LocalSetup, WindowOutcome};
+use super::places::PlaceMemory;
 use super::whole::{BoxMove, WholeBoard, whole_board};
-use super::window::{Extent, Window};
+use super::window::{Window, WindowSize};
 use crate::engine::board::{Cell, Way};
 use crate::engine::budget::{Charge, Halt, Meter};
 use crate::engine::expand::Settings;
@@ -31,7 +31,7 @@ const RUIN_TRIES: u32 = 6;
 struct Attempt {
     seed: Cell,
     way: Way,
-    extent: Extent,
+    extent: WindowSize,
     ticks_per_box: u64,
     widenings: u64,
     /// Whether the seed is a difference that led to the last ruin, and is seen to before all else.
@@ -48,11 +48,11 @@ struct Run {
 }
 
 pub(crate) struct WindowSearch {
-    floor: Floor,
+    floor: FloorPlan,
     board: Box<dyn WholeBoard>,
-    workshop: Workshop,
+    setup: LocalSetup,
     random: Rng,
-    places: Places,
+    places: PlaceMemory,
     ends: Ends,
     /// The ends before the ruin that is being repaired, and the centre of that ruin.
     before_ruin: Option<(Ends, Cell)>,
@@ -71,30 +71,30 @@ impl WindowSearch {
         seed: u64,
         meter: &mut Meter,
     ) -> Result<Option<Self>, Halt> {
-        let workshop = Workshop {
+        let setup = LocalSetup {
             settings: Settings { observer: None, ..context.settings.clone() },
             weights: context.weights.clone(),
             memory: context.problems[0].memory.clone(),
         };
-        Self::on_board(whole_board(context), workshop, seed, meter)
+        Self::on_board(whole_board(context), setup, seed, meter)
     }
 
     fn on_board(
         board: Box<dyn WholeBoard>,
-        workshop: Workshop,
+        setup: LocalSetup,
         seed: u64,
         meter: &mut Meter,
     ) -> Result<Option<Self>, Halt> {
-        let (floor, mut charge) = (board.floor(), Charge::new(&workshop.memory));
+        let (floor, mut charge) = (board.floor(), Charge::new(&setup.memory));
         charge.add(BYTES_PER_CELL * floor.graph.size())?;
         let ends = Ends::new(&floor, &*board, None, meter);
         let Some(ends) = ends.filter(|ends| !ends.gap.cells.is_empty()) else { return Ok(None) };
-        let (places, random) = (Places::new(&floor), Rng::with_seed(seed));
+        let (places, random) = (PlaceMemory::new(&floor), Rng::with_seed(seed));
         let (before_ruin, urgent, current, unobserved, run) = Default::default();
         Ok(Some(Self {
             floor,
             board,
-            workshop,
+            setup,
             random,
             places,
             ends,
@@ -146,7 +146,7 @@ impl WindowSearch {
         }
         let attempt = Attempt { seed, way, extent, ticks_per_box, widenings: 0, is_urgent };
         let window = Window::new(&self.floor, &self.ends, way, seed, extent, meter);
-        let position = self.ends.ends[way as usize].placing(&self.floor);
+        let position = self.ends.ends[way as usize].box_list(&self.floor);
         let moves =
             self.board.play(way, &position, &window.trips, usize::MAX, meter).unwrap_or_default();
         let is_most = 100 * moves.len() as u64
@@ -162,20 +162,20 @@ impl WindowSearch {
     fn search(&mut self, attempt: Attempt, window: Window, meter: &mut Meter) -> Result<(), Halt> {
         let Attempt { way, extent, ticks_per_box, .. } = attempt;
         let Some(level) = SmallLevel::new(&self.floor, &self.ends, way, &window, meter) else {
-            return self.conclude(attempt, &window, Outcome::Dead, &[], meter);
+            return self.conclude(attempt, &window, WindowOutcome::Dead, &[], meter);
         };
         let patience =
             ticks_per_box * (level.boxes.len() as u64).max(parameters::least_patience_boxes());
-        match self.workshop.search(level, &self.places.blame, patience, &mut self.random, meter)? {
+        match self.setup.search(level, &self.places.blame, patience, &mut self.random, meter)? {
             Some(search) => self.current = Some((attempt, window, search)),
             // The small level is too large for the ranker, so its boxes go only part of their way.
             None if extent.longest_route == usize::MAX => {
                 let longest_route = parameters::longest_window_route() as usize;
-                let extent = Extent { longest_route, ..extent };
+                let extent = WindowSize { longest_route, ..extent };
                 let window = Window::new(&self.floor, &self.ends, way, attempt.seed, extent, meter);
                 self.search(Attempt { extent, ..attempt }, window, meter)?;
             }
-            None => self.conclude(attempt, &window, Outcome::Unfinished, &[], meter)?,
+            None => self.conclude(attempt, &window, WindowOutcome::Unfinished, &[], meter)?,
         }
         Ok(())
     }
@@ -185,16 +185,16 @@ impl WindowSearch {
         &mut self,
         attempt: Attempt,
         window: &Window,
-        outcome: Outcome,
+        outcome: WindowOutcome,
         moves: &[BoxMove],
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let Attempt { seed, way, extent, widenings, .. } = attempt;
         // Progress in a dead window would lead into a dead end.
-        let is_dead = outcome == Outcome::Dead;
+        let is_dead = outcome == WindowOutcome::Dead;
         if is_dead && widenings < parameters::most_widenings() {
             let boxes = extent.boxes.max(2 * window.boxes.len());
-            let extent = Extent { boxes, margin: 2 * extent.margin, ..extent };
+            let extent = WindowSize { boxes, margin: 2 * extent.margin, ..extent };
             let wider = Window::new(&self.floor, &self.ends, way, seed, extent, meter);
             if widenings == 0 || wider.boxes.len() > window.boxes.len() {
                 return self.search(
@@ -230,10 +230,10 @@ impl WindowSearch {
             end.truncate(first + length);
             let mut ends = self.ends.ends.each_ref();
             ends[way as usize] = &end;
-            let Some(gap) = Gap::new(floor, ends, meter) else { continue };
+            let Some(gap) = EndGap::new(floor, ends, meter) else { continue };
             let moved = Vec::from_iter(moves[..length].iter().map(|step| step.to));
             if gap.size(blame) + least_gain * length as u32 > size
-                || self.board.is_dead(way, &end.placing(floor), &moved, meter)
+                || self.board.is_dead(way, &end.box_list(floor), &moved, meter)
             {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use super::WindowSearch;
 use super::blocks::Blocks;
-use super::floor::Floor;
+use super::floor::FloorPlan;
 use super::transport::Transport;
 use crate::engine::board::{Cell, CellGraph, Way};
 use crate::engine::budget::{Meter, Stop};
@@ -11,9 +11,9 @@ use crate::engine::strategies::SearchContext;
 use crate::game::level::{Board, Level, Metric, Moves, Rules, Tiling};
 use crate::testing::{Random, problem, solvable_levels};
 
-fn random_floor(random: &mut Random) -> Floor {
+fn random_floor(random: &mut Random) -> FloorPlan {
     let graph = CellGraph::whole(&random.level(Tiling::Square, (7, 6), 1));
-    Floor::new(&graph, graph.cells[0], &|_, _| true)
+    FloorPlan::new(&graph, graph.cells[0], &|_, _| true)
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn two_sides_are_joined_if_the_player_can_walk_round_the_cell() {
 }
 
 /// The fewest pushes that bring lone boxes to the targets, over every way to pair them.
-fn cheapest_pairing(floor: &Floor, boxes: &[Cell], targets: &[Cell]) -> Option<u32> {
+fn cheapest_pairing(floor: &FloorPlan, boxes: &[Cell], targets: &[Cell]) -> Option<u32> {
     let Some((&first, boxes)) = boxes.split_first() else { return Some(0) };
     let (mut pushes, mut queue) =
         (floor.graph.map(None), std::collections::VecDeque::from([(first, 0)]));

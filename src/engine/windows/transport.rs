@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::floor::Floor;
+use super::floor::FloorPlan;
 use crate::engine::board::{Cell, CellMap, Way};
 use crate::engine::budget::Meter;
 
@@ -26,7 +26,7 @@ pub(super) struct Transport {
 
 impl Transport {
     /// The plan for no boxes.
-    pub fn new(floor: &Floor) -> Self {
+    pub fn new(floor: &FloorPlan) -> Self {
         let graph = &floor.graph;
         Self {
             arcs: graph.map([0; 4]),
@@ -39,7 +39,7 @@ impl Transport {
     /// The plan for other boxes and targets. `None` if there is none, or if the run must stop.
     pub fn updated(
         &self,
-        floor: &Floor,
+        floor: &FloorPlan,
         [boxes, targets]: [&CellMap<bool>; 2],
         meter: &mut Meter,
     ) -> Option<Self> {
@@ -68,7 +68,7 @@ impl Transport {
     /// Sends one more box from `source` to the nearest cell that lacks one, and gives that cell.
     fn augment(
         &mut self,
-        floor: &Floor,
+        floor: &FloorPlan,
         source: Cell,
         excess: &CellMap<i8>,
         PathSearch { lengths, directions, reached }: &mut PathSearch,
@@ -136,7 +136,7 @@ struct PathSearch {
 
 /// A copy of a plan's flow, out of which the ways of single boxes are taken.
 pub(super) struct Streams<'a> {
-    floor: &'a Floor,
+    floor: &'a FloorPlan,
     arcs: Arcs,
     /// What [`Streams::follow`] last found: its way, its cells, and the direction into each.
     way: Way,
@@ -145,7 +145,7 @@ pub(super) struct Streams<'a> {
 }
 
 impl<'a> Streams<'a> {
-    pub fn new(floor: &'a Floor, plan: &Transport) -> Self {
+    pub fn new(floor: &'a FloorPlan, plan: &Transport) -> Self {
         let directions = floor.graph.map(None);
         Self { floor, arcs: plan.arcs.clone(), way: Way::Push, reached: Vec::new(), directions }
     }

@@ -1,6 +1,6 @@
 //! The few things that are done on the whole board with sets of cells, behind an interface of plain cells.
 
-use super::floor::{Floor, WAYS};
+use super::floor::{FloorPlan, WAYS};
 use crate::engine::board::{Cell, Cells, MacroSearch, PushSet, State, Way};
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::expand::Pruner;
@@ -21,26 +21,26 @@ pub(super) struct BoxMove {
 }
 
 /// A position, as a list.
-pub(super) struct Placing {
+pub(super) struct BoxList {
     pub boxes: Vec<Cell>,
     pub player: Cell,
 }
 
 pub(super) trait WholeBoard: Send {
-    fn floor(&self) -> Floor;
+    fn floor(&self) -> FloorPlan;
 
     /// Where a way begins. The player is that of the level's start, whichever the way.
-    fn root(&self, way: Way) -> Placing;
+    fn root(&self, way: Way) -> BoxList;
 
     /// Whether the deadlock tests find the position dead, around the cells to which boxes have `moved`.
-    fn is_dead(&mut self, way: Way, position: &Placing, moved: &[Cell], meter: &mut Meter) -> bool;
+    fn is_dead(&mut self, way: Way, position: &BoxList, moved: &[Cell], meter: &mut Meter) -> bool;
 
     /// Plays those of the moves that can be played, and gives them. A move that cannot waits for
     /// those after it. `None` if more than `most_waiting` do at once, or if the run must stop.
     fn play(
         &self,
         way: Way,
-        position: &Placing,
+        position: &BoxList,
         moves: &[BoxMove],
         most_waiting: usize,
         meter: &mut Meter,
@@ -59,25 +59,25 @@ pub(super) fn whole_board<const W: usize>(context: &SearchContext<W>) -> Box<dyn
     Box::new(context.problems.each_ref().map(|problem| Pruner::new(problem, &context.settings)))
 }
 
-impl Placing {
+impl BoxList {
     fn state<const W: usize>(&self) -> State<W> {
         State { boxes: self.boxes.iter().copied().collect(), player: self.player }
     }
 }
 
 impl<const W: usize> WholeBoard for [Pruner<W>; 2] {
-    fn floor(&self) -> Floor {
-        Floor::new(&self[0].problem.maze, self.root(Way::Push).player, &|way, push| {
+    fn floor(&self) -> FloorPlan {
+        FloorPlan::new(&self[0].problem.maze, self.root(Way::Push).player, &|way, push| {
             self[way as usize].problem.live_pushes[push.direction].contains(push.from)
         })
     }
 
-    fn root(&self, way: Way) -> Placing {
+    fn root(&self, way: Way) -> BoxList {
         let boxes = Vec::from_iter(self[way as usize].problem.origin);
-        Placing { boxes, player: self[0].problem.player.unwrap_or_default() }
+        BoxList { boxes, player: self[0].problem.player.unwrap_or_default() }
     }
 
-    fn is_dead(&mut self, way: Way, position: &Placing, moved: &[Cell], meter: &mut Meter) -> bool {
+    fn is_dead(&mut self, way: Way, position: &BoxList, moved: &[Cell], meter: &mut Meter) -> bool {
         let (pruner, state) = (&mut self[way as usize], position.state());
         let moved = moved.iter().copied().collect::<Cells<W>>() & state.boxes;
         let region = pruner.problem.maze.region(&state);
@@ -89,7 +89,7 @@ impl<const W: usize> WholeBoard for [Pruner<W>; 2] {
     fn play(
         &self,
         way: Way,
-        position: &Placing,
+        position: &BoxList,
         moves: &[BoxMove],
         most_waiting: usize,
         meter: &mut Meter,

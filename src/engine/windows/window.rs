@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::ends::Ends;
-use super::floor::Floor;
+use super::floor::FloorPlan;
 use super::peeling::{FREE, FactId, Peeling, WALK};
 use super::transport::Streams;
 use super::whole::BoxMove;
@@ -22,7 +22,7 @@ const MOAT: u32 = 2;
 
 /// How large a window is to be.
 #[derive(Clone, Copy)]
-pub(super) struct Extent {
+pub(super) struct WindowSize {
     /// About how many boxes it has, and how many of those are chosen before their neighbours are.
     pub boxes: usize,
     pub core_boxes: usize,
@@ -35,7 +35,7 @@ pub(super) struct Extent {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum WindowRole {
     /// The cell's box is held still, or the cell has none and is no target of the window.
     Outside,
     /// The box may move, and is to end where it stands.
@@ -45,7 +45,7 @@ pub(super) enum Role {
 }
 
 pub(super) struct Window {
-    pub roles: CellMap<Role>,
+    pub roles: CellMap<WindowRole>,
     pub boxes: Vec<Cell>,
     /// The moves that the travelling boxes would make if nothing were in their way.
     pub trips: Vec<BoxMove>,
@@ -56,11 +56,11 @@ pub(super) struct Window {
 
 impl Window {
     pub fn new(
-        floor: &Floor,
+        floor: &FloorPlan,
         ends: &Ends,
         way: Way,
         seed: Cell,
-        extent: Extent,
+        extent: WindowSize,
         meter: &mut Meter,
     ) -> Self {
         let ([own, other], graph) = (ends.facing(way), &floor.graph);
@@ -80,7 +80,7 @@ impl Window {
             uses: unpacking.uses.clone(),
             streams: Streams::new(floor, &ends.transport),
             extent,
-            window: Self { roles: graph.map(Role::Outside), boxes, trips, zone, rim },
+            window: Self { roles: graph.map(WindowRole::Outside), boxes, trips, zone, rim },
             core: Vec::new(),
             zone: None,
             meter,
@@ -91,13 +91,14 @@ impl Window {
     }
 
     pub fn targets(&self) -> impl Iterator<Item = Cell> {
-        let staying = self.boxes.iter().copied().filter(|&cell| self.roles[cell] == Role::Stays);
+        let staying =
+            self.boxes.iter().copied().filter(|&cell| self.roles[cell] == WindowRole::Stays);
         self.trips.iter().map(|trip| trip.to).chain(staying)
     }
 }
 
 struct Builder<'a> {
-    floor: &'a Floor,
+    floor: &'a FloorPlan,
     way: Way,
     boxes: &'a CellMap<bool>,
     targets: &'a CellMap<bool>,
@@ -109,7 +110,7 @@ struct Builder<'a> {
     unpacking: &'a Peeling,
     uses: Vec<u32>,
     streams: Streams<'a>,
-    extent: Extent,
+    extent: WindowSize,
     window: Window,
     /// The cells of the chosen boxes and of their routes.
     core: Vec<Cell>,
@@ -120,15 +121,15 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn is_held(&self, cell: Cell) -> bool {
-        self.boxes[cell] && self.window.roles[cell] == Role::Outside
+        self.boxes[cell] && self.window.roles[cell] == WindowRole::Outside
     }
 
     fn needs_target(&self, cell: Cell) -> bool {
-        self.boxes[cell] && !self.targets[cell] && self.window.roles[cell] != Role::Travels
+        self.boxes[cell] && !self.targets[cell] && self.window.roles[cell] != WindowRole::Travels
     }
 
     fn needs_box(&self, cell: Cell) -> bool {
-        self.targets[cell] && !self.boxes[cell] && self.window.roles[cell] == Role::Outside
+        self.targets[cell] && !self.boxes[cell] && self.window.roles[cell] == WindowRole::Outside
     }
 
     fn is_core_full(&self) -> bool {
@@ -138,7 +139,7 @@ impl Builder<'_> {
     /// Lets the box on a cell move, if there is one.
     fn release(&mut self, cell: Cell) {
         if self.is_held(cell) {
-            self.window.roles[cell] = Role::Stays;
+            self.window.roles[cell] = WindowRole::Stays;
             self.window.boxes.push(cell);
         }
     }
@@ -196,7 +197,8 @@ impl Builder<'_> {
     }
 
     fn add_trip(&mut self, from: Cell, to: Cell) {
-        (self.window.roles[from], self.window.roles[to]) = (Role::Travels, Role::Target);
+        (self.window.roles[from], self.window.roles[to]) =
+            (WindowRole::Travels, WindowRole::Target);
         self.window.trips.push(BoxMove { from, to, player: Cell::WALL });
     }
 
@@ -281,7 +283,7 @@ impl Builder<'_> {
         if route.len() > self.extent.longest_route {
             route.truncate(self.extent.longest_route);
             let is_vacant =
-                |it: &Push| !self.boxes[it.to] && self.window.roles[it.to] == Role::Outside;
+                |it: &Push| !self.boxes[it.to] && self.window.roles[it.to] == WindowRole::Outside;
             route.truncate(route.iter().rposition(is_vacant).map_or(0, |at| at + 1));
         }
         let Some(&Push { to, .. }) = route.last() else { return false };
