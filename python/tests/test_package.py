@@ -304,7 +304,11 @@ def test_ctrl_c_from_another_thread_ends_a_search(how):
 def test_ctrl_c_ends_the_command_with_what_it_knows():
     arguments = [COMMAND, HARD, "-m", "-T", "60", "--json", "-d", "sevt"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(arguments, text=True, **pipes) as process:
+    # If the tests run as a script's background job, the command would inherit an ignored SIGINT.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen(arguments, text=True, **pipes)
+    signal.signal(signal.SIGINT, previous)
+    with process:
         process.stderr.readline()
         process.send_signal(signal.SIGINT)
         printed, errors = process.communicate()
