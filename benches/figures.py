@@ -20,7 +20,16 @@ from pathlib import Path
 
 TOP = Path(__file__).resolve().parent.parent
 # Solutions are replayed by the program, and would make the store large.
-KEPT_FIELDS = "level status boxes moves pushes proven lower_bound review_seconds".split()
+KEPT_FIELDS = [
+    "level",
+    "status",
+    "boxes",
+    "moves",
+    "pushes",
+    "proven",
+    "lower_bound",
+    "review_seconds",
+]
 ORIENTATIONS = [
     f"{mirror} --rotate {degrees}" for mirror in ("", "--mirror") for degrees in (0, 90, 180, 270)
 ]
