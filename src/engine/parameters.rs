@@ -183,8 +183,8 @@ parameters! {
 
     /// A level with fewer boxes is a single window, and the strategies solve it sooner.
     least_window_level_boxes = 16;
-    /// The share of window search is the square of the boxes divided by this. It solves as many levels as
-    /// all the strategies together at about a hundred boxes.
+    /// The share of window search is the square of the boxes divided by this. So it gets about half
+    /// of the work at a hundred boxes, below which the strategies solve more levels.
     window_share_divisor = 50;
     /// The most that the share of window search can be.
     most_window_share = 400;
