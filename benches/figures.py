@@ -264,7 +264,9 @@ def large(bench):
             lambda runs, chosen=chosen: sum(runs[level].is_solved for level in chosen),
             columns,
         )
-    columns = bench.each(bench.levels("levels/practice/rooms.xsb"), "-1 -j 1 -T 10 --memory 4G")
+    name = "levels/practice/rooms.xsb"
+    levels = [(name, at + 1) for at in range(count_levels(bench.binaries[0], bench.path(name)))]
+    columns = bench.each(levels, "-1 -j 1 -T 10 --memory 4G")
     bench.row("Rooms: solved", lambda runs: sum(it.is_solved for it in runs.values()), columns)
     bench.row("CPU s of the slowest", lambda runs: max(it.cpu for it in runs.values()), columns)
 
