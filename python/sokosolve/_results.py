@@ -21,6 +21,15 @@ class _Explained:
 
 
 @dataclass(slots=True, kw_only=True)
+class Milestone:
+    """The best solution after so many seconds."""
+
+    seconds: float
+    moves: int
+    pushes: int
+
+
+@dataclass(slots=True, kw_only=True)
 class Result(_Explained):
     """What a search found, and what it proved."""
 
@@ -50,6 +59,8 @@ class Result(_Explained):
     """From `optimize`, with further counts: their names, in the order compared."""
     counts: list[int] | None = None
     given_counts: list[int] | None = None
+    history: list[Milestone] | None = None
+    """From `optimize`: the given solution, the gains thinned by time, and the result at the end."""
 
 
 @dataclass(slots=True, kw_only=True)

@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 from ._levels import LevelLike, ask, place, several, with_games
 from ._requests import InputError, Moves, Numbering, default_threads, new_session, seconds, whole
-from ._results import Metric, Result, Verdict
+from ._results import Metric, Milestone, Result, Verdict
 
 
 def solve(
@@ -69,8 +69,10 @@ def optimize(
         "actions": actions,
         "environment": environment,
     }
-    session = new_session(threads, memory, max_nodes)
-    return Result(**ask(session, with_games(level), request) | place(level))
+    answer = ask(new_session(threads, memory, max_nodes), with_games(level), request)
+    if "history" in answer:
+        answer["history"] = [Milestone(**point) for point in answer["history"]]
+    return Result(**answer | place(level))
 
 
 def solve_many(

@@ -137,6 +137,8 @@ def test_stored_solutions_are_optimized_and_reviewed():
     level = sokosolve.Level(ROOM, "Room", saved_games=("R", "udRRR"))
     better, review = sokosolve.optimize(level), sokosolve.review(level)
     assert (better.title, better.given_moves, better.solution) == ("Room", 5, "RRR")
+    assert better.history[0] == sokosolve.Milestone(seconds=0, moves=5, pushes=3)
+    assert (better.history[-1].moves, sokosolve.solve(level).history) == (3, None)
     assert (review.intended, review.shortcut.solution, review.unique) == ("udRRR", "RRR", True)
 
 

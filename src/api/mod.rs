@@ -34,6 +34,7 @@ mod error;
 mod fields;
 mod finding;
 mod generate;
+mod history;
 mod play;
 mod positions;
 mod question;
@@ -54,6 +55,7 @@ pub use diagram::{BoardCells, Diagram, Listed, Listing, Unlisted, diagram, draw,
 pub use error::{Error, ErrorCode, guarded};
 pub use finding::{Finding, FindingStatus, Remark, score};
 pub use generate::{GenerateRequest, Generating, Generation, LevelFields, NewLevel, generate};
+pub use history::{GainHistory, GainTotals, Milestone, TotalGain};
 pub use play::{Effect, PlayRequest, Trace, play};
 pub use positions::{
     DistanceAnswer, DistanceStatus, Markings, Measured, PositionCheck, check, distances, hint,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::actions::Numbering;
 use super::error::{Error, ErrorCode};
+use super::history::{GainHistory, rounded, saved};
 use crate::game::referee::Count;
 use crate::{Cost, Level, Metric, Moves, Options, Outcome, Position, Proven, Status, verify};
 
@@ -65,6 +66,9 @@ pub struct Record {
     /// The same counts of the given solution.
     #[serde(default)]
     pub given_counts: Vec<(Count, u32)>,
+    /// How the given solution was shortened as time went on.
+    #[serde(default)]
+    pub history: GainHistory,
 }
 
 /// The ways in which a record is written.
@@ -100,7 +104,7 @@ impl Serialize for LaidOut<'_> {
         fields.serialize_field("metric", &record.metric)?;
         fields.serialize_field("proven", &record.proven)?;
         fields.serialize_field("lower_bound", &record.lower_bound)?;
-        fields.serialize_field("seconds", &((record.seconds * 1e6).round() / 1e6))?;
+        fields.serialize_field("seconds", &rounded(record.seconds))?;
         fields.serialize_field("nodes", &record.nodes)?;
         fields.serialize_field("error", &record.error)?;
         if let Some(numbering) = actions {
@@ -127,6 +131,9 @@ impl Serialize for LaidOut<'_> {
                 Layout::Stored => fields.serialize_field(name, counts)?,
                 _ => fields.serialize_field(name, &Vec::from_iter(counts.iter().map(|it| it.1)))?,
             }
+        }
+        if !record.history.milestones().is_empty() {
+            fields.serialize_field("history", &record.history)?;
         }
         fields.end()
     }
@@ -229,11 +236,15 @@ impl Record {
     pub fn gain(&self) -> Option<[i64; 2]> {
         let differs =
             |(given, cost): &(Cost, Cost)| given != cost || self.given_counts != self.counts;
-        let (given, cost) = self.given.zip(self.cost()).filter(differs)?;
-        Some(
-            [Cost::moves, Cost::pushes]
-                .map(|count| i64::from(count(given)) - i64::from(count(cost))),
-        )
+        self.given.zip(self.cost()).filter(differs).map(|(given, cost)| saved(given, cost))
+    }
+
+    /// Takes another result's given solution. A history that starts elsewhere is dropped.
+    pub(crate) fn count_gains_as(&mut self, other: &Self) {
+        (self.given, self.given_counts) = (other.given, other.given_counts.clone());
+        if self.history.given() != self.given {
+            self.history = GainHistory::default();
+        }
     }
 
     /// Orders results for one puzzle under a metric. The least is the best.
@@ -247,7 +258,8 @@ impl Record {
         if own.eq(others) { self.counts.cmp(&other.counts) } else { Ordering::Equal }
     }
 
-    /// Keeps the better solution, and the higher bound, of two runs on one puzzle and metric.
+    /// Keeps the better solution, the higher bound and the longer history of two runs on one
+    /// puzzle and metric.
     pub fn absorb(&mut self, other: &Self) {
         let has_answer = other.status <= Status::Unsolvable;
         let by_metric = other.rank(self.metric).cmp(&self.rank(self.metric));
@@ -257,6 +269,13 @@ impl Record {
             (self.error, self.code) = (None, None);
             self.counts.clone_from(&other.counts);
             self.solution.clone_from(&other.solution);
+        }
+        if let Some(best) = self.cost() {
+            let merit = |history: &GainHistory| (history.best() == Some(best), history.seconds());
+            if other.history.given() == self.given && merit(&other.history) > merit(&self.history) {
+                self.history.clone_from(&other.history);
+            }
+            self.history.end_with(best);
         }
         if self.status == Status::Unsolvable {
             return;

@@ -1,12 +1,15 @@
 //! Solving a level or improving a solution, at once or in slices.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::actions::Numbering;
 use super::error::{Error, ErrorCode};
+use super::history::GainLog;
 use super::question::Question;
 use super::record::Record;
 use super::request::OptimizeRequest;
@@ -89,6 +92,8 @@ pub struct Solving {
     start: Game,
     /// There is none if the position is won.
     solver: Option<Solver>,
+    /// There is one if gains are counted from a given solution.
+    log: Option<Arc<Mutex<GainLog>>>,
 }
 
 impl Solving {
@@ -122,35 +127,41 @@ impl Solving {
         let solutions = start.solutions(&position, &question.saved_games, &options)?;
         let solutions = best_first(solutions, &position, &options);
         let (best, others) = solutions.split_first().unzip();
+        let counts = best.map(|best| Record::counts_of(&position, best, &options));
+        let (given, given_counts) = (best.map(Moves::cost), counts.unwrap_or_default());
+        let earlier = Record { given, given_counts, ..Record::default() };
         let rest = allowance.limit(&options);
-        let mut solving = Self::improving(question, best, others.unwrap_or_default(), &rest);
-        if let Some(best) = best {
-            solving.known.given = Some(best.cost());
-            solving.known.given_counts = Record::counts_of(&position, best, &options);
-        }
-        Ok(solving)
+        Ok(Self::improving(question, &earlier, best, others.unwrap_or_default(), &rest))
     }
 
     /// Sets up a run from the best solution known, if there is one, and others to draw on. The
-    /// referee must have replayed all of them.
+    /// referee must have replayed all of them. The given solution and the history are those of an
+    /// `earlier` result.
     pub(crate) fn improving(
         question: &Question,
+        earlier: &Record,
         best: Option<&Moves>,
         others: &[Moves],
         options: &Options,
     ) -> Self {
-        Self::with_solver(question, |position| {
+        let logged = earlier.given.map(|given| GainLog::new(given, &earlier.history, options));
+        let (log, logging) = logged.unzip();
+        let options = logging.as_ref().unwrap_or(options);
+        let mut solving = Self::with_solver(question, |position| {
             let Some(best) = best else { return Solver::new(position, options) };
             let mut solver = Solver::improving_replayed(position, best, options);
             solver.draw_on(others);
             solver
-        })
+        });
+        solving.known.count_gains_as(earlier);
+        Self { log, ..solving }
     }
 
-    pub(super) fn with_solver(question: &Question, solver: impl FnOnce(&Level) -> Solver) -> Self {
+    fn with_solver(question: &Question, solver: impl FnOnce(&Level) -> Solver) -> Self {
         let start = question.game.restarted();
         let solver = (!question.is_won()).then(|| solver(start.level()));
-        Self { known: Record::of(question.origin.clone(), question.options.metric), start, solver }
+        let known = Record::of(question.origin.clone(), question.options.metric);
+        Self { known, start, solver, log: None }
     }
 
     /// As [`Solving::new`], starting from all that an oracle of the level knows about pushing.
@@ -169,15 +180,23 @@ impl Solving {
 
     /// Runs to the end.
     pub fn run(&mut self) {
-        self.solver.iter_mut().for_each(|solver| drop(solver.run()));
+        self.resumed().map(Solver::run);
     }
 
     /// Runs for about this long, and says why the run is over. `None` means that it can go on.
     pub fn run_for(&mut self, time: Duration) -> Option<StopReason> {
-        match &mut self.solver {
+        match self.resumed() {
             Some(solver) => solver.run_for(time)?.stop_reason(),
             None => Some(StopReason::Finished),
         }
+    }
+
+    /// The solver, for a slice that begins now.
+    fn resumed(&mut self) -> Option<&mut Solver> {
+        if let Some(log) = &self.log {
+            log.lock().resume(self.progress().elapsed);
+        }
+        self.solver.as_mut()
     }
 
     /// Runs to the end, in slices that grow from 5 ms to 200 ms, and calls a function between them.
@@ -208,6 +227,9 @@ impl Solving {
         };
         let outcome = solver.outcome();
         let mut record = self.known.clone().with_outcome(&outcome);
+        if let Some(log) = &self.log {
+            record.history = log.lock().history(record.seconds);
+        }
         if let Some(moves) = &mut record.solution {
             record.counts = Record::counts_of(self.start.level(), moves, solver.options());
             if self.start.players().len() > 1 && solver.options().rules == Rules::Push {

@@ -4,22 +4,25 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 
-use super::args::LimitArgs;
+use super::args::{LimitArgs, MetricArgs};
 use super::exit::Exit;
 use super::input::{InputArgs, LevelList};
 use super::{interrupt, output, save};
 use crate::files::convert::{Conversion, Edits, PlayDirection, SortKey};
 use crate::files::save::Target;
 use crate::review::{Difficulty, difficulties};
-use crate::{Format, Level, WriteOptions};
+use crate::{Format, Level, Metric, WriteOptions};
 
 /// The time between updates of the progress.
 const PERIOD: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args, Debug)]
+#[command(mut_arg("by_moves", |it| it.requires("keep_best")))]
+#[command(mut_arg("metric", |it| it.requires("keep_best")
+    .help("With --keep-best: the only metric in which the best is kept")))]
 pub(crate) struct Args {
     #[command(flatten)]
     input: InputArgs,
@@ -66,6 +69,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "WAY", help_heading = "Edits")]
     solutions: Option<Way>,
 
+    /// Of each level's solutions, keep only the best by pushes and the best by moves; other saved games stay
+    #[arg(long, help_heading = "Edits")]
+    keep_best: bool,
+
     /// Put the levels in rising order of this key
     #[arg(long, value_name = "KEY", help_heading = "Order")]
     sort: Option<Key>,
@@ -73,6 +80,10 @@ pub(crate) struct Args {
     /// Take these levels, in this order: `9,3,5`, or `9,1-` for level 9 and then the rest
     #[arg(long, value_name = "LIST", conflicts_with_all = ["sort", "levels"], help_heading = "Order")]
     order: Option<LevelList>,
+
+    // For `--keep-best`.
+    #[command(flatten)]
+    metric: MetricArgs,
 
     // For `--sort difficulty`.
     #[command(flatten)]
@@ -135,6 +146,15 @@ impl Args {
         }
     }
 
+    /// Records are kept in two metrics, so without a choice both count.
+    fn best_in(&self) -> Vec<Metric> {
+        match self.metric.chosen() {
+            Some(metric) => vec![metric],
+            None if self.keep_best => vec![Metric::PushesMoves, Metric::MovesPushes],
+            None => Vec::new(),
+        }
+    }
+
     /// The difficulty of each level, with progress on a terminal.
     fn rate(&self, levels: &[Level]) -> Vec<Option<f64>> {
         self.limits.tune_allocator();
@@ -156,6 +176,10 @@ impl Args {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     interrupt::exit_on_signal();
+    ensure!(
+        !args.keep_best || args.format() != Format::Slc,
+        "--keep-best: SLC cannot hold solutions, so the best would be lost too; write .sok or .json"
+    );
     if args.rle && args.format() == Format::Slc {
         output::warn("SLC cannot hold run lengths, so the rows are written out");
     }
@@ -177,7 +201,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         Key::Size => SortKey::Size,
         Key::Title => SortKey::Title,
     });
-    let (order, drops_duplicates) = (args.order.as_ref(), args.dedup);
-    let conversion = Conversion { order, drops_duplicates, sort, edits: args.edits() };
+    let (order, drops_duplicates, best_in) = (args.order.as_ref(), args.dedup, &args.best_in());
+    let conversion = Conversion { order, drops_duplicates, sort, edits: args.edits(), best_in };
     Ok(if conversion.run(&input, target)? { Exit::Success } else { Exit::Failure })
 }

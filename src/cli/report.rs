@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 use super::args::MetricArgs;
 use super::exit::Exit;
 use super::output;
-use super::print::{FormatArgs, OutputFormat, Prose, printable, text};
+use super::print::{FormatArgs, OutputFormat, Prose, history, printable, text};
 use super::save;
 use crate::Game;
-use crate::api::{Record, ResultCounts};
+use crate::api::{GainTotals, Record, ResultCounts};
 use crate::files::journal::{Comparison, Entry, LOST_CLAIMS, Merged, Series, plot};
 use crate::files::save::Additions;
 use crate::render::{Scene, Style};
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "JOURNAL", num_args = 1..)]
     compare: Vec<PathBuf>,
 
-    /// Draw the levels solved against time, as SVG
+    /// Draw the levels solved, and the gain on given solutions, against time, as SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
 
@@ -70,7 +70,8 @@ impl Args {
         }
         let measured = result.solution.as_ref().filter(|_| self.format.verbose);
         let details = measured.map(|moves| text::measures(&level, moves, puzzle.rules));
-        let mut details = text::improvement(result) + &details.unwrap_or_default();
+        let mut details =
+            text::improvement(result, &self.format, false) + &details.unwrap_or_default();
         if entry.has_lost_claims {
             details.insert_str(0, &format!("Unconfirmed: {LOST_CLAIMS}.\n"));
         }
@@ -104,6 +105,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let writes_files = args.plot.is_some() || collection.is_some();
     let (mut tally, mut chunk, mut printed) =
         (ResultCounts::default(), args.format.header(), Ok(()));
+    let mut gains = GainTotals::default();
     for entry in merged.best(metric) {
         let entry = entry?;
         chunk += &match comparison.as_mut().map(|comparison| comparison.add(&entry)) {
@@ -112,6 +114,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             None => args.format.render(tally.levels(), &entry.result, &args.prose(&entry, style)),
         };
         tally.add(&entry.result);
+        gains.add(&entry.result.history);
         this.iter_mut().for_each(|series| series.add(&entry.result));
         collection.iter_mut().try_for_each(|collection| collection.add_entry(&entry, metric))?;
         if chunk.len() > CHUNK_BYTES {
@@ -129,12 +132,13 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
     collection.map(Additions::finish).transpose()?;
     if let Some(path) = &args.plot {
-        let mut runs: Vec<_> = this.into_iter().chain(other).collect();
-        save::output_file(path)?.replace(plot(&mut runs).as_bytes())?;
+        let runs = Vec::from_iter(this.into_iter().chain(other));
+        save::output_file(path)?.replace(plot(&runs, metric).as_bytes())?;
     }
     printed.and_then(|()| output::print(&(chunk + &args.format.footer(&tally))))?;
 
     output::note(text::summary(&tally));
+    history::of_levels(&gains).into_iter().for_each(output::note);
     comparison.inspect(|comparison| output::note(comparison.summary()));
     gaps.iter().for_each(output::warn);
     Ok(tally.exit().max(if gaps.is_empty() { Exit::Success } else { Exit::Limit }))

@@ -37,7 +37,8 @@ fn games(path: &Path) -> usize {
 #[test]
 fn a_level_that_recurs_with_many_solutions_costs_the_same_for_each() {
     let edits = Edits { trim: false, mirror: false, flip: false, rotate: None, solutions: None };
-    let conversion = Conversion { order: None, drops_duplicates: true, sort: None, edits };
+    let conversion =
+        Conversion { order: None, drops_duplicates: true, sort: None, edits, best_in: &[] };
     let thinned = work(|inputs, file| {
         let target = Target::file(file, WriteOptions::default(), inputs).unwrap();
         assert!(conversion.run(inputs, target).unwrap());

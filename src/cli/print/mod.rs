@@ -3,6 +3,7 @@
 mod brief;
 mod data;
 mod finding;
+pub(crate) mod history;
 mod stats;
 pub(crate) mod text;
 

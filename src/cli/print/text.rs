@@ -1,6 +1,6 @@
 //! Results in words.
 
-use super::{FormatArgs, Prose, printable};
+use super::{FormatArgs, Prose, history, printable};
 use crate::api::{Record, ResultCounts, Why};
 use crate::cli::output;
 pub(crate) use crate::files::wording::{counted, place};
@@ -217,7 +217,10 @@ pub(crate) fn short_name(file: &str, columns: usize) -> String {
 }
 
 /// The lines on the counts that a solution was ranked by, and on what was gained on a given one.
-pub(crate) fn improvement(record: &Record) -> String {
+///
+/// The time of the last gain tells whether more time would pay. Unless times are asked for, it is
+/// left out after a proof, and from a run whose text `is_repeatable`.
+pub(crate) fn improvement(record: &Record, args: &FormatArgs, is_repeatable: bool) -> String {
     let mut details = String::new();
     if !record.counts.is_empty() {
         details += &format!("Ranked by: {}.\n", counts(&record.counts));
@@ -231,6 +234,10 @@ pub(crate) fn improvement(record: &Record) -> String {
         }
         (Some(_), None) => details += "The given solution was not improved.\n",
         (None, _) => {}
+    }
+    let is_final = record.is_optimal() && record.counts.is_empty();
+    if args.time || args.verbose || !(is_final || is_repeatable) {
+        details += &history::of_level(&record.history, args.verbose);
     }
     details
 }

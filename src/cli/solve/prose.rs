@@ -79,7 +79,8 @@ impl Narrator {
         };
         let rest = self.job.played.as_ref().map(Game::to_level);
         let mut details = unused.map(|unused| format!("The file {unused}.\n")).unwrap_or_default();
-        details += &text::improvement(record);
+        let is_repeatable = self.job.options.node_limit.is_some();
+        details += &text::improvement(record, &self.format, is_repeatable);
         let style = (!self.format.quiet).then_some(self.style);
         details += &text::why(&self.why(item, record), rest.as_ref().unwrap_or(level), style);
         if self.format.verbose {

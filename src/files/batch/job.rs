@@ -136,9 +136,9 @@ impl Job {
         };
         // The journals of release 0.2.0 lack the given solution, and that alone is no news.
         let is_known =
-            recalled.is_some_and(|Recalled { entry: Entry { result: old, .. }, .. }| {
-                let Record { given, given_counts, .. } = &worked.record;
-                Record { given: *given, given_counts: given_counts.clone(), ..old } == worked.record
+            recalled.is_some_and(|Recalled { entry: Entry { mut result, .. }, .. }| {
+                result.count_gains_as(&worked.record);
+                result == worked.record
             });
         let kept = entry.map_or(Ok(()), |entry| {
             // The run does not end between these two steps.
@@ -183,11 +183,12 @@ impl Job {
             // The stored solution may be the earlier run's own, so gains count from that run's start.
             let is_same_place = (&old.file, old.level) == (&task.known.file, task.known.level);
             if is_same_place && old.given.is_some() && !matches!(self.start, Start::Given(_)) {
-                (task.known.given, task.known.given_counts) = (old.given, old.given_counts.clone());
+                task.known.count_gains_as(old);
             }
             if *is_final {
-                let Record { file, level, title, given, given_counts, .. } = task.known;
-                let record = Record { file, level, title, given, given_counts, ..old.clone() };
+                let Record { file, level, title, .. } = self.blank(task.item);
+                let mut record = Record { file, level, title, ..old.clone() };
+                record.count_gains_as(&task.known);
                 return (Worked { record, ending: *ending, solving: None }, *limits);
             }
         }
@@ -297,23 +298,25 @@ impl Job {
         slot: &mut Slot<'_>,
         watcher: &mut dyn SearchWatcher,
     ) -> Worked {
-        let first = self.attempt(question, task, slot, watcher);
+        let first = self.attempt(question, task, &task.known, slot, watcher);
         if first.ending != StopReason::MemoryLimit || !slot.had_company() {
             return first;
         }
         drop(first.solving);
         slot.wait_until_alone();
-        let mut second = self.attempt(question, task, slot, watcher);
+        let mut second = self.attempt(question, task, &first.record, slot, watcher);
         second.record.absorb(&first.record);
         second.record.seconds += first.record.seconds;
         second.record.nodes += first.record.nodes;
         second
     }
 
+    /// One search, whose history goes on from that of an `earlier` result.
     fn attempt(
         &self,
         question: &Question,
         task: &Work<'_>,
+        earlier: &Record,
         slot: &mut Slot<'_>,
         watcher: &mut dyn SearchWatcher,
     ) -> Worked {
@@ -327,7 +330,7 @@ impl Job {
         if !matches!(self.start, Start::Scratch) {
             options.time_limit = options.time_limit.map(|it| it.saturating_sub(task.spent));
         }
-        let mut solving = Solving::improving(question, known, &task.others, &options);
+        let mut solving = Solving::improving(question, earlier, known, &task.others, &options);
         let mut best = None;
         let watch = |solving: &Solving, progress: &Progress| {
             watcher.watch(progress);
@@ -358,8 +361,8 @@ impl Job {
 impl Work<'_> {
     /// Adds to a search's result what was known beforehand.
     fn complete(&self, record: &mut Record) {
+        record.count_gains_as(&self.known);
         record.absorb(&self.known);
-        (record.given, record.given_counts) = (self.known.given, self.known.given_counts.clone());
     }
 
     /// Whether the solution known beforehand is better than a result's.

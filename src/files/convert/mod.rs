@@ -1,5 +1,6 @@
 //! Writes levels in another format, and edits, sorts and thins them on the way.
 
+mod best;
 mod duplicates;
 mod edit;
 mod order;
@@ -8,9 +9,11 @@ use anyhow::{Result, bail, ensure};
 
 use super::games::settle_games;
 use super::input::{FileLevel, Inputs, LevelList};
-use super::notice::{Notice, Notify};
+use super::notice::Notice;
 use super::save::{Target, left_as_it_was};
 use super::wording::place;
+use crate::Metric;
+use best::BestSolutions;
 pub use edit::{Edits, PlayDirection};
 pub use order::SortKey;
 
@@ -24,6 +27,8 @@ pub struct Conversion<'a> {
     pub sort: Option<SortKey<'a>>,
     /// The edits of each level.
     pub edits: Edits,
+    /// If there are any, only the solutions that are the best in one of these metrics are kept.
+    pub best_in: &'a [Metric],
 }
 
 impl Conversion<'_> {
@@ -33,6 +38,7 @@ impl Conversion<'_> {
         let notify = target.output.notify.clone();
         let holds_all = self.order.is_some() || self.drops_duplicates || self.sort.is_some();
         let (mut held, mut is_complete) = (duplicates::HeldLevels::default(), true);
+        let mut best = (!self.best_in.is_empty()).then(|| BestSolutions::new(self.best_in));
         for entry in inputs.entries() {
             let entry = entry.map(|mut level| {
                 settle_games(&mut level.puzzle, inputs.ignore_labels);
@@ -43,7 +49,9 @@ impl Conversion<'_> {
                     held.add_unique(level, &notify)
                 }
                 (Ok(level), _) if holds_all => held.levels.push(level),
-                (Ok(level), _) => is_complete &= self.write(level, inputs, &mut target, &notify)?,
+                (Ok(level), _) => {
+                    is_complete &= self.write(level, inputs, &mut target, &mut best)?
+                }
                 (Err(error), Some(file)) => bail!(error.context(left_as_it_was(file))),
                 (Err(error), None) => {
                     notify(Notice::Error(format!("{error:#}")));
@@ -67,9 +75,11 @@ impl Conversion<'_> {
             None => held.levels,
         };
         for level in levels {
-            is_complete &= self.write(level, inputs, &mut target, &notify)?;
+            is_complete &= self.write(level, inputs, &mut target, &mut best)?;
         }
-        target.commit().map(|()| is_complete)
+        target.commit()?;
+        best.inspect(|best| notify(Notice::Note(best.summary())));
+        Ok(is_complete)
     }
 
     /// Edits a level and writes it. Returns whether it could be edited.
@@ -78,23 +88,27 @@ impl Conversion<'_> {
         level: FileLevel,
         inputs: &Inputs,
         target: &mut Target,
-        notify: &Notify,
+        best: &mut Option<BestSolutions>,
     ) -> Result<bool> {
         let FileLevel { file, number, mut puzzle, header, .. } = level;
+        let (place, notify) = (place(&file, number), target.output.notify.clone());
         let edited = match inputs.level(&puzzle) {
             Ok(_) => (self.edits.apply(&mut puzzle))
                 .map_err(|error| format!("is not transformed: {error}")),
             Err(error) => Err(format!("is invalid, and is written as it was read: {error}")),
         };
         for warning in edited.iter().flatten() {
-            notify(Notice::Warning(format!("{}: {warning}", place(&file, number))));
+            notify(Notice::Warning(format!("{place}: {warning}")));
         }
         if let Err(fault) = &edited {
-            notify(Notice::Error(format!("{} {fault}", place(&file, number))));
+            notify(Notice::Error(format!("{place} {fault}")));
         }
         // The games that the file holds may run the other way.
         if self.edits.solutions.is_none() {
             target.inherit(&mut puzzle)?;
+        }
+        if let (Some(best), Ok(_)) = (best, &edited) {
+            best.thin(&mut puzzle, &place, &notify);
         }
         target.write(puzzle, &file, &header).map(|()| edited.is_ok())
     }

@@ -89,6 +89,8 @@ export interface Result extends Explanation {
   /** From `optimize`: the counts of the solution that it started from. */
   given_moves?: number;
   given_pushes?: number;
+  /** From `optimize`: the given solution, the gains thinned by time, and the result at the end. */
+  history?: { seconds: number; moves: number; pushes: number }[];
 }
 
 export interface Hint extends Result {
