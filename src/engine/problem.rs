@@ -68,8 +68,9 @@ impl<const W: usize> Problem<W> {
             Distances::trivial(&graph, &cells)
         };
         let maze = Arc::new(Maze::new(graph));
-        let (origin, goal) = (maze.set_of(boxes), (boxes.len(), maze.set_of(targets)));
-        let mut analysis = Analysis::new((maze, way), goal, Arc::new(distances), memory);
+        let (origin, goals) = (maze.set_of(boxes), maze.set_of(targets));
+        let mut analysis =
+            Analysis::new(maze, way, boxes.len(), goals, Arc::new(distances), memory);
         analysis.charge = charge;
         Ok(Self::new(Arc::new(analysis), origin, Some(player)))
     }

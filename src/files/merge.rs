@@ -13,7 +13,7 @@ use super::input::{FileLevel, Inputs};
 use super::journal::{self, Fact};
 use super::notice::{Notice, Notify};
 use super::output::{OutputFile, OutputOptions, is_journal};
-use super::save::{EditedFile, FoundLevel, solution_title};
+use super::save::{FoundLevel, solution_title};
 use super::wording::{place, shown_path};
 use crate::format::matching::{Donors, carry, playable};
 use crate::{Cost, Level, Metric, Puzzle, Rules, SavedGame};
@@ -70,12 +70,12 @@ pub fn merge(into: &OutputFile, from: &Inputs) -> Result<MergeReport> {
     ensure!(into.name().is_file(), "{shown} is no file; the collection must exist");
     let (mut donors, is_complete) = read_donors(&from.without(into.name()), &into.options);
     let file = into.lock()?;
-    let edited = EditedFile::open(&file, &from.read_options())?;
-    let mut edited = edited.with_context(|| format!("{shown}: no level found"))?;
+    let mut editor =
+        file.editor(&from.options)?.with_context(|| format!("{shown}: no level found"))?;
     // A level that recurs is offered the same, whatever its decoration.
     let (mut taken, mut offers_by_board) = (Vec::new(), HashMap::new());
-    for index in 0..edited.0.collection().puzzles().len() {
-        let puzzle = &edited.0.collection().puzzles()[index];
+    for index in 0..editor.collection().puzzles().len() {
+        let puzzle = &editor.collection().puzzles()[index];
         let Ok(level) = puzzle.level() else { continue };
         let Ok(played) = from.level(puzzle) else { continue };
         let bare = Puzzle::new(played.board());
@@ -109,9 +109,9 @@ pub fn merge(into: &OutputFile, from: &Inputs) -> Result<MergeReport> {
             });
             games.push(game);
         }
-        games.into_iter().for_each(|game| edited.0.add_game(index, game));
+        games.into_iter().for_each(|game| editor.add_game(index, game));
     }
-    edited.commit(file)?;
+    file.commit(&editor)?;
     let mut lacking = Vec::from_iter(donors.unmatched().cloned());
     lacking.sort();
     Ok(MergeReport { taken, lacking, is_complete })

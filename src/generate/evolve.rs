@@ -87,53 +87,46 @@ impl Workshop<'_> {
         }
         let (criteria, metric, mut best) = (self.criteria, self.options.metric, None::<Start>);
         let longest = if metric.moves_first() { criteria.moves } else { criteria.pushes }.most;
-        self.search(
-            room,
-            criteria.counts_moves,
-            budget,
-            |search, Reached { cells, cost, placing: index }| {
-                let (placing, (length, _)) = (&search.placings[index as usize], metric.rank(cost));
-                if length > longest {
-                    return ControlFlow::Break(());
+        let visit = |search: &BackwardSearch, Reached { cells, cost, placing: index }| {
+            let (placing, (length, _)) = (&search.placings[index as usize], metric.rank(cost));
+            if length > longest {
+                return ControlFlow::Break(());
+            }
+            let (misplaced, cells) = match criteria.has_clear_goals {
+                true => (placing.boxes & search.goals, cells & !search.goals),
+                false => (placing.idle, cells),
+            };
+            let miss = criteria.miss(cost) + MISPLACED_BOX * u64::from(misplaced.count_ones());
+            if cost.pushes == 0 || cells == 0 || best.is_some_and(|it| it.score.miss.0 < miss) {
+                return ControlFlow::Continue(());
+            }
+            let score = |interest: u32| Score {
+                miss: Reverse(miss),
+                value: match criteria.aim {
+                    // A data set wants long ways to the goals too.
+                    Aim::Interesting if criteria.has_clear_goals => (interest + cost.pushes).into(),
+                    Aim::Interesting => interest.into(),
+                    Aim::Interest(aim) => -i64::from(interest.abs_diff(aim)),
+                    Aim::Longest => LENGTH * i64::from(length) + i64::from(interest),
+                },
+            };
+            let is_better = |score| {
+                best.is_none_or(|it| {
+                    it.score < score || walks && (it.score, it.placing) == (score, index)
+                })
+            };
+            // Counting the choices takes long, and can only lower the interest.
+            let (most, player) = (interest(search, placing, cost.pushes), cells.ilog2() as usize);
+            if is_better(score(most)) {
+                let lacking = CHOICES - choices(search, placing.boxes, player);
+                let score = score(most.saturating_sub(FORCED_OPENING * lacking));
+                if is_better(score) {
+                    best = Some(Start { score, placing: index, player });
                 }
-                let (misplaced, cells) = match criteria.has_clear_goals {
-                    true => (placing.boxes & search.goals, cells & !search.goals),
-                    false => (placing.idle, cells),
-                };
-                let miss = criteria.miss(cost) + MISPLACED_BOX * u64::from(misplaced.count_ones());
-                if cost.pushes == 0 || cells == 0 || best.is_some_and(|it| it.score.miss.0 < miss) {
-                    return ControlFlow::Continue(());
-                }
-                let score = |interest: u32| Score {
-                    miss: Reverse(miss),
-                    value: match criteria.aim {
-                        // A data set wants long ways to the goals too.
-                        Aim::Interesting if criteria.has_clear_goals => {
-                            (interest + cost.pushes).into()
-                        }
-                        Aim::Interesting => interest.into(),
-                        Aim::Interest(aim) => -i64::from(interest.abs_diff(aim)),
-                        Aim::Longest => LENGTH * i64::from(length) + i64::from(interest),
-                    },
-                };
-                let is_better = |score| {
-                    best.is_none_or(|it| {
-                        it.score < score || walks && (it.score, it.placing) == (score, index)
-                    })
-                };
-                // Counting the choices takes long, and can only lower the interest.
-                let (most, player) =
-                    (interest(search, placing, cost.pushes), cells.ilog2() as usize);
-                if is_better(score(most)) {
-                    let lacking = CHOICES - choices(search, placing.boxes, player);
-                    let score = score(most.saturating_sub(FORCED_OPENING * lacking));
-                    if is_better(score) {
-                        best = Some(Start { score, placing: index, player });
-                    }
-                }
-                ControlFlow::Continue(())
-            },
-        )?;
+            }
+            ControlFlow::Continue(())
+        };
+        self.search(room, criteria.counts_moves, budget, visit)?;
         Ok(best)
     }
 
@@ -144,15 +137,9 @@ impl Workshop<'_> {
         let (mut room, used) = (draft.room.clone(), draft.cells_used_after(approach));
         room.keep(|at| used.binary_search(&at).is_ok());
         let is_whole = room.goals.len() == draft.room.goals.len();
-        Ok(
-            match self
-                .best_start(&room, budget, true)?
-                .filter(|it| is_whole && it.score.miss.0 == 0)
-            {
-                Some(start) => self.search.draft(&room, start.placing, start.player),
-                None => draft,
-            },
-        )
+        let start = self.best_start(&room, budget, true)?;
+        let start = start.filter(|it| is_whole && it.score.miss.0 == 0);
+        Ok(start.map_or(draft, |start| self.search.draft(&room, start.placing, start.player)))
     }
 }
 
@@ -216,11 +203,8 @@ impl Evolution {
         let permille = (halvings * 1000 + shop.random.between(0, 999)) * TEMPERATURE / 1000;
         let is_accepted = |Score { miss: Reverse(miss), value }| match miss {
             0 => {
-                start.score
-                    >= Score {
-                        miss: Reverse(0),
-                        value: value - value.abs() * i64::from(permille) / 1000,
-                    }
+                let value = value - value.abs() * i64::from(permille) / 1000;
+                start.score >= Score { miss: Reverse(0), value }
             }
             _ => start.score.miss.0 <= miss + u64::from(halvings),
         };

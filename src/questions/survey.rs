@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use crate::engine::analysis::Analysis;
 use crate::engine::board::{
-    Cell, CellGraph, Cells, DistanceQuery, Distances, Maze, Push, PushSet, UNREACHABLE, Way,
-    with_width,
+    CellGraph, Cells, DistanceQuery, Distances, Maze, Push, PushSet, UNREACHABLE, Way, with_width,
 };
 use crate::engine::bound::Assignment;
 use crate::engine::budget::{MemoryLimit, Meter};
@@ -65,12 +64,7 @@ impl Survey {
     pub fn analysis<const W: usize>(&self, level: &Level, memory: &MemoryLimit) -> Analysis<W> {
         let maze = Arc::new(Maze::<W>::new(self.floor.clone()));
         let goals = maze.set_of(level.goals());
-        Analysis::new(
-            (maze, Way::Push),
-            (level.boxes().len(), goals),
-            self.distances.clone(),
-            memory,
-        )
+        Analysis::new(maze, Way::Push, level.boxes().len(), goals, self.distances.clone(), memory)
     }
 
     fn study_boxes<const W: usize>(&mut self, level: &Level, memory: &MemoryLimit) {
@@ -94,7 +88,7 @@ impl Survey {
 
     /// The pushes that bring a lone box to the nearest goal, if any do.
     pub fn nearest_goal(&self, from: Position) -> Option<u32> {
-        self.distance(from, |cell| self.distances.nearest_from(cell))
+        reachable(self.distances.nearest_from(self.floor.cell(from)))
     }
 
     /// Whether [`Survey::to_goal`] has answers. It has none if there are hundreds of goals.
@@ -104,13 +98,11 @@ impl Survey {
 
     /// The pushes that bring a lone box to one of the level's goals, if any do.
     pub fn to_goal(&self, from: Position, goal: usize) -> Option<u32> {
-        self.knows_each_goal()
-            .then(|| self.distance(from, |cell| self.distances.between(cell, goal)))?
+        let cell = self.floor.cell(from);
+        reachable(self.knows_each_goal().then(|| self.distances.between(cell, goal))?)
     }
+}
 
-    fn distance(&self, from: Position, measure: impl Fn(Cell) -> i32) -> Option<u32> {
-        Some(measure(self.floor.cell(from)))
-            .filter(|&pushes| pushes < UNREACHABLE)
-            .map(|pushes| pushes as u32)
-    }
+fn reachable(pushes: i32) -> Option<u32> {
+    (pushes < UNREACHABLE).then_some(pushes as u32)
 }

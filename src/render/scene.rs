@@ -1,6 +1,6 @@
 //! What is to be drawn: a position, and marks on some of its cells.
 
-use crate::game::level::{Board, Level, Position, Tile, Tiling};
+use crate::game::level::{Level, Position, Tile, Tiling};
 use crate::game::referee::Game;
 
 /// Something that text says about a cell. A cell shows the last mark that it was given.
@@ -99,12 +99,6 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// A board as drawn, playable or not.
-    pub fn of_board(board: &Board) -> Self {
-        let spots = board.tiles().map(|(_, tile)| Spot::of(tile)).collect();
-        Self { tiling: board.tiling(), width: board.width().max(1), spots }
-    }
-
     /// The start of a level.
     pub fn of_level(level: &Level) -> Self {
         Self::of_game(&Game::new(level))
@@ -112,19 +106,22 @@ impl Scene {
 
     /// The position that a game has reached.
     pub fn of_game(game: &Game) -> Self {
-        let mut scene = Self::of_board(game.level().board());
-        for ((at, _), spot) in game.level().board().tiles().zip(&mut scene.spots) {
-            if game.level().is_inside(at) {
-                *spot = Spot {
-                    inside: true,
-                    goal: game.goal_at(at).map(|id| game.goal_labels()[id]),
-                    boxed: game.box_at(at).map(|id| game.box_labels()[id]),
-                    player: game.player_at(at).map(|id| id == game.active_player()),
-                    ..Spot::default()
-                };
-            }
+        let board = game.level().board();
+        let spot = |(at, tile)| match game.level().is_inside(at) {
+            true => Spot {
+                inside: true,
+                goal: game.goal_at(at).map(|id| game.goal_labels()[id]),
+                boxed: game.box_at(at).map(|id| game.box_labels()[id]),
+                player: game.player_at(at).map(|id| id == game.active_player()),
+                ..Spot::default()
+            },
+            false => Spot::of(tile),
+        };
+        Self {
+            tiling: board.tiling(),
+            width: board.width(),
+            spots: board.tiles().map(spot).collect(),
         }
-        scene
     }
 
     /// A level's walls and goals, with unlabelled boxes and the pushers where a search has them.

@@ -83,7 +83,7 @@ pub(crate) fn instead(input: &InputArgs, args: &FormatArgs, threads: usize) -> R
 /// Describes whatever has been read by now, so a slow pipe gets its answers at once.
 fn describe_all(input: &InputArgs, view: &View, threads: usize) -> Result<Exit> {
     let (sender, receiver) = sync_channel(ROUND);
-    let mut items = input.open_eagerly();
+    let mut items = input.open_with(true);
     let reader = thread::spawn(move || _ = items.try_for_each(|item| sender.send(item).ok()));
     let style = Style::for_stream(std::io::stdout().is_terminal());
     let (mut exit, mut is_first) = (Exit::Success, true);

@@ -64,7 +64,7 @@ impl SolutionFile {
             file.cannot_write()
         );
         // Options that say how to read the input do not hold for another file.
-        let options = if input.names(path) { input.read_options() } else { ReadOptions::new() };
+        let options = if input.names(path) { input.options.clone() } else { ReadOptions::new() };
         let notices = Arc::<Mutex<Vec<_>>>::default();
         let held = Arc::clone(&notices);
         file.options.notify = Arc::new(move |notice| held.lock().push(notice));

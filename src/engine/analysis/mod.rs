@@ -79,15 +79,17 @@ pub(crate) struct Analysis<const W: usize> {
 impl<const W: usize> Analysis<W> {
     /// The analysis for bringing so many boxes to `targets`, given the distances to them.
     pub fn new(
-        (maze, way): (Arc<Maze<W>>, Way),
-        (boxes, targets): (usize, Cells<W>),
+        maze: Arc<Maze<W>>,
+        way: Way,
+        boxes: usize,
+        targets: Cells<W>,
         distances: Arc<Distances>,
         memory: &MemoryLimit,
     ) -> Self {
         let live = maze.floor.filter(|cell| distances.nearest_from(cell) < UNREACHABLE);
         let codec = Arc::new(KeyCodec::new(maze.size(), live.into_iter().collect()));
         let required = if targets.len() == boxes { targets } else { Cells::NONE };
-        Self::assemble((maze, way), [targets, required, live], None, distances, codec, memory)
+        Self { required, ..Self::assemble(maze, way, targets, live, distances, codec, memory) }
     }
 
     /// The analysis for playing the other way, back to these boxes and this player cell.
@@ -97,14 +99,17 @@ impl<const W: usize> Analysis<W> {
             DistanceQuery { finish: Some(player), ..DistanceQuery::new(way, Some(player), &cells) };
         let distances = Distances::new(&maze, &query).tabulate(cells.len(), &self.memory, meter);
         let live = self.live.filter(|cell| distances.nearest_from(cell) < UNREACHABLE);
-        let (sets, codec) = ([boxes, boxes, live], self.codec.clone());
-        Self::assemble((maze, way), sets, Some(player), Arc::new(distances), codec, &self.memory)
+        let (distances, codec) = (Arc::new(distances), self.codec.clone());
+        let analysis = Self::assemble(maze, way, boxes, live, distances, codec, &self.memory);
+        Self { finish: Some(player), ..analysis }
     }
 
+    /// An analysis in which every target is required, and the player may end anywhere.
     fn assemble(
-        (maze, way): (Arc<Maze<W>>, Way),
-        [targets, required, live]: [Cells<W>; 3],
-        finish: Option<Cell>,
+        maze: Arc<Maze<W>>,
+        way: Way,
+        targets: Cells<W>,
+        live: Cells<W>,
         distances: Arc<Distances>,
         codec: Arc<KeyCodec>,
         memory: &MemoryLimit,
@@ -123,8 +128,8 @@ impl<const W: usize> Analysis<W> {
             maze,
             way,
             targets,
-            required,
-            finish,
+            required: targets,
+            finish: None,
             distances,
             live,
             codec,
@@ -166,7 +171,8 @@ impl<const W: usize> Analysis<W> {
     /// The distances to each open target, with everything but `open` walled up.
     pub fn measure(
         &self,
-        (open, player): (Cells<W>, Cell),
+        open: Cells<W>,
+        player: Cell,
         height: Option<&CellMap<i32>>,
         meter: &mut Meter,
     ) -> Distances {

@@ -72,7 +72,7 @@ impl<const W: usize> PushBound<W> {
                 let distances = known.or_else(|| {
                     let cost = (open.len() * (60 + 8 * (analysis.targets & open).len())) as i64;
                     self.credit = Some(self.credit - cost).filter(|&left| left >= 0)?;
-                    let distances = Arc::new(analysis.measure((open, player), None, meter));
+                    let distances = Arc::new(analysis.measure(open, player, None, meter));
                     analysis.walled_distances.insert(open, distances.clone());
                     Some(distances)
                 });

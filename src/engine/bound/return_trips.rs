@@ -58,7 +58,7 @@ impl ReturnTrips {
         meter: &mut Meter,
     ) -> Option<Self> {
         let maze = &*analysis.maze;
-        let distances = Arc::new(analysis.measure((maze.floor, root.player), Some(&height), meter));
+        let distances = Arc::new(analysis.measure(maze.floor, root.player, Some(&height), meter));
         let mut assignment = Assignment::new(distances.clone());
         assignment.solve(root.boxes, root.player, meter).filter(|_| distances.columns() > 0)?;
         let prices = assignment.prices();

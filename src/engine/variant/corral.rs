@@ -8,8 +8,7 @@
 use super::placement::Placement;
 use super::problem::VariantProblem;
 use super::regions::Regions;
-use crate::engine::board::Cell;
-use crate::engine::board::Push;
+use crate::engine::board::{Cell, Push};
 use crate::engine::budget::Meter;
 
 /// Corrals and boxes that are dealt with together.

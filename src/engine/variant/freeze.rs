@@ -7,8 +7,7 @@
 
 use super::placement::Placement;
 use super::problem::VariantProblem;
-use crate::engine::board::Push;
-use crate::engine::board::{Cell, CellMap};
+use crate::engine::board::{Cell, CellMap, Push};
 
 pub(super) struct Freeze {
     /// The cells on which anything can still happen, as of the last [`Freeze::confine`].

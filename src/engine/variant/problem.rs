@@ -132,11 +132,8 @@ impl VariantProblem {
         let measure = |group: &LabelGroup| {
             let targets: Vec<_> = group.targets.iter().copied().filter(|&at| open(at)).collect();
             let query = DistanceQuery { open, ..DistanceQuery::new(way, player, &targets) };
-            Arc::new(Distances::new(&self.floor, &query).tabulate(
-                targets.len(),
-                &self.memory,
-                meter,
-            ))
+            let distances = Distances::new(&self.floor, &query);
+            Arc::new(distances.tabulate(targets.len(), &self.memory, meter))
         };
         self.groups.iter().map(measure).collect()
     }

@@ -127,8 +127,8 @@ impl VariantPushes {
             });
         } else {
             let walked = walks.first().map_or(0, |walks| walks[stand].into());
-            let regions = (&self.regions, &self.next_regions);
-            self.sharing.each(pushers, push, regions, &mut |pushers| add(pushers, walked));
+            let (before, after) = (&self.regions, &self.next_regions);
+            self.sharing.each(pushers, push, before, after, &mut |pushers| add(pushers, walked));
         }
         self.spend_floods(usize::from(!self.is_exact), meter);
         within_limits

@@ -7,8 +7,7 @@
 //! successor. This preserves solvability and the fewest pushes, on every tiling, both ways.
 
 use super::placement::Placement;
-use crate::engine::board::Push;
-use crate::engine::board::{Cell, CellGraph, CellMap};
+use crate::engine::board::{Cell, CellGraph, CellMap, Push};
 
 const NO_REGION: u16 = u16::MAX;
 
@@ -92,7 +91,8 @@ impl Sharing {
         &mut self,
         pushers: &[Cell],
         push: Push,
-        (before, after): (&Regions, &Regions),
+        before: &Regions,
+        after: &Regions,
         visit: &mut dyn FnMut(&[Cell]),
     ) {
         let entered = before.of(push.to);

@@ -9,8 +9,7 @@
 //! It is therefore enough to bring one pusher to the box, and to let any of the others cross a gate
 //! and stop at the first empty cell. This preserves every optimum, on every tiling, both ways.
 
-use crate::engine::board::Push;
-use crate::engine::board::{Cell, CellGraph, CellMap};
+use crate::engine::board::{Cell, CellGraph, CellMap, Push};
 
 /// With more pushers, the ways to cross are too many to list, and single steps take their place.
 pub(super) const MAX_CROSSING: usize = 4;

@@ -96,7 +96,7 @@ impl LocalSetup {
             [boxes, targets, zone, exits].map(Cells::<W>::from_iter);
         let maze = Arc::new(Maze::new(graph));
         let analysis =
-            Analysis::new((maze.clone(), way), (boxes.len(), targets), distances, &self.memory);
+            Analysis::new(maze.clone(), way, boxes.len(), targets, distances, &self.memory);
         let problem = Problem::new(Arc::new(analysis.confined_to(zone)), boxes, Some(player));
 
         let (root, mut pruner) = (State { boxes, player }, Pruner::new(&problem, &self.settings));

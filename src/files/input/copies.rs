@@ -11,7 +11,7 @@ use super::recorder::Recorder;
 use crate::{Puzzle, ReadOptions};
 
 /// The input of a run, to be gone through again when the run is over.
-pub struct Copies {
+pub(in crate::files) struct Copies {
     pub(super) recorder: Recorder,
     /// What the run has not read.
     pub(super) rest: Arc<Mutex<Entries>>,
@@ -25,7 +25,7 @@ impl Copies {
     pub fn levels(self) -> impl Iterator<Item = FileLevel> {
         let mut rest = self.rest.lock();
         let host = rest.opener.host;
-        rest.silence();
+        rest.is_quiet = true;
         rest.by_ref().filter_map(Result::err).for_each(|error| host.error(&error));
         drop(rest);
         let files = self.recorder.take_files();

@@ -24,7 +24,8 @@ pub struct Entries {
     has_given: bool,
     /// Why an input gave less than was asked of it. It is an error if no input gives anything.
     shortfall: Option<String>,
-    is_quiet: bool,
+    /// Whether warnings are dropped, because another reading gives them.
+    pub(super) is_quiet: bool,
 }
 
 impl Entries {
@@ -46,11 +47,6 @@ impl Entries {
             shortfall: None,
             is_quiet: false,
         }
-    }
-
-    /// Gives no more warnings.
-    pub fn silence(&mut self) {
-        self.is_quiet = true;
     }
 
     fn warn(&self, warning: &str) {

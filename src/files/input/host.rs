@@ -9,7 +9,7 @@ pub trait Host: Sync + std::fmt::Debug {
     /// Takes a remark on a file that is read all the same.
     fn warn(&self, _warning: &str) {}
 
-    /// Takes the fault of a file that only [`Copies`](super::Copies) has read.
+    /// Takes the fault of a file that is read only after the run, to be copied to the output.
     fn error(&self, _error: &Error) {}
 
     /// Whether streams should end soon, as after a signal.

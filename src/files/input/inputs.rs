@@ -15,7 +15,7 @@ use super::recorder::Recorder;
 use super::sources::{CLIPBOARD, Opener, SourceKind, is_same_file, is_stdin, is_stream};
 use crate::api::Error;
 use crate::files::wording::sanitize;
-use crate::{Collection, Level, MemoryLimit, Options, Puzzle, PuzzleError, ReadOptions, SavedGame};
+use crate::{Collection, Level, MemoryLimit, Options, Puzzle, ReadOptions, SavedGame};
 
 /// The inputs of a command, and how to read them.
 #[derive(Clone, Debug)]
@@ -120,7 +120,7 @@ impl Inputs {
     /// How many levels are selected, by a reading of its own.
     pub fn count(&self) -> u64 {
         let mut entries = self.entries();
-        entries.silence();
+        entries.is_quiet = true;
         entries.flatten().count() as u64
     }
 
@@ -129,27 +129,16 @@ impl Inputs {
         self.inputs.is_empty() || self.inputs.iter().any(|path| is_stdin(path))
     }
 
-    /// The grid and the legend.
-    pub fn read_options(&self) -> ReadOptions {
-        self.options.clone()
-    }
-
     /// A level as these inputs have it played.
     ///
     /// # Errors
     /// Why it is invalid, in the host's terms.
     pub fn level(&self, puzzle: &Puzzle) -> Result<Level, Error> {
-        self.playable(puzzle)
-            .map_err(|error| Error { message: self.explain(&error), ..error.into() })
-    }
-
-    fn playable(&self, puzzle: &Puzzle) -> Result<Level, PuzzleError> {
-        if self.ignore_labels { puzzle.unlabelled_level() } else { puzzle.level() }
-    }
-
-    /// The fault of a level, in the host's terms.
-    pub fn explain(&self, error: &PuzzleError) -> String {
-        error.explain(|remedy| self.host.advise(remedy))
+        let level = if self.ignore_labels { puzzle.unlabelled_level() } else { puzzle.level() };
+        level.map_err(|error| {
+            let message = error.explain(|remedy| self.host.advise(remedy));
+            Error { message, ..error.into() }
+        })
     }
 
     /// Streams the levels as their files hold them.
@@ -168,22 +157,14 @@ impl Inputs {
         self.items(self.entries_with(is_eager))
     }
 
-    /// [`Inputs::open_with`], eager.
-    pub fn open_eagerly(&self) -> Items {
-        self.open_with(true)
-    }
-
-    /// As [`Inputs::open_with`], and keeps a copy of all that is read.
-    ///
-    /// # Errors
-    /// If the temporary directory cannot be used.
-    pub fn open_copied(&self, is_eager: bool) -> Result<(Items, Copies)> {
+    /// As [`Inputs::open_with`], and keeps a copy in the temporary directory of all that is read.
+    pub(in crate::files) fn open_copied(&self, is_eager: bool) -> Result<(Items, Copies)> {
         let (mut entries, recorder) = (self.entries_with(is_eager), Recorder::new()?);
         entries.recorder = Some(recorder.clone());
         let rest = Arc::new(Mutex::new(entries));
         let shared = Arc::clone(&rest);
         let selected = self.levels.clone().filter(|_| self.options.overrides_file());
-        let copies = Copies { recorder, rest, options: self.read_options(), selected };
+        let copies = Copies { recorder, rest, options: self.options.clone(), selected };
         Ok((self.items(std::iter::from_fn(move || shared.lock().next())), copies))
     }
 
@@ -199,7 +180,7 @@ impl Inputs {
     }
 
     fn entries_with(&self, is_eager: bool) -> Entries {
-        let mut options = self.read_options().eager(is_eager);
+        let mut options = self.options.clone().eager(is_eager);
         if let Some((memory, levels)) = &self.memory {
             options = options.memory(memory.bytes(), *levels);
         }

@@ -12,7 +12,7 @@ mod pipe;
 mod recorder;
 mod sources;
 
-pub use copies::Copies;
+pub(super) use copies::Copies;
 pub use entries::Entries;
 pub use file::FileLevel;
 pub use host::Host;

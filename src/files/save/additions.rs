@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::edit::EditedFile;
 use super::found::{Fit, FoundLevel};
 use super::target::Target;
 use crate::files::journal::Entry;
@@ -15,24 +14,16 @@ use crate::{Collection, Metric, Puzzle, ReadOptions};
 
 /// Gathers levels, and then stores them all under one lock, in the file as it is at that moment.
 pub struct Additions {
-    file: OutputFile,
+    pub(super) file: OutputFile,
     /// How the file was read, if it is an input.
-    options: ReadOptions,
+    pub(super) options: ReadOptions,
     pub(super) levels: SpooledValues<FoundLevel>,
 }
 
 impl Additions {
     /// `options` are those that the file was read with, if it is an input.
     pub fn new(file: OutputFile, options: ReadOptions) -> Result<Self> {
-        Ok(Self::of(file, options, SpooledValues::new()?))
-    }
-
-    pub(super) fn of(
-        file: OutputFile,
-        options: ReadOptions,
-        levels: SpooledValues<FoundLevel>,
-    ) -> Self {
-        Self { file, options, levels }
+        Ok(Self { file, options, levels: SpooledValues::new()? })
     }
 
     /// Adds a level, with its solution if it has one.
@@ -59,21 +50,21 @@ impl Additions {
             return Ok(());
         }
         let file = self.file.lock()?;
-        let Some(mut edited) = EditedFile::open(&file, &self.options)? else {
+        let Some(mut editor) = file.editor(&self.options)? else {
             let mut target = Target::locked(file)?;
             for level in self.levels.starting_at(0) {
                 target.write(level?.puzzle, "", &Collection::new())?;
             }
             return target.commit();
         };
-        let mut own = OwnLevels::of(&mut edited.0);
+        let mut own = OwnLevels::of(&mut editor);
         for level in self.levels.starting_at(0) {
             let level = level?;
             if !own.store(&level) {
                 own.editor.push(level.puzzle);
             }
         }
-        edited.commit(file)
+        file.commit(&editor)
     }
 
     /// The file's own levels take the solutions, and no level or file comes back that a person has
@@ -83,22 +74,22 @@ impl Additions {
             return Ok(());
         }
         let file = self.file.lock()?;
-        let Some(mut edited) = EditedFile::open(&file, &self.options)? else { return Ok(()) };
+        let Some(mut editor) = file.editor(&self.options)? else { return Ok(()) };
         let mut left = SpooledValues::new()?;
         // JSON Lines shows as another program's file only after its first level. No solution of
         // such a file is to be stored.
-        if edited.0.is_foreign() && !may_be_foreign {
+        if editor.is_foreign() && !may_be_foreign {
             self.levels = left;
             return Ok(());
         }
-        let mut own = OwnLevels::of(&mut edited.0);
+        let mut own = OwnLevels::of(&mut editor);
         for level in self.levels.starting_at(0) {
             let level = level?;
             if !own.store(&level) {
                 left.push(&level)?;
             }
         }
-        edited.commit(file).map(|()| self.levels = left)
+        file.commit(&editor).map(|()| self.levels = left)
     }
 }
 

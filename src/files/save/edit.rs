@@ -9,18 +9,15 @@ use crate::files::output::LockedFile;
 use crate::format::Editor;
 use crate::{Format, ReadOptions};
 
-/// The levels of a locked file, as the file has them.
-pub(crate) struct EditedFile(pub Editor);
-
-impl EditedFile {
+impl LockedFile {
     /// Reads what the file holds now. `None` if that is no level.
     ///
     /// No option changes the file's puzzles: a grid is ignored, and a legend is used only for a
     /// file that does not read as valid levels without one.
-    pub fn open(file: &LockedFile, options: &ReadOptions) -> Result<Option<Self>> {
-        let Some(mut old) = file.old()? else { return Ok(None) };
+    pub fn editor(&self, options: &ReadOptions) -> Result<Option<Editor>> {
+        let Some(mut old) = self.old()? else { return Ok(None) };
         let mut read = || {
-            let (name, mut bytes) = (file.file.name().to_string_lossy(), Vec::new());
+            let (name, mut bytes) = (self.file.name().to_string_lossy(), Vec::new());
             old.read_to_end(&mut bytes)?;
             let Some(legend) = options.legend_alone() else {
                 return Editor::new(bytes, &name, &ReadOptions::new());
@@ -33,23 +30,23 @@ impl EditedFile {
         };
         match read() {
             Err(error) if error.is_no_level() => Ok(None),
-            read => read.map(|it| Some(Self(it))).with_context(|| left_as_it_was(&file.file)),
+            read => read.map(Some).with_context(|| left_as_it_was(&self.file)),
         }
     }
 
-    /// Writes the changes, if there are any.
-    pub fn commit(&self, locked: LockedFile) -> Result<()> {
-        if !self.0.is_changed() {
+    /// Writes an editor's changes, if there are any.
+    pub fn commit(self, editor: &Editor) -> Result<()> {
+        if !editor.is_changed() {
             return Ok(());
         }
-        let (file, mut bytes) = (locked.file.clone(), Vec::new());
-        let omissions = self.0.write(&mut bytes).or_else(|error| {
+        let (file, mut bytes) = (self.file.clone(), Vec::new());
+        let omissions = editor.write(&mut bytes).or_else(|error| {
             // A new SLC file would have no place for the solutions.
             let is_slc = Format::from_path(file.name()) == Some(Format::Slc);
             ensure!(!is_slc, "{}: {error}", file.cannot_write());
             file.options.warn(format!("{} is written anew: {error}", file.shown()));
-            Ok(self.0.collection().write(&mut bytes, &options_for(&file))?)
+            Ok(editor.collection().write(&mut bytes, &options_for(&file))?)
         })?;
-        locked.replace(&bytes[..]).map(|()| warn_of(&omissions, &file.options))
+        self.replace(&bytes[..]).map(|()| warn_of(&omissions, &file.options))
     }
 }

@@ -80,7 +80,7 @@ impl InPlace {
         Ok(Self {
             only,
             folders,
-            reading: inputs.read_options(),
+            reading: inputs.options.clone(),
             writing,
             progress: Mutex::new(InputFiles { pending: BTreeMap::new(), left_alone }),
             unsaved: Mutex::new(SpooledValues::new()?),
@@ -165,7 +165,7 @@ impl InPlace {
     fn write(&self, due: Due, unsaved: &mut SpooledValues<FoundLevel>) {
         let mut left = due.solutions;
         if let Some(file) = due.file {
-            let mut additions = Additions::of(file, self.reading.clone(), left);
+            let mut additions = Additions { file, options: self.reading.clone(), levels: left };
             self.report(additions.store_in_own_levels(!due.is_found));
             left = additions.levels;
         }

@@ -16,7 +16,6 @@ mod target;
 mod unsaved;
 
 pub use additions::Additions;
-pub(crate) use edit::EditedFile;
 pub(crate) use found::solution_title;
 pub use found::{FoundLevel, add_solution};
 pub use run::Save;

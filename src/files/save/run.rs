@@ -43,10 +43,8 @@ impl Save {
             }
             only => {
                 let files = InPlace::new(only, inputs, options)?;
-                (
-                    Inputs { snapshots: true, ..inputs.clone() }.open_with(is_eager),
-                    Destination::InPlace(files.into()),
-                )
+                let items = Inputs { snapshots: true, ..inputs.clone() }.open_with(is_eager);
+                (items, Destination::InPlace(files.into()))
             }
         };
         Ok((items, Self { destination, metric }))

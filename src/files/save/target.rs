@@ -123,12 +123,8 @@ impl OldLevels {
 impl Target {
     /// A file, which may be one of the inputs.
     pub fn file(file: &OutputFile, format: WriteOptions, inputs: &Inputs) -> Result<Self> {
-        Self::replacing(
-            file,
-            format,
-            inputs.names(file.name()).then(|| inputs.read_options()),
-            None,
-        )
+        let as_input = inputs.names(file.name()).then(|| inputs.options.clone());
+        Self::replacing(file, format, as_input, None)
     }
 
     /// Standard output, which lets no control codes through to a terminal.

@@ -154,7 +154,8 @@ impl JsonReader {
         let mut unknown = UnknownFields::default();
         self.add_unknown(&mut unknown, "", value, &PUZZLE_FIELDS)?;
         if value.len().saturating_sub(unknown.text_len()) > MAX_TEXT {
-            return Err(self.past_limit(value, "the puzzle is", MAX_TEXT >> 20, "MiB"));
+            let cause = format!("the puzzle is past the limit of {} MiB", MAX_TEXT >> 20);
+            return Err(ReadError::at(self.place(value).0, cause));
         }
         let mut puzzle = self.parse::<PuzzleForm>(value)?.into_puzzle(&self.options);
         for (name, known) in INNER_FIELDS {
@@ -183,12 +184,9 @@ impl JsonReader {
             !known.contains(&key) && count <= MAX_UNKNOWN_FIELDS
         });
         if count > MAX_UNKNOWN_FIELDS {
-            return Err(self.past_limit(
-                object,
-                "the object is",
-                MAX_UNKNOWN_FIELDS,
-                "unknown fields",
-            ));
+            let cause =
+                format!("the object is past the limit of {MAX_UNKNOWN_FIELDS} unknown fields");
+            return Err(ReadError::at(self.place(object).0, cause));
         }
         for (key, value) in unknown {
             fields.insert(format!("{prefix}{key}"), &self.json, value);
@@ -219,7 +217,8 @@ impl JsonReader {
         let mut boards = details.boards(value, &self.options);
         if boards.is_empty() && value.starts_with(['[', '{']) {
             if self.open.len() == MAX_DEPTH {
-                return Err(self.past_limit(value, "the values are", MAX_DEPTH, "deep"));
+                let cause = format!("the values are past the limit of {MAX_DEPTH} deep");
+                return Err(ReadError::at(self.place(value).0, cause));
             }
             if let Some(other) = details.read(value)
                 && !std::mem::replace(&mut self.has_warned_of_moves, true)
@@ -248,10 +247,6 @@ impl JsonReader {
     fn place(&self, part: &str) -> (usize, usize) {
         let before = &self.json[..place_in(&self.json, part).start];
         (1 + before.matches('\n').count(), before.rsplit('\n').next().map_or(0, str::len))
-    }
-
-    fn past_limit(&self, value: &str, what: &str, limit: usize, unit: &str) -> ReadError {
-        ReadError::at(self.place(value).0, format_args!("{what} past the limit of {limit} {unit}"))
     }
 
     /// Places in the file an error about a part of its text.

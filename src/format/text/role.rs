@@ -45,6 +45,12 @@ impl TextLine<'_> {
     pub(super) fn is_title_key(&self) -> bool {
         self.role == Role::Text && TITLE_KEYS.iter().any(|key| keys::is_key(self.text, key))
     }
+
+    pub(super) fn make_text_if_moves(&mut self) {
+        if self.role == Role::Moves {
+            self.role = Role::Text;
+        }
+    }
 }
 
 pub(super) fn join<'a>(lines: impl Iterator<Item = &'a TextLine<'a>>) -> Notes {
@@ -93,16 +99,10 @@ pub(super) fn assign_roles(
             && !text.contains(',')
             && text.ends_with(|c: char| c.is_ascii_digit())
         {
-            lines[index].role = lines[index].role_without_moves();
+            lines[index].make_text_if_moves();
         }
     }
     lines
-}
-
-impl TextLine<'_> {
-    pub(super) fn role_without_moves(&self) -> Role {
-        if self.role == Role::Moves { Role::Text } else { self.role }
-    }
 }
 
 /// Whether a line has a step of this grid or an empty jump, and nothing foreign to move text.

@@ -51,7 +51,7 @@ pub(super) fn reclaim_word(lines: &mut [TextLine], above: Option<&Lead>) {
     let is_detached = last > 0 && lines[last - 1].is_blank();
     let is_announced = before.is_some_and(|line| is_game_heading(line.text));
     if is_due && is_detached && !is_announced && is_word(lines[last].text) {
-        lines[last].role = lines[last].role_without_moves();
+        lines[last].make_text_if_moves();
     }
 }
 

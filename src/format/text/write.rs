@@ -174,25 +174,18 @@ impl TextWriter {
         let (start, is_top) = (out.len(), letters.is_none());
         let notes = Notes::from(without_separators(notes.as_str()).as_str());
         let is_guarded = self.is_inserting && ends_in_title(notes.as_str(), is_top);
-        let lines =
-            mark_comment_blocks(notes.as_str()).enumerate().map(|(index, (line, in_block))| {
-                let is_moves = |tiling| {
-                    is_move_list(keyed_moves(line).map_or(line, |(_, moves)| moves), tiling)
-                };
-                let is_row = match shape(&row_text(line, None)).0 {
-                    LineShape::Text | LineShape::Filler => false,
-                    LineShape::Framed => index == 0,
-                    _ => true,
-                };
-                (
-                    line,
-                    !in_block
-                        && (is_guarded
-                            || is_row
-                            || is_fence(line)
-                            || letters.is_some_and(is_moves)),
-                )
-            });
+        let lines = mark_comment_blocks(notes.as_str()).enumerate();
+        let lines = lines.map(|(index, (line, in_block))| {
+            let is_moves =
+                |tiling| is_move_list(keyed_moves(line).map_or(line, |(_, moves)| moves), tiling);
+            let is_row = match shape(&row_text(line, None)).0 {
+                LineShape::Text | LineShape::Filler => false,
+                LineShape::Framed => index == 0,
+                _ => true,
+            };
+            let would_mislead = is_row || is_fence(line) || letters.is_some_and(is_moves);
+            (line, !in_block && (is_guarded || would_mislead))
+        });
         let mut is_open = false;
         for (line, needs_block) in lines.chain([("", false)]) {
             if needs_block != std::mem::replace(&mut is_open, needs_block) {

@@ -4,9 +4,17 @@
 //! unsolvable, and every part of a solvable set is solvable. First each box is tried for dropping,
 //! which leaves a set with no needless box. Then all smaller sets are tried, smallest first.
 
+use std::time::Duration;
+
 use super::Explanation;
-use super::trials::Trials;
+use crate::engine::solver::{Allowance, Options, Solver, Status};
 use crate::game::level::{Level, Tile};
+
+/// The limits of all trials together, unless the options allow less.
+const NODES: u64 = 1_000_000;
+const TIME: Duration = Duration::from_secs(3);
+/// What setting a trial up is counted as, in nodes.
+const SET_UP: u64 = 100;
 
 /// How small a set of culprits is proven to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,13 +28,16 @@ pub(crate) enum Minimality {
 }
 
 /// The smallest set of boxes found that makes a level unsolvable, which the level must be.
-pub(super) fn find(level: &Level, trials: &mut Trials) -> Explanation {
+pub(super) fn find(level: &Level, options: &Options) -> Explanation {
     if level.is_circular() {
         return Explanation::NoWayBack;
     }
     let all = level.boxes().len();
-    let share = trials.allowance.nodes_left() / (2 * all as u64) + 1;
-    let mut search = CulpritSearch { level, trials, share, solvable: Vec::new() };
+    let allowance = Allowance::new(options).at_most(Some(NODES), Some(TIME));
+    let share = allowance.nodes_left() / (2 * all as u64) + 1;
+    let options = Options::new().memory(options.memory.clone()).cancel(options.cancel.clone());
+    let options = options.first_solution(true);
+    let mut search = CulpritSearch { level, options, allowance, share, solvable: Vec::new() };
     let (mut set, mut minimality) = search.drop_needless_boxes();
     if let Some((smaller, is_smallest)) = search.try_smaller_sets(set.len()) {
         if let Some(smaller) = smaller {
@@ -46,7 +57,8 @@ pub(super) fn find(level: &Level, trials: &mut Trials) -> Explanation {
 /// The search for that set. A set is a list of ids of boxes, in rising order.
 struct CulpritSearch<'a> {
     level: &'a Level,
-    trials: &'a mut Trials,
+    options: Options,
+    allowance: Allowance,
     /// The nodes that one trial may take.
     share: u64,
     /// The solvable sets met while dropping boxes.
@@ -69,7 +81,7 @@ impl CulpritSearch<'_> {
                         continue;
                     }
                     Some(true) => self.solvable.push(rest),
-                    None if self.trials.allowance.is_spent() => {
+                    None if self.allowance.is_spent() => {
                         return (set, Minimality::Sufficient);
                     }
                     None => minimality = Minimality::Sufficient,
@@ -84,14 +96,14 @@ impl CulpritSearch<'_> {
 
     /// The first unsolvable set of fewer boxes, if any, and whether all sets of fewer boxes than
     /// that are solvable. `None` if the allowance ends first.
-    fn try_smaller_sets(&mut self, than: usize) -> Option<(Option<Vec<usize>>, bool)> {
+    fn try_smaller_sets(&self, than: usize) -> Option<(Option<Vec<usize>>, bool)> {
         let mut all_solvable = true;
         for size in 1..than {
             let smaller_are_solvable = all_solvable;
             let mut set = Vec::from_iter(0..size);
             loop {
-                self.trials.allowance.spend(1, 0);
-                if self.trials.allowance.is_spent() {
+                self.allowance.spend(1, 0);
+                if self.allowance.is_spent() {
                     return None;
                 }
                 match self.is_solvable(&set) {
@@ -106,14 +118,26 @@ impl CulpritSearch<'_> {
         Some((None, all_solvable))
     }
 
-    fn is_solvable(&mut self, set: &[usize]) -> Option<bool> {
+    /// `None` if one trial's share does not tell.
+    fn is_solvable(&self, set: &[usize]) -> Option<bool> {
         let covers = |known: &Vec<usize>| set.iter().all(|id| known.binary_search(id).is_ok());
         if set.is_empty() || self.solvable.iter().any(covers) {
             return Some(true);
         }
         // Boxes that are all on their goals need no push, as they are part of a larger level.
         let part = with_boxes(self.level, set);
-        if part.is_circular() { Some(true) } else { self.trials.is_solvable(&part, self.share) }
+        if part.is_circular() {
+            return Some(true);
+        }
+        self.allowance.trial(self.share, |allowance| {
+            let outcome = Solver::new(&part, &allowance.limit(&self.options)).run();
+            allowance.spend(outcome.nodes() + SET_UP, outcome.progress.work);
+            match outcome.status() {
+                Status::Solved => Some(true),
+                Status::Unsolvable => Some(false),
+                _ => None,
+            }
+        })
     }
 }
 

@@ -6,13 +6,10 @@
 mod culprits;
 #[cfg(test)]
 mod tests;
-mod trials;
 
 use std::fmt;
-use std::time::Duration;
 
 pub(crate) use culprits::Minimality;
-use trials::Trials;
 
 use crate::engine::solver::Options;
 use crate::game::level::{Level, Position, Rules};
@@ -96,10 +93,6 @@ impl fmt::Display for Explanation {
     }
 }
 
-/// The work that an explanation may take, unless the options allow less.
-const NODES: u64 = 1_000_000;
-const TIME: Duration = Duration::from_secs(3);
-
 /// The simplest reason found for a level that is already proven unsolvable under these options.
 pub(crate) fn explain(level: &Level, options: &Options) -> Explanation {
     // Pulling without a jump is another puzzle, about which pushing proves nothing.
@@ -107,8 +100,7 @@ pub(crate) fn explain(level: &Level, options: &Options) -> Explanation {
         let covered = level.players().iter().find(|at| level.goals().contains(at));
         return covered.map_or(Explanation::Unknown, |&at| Explanation::UnderBox(at));
     }
-    plain_reason(level, &Survey::new(level))
-        .unwrap_or_else(|| culprits::find(level, &mut Trials::new(options, NODES, TIME)))
+    plain_reason(level, &Survey::new(level)).unwrap_or_else(|| culprits::find(level, options))
 }
 
 /// A reason that takes no search.

@@ -20,7 +20,7 @@ pub(super) struct Knowledge {
     /// For pushes, and for moves.
     tables: [Option<DistanceTable>; 2],
     /// The work that a table gets for each unit that a search gets.
-    table_share: u64,
+    pub table_share: u64,
     memory: MemoryLimit,
     _charge: Charge,
 }
@@ -40,11 +40,6 @@ impl Knowledge {
             analysis,
             graph,
         })
-    }
-
-    #[cfg(test)]
-    pub fn forgo_tables(&mut self) {
-        self.table_share = 0;
     }
 
     pub fn recall(&self, position: &Level, metric: Metric) -> KnownFacts {
@@ -87,8 +82,7 @@ impl Knowledge {
         let table = &mut self.tables[usize::from(counts_walks)];
         if table.is_none() && self.table_share > 0 {
             let bytes = (self.memory.bytes() / 8).min(parameters::table_bytes() as usize);
-            *table =
-                DistanceTable::new(graph, &self.goals, counts_walks, (&self.memory, bytes)).ok();
+            *table = DistanceTable::new(graph, &self.goals, counts_walks, &self.memory, bytes).ok();
         }
         let table = table.as_mut()?;
         allowance.metered(ticks * self.table_share, |meter| table.advance(graph, meter));

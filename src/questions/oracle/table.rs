@@ -47,7 +47,8 @@ impl DistanceTable {
         graph: &CellGraph,
         goals: &[Cell],
         counts_walks: bool,
-        (memory, most_bytes): (&MemoryLimit, usize),
+        memory: &MemoryLimit,
+        most_bytes: usize,
     ) -> Result<Self, Halt> {
         let key = key_of(graph, goals);
         let mut table = Self {

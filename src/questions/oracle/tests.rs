@@ -109,7 +109,7 @@ fn agrees_with_brute_force(seed: u64, rounds: usize, largest: (usize, usize)) {
         if round % 3 > 0 {
             // A level this small would otherwise be answered by its table alone.
             oracle.begin(&Game::new(&level));
-            oracle.knowledge.iter_mut().for_each(|knowledge| knowledge.forgo_tables());
+            oracle.knowledge.iter_mut().for_each(|knowledge| knowledge.table_share = 0);
         }
         for game in positions(&level, &mut random) {
             counts[usize::from(ask(&mut oracle, &game, &mut random))] += 1;

@@ -114,7 +114,7 @@ impl<'a> CellTests<'a> {
             let is_kept = |&cell: &Position| other.is_inside(cell) || game.is_placed(cell);
             let is_narrower = !is_wall(self.level, at) && self.level.boxes().iter().all(is_kept);
             let known = if is_narrower { Known::NoBetter } else { Known::Candidate(self.optimum) };
-            let rank = effort.metric().aim(self.optimum.cost());
+            let rank = effort.options.metric.aim(self.optimum.cost());
             match effort.compare(&other, rank, known, ration) {
                 Reply::Settled(solution) => {
                     is_spare = solution.is_some();

@@ -49,7 +49,8 @@ pub(super) fn rate(
     parts: u32,
 ) -> (Outcome, Option<Difficulty>) {
     effort.report("rating".to_owned());
-    let (left, memory) = (effort.options(), MemoryLimit::new(MEMORY.min(effort.memory().bytes())));
+    let left = effort.options_left();
+    let memory = MemoryLimit::new(MEMORY.min(left.memory.bytes()));
     let options = Options {
         time_limit: left.time_limit.map(|time| time / parts),
         node_limit: left.node_limit.map(|nodes| nodes / u64::from(parts)),

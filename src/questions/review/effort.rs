@@ -7,10 +7,7 @@ use parking_lot::Mutex;
 use crate::engine::clock::Instant;
 use crate::engine::search::Rank;
 use crate::engine::solver::Allowance;
-use crate::{
-    Level, MemoryLimit, Metric, Moves, Options, Outcome, Progress, Proven, Solver, Status,
-    StopReason,
-};
+use crate::{Level, Moves, Options, Outcome, Progress, Proven, Solver, Status, StopReason};
 
 /// A search is looked at after this much work, and then after twice as much each time.
 const FIRST_SLICE: u64 = 100_000;
@@ -44,7 +41,7 @@ pub(super) struct Ration {
 }
 
 pub(super) struct Effort<'a> {
-    options: &'a Options,
+    pub options: &'a Options,
     allowance: Allowance,
     watcher: Watcher<'a>,
     start: Instant,
@@ -67,20 +64,8 @@ impl<'a> Effort<'a> {
         }
     }
 
-    pub fn metric(&self) -> Metric {
-        self.options.metric
-    }
-
-    pub fn threads(&self) -> usize {
-        self.options.threads
-    }
-
-    pub fn memory(&self) -> &MemoryLimit {
-        &self.options.memory
-    }
-
     /// The review's options, with what is left as their limits.
-    pub fn options(&self) -> Options {
+    pub fn options_left(&self) -> Options {
         self.allowance.limit(self.options)
     }
 
@@ -91,7 +76,7 @@ impl<'a> Effort<'a> {
     /// Whether a solution is proven optimal in every count of the metric.
     pub fn is_proven(&self, outcome: &Outcome) -> bool {
         outcome.proven()
-            >= if self.metric().has_tie_break() { Proven::Both } else { Proven::Primary }
+            >= if self.options.metric.has_tie_break() { Proven::Both } else { Proven::Primary }
     }
 
     pub fn report(&self, stage: String) {
@@ -130,8 +115,8 @@ impl<'a> Effort<'a> {
         // Setting a search up is work too.
         self.allowance.spend(0, FIRST_SLICE);
         let start = if let Known::Candidate(moves) = known { Some(moves) } else { None };
-        let options = self.options().work_limit(work).threads(threads);
-        let best = |progress: &Progress| progress.best().map(|cost| self.metric().aim(cost));
+        let options = self.options_left().work_limit(work).threads(threads);
+        let best = |progress: &Progress| progress.best().map(|cost| self.options.metric.aim(cost));
         let is_same = |progress: &Progress| start.is_none() && best(progress) == Some(rank);
         let differs = |progress: &Progress| {
             best(progress).is_some_and(|best| best < rank) || progress.lower_bound() > Some(rank.0)

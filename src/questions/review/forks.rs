@@ -75,7 +75,8 @@ fn sorted_pushes(level: &Level, moves: &Moves) -> Vec<BoxStep> {
 impl<'a> Forks<'a> {
     pub fn new(level: &'a Level, optimum: &'a Moves, effort: &Effort<'_>) -> Self {
         let (places, new, explored, is_incomplete, found) = Default::default();
-        let table = Mutex::new(ForkTable { places, new, charge: Charge::new(effort.memory()) });
+        let table =
+            Mutex::new(ForkTable { places, new, charge: Charge::new(&effort.options.memory) });
         let pushes = sorted_pushes(level, optimum);
         let forks = Self { level, optimum, pushes, table, explored, is_incomplete, found };
         // One pusher may have to step aside for another, so walks are not always the shortest.
@@ -103,7 +104,7 @@ impl<'a> Forks<'a> {
                     {
                         return self.is_incomplete.store(true, Relaxed);
                     }
-                    let spent = effort.metric().aim(game.cost());
+                    let spent = effort.options.metric.aim(game.cost());
                     let place = Place { solution: solution.clone(), steps, spent };
                     table.new.push(place.clone());
                     table.places.insert(board, place);
@@ -142,7 +143,7 @@ impl<'a> Forks<'a> {
                 return Reply::Open;
             }
             let stand = tiling.neighbour(at, direction.opposite());
-            let walk = stand.and_then(|to| route(&game, None, to, effort.metric()).ok()?);
+            let walk = stand.and_then(|to| route(&game, None, to, effort.options.metric).ok()?);
             let push = walk.map(|walk| walk.steps().chain([Step::Push(direction)]).collect());
             if push.is_some_and(|push| game.play(&push).is_ok()) {
                 match self.rest(&game, effort, ration) {
@@ -161,7 +162,8 @@ impl<'a> Forks<'a> {
 
     /// The moves that make an optimal solution of a game, if there are any.
     fn rest(&self, game: &Game, effort: &Effort<'_>, ration: Ration) -> Reply<Option<Moves>> {
-        let [whole, spent] = [self.optimum.cost(), game.cost()].map(|it| effort.metric().aim(it));
+        let [whole, spent] =
+            [self.optimum.cost(), game.cost()].map(|it| effort.options.metric.aim(it));
         let Some(left) = whole.0.checked_sub(spent.0).zip(whole.1.checked_sub(spent.1)) else {
             return Reply::Settled(None);
         };
@@ -180,7 +182,7 @@ impl<'a> Forks<'a> {
 
     fn check(&self, opening: &Moves, rest: &Moves, effort: &Effort<'_>) {
         let whole: Moves = opening.steps().chain(rest.steps()).collect();
-        let (verdict, metric) = (verify(self.level, &whole, Rules::Push), effort.metric());
+        let (verdict, metric) = (verify(self.level, &whole, Rules::Push), effort.options.metric);
         let is_optimal = metric.aim(verdict.cost()) == metric.aim(self.optimum.cost());
         assert!(verdict.solves() && is_optimal, "another optimal solution did not replay");
         if sorted_pushes(self.level, &whole) == self.pushes {

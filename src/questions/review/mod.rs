@@ -97,7 +97,7 @@ pub fn review(
         let known =
             intended.filter(fits).into_iter().chain(first.solution().map(|it| (it, it.cost())));
         let best = known.min_by_key(|&(_, cost)| options.metric.rank(cost));
-        effort.run(solver(level, best.map(|(moves, _)| moves), &effort.options()), |_| false)
+        effort.run(solver(level, best.map(|(moves, _)| moves), &effort.options_left()), |_| false)
     };
     let shortcut = outcome.solution().zip(intended).and_then(|(best, (plan, cost))| {
         let is_better = options.metric.aim(best.cost()) < options.metric.aim(cost);
@@ -123,9 +123,9 @@ fn investigate(level: &Level, optimum: &Moves, effort: &Effort<'_>) -> (CellFind
     let questions = questions.chain(forks.take_new().map(Question::Fork));
     let mut round = Vec::from_iter(questions.map(|question| (question, FIRST_WORK)));
     // Those that ran out of memory in company are asked again at the end, one at a time.
-    let (mut cramped, mut width) = (Vec::new(), effort.threads());
+    let (mut cramped, mut width) = (Vec::new(), effort.options.threads);
     while !round.is_empty() && !effort.is_spent() {
-        let threads = effort.threads() / width.min(round.len());
+        let threads = effort.options.threads / width.min(round.len());
         let ask = |(question, work): &(Question, u64)| {
             if effort.is_spent() {
                 return Reply::Open;
