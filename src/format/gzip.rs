@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use flate2::bufread::GzDecoder;
 
-pub(super) const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+pub(crate) const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 /// Unpacks one gzip member after another. Whatever else follows a member is ignored.
 pub(super) struct Gunzip<R>(Option<GzDecoder<R>>);

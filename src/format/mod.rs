@@ -51,11 +51,11 @@ pub use legend::{Legend, LegendError};
 pub(crate) use limits::MAX_DOCUMENT;
 pub use lurd::MovesError;
 pub use notes::Notes;
-#[cfg(feature = "files")]
-pub(crate) use open::solution_file;
 pub use options::{Format, ReadOptions, WriteOptions};
 pub use puzzle::Puzzle;
 pub use reader::Reader;
 pub use saved_game::SavedGame;
 pub(crate) use spelling::Spelling;
 pub use writer::Writer;
+#[cfg(feature = "files")]
+pub(crate) use {gzip::GZIP_MAGIC, open::solution_file};

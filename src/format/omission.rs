@@ -1,4 +1,4 @@
-//! What a format cannot hold, and so is left out when it is written.
+//! Text that is being written, and what is left out of it because the format cannot hold it.
 
 use std::collections::BTreeMap;
 
@@ -15,20 +15,23 @@ pub(super) enum Omission {
     FaultyGame,
 }
 
-/// For each omission, the first and the last level that it befell, and how many it did.
 #[derive(Debug, Default)]
-pub(super) struct Omissions {
+pub(super) struct WrittenText {
+    /// What has been written, and not yet taken away.
+    pub(super) text: String,
     /// The number of the level that is being written.
     pub(super) level: usize,
-    seen: BTreeMap<Omission, (usize, usize, usize)>,
+    /// For each omission, the first and the last level that it befell, and how many it did.
+    omitted: BTreeMap<Omission, (usize, usize, usize)>,
 }
 
-impl Omissions {
-    pub(super) fn add(&mut self, omission: Omission) {
-        let (_, last, count) = self.seen.entry(omission).or_insert((self.level, self.level, 1));
+impl WrittenText {
+    pub(super) fn omit(&mut self, omission: Omission) {
+        let (_, last, count) = self.omitted.entry(omission).or_insert((self.level, self.level, 1));
         *count += usize::from(std::mem::replace(last, self.level) != self.level);
     }
 
+    /// One message for each kind of omission.
     pub(super) fn messages(&self) -> Vec<String> {
         let message = |(omission, &(first, _, count)): (&Omission, &(usize, usize, usize))| {
             let what = match omission {
@@ -53,6 +56,6 @@ impl Omissions {
                 _ => format!("{what} (level {first} and {} more)", count - 1),
             }
         };
-        self.seen.iter().map(message).collect()
+        self.omitted.iter().map(message).collect()
     }
 }

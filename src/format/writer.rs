@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use encoding_rs::UTF_8;
 
-use super::omission::{Omission, Omissions};
+use super::omission::{Omission, WrittenText};
 use super::text::TextWriter;
 use super::{Collection, Format, Puzzle, Spelling, WriteOptions, json, xml};
 
@@ -30,11 +30,10 @@ enum Backend {
 pub struct Writer<W> {
     out: W,
     backend: Backend,
-    /// What waits to be written.
-    text: String,
+    /// What waits to be sent to `out`.
+    written: WrittenText,
     pub(crate) spelling: Spelling,
     is_started: bool,
-    omissions: Omissions,
 }
 
 impl<W: Write> Writer<W> {
@@ -43,29 +42,23 @@ impl<W: Write> Writer<W> {
     /// # Errors
     /// If writing fails.
     pub fn new(out: W, start: &Collection, options: &WriteOptions) -> io::Result<Self> {
-        let (mut text, mut omissions) = (String::new(), Omissions::default());
+        let mut written = WrittenText::default();
         let notes = || start.unknown_fields.under(&start.notes);
         let backend = match options.format {
             Format::Xsb | Format::Sok => {
-                Backend::Text(TextWriter::new(options, &notes(), &mut text, &mut omissions))
+                Backend::Text(TextWriter::new(options, &notes(), &mut written))
             }
             Format::Slc => {
-                xml::write_header(&notes(), &mut text, &mut omissions);
+                xml::write_header(&notes(), &mut written);
                 Backend::Slc
             }
             Format::Json => {
-                json::write_header(&start.notes, &start.unknown_fields, &mut text);
+                json::write_header(&start.notes, &start.unknown_fields, &mut written.text);
                 Backend::Json { run_length: options.run_length }
             }
         };
-        let mut writer = Self {
-            out,
-            backend,
-            text,
-            spelling: Spelling::default(),
-            is_started: false,
-            omissions,
-        };
+        let mut writer =
+            Self { out, backend, written, spelling: Spelling::default(), is_started: false };
         start.puzzles.iter().try_for_each(|puzzle| writer.write(puzzle))?;
         Ok(writer)
     }
@@ -75,12 +68,12 @@ impl<W: Write> Writer<W> {
     /// # Errors
     /// If writing fails.
     pub fn write(&mut self, puzzle: &Puzzle) -> io::Result<()> {
-        self.omissions.level += 1;
+        self.written.level += 1;
         match &mut self.backend {
-            Backend::Text(writer) => writer.write(puzzle, &mut self.text, &mut self.omissions),
-            Backend::Slc => xml::write_puzzle(puzzle, false, &mut self.text, &mut self.omissions),
+            Backend::Text(writer) => writer.write(puzzle, &mut self.written),
+            Backend::Slc => xml::write_puzzle(puzzle, false, &mut self.written),
             &mut Backend::Json { run_length } => {
-                json::write_puzzle(puzzle, run_length, self.omissions.level == 1, &mut self.text);
+                json::write_puzzle(puzzle, run_length, &mut self.written);
             }
         }
         self.send()
@@ -91,22 +84,22 @@ impl<W: Write> Writer<W> {
     /// # Errors
     /// If writing fails.
     pub fn finish(mut self) -> io::Result<Vec<String>> {
-        self.text.push_str(match self.backend {
+        self.written.text.push_str(match self.backend {
             Backend::Text(_) => "",
             Backend::Slc => xml::FOOTER,
             Backend::Json { .. } => json::FOOTER,
         });
         self.send()?;
         self.out.flush()?;
-        Ok(self.omissions.messages())
+        Ok(self.written.messages())
     }
 
     fn send(&mut self) -> io::Result<()> {
-        let mut text = std::mem::take(&mut self.text);
+        let mut text = std::mem::take(&mut self.written.text);
         // It would make the file a binary one.
         if text.contains('\0') {
             text = text.replace('\0', "\u{fffd}");
-            self.omissions.add(Omission::ControlCodes);
+            self.written.omit(Omission::ControlCodes);
         }
         let Spelling { encoding, has_mark, .. } = self.spelling;
         let is_xml = matches!(self.backend, Backend::Slc);
@@ -119,7 +112,7 @@ impl<W: Write> Writer<W> {
         }
         let (bytes, is_lacking) = self.spelling.encode(&text);
         if is_lacking && !is_xml {
-            self.omissions.add(Omission::Letters);
+            self.written.omit(Omission::Letters);
         }
         self.out.write_all(&bytes)
     }
@@ -137,6 +130,6 @@ impl Collection {
 
 impl<W> std::fmt::Debug for Writer<W> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Writer").field("levels", &self.omissions.level).finish_non_exhaustive()
+        f.debug_struct("Writer").field("levels", &self.written.level).finish_non_exhaustive()
     }
 }

@@ -155,13 +155,8 @@ impl Site {
     pub fn level(&self, draft: &Draft) -> Level {
         let mut board = self.blank.clone();
         for &at in &draft.room.floor {
-            let pieces = (draft.boxes.contains(&at), draft.player == at);
-            let tiles = match pieces {
-                (true, _) => [Tile::Box, Tile::BoxOnGoal],
-                (_, true) => [Tile::Player, Tile::PlayerOnGoal],
-                _ => [Tile::Floor, Tile::Goal],
-            };
-            board.set(at, tiles[usize::from(draft.room.goals.contains(&at))]);
+            let (has_goal, has_box) = (draft.room.goals.contains(&at), draft.boxes.contains(&at));
+            board.set(at, Tile::with_pieces(has_goal, has_box, draft.player == at));
         }
         let checked =
             |board| Level::new(board).expect("a room is closed, with a goal for each box");

@@ -75,13 +75,10 @@ impl Spot {
 
     /// A pusher hides the box that it starts under in reverse play.
     pub fn tile(self) -> Tile {
-        let tiles = match self {
-            Self { wall: true, .. } => return Tile::Wall,
-            Self { player: Some(_), .. } => [Tile::Player, Tile::PlayerOnGoal],
-            Self { boxed: Some(_), .. } => [Tile::Box, Tile::BoxOnGoal],
-            _ => [Tile::Floor, Tile::Goal],
-        };
-        tiles[usize::from(self.goal.is_some())]
+        if self.wall {
+            return Tile::Wall;
+        }
+        Tile::with_pieces(self.goal.is_some(), self.boxed.is_some(), self.player.is_some())
     }
 
     /// Whether a box is here, on a goal with its label.

@@ -1,8 +1,9 @@
-//! Seeded random levels.
+//! Seeded random levels, and random play.
 
 use fastrand::Rng;
 
 use crate::game::level::{Board, Level, Position, Tile, Tiling};
+use crate::game::referee::Game;
 
 pub(crate) struct Random(Rng);
 
@@ -22,8 +23,7 @@ impl Random {
         empty.retain(|&at| matches!(board.get(at), Some(Tile::Floor | Tile::Goal)));
         for _ in 1..pushers {
             let at = (!empty.is_empty()).then(|| empty.swap_remove(self.below(empty.len())))?;
-            board
-                .set(at, if board.get(at)?.has_goal() { Tile::PlayerOnGoal } else { Tile::Player });
+            board.set(at, Tile::with_pieces(board.get(at)?.has_goal(), false, true));
         }
         let mut goals: Vec<_> = plain.goals().iter().map(|_| self.below(labels) as u16).collect();
         let boxes = goals[..plain.boxes().len()].to_vec();
@@ -32,15 +32,10 @@ impl Random {
         Level::new(board).ok().filter(|level| level.has_labels() || level.players().len() > 1)
     }
 
-    /// A level of about `width` by `height` cells. Its boxes are scattered by random pulls, so most
+    /// A level of about this width and height. Its boxes are scattered by random pulls, so most
     /// can be solved; some have a box misplaced, some are circular, and some have spare goals.
-    pub fn level(
-        &mut self,
-        tiling: Tiling,
-        (width, height): (usize, usize),
-        boxes: usize,
-    ) -> Level {
-        self.level_with_alley(tiling, (width, height), boxes, 0)
+    pub fn level(&mut self, tiling: Tiling, size: (usize, usize), boxes: usize) -> Level {
+        self.level_with_alley(tiling, size, boxes, 0)
     }
 
     /// As [`Random::level`], but the first `alley` columns hold only a dead end, with two goals.
@@ -108,16 +103,40 @@ impl Random {
             boxes[0] = stray;
         }
         for &at in &floor {
-            let tile = match (goals.contains(&at), boxes.contains(&at), at == player) {
-                (true, true, _) => Tile::BoxOnGoal,
-                (true, _, true) => Tile::PlayerOnGoal,
-                (true, ..) => Tile::Goal,
-                (_, true, _) => Tile::Box,
-                (.., true) => Tile::Player,
-                _ => Tile::Floor,
-            };
-            board.set(at, tile);
+            board
+                .set(at, Tile::with_pieces(goals.contains(&at), boxes.contains(&at), at == player));
         }
         Level::new(board).ok().filter(|level| level.boxes().len() == boxes.len())
     }
+}
+
+/// A small level, solvable or not, with so many boxes and pushers, and no spare goal.
+pub(crate) fn random_level(
+    random: &mut Rng,
+    tiling: Tiling,
+    boxes: usize,
+    pushers: usize,
+    is_labelled: bool,
+) -> Level {
+    let (mut levels, labels) = (Random::new(random.u64(..)), if is_labelled { 3 } else { 1 });
+    loop {
+        let plain = levels.level(tiling, (6, 5), boxes);
+        let level = levels.variant(&plain, pushers, labels).unwrap_or(plain);
+        let counts = (level.goals().len(), level.players().len());
+        if counts == (boxes, pushers) && level.has_labels() == is_labelled {
+            return level;
+        }
+    }
+}
+
+/// Tries one action of any kind, and says whether it was legal.
+pub(crate) fn random_action(random: &mut Rng, game: &mut Game) -> bool {
+    let direction = *random.choice(game.level().tiling().directions()).unwrap();
+    match random.u8(..12) {
+        0 => game.select(random.usize(..3)),
+        1 => game.jump(Position::new(random.u16(..13), random.u16(..7))),
+        2..6 => game.pull(direction),
+        _ => game.step(direction),
+    }
+    .is_ok()
 }

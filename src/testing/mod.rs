@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub(crate) use brute_force::brute_force;
 pub(crate) use families::Family;
-pub(crate) use levels::Random;
+pub(crate) use levels::{Random, random_action, random_level};
 
 use crate::engine::board::CellGraph;
 use crate::engine::budget::{MemoryLimit, Meter};

@@ -11,7 +11,7 @@ mod shared;
 mod shares;
 mod tasks;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 pub(crate) use allowance::Allowance;
 pub use options::{Algorithm, Options};

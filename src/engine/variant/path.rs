@@ -152,11 +152,8 @@ impl VariantPath<'_> {
     /// Moves the pusher on a cell, after selecting it if need be.
     fn step(&mut self, from: Cell, direction: Direction, pulls: bool) -> Option<()> {
         let (floor, game) = (&self.problem.floor, &mut self.game);
-        let pusher = game.player_at(floor.position(from))?;
-        if pusher != game.active_player() {
-            game.select(pusher).ok()?;
-        }
-        self.now.pushers[pusher] = floor.next(from, direction);
+        game.activate(floor.position(from))?;
+        self.now.pushers[game.active_player()] = floor.next(from, direction);
         if pulls { game.pull(direction) } else { game.step(direction) }.ok()
     }
 }

@@ -1,43 +1,19 @@
 //! Labels and several pushers against brute force, on seeded random levels.
 
-use crate::engine::solver::{Algorithm, Options, Proven, Solver, Status};
+use crate::engine::solver::tests::runs::check as check_every_algorithm;
+use crate::engine::solver::{Algorithm, Options, Solver, Status};
 use crate::game::level::{Cost, Level, Metric, Rules, Tiling};
-use crate::game::referee::verify;
 use crate::questions::survey::Survey;
 use crate::testing::{Random, TILINGS, brute_force};
 
-/// Holds every algorithm's claims in every metric against brute force. `true` if there is a solution.
+/// Holds every algorithm's claims, and the survey's bound, against brute force. `true` if there is a solution.
 fn check(level: &Level, options: &Options) -> bool {
-    use Algorithm::{AStar, Automatic, BreadthFirst, Deepening, Greedy, UniformCost};
-    let pulls = options.rules == Rules::PullWithoutJump;
-    let by_pushes = brute_force(level, options.rules, Metric::PushesMoves);
-    let by_moves = by_pushes.and_then(|_| brute_force(level, options.rules, Metric::MovesPushes));
-    if let Some(cost) = by_pushes.filter(|_| !pulls) {
-        assert!(Survey::new(level).lower_bound.is_some_and(|bound| bound <= cost.pushes));
+    let is_solvable = check_every_algorithm(level, options);
+    if is_solvable && options.rules != Rules::PullWithoutJump {
+        let pushes = brute_force(level, options.rules, Metric::Pushes).unwrap().pushes;
+        assert!(Survey::new(level).lower_bound.is_some_and(|bound| bound <= pushes));
     }
-    for metric in [Metric::PushesMoves, Metric::MovesPushes, Metric::Pushes, Metric::Moves] {
-        let optimum = if metric.moves_first() { by_moves } else { by_pushes };
-        for algorithm in [AStar, Automatic, BreadthFirst, Deepening, Greedy, UniformCost] {
-            let options = options.clone().algorithm(algorithm).metric(metric);
-            let outcome = Solver::new(level, &options).run();
-            let labels = (level.box_labels(), level.goal_labels());
-            let context =
-                format!("{options:?}\n{:?} {labels:?}\n{}", level.tiling(), level.board());
-            let Some(optimum) = optimum.map(|cost| metric.aim(cost)) else {
-                assert_eq!(outcome.status(), Status::Unsolvable, "{context}");
-                continue;
-            };
-            let verdict = verify(level, outcome.solution().expect(&context), options.rules);
-            assert!(verdict.solves() && outcome.lower_bound() <= Some(optimum.0), "{context}");
-            let (found, proven) = (metric.aim(verdict.cost()), outcome.proven());
-            let must_prove = !matches!(algorithm, Deepening | Greedy);
-            let in_full = if metric.has_tie_break() { Proven::Both } else { Proven::Primary };
-            assert!(!must_prove || proven == in_full, "{context}");
-            assert!(proven == Proven::None || found.0 == optimum.0, "{context}");
-            assert!(proven != Proven::Both || found == optimum, "{context}");
-        }
-    }
-    by_pushes.is_some()
+    is_solvable
 }
 
 /// Checks `rounds` levels for each grid and each way to play, with the rules on and off in turn.

@@ -18,7 +18,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::files::proof::is_raised_line;
-use crate::format::MAX_DOCUMENT;
+use crate::format::{GZIP_MAGIC, MAX_DOCUMENT};
 
 /// A longer line is compared in pieces of this many bytes.
 const PIECE: usize = 1 << 16;
@@ -36,7 +36,7 @@ const PRODUCTS: [(&[u8], &[u8]); 4] = [
 ];
 
 pub(super) fn is_gzip(bytes: &mut dyn BufRead) -> bool {
-    bytes.fill_buf().is_ok_and(|start| start.starts_with(b"\x1f\x8b"))
+    bytes.fill_buf().is_ok_and(|start| start.starts_with(GZIP_MAGIC))
 }
 
 pub(super) fn loses_anything(old: &File, new: &File) -> bool {

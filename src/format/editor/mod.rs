@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
+use std::mem::take;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -11,7 +12,7 @@ use super::decode::{self, Syntax};
 use super::gzip::{GZIP_MAGIC, Gunzip};
 use super::keys::{self, OPTIMALITY};
 use super::lines;
-use super::omission::{Omission, Omissions};
+use super::omission::{Omission, WrittenText};
 use super::paste::unquote;
 use super::spelling::{self, Spelling};
 use super::text::TextWriter;
@@ -148,22 +149,22 @@ impl Editor {
         if self.is_foreign {
             return Err(invalid("this kind of file is only read"));
         }
-        let (mut bytes, mut omissions) = (Vec::new(), Omissions::default());
+        let (mut bytes, mut added) = (Vec::new(), WrittenText::default());
         let messages = if self.kind == Syntax::Json {
             let mut stored = self.as_stored()?;
-            let puzzles = std::mem::take(&mut stored.puzzles);
+            let puzzles = take(&mut stored.puzzles);
             let mut writer = Writer::new(&mut bytes, &stored, &WriteOptions::new(Format::Json))?;
             writer.spelling = self.spelling;
             puzzles.iter().try_for_each(|puzzle| writer.write(puzzle))?;
             writer.finish()?
         } else {
             let splices = match self.kind {
-                Syntax::Xml => self.slc_splices(&mut omissions),
-                _ => self.text_splices(&mut omissions),
+                Syntax::Xml => self.slc_splices(&mut added),
+                _ => self.text_splices(&mut added),
             };
-            bytes = self.spliced(splices, &mut omissions);
+            bytes = self.spliced(splices, &mut added);
             self.check(&bytes)?;
-            omissions.messages()
+            added.messages()
         };
         if self.encoding != UTF_8 {
             bytes = spelling::encode(&String::from_utf8_lossy(&bytes), self.encoding).0.into();
@@ -211,7 +212,7 @@ impl Editor {
         Some((at..at, format!("{margin}{OPTIMALITY}: {note}\n")))
     }
 
-    fn text_splices(&self, omissions: &mut Omissions) -> Vec<Splice> {
+    fn text_splices(&self, added: &mut WrittenText) -> Vec<Splice> {
         let starts = lines::line_starts(&self.bytes, self.spelling.encoding);
         let start = |line: usize| starts[(line - 1).min(starts.len() - 1)];
         let text = |line: usize| String::from_utf8_lossy(&self.bytes[start(line)..start(line + 1)]);
@@ -229,25 +230,24 @@ impl Editor {
                 let Range { start: first, end } = game.lines.0;
                 splices.extend(self.proof_splice(game, &Vec::from_iter((first..=end).map(start))));
             }
-            let (mut added, next) = (String::new(), puzzle.last_line.0 + 1);
-            omissions.level = index + 1;
-            writer.games(puzzle, &puzzle.saved_games[change.own_games..], &mut added, omissions);
-            if !added.is_empty() {
-                added.push_str(if is_blank(next) { "" } else { "\n" });
-                splices.push((start(next)..start(next), added));
+            let next = puzzle.last_line.0 + 1;
+            added.level = index + 1;
+            writer.games(puzzle, &puzzle.saved_games[change.own_games..], added);
+            if !added.text.is_empty() {
+                added.text.push_str(if is_blank(next) { "" } else { "\n" });
+                splices.push((start(next)..start(next), take(&mut added.text)));
             }
         }
-        let mut added = String::new();
         writer.follow(&puzzles[self.count - 1]);
         for (puzzle, number) in puzzles.iter().zip(1..).skip(self.count) {
-            omissions.level = number;
-            writer.write(puzzle, &mut added, omissions);
+            added.level = number;
+            writer.write(puzzle, added);
         }
-        splices.push((self.bytes.len()..self.bytes.len(), added));
+        splices.push((self.bytes.len()..self.bytes.len(), take(&mut added.text)));
         splices
     }
 
-    fn slc_splices(&self, omissions: &mut Omissions) -> Vec<Splice> {
+    fn slc_splices(&self, added: &mut WrittenText) -> Vec<Splice> {
         // The markup is ASCII, and this text has it at the same offsets in any encoding.
         let ascii = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '?' };
         let markup: String = self.bytes.iter().map(ascii).collect();
@@ -265,24 +265,22 @@ impl Editor {
                 let lines = starts.get(line_after(comment.start)..=last).unwrap_or_default();
                 splices.extend(self.proof_splice(&games[place], lines));
             }
-            let mut added = String::new();
-            omissions.level = index + 1;
+            added.level = index + 1;
             for game in &games[change.own_games..] {
-                xml::write_game(game, &mut added, omissions);
+                xml::write_game(game, added);
             }
-            splices.push((indent(*end)..indent(*end), added));
+            splices.push((indent(*end)..indent(*end), take(&mut added.text)));
         }
-        let mut added = String::new();
         for (puzzle, number) in puzzles.iter().zip(1..).skip(self.count) {
-            omissions.level = number;
-            xml::write_puzzle(puzzle, true, &mut added, omissions);
+            added.level = number;
+            xml::write_puzzle(puzzle, true, added);
         }
-        splices.extend(outline.end.map(|end| (indent(end)..indent(end), added)));
+        splices.extend(outline.end.map(|end| (indent(end)..indent(end), take(&mut added.text))));
         splices
     }
 
     /// The file with the splices made. New text starts a line, and is spelled as the rest is.
-    fn spliced(&self, mut splices: Vec<Splice>, omissions: &mut Omissions) -> Vec<u8> {
+    fn spliced(&self, mut splices: Vec<Splice>, added: &mut WrittenText) -> Vec<u8> {
         splices.sort_by_key(|(range, _)| (range.start, range.end));
         let (mut bytes, mut done) = (Vec::with_capacity(self.bytes.len()), 0);
         for (range, mut text) in splices {
@@ -294,8 +292,8 @@ impl Editor {
             let (spelled, is_lacking) = self.spelling.encode(&text);
             bytes.extend_from_slice(&spelled);
             if is_lacking && self.kind != Syntax::Xml {
-                omissions.level = 0;
-                omissions.add(Omission::Letters);
+                added.level = 0;
+                added.omit(Omission::Letters);
             }
         }
         bytes.extend_from_slice(&self.bytes[done..]);

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::form::{CollectionForm, PuzzleForm};
 use crate::format::fields::UnknownFields;
+use crate::format::omission::WrittenText;
 use crate::format::{Notes, Puzzle};
 
 fn pretty(form: &impl Serialize) -> String {
@@ -16,15 +17,10 @@ pub(in crate::format) fn write_header(notes: &Notes, unknown: &UnknownFields, ou
     out.push_str(empty.trim_end_matches([']', '\n', '}']));
 }
 
-pub(in crate::format) fn write_puzzle(
-    puzzle: &Puzzle,
-    run_length: bool,
-    is_first: bool,
-    out: &mut String,
-) {
-    out.push_str(if is_first { "" } else { "," });
+pub(in crate::format) fn write_puzzle(puzzle: &Puzzle, run_length: bool, out: &mut WrittenText) {
+    out.text.push_str(if out.level == 1 { "" } else { "," });
     let form = pretty(&PuzzleForm::new(puzzle, run_length));
-    out.extend(form.split('\n').flat_map(|line| ["\n    ", line]));
+    out.text.extend(form.split('\n').flat_map(|line| ["\n    ", line]));
 }
 
 pub(in crate::format) const FOOTER: &str = "\n  ]\n}\n";

@@ -11,7 +11,7 @@ use crate::format::decode::is_table;
 use crate::format::keys::{self, BOX_ORDER, GAME, GOAL_ORDER, HEADING, PUSHERS, TITLE};
 use crate::format::lines::SEPARATORS;
 use crate::format::notes::{CommentMark, mark_comment_blocks};
-use crate::format::omission::{Omission, Omissions};
+use crate::format::omission::{Omission, WrittenText};
 use crate::format::paste::is_fence;
 use crate::format::row::{LineShape, shape};
 use crate::format::{Format, Notes, Puzzle, ReadOptions, SavedGame, WriteOptions, rle};
@@ -38,8 +38,7 @@ impl TextWriter {
     pub(in crate::format) fn new(
         options: &WriteOptions,
         header: &Notes,
-        out: &mut String,
-        omissions: &mut Omissions,
+        out: &mut WrittenText,
     ) -> Self {
         let mut writer = Self {
             is_plain: options.format == Format::Xsb,
@@ -52,18 +51,18 @@ impl TextWriter {
         // The start of a file tells its format.
         let is_odd = |c: char| !c.is_ascii_graphic() || "{[<>`~%".contains(c);
         if header.as_str().trim_start().starts_with(is_odd) || is_table(header.as_str()) {
-            out.push_str("::\n");
+            out.text.push_str("::\n");
         }
-        writer.notes(header, None, out);
-        if !is_ordinary(out) && !reread(out, None).is_empty() {
-            omissions.add(Omission::Board);
+        writer.notes(header, None, &mut out.text);
+        if !is_ordinary(&out.text) && !reread(&out.text, None).is_empty() {
+            out.omit(Omission::Board);
         }
         writer
     }
 
     /// A writer that adds to a file with these notes at its top.
     pub(in crate::format) fn within(options: &WriteOptions, header: &Notes) -> Self {
-        let writer = Self::new(options, header, &mut String::new(), &mut Omissions::default());
+        let writer = Self::new(options, header, &mut WrittenText::default());
         Self { is_started: true, is_inserting: true, ends_in_title: false, ..writer }
     }
 
@@ -73,16 +72,11 @@ impl TextWriter {
         self.ends_in_title = ends_in_title(notes.as_str(), false);
     }
 
-    pub(in crate::format) fn write(
-        &mut self,
-        puzzle: &Puzzle,
-        out: &mut String,
-        omissions: &mut Omissions,
-    ) {
+    pub(in crate::format) fn write(&mut self, puzzle: &Puzzle, out: &mut WrittenText) {
         let mut notes = puzzle.unknown_fields.under(&puzzle.notes);
-        let start = out.len();
+        let start = out.text.len();
         if std::mem::replace(&mut self.is_started, true) {
-            out.push('\n');
+            out.text.push('\n');
         }
         let heading = puzzle.heading.as_deref().map(without_separators);
         let line = heading.as_deref().and_then(|heading| {
@@ -95,19 +89,19 @@ impl TextWriter {
             line
         });
         // The level's number stands in for a title, so that the notes above keep their last line.
-        let number = || title_line(&omissions.level.to_string(), self.is_plain);
+        let number = || title_line(&out.level.to_string(), self.is_plain);
         if let Some(line) = line.or_else(|| self.ends_in_title.then(number).flatten()) {
-            out.extend([line.as_str(), if self.is_plain { "\n" } else { "\n\n" }]);
+            out.text.extend([line.as_str(), if self.is_plain { "\n" } else { "\n\n" }]);
         }
 
         let board = self.board(puzzle);
-        out.push_str(&board);
+        out.text.push_str(&board);
         // A reader also gives the level some keys that stand under its saved games.
         let mut as_read = Cow::Borrowed(&notes);
         if puzzle.saved_games.iter().any(|game| !game.notes.is_empty()) {
             hoist_keys(&mut puzzle.saved_games.clone(), as_read.to_mut(), false);
             if [BOX_ORDER, GOAL_ORDER].iter().any(|key| as_read.get(key) != notes.get(key)) {
-                omissions.add(Omission::Board);
+                out.omit(Omission::Board);
             }
         }
         let assumed = keys::declared_tiling(&as_read).or(self.file_tiling);
@@ -126,15 +120,15 @@ impl TextWriter {
         }
         // Directly under a board, a comment would pass for its title.
         if notes.as_str().trim_start().starts_with(';') {
-            out.push('\n');
+            out.text.push('\n');
         }
-        self.notes(&notes, Some(puzzle.tiling), out);
-        self.games(puzzle, &puzzle.saved_games, out, omissions);
+        self.notes(&notes, Some(puzzle.tiling), &mut out.text);
+        self.games(puzzle, &puzzle.saved_games, out);
         let is_same = |read: &Puzzle| (&read.rows, read.tiling) == (&puzzle.rows, puzzle.tiling);
-        if (!is_ordinary(&out[start..]) || puzzle.unlabelled_level().is_err())
-            && !matches!(&reread(&out[start..], self.file_tiling)[..], [read] if is_same(read))
+        if (!is_ordinary(&out.text[start..]) || puzzle.unlabelled_level().is_err())
+            && !matches!(&reread(&out.text[start..], self.file_tiling)[..], [read] if is_same(read))
         {
-            omissions.add(Omission::Board);
+            out.omit(Omission::Board);
         }
     }
 
@@ -207,12 +201,11 @@ impl TextWriter {
         &mut self,
         puzzle: &Puzzle,
         games: &[SavedGame],
-        out: &mut String,
-        omissions: &mut Omissions,
+        out: &mut WrittenText,
     ) {
         let level = (!games.is_empty()).then(|| puzzle.unlabelled_level().ok()).flatten();
         for game in games {
-            self.game(game, level.as_ref(), puzzle.tiling, out, omissions);
+            self.game(game, level.as_ref(), puzzle.tiling, out);
         }
     }
 
@@ -221,8 +214,7 @@ impl TextWriter {
         game: &SavedGame,
         level: Option<&Level>,
         tiling: Tiling,
-        out: &mut String,
-        omissions: &mut Omissions,
+        out: &mut WrittenText,
     ) {
         let text = game.spelled(self.run_length);
         let mut notes = game.unknown_fields.under(&game.notes);
@@ -231,8 +223,8 @@ impl TextWriter {
             let title = game.title().unwrap_or_default();
             let notes = format!("{title}\n{text}\n{notes}");
             let notes = Notes::from(without_separators(&notes).as_str());
-            out.extend(notes.as_str().lines().flat_map(|line| [":: ", line, "\n"]));
-            return omissions.add(Omission::FaultyGame);
+            out.text.extend(notes.as_str().lines().flat_map(|line| [":: ", line, "\n"]));
+            return out.omit(Omission::FaultyGame);
         }
         let title = game.title().map(without_separators);
         let title = title.as_deref().map(|title| title.trim_end_matches([':', ' ']));
@@ -249,9 +241,9 @@ impl TextWriter {
                     if game.position().is_some() && title.is_none() { ";" } else { "Snapshot" };
                 if solves() { "Solution" } else { unsolved }.to_owned()
             });
-        out.extend(["\n", &line, "\n"]);
-        wrap(&text, out);
-        self.notes(&notes, Some(tiling), out);
+        out.text.extend(["\n", &line, "\n"]);
+        wrap(&text, &mut out.text);
+        self.notes(&notes, Some(tiling), &mut out.text);
     }
 }
 

@@ -7,7 +7,7 @@ use quick_xml::escape::{escape, partial_escape};
 use crate::format::keys::{
     self, AUTHOR, BOX_ORDER, COLLECTION_KEYS, GOAL_ORDER, GRID_KEYS, TITLE_KEYS,
 };
-use crate::format::omission::{Omission, Omissions};
+use crate::format::omission::{Omission, WrittenText};
 use crate::format::{Notes, Puzzle, SavedGame};
 use crate::game::level::Tiling;
 
@@ -20,24 +20,24 @@ pub(super) const FIELDS: [(&str, &str); 3] =
 pub(super) const GAME_MARK: &str = " Saved game:";
 
 /// Writes a saved game as a comment, which leaves the file valid for every other program.
-pub(in crate::format) fn write_game(game: &SavedGame, out: &mut String, omissions: &mut Omissions) {
+pub(in crate::format) fn write_game(game: &SavedGame, out: &mut WrittenText) {
     let notes = game.unknown_fields.under(&game.notes);
     let text = format!("{}\n{}\n{notes}", game.title().unwrap_or_default(), game.text);
-    let text = partial_escape(legal(text.trim_end(), omissions)).replace("--", "-&#45;");
-    let _ = writeln!(out, "      <!--{GAME_MARK} {} -->", text.replace('\n', "\n        "));
+    let text = partial_escape(legal(text.trim_end(), out)).replace("--", "-&#45;");
+    let _ = writeln!(out.text, "      <!--{GAME_MARK} {} -->", text.replace('\n', "\n        "));
 }
 
 /// Text without the characters that XML forbids.
-fn legal(text: &str, omissions: &mut Omissions) -> String {
+fn legal(text: &str, out: &mut WrittenText) -> String {
     let is_forbidden = |c| matches!(c, '\0'..='\x08' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}');
     if text.contains(is_forbidden) {
-        omissions.add(Omission::ControlCodes);
+        out.omit(Omission::ControlCodes);
     }
     text.replace(is_forbidden, "\u{fffd}")
 }
 
-pub(in crate::format) fn write_header(notes: &Notes, out: &mut String, omissions: &mut Omissions) {
-    let mut notes = Notes::from(legal(notes.as_str(), omissions).as_str());
+pub(in crate::format) fn write_header(notes: &Notes, out: &mut WrittenText) {
+    let mut notes = Notes::from(legal(notes.as_str(), out).as_str());
     let title = COLLECTION_KEYS.iter().find_map(|key| notes.remove(key)).unwrap_or_default();
     let author = notes.remove(AUTHOR).unwrap_or_default();
     let links: Vec<_> = FIELDS[1..].iter().map(|&(name, key)| (name, notes.remove(key))).collect();
@@ -47,41 +47,37 @@ pub(in crate::format) fn write_header(notes: &Notes, out: &mut String, omissions
             notes.remove(key);
         }
     }
-    out.push_str("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<SokobanLevels>\n");
+    out.text.push_str("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<SokobanLevels>\n");
     let elements = [("Title", Some(title)), ("Description", Some(notes.to_string()))];
     for (name, text) in elements.into_iter().chain(links) {
         if let Some(text) = text {
-            let _ = writeln!(out, "  <{name}>{}</{name}>", partial_escape(text));
+            let _ = writeln!(out.text, "  <{name}>{}</{name}>", partial_escape(text));
         }
     }
-    let _ = writeln!(out, "  <LevelCollection Copyright=\"{}\">", escape(author));
+    let _ = writeln!(out.text, "  <LevelCollection Copyright=\"{}\">", escape(author));
 }
 
 /// Writes a level. Its saved games are lost, unless it `keeps_games` as comments.
-pub(in crate::format) fn write_puzzle(
-    puzzle: &Puzzle,
-    keeps_games: bool,
-    out: &mut String,
-    omissions: &mut Omissions,
-) {
-    let rows = legal(&puzzle.rows, omissions);
+pub(in crate::format) fn write_puzzle(puzzle: &Puzzle, keeps_games: bool, out: &mut WrittenText) {
+    let rows = legal(&puzzle.rows, out);
     let width = rows.lines().map(|row| row.chars().count()).max().unwrap_or(0);
-    let id = legal(puzzle.title().unwrap_or_default(), omissions);
-    let _ = write!(out, "    <Level Id=\"{}\" Width=\"{width}\"", escape(id));
-    let _ = write!(out, " Height=\"{}\"", rows.lines().count());
+    let id = legal(puzzle.title().unwrap_or_default(), out);
+    let _ = write!(out.text, "    <Level Id=\"{}\" Width=\"{width}\"", escape(id));
+    let _ = write!(out.text, " Height=\"{}\"", rows.lines().count());
     let mut notes = puzzle.unknown_fields.under(&puzzle.notes);
     if let Some(author) = notes.remove(AUTHOR) {
-        let _ = write!(out, " Copyright=\"{}\"", escape(legal(&author, omissions)));
+        let author = legal(&author, out);
+        let _ = write!(out.text, " Copyright=\"{}\"", escape(author));
     }
-    out.push_str(">\n");
+    out.text.push_str(">\n");
     for row in rows.lines() {
         // The schema forbids an empty row.
-        let _ = writeln!(out, "      <L>{:1}</L>", partial_escape(row));
+        let _ = writeln!(out.text, "      <L>{:1}</L>", partial_escape(row));
     }
     if keeps_games {
-        puzzle.saved_games.iter().for_each(|game| write_game(game, out, omissions));
+        puzzle.saved_games.iter().for_each(|game| write_game(game, out));
     }
-    out.push_str("    </Level>\n");
+    out.text.push_str("    </Level>\n");
 
     let has_labels = notes.remove(BOX_ORDER).is_some() | notes.remove(GOAL_ORDER).is_some();
     TITLE_KEYS.iter().find_map(|key| notes.remove(key));
@@ -96,7 +92,7 @@ pub(in crate::format) fn write_puzzle(
         (!notes.is_empty() || has_two_titles, Omission::Notes),
     ] {
         if is_lost {
-            omissions.add(omission);
+            out.omit(omission);
         }
     }
 }

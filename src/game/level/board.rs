@@ -54,6 +54,16 @@ impl Tile {
         })
     }
 
+    /// The tile of a floor cell with these pieces. A player hides a box.
+    pub(crate) fn with_pieces(has_goal: bool, has_box: bool, has_player: bool) -> Self {
+        let tiles = match (has_player, has_box) {
+            (true, _) => [Self::Player, Self::PlayerOnGoal],
+            (_, true) => [Self::Box, Self::BoxOnGoal],
+            _ => [Self::Floor, Self::Goal],
+        };
+        tiles[usize::from(has_goal)]
+    }
+
     /// The usual character.
     pub fn to_char(self) -> char {
         b" #.$*@+"[self as usize] as char

@@ -56,15 +56,7 @@ pub(crate) fn rebuild(moves: &Moves, tiling: Tiling) -> Result<Board, String> {
         for around in tiling.surroundings(at) {
             tiles.entry(around).or_insert(Tile::Wall);
         }
-        let tile = match (at == START, cell.starts_with_box, cell.has_box) {
-            (true, _, false) => Tile::Player,
-            (true, _, true) => Tile::PlayerOnGoal,
-            (_, true, false) => Tile::Box,
-            (_, true, true) => Tile::BoxOnGoal,
-            (_, false, true) => Tile::Goal,
-            (_, false, false) => Tile::Floor,
-        };
-        tiles.insert(at, tile);
+        tiles.insert(at, Tile::with_pieces(cell.has_box, cell.starts_with_box, at == START));
     }
     let pieces = tiles.into_iter().map(|(at, tile)| (at.into(), tile.into()));
     Board::assemble(tiling, pieces.collect()).map(|(board, _)| board).map_err(|e| e.to_string())

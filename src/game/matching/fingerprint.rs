@@ -64,25 +64,11 @@ impl PlayArea {
     }
 }
 
-/// For each cell that a pusher can walk to, how many pushers share its region.
+/// For each cell without a box, how many pushers can walk there.
 fn pushers_by_cell(level: &Level) -> FxHashMap<Position, u16> {
+    let free = Vec::from_iter(level.area().filter(|at| level.boxes().binary_search(at).is_err()));
     let mut pushers = FxHashMap::default();
-    for &start in level.players() {
-        if pushers.contains_key(&start) {
-            continue;
-        }
-        pushers.insert(start, 0);
-        let (mut region, mut next) = (vec![start], 0);
-        while let Some(&from) = region.get(next) {
-            next += 1;
-            for to in
-                level.tiling().directions().iter().filter_map(|&way| level.neighbour(from, way))
-            {
-                if level.boxes().binary_search(&to).is_err() && pushers.insert(to, 0).is_none() {
-                    region.push(to);
-                }
-            }
-        }
+    for region in level.groups(&free) {
         let count = region.iter().filter(|at| level.players().binary_search(at).is_ok()).count();
         pushers.extend(region.into_iter().map(|at| (at, count as u16)));
     }

@@ -68,7 +68,7 @@ impl<'a> Transfer<'a> {
         if self.keeps_start() {
             // The first pusher in reading order starts, and that may now be another one.
             let mut opening = Game::new(self.to);
-            activate(&mut opening, self.image(self.from.players()[0]))?;
+            opening.activate(self.image(self.from.players()[0]))?;
             // A reverse game still opens with its jump if that is empty.
             let mut steps = turn(moves).peekable();
             let mark = steps.next_if_eq(&Step::Jump(Vec::new()));
@@ -102,7 +102,7 @@ impl<'a> Transfer<'a> {
             let mut pairs = free.flat_map(|&to| idle.clone().map(move |&from| (from, to)));
             let walk = |(from, to)| {
                 let mut game = game.clone();
-                activate(&mut game, from)?;
+                game.activate(from)?;
                 game.play(&route(&game, None, to, Metric::Moves).ok()??).ok()?;
                 Some(game)
             };
@@ -110,15 +110,7 @@ impl<'a> Transfer<'a> {
             drop(pairs);
             game = next;
         }
-        activate(&mut game, self.image(before.player()))?;
+        game.activate(self.image(before.player()))?;
         places.iter().all(|&at| game.player_at(at).is_some()).then_some(game)
     }
-}
-
-/// Makes the pusher on a cell the active one, unless it is.
-fn activate(game: &mut Game, at: Position) -> Option<()> {
-    if game.player() != at {
-        game.select(game.player_at(at)?).ok()?;
-    }
-    Some(())
 }

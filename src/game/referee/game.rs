@@ -169,6 +169,11 @@ impl Game {
         self.state.judge_select(player).map(|change| self.commit(change))
     }
 
+    /// Selects the pusher on a cell, unless that one is active. `None` if the cell has no pusher.
+    pub(crate) fn activate(&mut self, at: Position) -> Option<()> {
+        if self.player() == at { Some(()) } else { self.select(self.player_at(at)?).ok() }
+    }
+
     /// Plays one step of move text. Forward play ignores the case of its letter.
     ///
     /// # Errors
@@ -266,12 +271,8 @@ impl Game {
             };
             box_labels.extend(label(cell.box_id, &pieces.box_labels));
             goal_labels.extend(goal);
-            let tiles = match (cell.box_id, cell.player) {
-                (Some(_), _) => [Tile::Box, Tile::BoxOnGoal],
-                (_, Some(_)) => [Tile::Player, Tile::PlayerOnGoal],
-                _ => [Tile::Floor, Tile::Goal],
-            };
-            board.set(at, tiles[usize::from(goal.is_some())]);
+            let (has_box, has_player) = (cell.box_id.is_some(), cell.player.is_some());
+            board.set(at, Tile::with_pieces(goal.is_some(), has_box, has_player));
         }
         board.set_labels(box_labels, goal_labels);
         Level::new(board).expect("legal steps keep a level valid")
@@ -280,9 +281,7 @@ impl Game {
     /// A forward game that starts from this position, with the same pusher active.
     pub(crate) fn restarted(&self) -> Self {
         let mut game = Self::new(&self.to_level());
-        if let Some(id) = game.player_at(self.player()).filter(|&id| id != 0) {
-            game.select(id).expect("a pusher stands there");
-        }
+        game.activate(self.player()).expect("a pusher stands there");
         game
     }
 

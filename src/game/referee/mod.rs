@@ -8,8 +8,6 @@ mod game;
 mod history;
 mod ranking;
 mod reverse;
-#[cfg(test)]
-pub(crate) mod samples;
 mod state;
 #[cfg(test)]
 mod tests;

@@ -2,10 +2,9 @@
 
 use fastrand::Rng;
 
-use super::samples::{random_action, random_level};
 use super::*;
-use crate::game::level::{Board, Direction, Level, Moves, Position, Rules, Step, Tiling};
-use crate::testing::TILINGS;
+use crate::game::level::{Board, Direction, Level, Moves, Position, Rules, Step, Tile, Tiling};
+use crate::testing::{TILINGS, random_action, random_level};
 
 const HALL: &str = "#######\n#@ $ .#\n#######";
 
@@ -242,16 +241,11 @@ fn labelled_boxes(game: &Game) -> Vec<(Position, u16)> {
 }
 
 fn with_goals_under_boxes(game: &Game) -> Level {
-    use crate::game::level::Tile::*;
     let level = game.level();
     let mut board = level.board().clone();
     for at in level.area() {
-        let tiles = match board.get(at).unwrap() {
-            Box | BoxOnGoal => [Box, BoxOnGoal],
-            Player | PlayerOnGoal => [Player, PlayerOnGoal],
-            _ => [Floor, Goal],
-        };
-        board.set(at, tiles[usize::from(game.box_at(at).is_some())]);
+        let (tile, has_goal) = (board.get(at).unwrap(), game.box_at(at).is_some());
+        board.set(at, Tile::with_pieces(has_goal, tile.has_box(), tile.has_player()));
     }
     let goal_labels = labelled_boxes(game).into_iter().map(|(_, label)| label).collect();
     board.set_labels(level.box_labels().to_vec(), goal_labels);

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
 use crate::game::level::Level;
-use crate::game::referee::samples::random_level;
-use crate::testing::TILINGS;
+use crate::testing::{TILINGS, random_level};
 
 /// The best rank with which the box, or else the player, arrives on each cell.
 fn brute_force(game: &Game, id: Option<usize>, metric: Metric) -> BTreeMap<Position, (u32, u32)> {

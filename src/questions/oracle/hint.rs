@@ -47,9 +47,7 @@ impl LastSolution {
         let here =
             pushes.find(|it| it.layout == boxes && position.players().contains(&it.pusher))?;
         let mut game = Game::new(position);
-        if let Some(id) = game.player_at(here.pusher).filter(|&id| id != 0) {
-            game.select(id).ok()?;
-        }
+        game.activate(here.pusher)?;
         let mut rest = game.moves();
         rest.extend(self.moves.steps().skip(here.steps));
         // The labels, or the other pushers, may differ.

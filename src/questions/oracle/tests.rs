@@ -6,8 +6,9 @@ use super::*;
 use crate::engine::budget::MemoryLimit;
 use crate::engine::solver::{Algorithm, Proven, Status};
 use crate::game::level::{Direction, Metric, Step, Tile};
-use crate::game::referee::samples::{random_action, random_level};
-use crate::testing::{METRICS, Random, TILINGS, brute_force, stored_solutions};
+use crate::testing::{
+    METRICS, Random, TILINGS, brute_force, random_action, random_level, stored_solutions,
+};
 
 fn level(rows: &str) -> Level {
     rows.replace('|', "\n").parse().unwrap()
@@ -39,12 +40,8 @@ fn positions(level: &Level, random: &mut Rng) -> Vec<Game> {
         let (mut board, mut area) = (level.board().clone(), Vec::from_iter(level.area()));
         random.shuffle(&mut area);
         for (place, at) in area.into_iter().enumerate() {
-            let tiles = match place.checked_sub(level.boxes().len()) {
-                None => [Tile::Box, Tile::BoxOnGoal],
-                Some(0) => [Tile::Player, Tile::PlayerOnGoal],
-                _ => [Tile::Floor, Tile::Goal],
-            };
-            board.set(at, tiles[usize::from(level.goals().contains(&at))]);
+            let (has_goal, boxes) = (level.goals().contains(&at), level.boxes().len());
+            board.set(at, Tile::with_pieces(has_goal, place < boxes, place == boxes));
         }
         games.extend(Level::new(board).map(|level| Game::new(&level)));
     }

@@ -4,4 +4,4 @@ mod greedy;
 mod independence;
 mod neighbourhoods;
 mod node_counts;
-mod runs;
+pub(crate) mod runs;

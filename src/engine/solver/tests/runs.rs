@@ -20,7 +20,7 @@ const PROVERS: [Algorithm; 4] =
     [Algorithm::AStar, Algorithm::BreadthFirst, Algorithm::UniformCost, Algorithm::Automatic];
 
 /// Runs every algorithm in every metric, and holds each claim against brute force.
-fn check(level: &Level, options: &Options) -> bool {
+pub(crate) fn check(level: &Level, options: &Options) -> bool {
     let rules = if options.rules == Rules::Pull { Rules::Push } else { options.rules };
     let optima =
         [Metric::PushesMoves, Metric::MovesPushes].map(|metric| brute_force(level, rules, metric));
@@ -32,7 +32,8 @@ fn check(level: &Level, options: &Options) -> bool {
         for (algorithm, first) in proofs.into_iter().chain(firsts) {
             let options = options.clone().algorithm(algorithm).metric(metric).first_solution(first);
             let outcome = Solver::new(level, &options).run();
-            let context = format!("{options:?}\n{}", level.board());
+            let kind = (level.tiling(), level.box_labels(), level.goal_labels());
+            let context = format!("{options:?}\n{kind:?}\n{}", level.board());
             let Some(optimum) = optimum else {
                 assert_eq!(outcome.status(), Status::Unsolvable, "{context}");
                 continue;
