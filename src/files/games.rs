@@ -32,8 +32,8 @@ pub(super) fn fitted(game: &SavedGame, from: &Level, to: &Level) -> Option<Saved
     })
 }
 
-/// Call it before a level that was read is written anew. It drops the labels if asked to, and
-/// restates the games if that, a grid or a legend may have made another puzzle of the file's own.
+/// Prepares a level that was read for being written anew, and drops its labels if asked to. Its games
+/// are restated if dropped labels, a grid or a legend may have made it differ from the file's puzzle.
 pub(super) fn settle_games(puzzle: &mut Puzzle, drops_labels: bool) {
     let mut is_changed = puzzle.is_reinterpreted();
     if drops_labels && let Ok(plain) = puzzle.unlabelled_level() {

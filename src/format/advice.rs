@@ -35,7 +35,7 @@ pub enum Remedy {
 }
 
 impl Remedy {
-    /// The legends that it names, the likelier first.
+    /// The legends that the remedy names, the likelier first.
     pub fn legends(&self) -> Vec<&str> {
         match self {
             Self::Legend(legend) => vec![legend],

@@ -7,7 +7,8 @@ use super::advice::{Advice, Remedy};
 use crate::game::level::{LevelError, Position};
 
 /// Why a file, or the rest of it, cannot be read.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{}", self.explain(Remedy::to_string))]
 pub struct ReadError {
     /// The fault, in words.
     text: String,
@@ -76,16 +77,9 @@ impl From<io::Error> for ReadError {
     }
 }
 
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.explain(Remedy::to_string))
-    }
-}
-
-impl std::error::Error for ReadError {}
-
 /// Why a level in a file cannot be played.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.explain(Remedy::to_string))]
 pub struct PuzzleError {
     pub(super) line: Option<usize>,
     pub(super) fault: PuzzleFault,
@@ -138,11 +132,3 @@ impl PuzzleError {
         advice.fold(line + &fault, |text, more| text + "; " + &more)
     }
 }
-
-impl fmt::Display for PuzzleError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.explain(Remedy::to_string))
-    }
-}
-
-impl std::error::Error for PuzzleError {}

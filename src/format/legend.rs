@@ -1,6 +1,5 @@
 //! Other character sets for boards.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::game::level::Tile;
@@ -31,24 +30,15 @@ pub struct Legend {
 }
 
 /// Why text is not a [`Legend`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", match repeated {
+    Some(character) => format!("the legend gives {character:?} two meanings"),
+    None => "expected ssx, web or reasoning-gym; pairs such as 'X=$,O=.'; or seven characters, \
+        for wall, floor, goal, box, box on goal, player and player on goal".to_owned(),
+})]
 pub struct LegendError {
     repeated: Option<char>,
 }
-
-impl fmt::Display for LegendError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.repeated {
-            Some(character) => write!(f, "the legend gives {character:?} two meanings"),
-            None => f.write_str(
-                "expected ssx, web or reasoning-gym; pairs such as 'X=$,O=.'; or seven characters, \
-                 for wall, floor, goal, box, box on goal, player and player on goal",
-            ),
-        }
-    }
-}
-
-impl std::error::Error for LegendError {}
 
 impl FromStr for Legend {
     type Err = LegendError;

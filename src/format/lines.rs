@@ -15,7 +15,7 @@ pub(super) const CHUNK: usize = 64 << 10;
 
 /// What reading a line brought.
 pub(super) enum NextLine<'a> {
-    /// It may hold Unicode's own line ends.
+    /// A line, which may hold Unicode's own line ends.
     Line(Cow<'a, str>),
     /// The source was interrupted between two lines.
     Pause,
@@ -37,7 +37,7 @@ pub(super) struct Lines<'a> {
     start: usize,
     /// The encoding that XML declares, which holds unless the text is UTF-8.
     pub(super) declared: Option<&'static Encoding>,
-    /// The file's one encoding. It is open while all the text has been ASCII.
+    /// The file's one encoding. `None` while all the text has been ASCII.
     pub(super) encoding: Option<&'static Encoding>,
     /// Whether some line has been in another encoding.
     pub(super) is_mixed: bool,

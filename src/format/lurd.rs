@@ -1,6 +1,5 @@
 //! Move text as files hold it: wrapped, run-length encoded, and with a mark for the position.
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::rle::{self, RleError};
@@ -10,42 +9,30 @@ use crate::game::level::{Direction, MAX_STEPS, Moves, Step};
 const MAX_EXPANDED: usize = 2 * MAX_STEPS;
 
 /// Why text is not a sequence of moves.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
 pub struct MovesError(Fault);
 
-/// The numbers count from 1: characters of the text for a stray, otherwise steps.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Characters and steps are counted from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 enum Fault {
+    #[error("character {1} of the moves, {0:?}, is not a move")]
     Stray(char, usize),
+    #[error("the bracket {0:?} at step {1} has no partner")]
     Bracket(char, usize),
+    #[error(
+        "the moves are not LURD: a count has no letter after it; three steps right are 3r, not r3"
+    )]
+    DanglingCount,
+    #[error("in the moves, {0}")]
     RunLength(RleError),
+    #[error("the moves are past the limit of ten million steps")]
     TooLong,
+    #[error(
+        "the moves name cells to walk to, which are read only as a legal game stored with its level"
+    )]
     Walks,
 }
-
-impl fmt::Display for MovesError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Fault::Walks => f.write_str(
-                "the moves name cells to walk to, which are read only as a legal game stored \
-                 with its level",
-            ),
-            Fault::Stray(stray, place) => {
-                write!(f, "character {place} of the moves, {stray:?}, is not a move")
-            }
-            Fault::Bracket(bracket, step) => {
-                write!(f, "the bracket {bracket:?} at step {step} has no partner")
-            }
-            Fault::RunLength(RleError::DanglingCount) => f.write_str(
-                "the moves are not LURD: a count has no letter after it; three steps right are 3r, not r3",
-            ),
-            Fault::RunLength(error) => write!(f, "in the moves, {error}"),
-            Fault::TooLong => write!(f, "the moves are past the limit of ten million steps"),
-        }
-    }
-}
-
-impl std::error::Error for MovesError {}
 
 /// Whether a character may stand in move text, on some grid.
 #[inline]
@@ -95,6 +82,7 @@ pub(super) fn parse(text: &str) -> Result<(Moves, Option<usize>), MovesError> {
     let plain = rle::decode(text.chars().filter(|&c| !is_separator(c)), MAX_EXPANDED);
     let plain = plain.map_err(|error| match error {
         RleError::TooLong => MovesError(Fault::TooLong),
+        RleError::DanglingCount => MovesError(Fault::DanglingCount),
         error => MovesError(Fault::RunLength(error)),
     })?;
 

@@ -26,7 +26,7 @@ use crate::game::level::{Board, Level, LevelError, Tile, Tiling};
 pub struct Puzzle {
     /// The title line above the board, which a `Title` key overrides.
     pub(super) heading: Option<String>,
-    /// They hold the labels too, under their keys.
+    /// The notes hold the labels too, under their keys.
     pub(super) notes: Notes,
     pub(super) rows: String,
     pub(super) tiling: Tiling,

@@ -23,7 +23,7 @@ impl ReadQueue {
     }
 
     pub(super) fn warn_of(&mut self, warning: String) {
-        // Nobody may be taking them.
+        // The list is capped, because a caller may never take the warnings.
         if self.warnings.len() < 100 {
             self.warnings.push(warning);
         }

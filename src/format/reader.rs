@@ -38,9 +38,10 @@ enum Unread<'a> {
 /// ```
 pub struct Reader<'a> {
     unread: Option<Unread<'a>>,
-    /// Its queue takes the levels of every format.
+    /// The parser of plain text. Its queue takes the levels of every format.
     parser: Parser,
     options: ReadOptions,
+    /// Whether notes past the limit are dropped, in place of an error.
     may_forget: bool,
     held_bytes: usize,
     /// Whether some text is not in the file's encoding.

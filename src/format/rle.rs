@@ -1,30 +1,23 @@
 //! The run-length scheme that boards and moves share: `3#`, `2(rU)`.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
 /// The deepest nesting of groups.
 const MAX_DEPTH: usize = 100;
 
 /// Why text is not valid run-length encoding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum RleError {
+    #[error("a run length is zero")]
     ZeroCount,
+    #[error("a run length has nothing after it to repeat")]
     DanglingCount,
+    #[error("the parentheses are unbalanced")]
     Unbalanced,
+    #[error("the parentheses are past the limit of {MAX_DEPTH} deep")]
     TooDeep,
+    #[error("a run length is past the size limit")]
     TooLong,
-}
-
-impl fmt::Display for RleError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::ZeroCount => write!(f, "a run length is zero"),
-            Self::DanglingCount => write!(f, "a run length has nothing after it to repeat"),
-            Self::Unbalanced => write!(f, "the parentheses are unbalanced"),
-            Self::TooDeep => write!(f, "the parentheses are past the limit of {MAX_DEPTH} deep"),
-            Self::TooLong => write!(f, "a run length is past the size limit"),
-        }
-    }
 }
 
 /// Expands counts and groups, and stops before the result would pass `limit` bytes.

@@ -96,7 +96,7 @@ impl<W: Write> Writer<W> {
 
     fn send(&mut self) -> io::Result<()> {
         let mut text = std::mem::take(&mut self.written.text);
-        // It would make the file a binary one.
+        // A zero byte would make readers take the file for a binary one.
         if text.contains('\0') {
             text = text.replace('\0', "\u{fffd}");
             self.written.omit(Omission::ControlCodes);

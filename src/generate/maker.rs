@@ -19,7 +19,7 @@ use crate::{Level, Moves, Options, ProgressEvent, Rules, verify};
 const DEFAULT_NODES: u64 = 200_000_000;
 /// The nodes that a level for people evolves for, unless it stops getting better before.
 const POLISH_NODES: u64 = 15_000_000;
-/// The same for any other level. One search of a middling room takes more.
+/// The nodes that any other level evolves for. One search of a middling room takes more.
 const LEAST_NODES: u64 = 6000;
 /// The nodes of a level's first backward searches. Later ones get more.
 const FIRST_BUDGET: u64 = 25_000;

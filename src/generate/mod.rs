@@ -106,22 +106,20 @@ impl Generator {
             threads: options.threads.min(options.memory.bytes() / THREAD_BYTES).max(1),
             ..Options::new()
         };
-        let (charge, (span, tried, batch, failures, obstacle, ready)) =
-            (Charge::new(&options.memory), Default::default());
         let seed = order.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
         Ok(Self {
+            charge: Charge::new(&options.memory),
             order,
             seed,
             options,
             plots,
             known,
-            charge,
-            span,
-            tried,
-            batch,
-            failures,
-            obstacle,
-            ready,
+            span: None,
+            tried: 0,
+            batch: 0,
+            failures: 0,
+            obstacle: None,
+            ready: VecDeque::new(),
         })
     }
 

@@ -1,7 +1,5 @@
 //! What is asked for, and the refusal of what plainly cannot be made.
 
-use std::fmt;
-
 use serde::Deserialize;
 
 use super::level_set::LevelSet;
@@ -50,37 +48,28 @@ pub struct Order {
 impl Default for Order {
     /// One small, tight level.
     fn default() -> Self {
-        let (seed, tiling, size, from, unlike, [tight, hardest, ramp]) = Default::default();
-        let [boxes, moves, pushes, difficulty] = [None; 4];
         Self {
             count: 1,
-            seed,
-            tiling,
-            size,
-            boxes,
-            moves,
-            pushes,
-            difficulty,
-            tight,
-            hardest,
-            ramp,
-            from,
-            unlike,
+            seed: None,
+            tiling: None,
+            size: None,
+            boxes: None,
+            moves: None,
+            pushes: None,
+            difficulty: None,
+            tight: false,
+            hardest: false,
+            ramp: false,
+            from: Vec::new(),
+            unlike: LevelSet::default(),
         }
     }
 }
 
 /// Why an order plainly cannot be met.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
 pub struct Refusal(String);
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Refusal {}
 
 macro_rules! refuse_if {
     ($is_impossible:expr, $($cause:tt)+) => {

@@ -43,8 +43,8 @@ const WHITE: u8 = 231;
 impl Scene {
     /// The rows, each ending with a line feed.
     ///
-    /// A mark replaces the character of bare floor, and those of a review any character. [`Mark::Fault`] and [`Mark::Frozen`] also
-    /// replace a piece's in plain text, where no colour can show them.
+    /// A mark replaces the character of bare floor, and a review's mark replaces any character. In
+    /// plain text, which has no colour, [`Mark::Fault`] and [`Mark::Frozen`] also replace a piece.
     pub fn text(&self, style: Style) -> String {
         self.text_within(style, 0..self.width, 0..self.height())
     }

@@ -36,7 +36,7 @@ impl<const W: usize> Hotspots<W> {
         candidates.filter(|cell| self.obstructs[cell].meets(boxes))
     }
 
-    /// How many there are once a box on `cell` joins `others`, of which `hot` obstruct each other.
+    /// The number of hotspots once a box on `cell` joins `others`, of which `hot` obstruct each other.
     #[inline]
     pub fn count_with(&self, others: Cells<W>, hot: Cells<W>, cell: Cell) -> usize {
         (hot | self.obstructed_by[cell] & others).len()

@@ -202,7 +202,7 @@ impl<const W: usize> Analysis<W> {
         self.rooms.get_or_init(|| Rooms::new(&self.maze))
     }
 
-    /// There are none on large boards.
+    /// The table of hotspots, which large boards do not have.
     pub fn hotspots(&self, meter: &mut Meter) -> Option<&Hotspots<W>> {
         self.hotspots.get_or_init(|| Hotspots::new(self, meter)).as_ref()
     }

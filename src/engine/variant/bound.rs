@@ -16,7 +16,7 @@ pub(super) struct LabelBound {
     /// An assignment for each group, with the cells in `closed` as walls.
     assignments: Vec<Assignment>,
     closed: Vec<Cell>,
-    /// Those for other sets of closed cells.
+    /// The assignments for other sets of closed cells.
     others: Cache<Vec<Cell>, Vec<Assignment>>,
     /// Each group's part of the bound last solved.
     parts: Vec<u32>,

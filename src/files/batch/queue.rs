@@ -6,9 +6,9 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use crate::files::temporary;
 
-/// What waiting results may take in memory.
+/// The bytes that waiting results may take in memory.
 const HELD_BYTES: usize = 1 << 20;
-/// What one of them takes beside its text.
+/// The bytes that a waiting result takes beside its text.
 const OVERHEAD: usize = 64;
 
 /// Takes texts in any order of rows, and gives them back from row 0 on.

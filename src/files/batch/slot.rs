@@ -8,7 +8,7 @@ use crate::api::{Record, Solving};
 use crate::engine::budget::Charge;
 use crate::{MemoryLimit, Progress};
 
-/// What each thread is allowed anyway.
+/// So few bytes are not charged, since each thread's own footprint covers them.
 const NEGLIGIBLE_BYTES: usize = 64 << 10;
 
 /// A level's hold on the memory: beside other levels, or alone.

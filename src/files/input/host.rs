@@ -32,6 +32,12 @@ pub trait Host: Sync + std::fmt::Debug {
 }
 
 #[derive(Debug)]
-pub(super) struct Unattended;
+struct Unattended;
 
 impl Host for Unattended {}
+
+impl Default for &dyn Host {
+    fn default() -> Self {
+        &Unattended
+    }
+}

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::copies::Copies;
 use super::entries::Entries;
 use super::file::FileLevel;
-use super::host::{Host, Unattended};
+use super::host::Host;
 use super::list::LevelList;
 use super::recorder::Recorder;
 use super::sources::{CLIPBOARD, Opener, SourceKind, is_same_file, is_stdin, is_stream};
@@ -18,7 +18,7 @@ use crate::files::wording::sanitize;
 use crate::{Collection, Level, MemoryLimit, Options, Puzzle, ReadOptions, SavedGame};
 
 /// The inputs of a command, and how to read them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Inputs {
     /// Files, directories, archives, `-` or `clipboard:`. None stands for standard input.
     pub inputs: Vec<PathBuf>,
@@ -36,23 +36,6 @@ pub struct Inputs {
     pub output: Option<PathBuf>,
     /// The memory that reading shares with searches, and how many levels they hold at once.
     pub memory: Option<(MemoryLimit, usize)>,
-}
-
-impl Default for Inputs {
-    fn default() -> Self {
-        let (inputs, levels, options, ignore_labels, snapshots, output, memory) =
-            Default::default();
-        Self {
-            inputs,
-            levels,
-            options,
-            ignore_labels,
-            snapshots,
-            host: &Unattended,
-            output,
-            memory,
-        }
-    }
 }
 
 /// One level of the input.

@@ -23,10 +23,9 @@ use super::{
 
 /// A level file that is changed in place.
 ///
-/// Read it with [`Editor::new`], change it with [`Editor::add_game`], [`Editor::set_proof`]
-/// and [`Editor::push`],
-/// and take the new bytes from [`Editor::write`]. They are the file as it must be stored: in its own
-/// format, and gzipped if it was, whatever its name says.
+/// Read it with [`Editor::new`], change it with [`Editor::add_game`], [`Editor::set_proof`] and
+/// [`Editor::push`], and take the new bytes from [`Editor::write`]. They are the file as it must be
+/// stored: in its own format, and gzipped if it was, whatever its name says.
 ///
 /// In plain text and in SLC only the lines of the games, levels and notes that were added
 /// differ. SLC has no element for saved games, so they go into comments, which [`Reader`] reads.
@@ -112,7 +111,7 @@ impl Editor {
         self.collection.puzzles[index].saved_games.push(game);
     }
 
-    /// Gives the game at a place among a level's another note of proof. No other line of it changes.
+    /// Replaces the note of proof of game `place` of level `index`. The game's other lines stay.
     pub fn set_proof(&mut self, index: usize, place: usize, note: &str) {
         if let Some(change) = self.change(index).filter(|change| place < change.own_games) {
             change.proofs.insert(place);
@@ -120,7 +119,7 @@ impl Editor {
         self.collection.puzzles[index].saved_games[place].notes.set(OPTIMALITY, note);
     }
 
-    /// `None` for a level that was added.
+    /// The record of a level's changes, or `None` for a level that was added.
     fn change(&mut self, index: usize) -> Option<&mut LevelChange> {
         let own_games = self.collection.puzzles[..self.count].get(index)?.saved_games.len();
         Some(

@@ -7,6 +7,7 @@ use super::index::{ExactBoard, LevelIndex};
 use crate::format::Puzzle;
 
 /// Levels, each with a label that says where it came from.
+#[derive(Default)]
 pub(crate) struct Donors<L> {
     puzzles: Vec<Puzzle>,
     labels: Vec<L>,
@@ -14,13 +15,6 @@ pub(crate) struct Donors<L> {
     /// A digest of each level with its games.
     seen: HashSet<u64>,
     index: LevelIndex,
-}
-
-impl<L> Default for Donors<L> {
-    fn default() -> Self {
-        let (puzzles, labels, is_matched, seen, index) = Default::default();
-        Self { puzzles, labels, is_matched, seen, index }
-    }
 }
 
 impl<L> Donors<L> {

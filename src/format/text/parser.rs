@@ -31,6 +31,7 @@ struct Held {
     sent: Option<Vec<Puzzle>>,
 }
 
+#[derive(Default)]
 pub(in crate::format) struct Parser {
     options: ReadOptions,
     /// The lines since the last board, each ending in a line feed.
@@ -57,22 +58,7 @@ pub(in crate::format) struct Parser {
 
 impl Parser {
     pub(in crate::format) fn new(options: ReadOptions) -> Self {
-        Self {
-            options,
-            text: String::new(),
-            first_line: 1,
-            line: 0,
-            run: None,
-            block: None,
-            held: None,
-            boards: 0,
-            file_tiling: None,
-            has_unstacked: false,
-            habits: Habits::default(),
-            undecided: Some(String::new()),
-            not_moves: String::new(),
-            queue: ReadQueue::default(),
-        }
+        Self { options, first_line: 1, undecided: Some(String::new()), ..Self::default() }
     }
 
     /// The number of the last line read.

@@ -14,7 +14,7 @@ pub(super) enum RunKind {
     Text,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct RowRun {
     /// Its place in the parser's text, up to the last line that is not filler.
     pub(super) span: Range<usize>,
@@ -22,6 +22,7 @@ pub(super) struct RowRun {
     /// Rows that are not filler.
     rows: usize,
     contents: RowContents,
+    /// Whether no row is damaged, framed or oversize.
     is_clean: bool,
     is_oversize: bool,
     /// Whether the last line is run-length text that does not end in `|`.
@@ -30,15 +31,7 @@ pub(super) struct RowRun {
 
 impl RowRun {
     pub(super) fn new(start: usize, first_line: usize) -> Self {
-        Self {
-            span: start..start,
-            first_line,
-            rows: 0,
-            contents: RowContents::default(),
-            is_clean: true,
-            is_oversize: false,
-            ends_encoded: false,
-        }
+        Self { span: start..start, first_line, is_clean: true, ..Self::default() }
     }
 
     /// Takes in a line that is not filler, and that ends at `end` in the parser's text.

@@ -55,7 +55,7 @@ pub(super) fn reclaim_word(lines: &mut [TextLine], above: Option<&Lead>) {
     }
 }
 
-/// The line that is the title of what follows `lines`. One that `is_sure` always is.
+/// The line that is the title of what follows `lines`. A last line that passes `is_sure` always is.
 pub(super) fn find_title(
     lines: &[TextLine],
     follows_item: bool,
@@ -150,7 +150,8 @@ pub(super) fn find_lead(
 /// Where the saved games start that stand above the next board, with its title and its keys.
 ///
 /// Some programs write a level in that order. A game is taken for such a one if no board is above
-/// it, if that `is_habit`, or if it stands between a title key and the board with no blank line.
+/// it (`is_top`), if the file's first level had that order (`is_habit`), or if the game stands
+/// between a title key and the board with no blank line.
 pub(super) fn find_games_above(lines: &[TextLine], is_top: bool, is_habit: bool) -> Option<usize> {
     let paragraph = |end: usize| {
         let end = lines[..end].iter().rposition(|line| !line.is_blank())? + 1;

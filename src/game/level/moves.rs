@@ -70,7 +70,18 @@ impl Moves {
 
     /// The steps, in order.
     pub fn steps(&self) -> impl Iterator<Item = Step> + '_ {
-        Steps(self.text.bytes())
+        let mut letters = self.text.bytes().map(char::from);
+        std::iter::from_fn(move || {
+            let letter = letters.next()?;
+            // The closing bracket is the first character that names no direction.
+            let path = letters.by_ref().map_while(Direction::from_letter);
+            Some(match Direction::from_letter(letter) {
+                Some(direction) if letter.is_ascii_uppercase() => Step::Push(direction),
+                Some(direction) => Step::Walk(direction),
+                None if letter == '[' => Step::Jump(path.collect()),
+                None => Step::Select(path.collect()),
+            })
+        })
     }
 
     /// The counts as written: capitals are pushes, and what stands in brackets is free.
@@ -90,30 +101,6 @@ impl Moves {
     /// The plain LURD text.
     pub fn as_str(&self) -> &str {
         &self.text
-    }
-}
-
-struct Steps<'a>(std::str::Bytes<'a>);
-
-impl Steps<'_> {
-    /// The closing bracket is the first character that names no direction.
-    fn path(&mut self) -> Vec<Direction> {
-        self.0.by_ref().map_while(|letter| Direction::from_letter(letter.into())).collect()
-    }
-}
-
-impl Iterator for Steps<'_> {
-    type Item = Step;
-
-    #[inline]
-    fn next(&mut self) -> Option<Step> {
-        let letter = self.0.next()?;
-        Some(match Direction::from_letter(letter.into()) {
-            Some(direction) if letter.is_ascii_uppercase() => Step::Push(direction),
-            Some(direction) => Step::Walk(direction),
-            None if letter == b'[' => Step::Jump(self.path()),
-            None => Step::Select(self.path()),
-        })
     }
 }
 

@@ -5,60 +5,49 @@ use std::fmt;
 use crate::game::level::{Direction, Moves, Position, Step};
 
 /// Why an action is illegal. The game is left as it was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoveError {
     /// The cell has no side in this direction.
+    #[error("the cell has no direction '{}'", .0.letter())]
     NoSuchDirection(Direction),
     /// The player would walk into this wall.
+    #[error("the player walks into the wall at {0}")]
     Wall(Position),
     /// The box here has a wall, a box or a pusher behind it.
+    #[error("the box at {0} is blocked")]
     BoxBlocked(Position),
     /// Another pusher stands here.
+    #[error("another pusher stands at {0}")]
     PlayerInTheWay(Position),
     /// The player would walk into this box, which reverse play cannot push.
+    #[error("the box at {0} cannot be pushed in reverse play")]
     CannotPush(Position),
     /// No box is behind the player.
+    #[error("there is no box behind the player to pull")]
     NothingToPull,
     /// Only reverse play can pull.
+    #[error("boxes are pulled only in reverse play")]
     CannotPull,
     /// The rules have no jumps.
+    #[error("these rules have no jumps")]
     CannotJump,
     /// A box has been pulled, and late jumps are not allowed.
+    #[error("a jump must come before the first pull")]
     LateJump,
     /// A jump must end on a free cell of the player's area.
+    #[error("a jump must end on a free cell of the player's area")]
     BadLanding,
     /// The pusher here is under a box, and must jump before anything moves.
+    #[error("the pusher at {0} is under a box and must jump")]
     UnderBox(Position),
     /// The selection names no pusher.
+    #[error("the selection does not lead to a pusher")]
     NoSuchPlayer,
     /// Reverse play starts with a box on every goal, and this level has more goals than boxes.
+    #[error("reverse play needs a box for every goal, and there are spare goals")]
     SpareGoals,
 }
-
-impl fmt::Display for MoveError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoSuchDirection(way) => write!(f, "the cell has no direction '{}'", way.letter()),
-            Self::Wall(at) => write!(f, "the player walks into the wall at {at}"),
-            Self::BoxBlocked(at) => write!(f, "the box at {at} is blocked"),
-            Self::PlayerInTheWay(at) => write!(f, "another pusher stands at {at}"),
-            Self::CannotPush(at) => write!(f, "the box at {at} cannot be pushed in reverse play"),
-            Self::NothingToPull => f.write_str("there is no box behind the player to pull"),
-            Self::CannotPull => f.write_str("boxes are pulled only in reverse play"),
-            Self::CannotJump => f.write_str("these rules have no jumps"),
-            Self::LateJump => f.write_str("a jump must come before the first pull"),
-            Self::BadLanding => f.write_str("a jump must end on a free cell of the player's area"),
-            Self::UnderBox(at) => write!(f, "the pusher at {at} is under a box and must jump"),
-            Self::NoSuchPlayer => f.write_str("the selection does not lead to a pusher"),
-            Self::SpareGoals => {
-                f.write_str("reverse play needs a box for every goal, and there are spare goals")
-            }
-        }
-    }
-}
-
-impl std::error::Error for MoveError {}
 
 /// The first illegal step of a sequence.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,7 +5,6 @@
 
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
-use std::fmt;
 
 use rustc_hash::FxHashMap;
 
@@ -15,31 +14,22 @@ use super::{IllegalStep, MoveError};
 use crate::game::level::{Direction, Level, Moves, Position, Rules, Step};
 
 /// Why a solution cannot be turned round.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum ConversionError {
     /// The level has more goals than boxes, and so no reverse play.
+    #[error("{}", MoveError::SpareGoals)]
     SpareGoals,
     /// A step cannot be played.
+    #[error(transparent)]
     Illegal(IllegalStep),
     /// The steps leave a box off its goal.
+    #[error("the moves do not solve the level")]
     Incomplete,
     /// No walk leads to this cell: a starting square, or the end of a jump between pulls.
+    #[error("the player cannot walk to {0}")]
     NoWalk(Position),
 }
-
-impl fmt::Display for ConversionError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::SpareGoals => MoveError::SpareGoals.fmt(f),
-            Self::Illegal(step) => step.fmt(f),
-            Self::Incomplete => f.write_str("the moves do not solve the level"),
-            Self::NoWalk(to) => write!(f, "the player cannot walk to {to}"),
-        }
-    }
-}
-
-impl std::error::Error for ConversionError {}
 
 /// Turns a forward solution into one for [`Rules::Pull`], of the same cost.
 ///

@@ -10,7 +10,6 @@ mod tests;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::fmt;
 
 use graph::{PLAYER, WalkGraph, WalkSearch};
 
@@ -18,25 +17,16 @@ use crate::game::level::{Cost, Direction, Metric, Moves, Position, Rules, Step};
 use crate::game::referee::Game;
 
 /// Why a request for a route makes no sense.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum RouteError {
     /// The player's area has no box here.
+    #[error("there is no box at {0}")]
     NoBox(Position),
     /// This destination is a wall, or lies outside the player's area.
+    #[error("{0} is not a floor cell of the player's area")]
     Outside(Position),
 }
-
-impl fmt::Display for RouteError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoBox(at) => write!(f, "there is no box at {at}"),
-            Self::Outside(at) => write!(f, "{at} is not a floor cell of the player's area"),
-        }
-    }
-}
-
-impl std::error::Error for RouteError {}
 
 /// The best moves that bring the box at `cargo` to `to`, or with no `cargo` the player's shortest walk.
 ///

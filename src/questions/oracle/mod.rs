@@ -178,7 +178,7 @@ impl Oracle {
         self.knowledge.is_some() || self.last_solution.is_some()
     }
 
-    /// Whether what it keeps holds for a position.
+    /// Whether the oracle's knowledge holds for a position: the walls, goals and counts are the same.
     pub(crate) fn is_about(&self, position: &Level) -> bool {
         let outline =
             |it: &Level| (it.tiling(), it.boxes().len(), it.players().len(), it.has_labels());

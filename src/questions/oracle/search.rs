@@ -17,7 +17,7 @@ impl Oracle {
         (self.enter(game, &allowance), allowance)
     }
 
-    /// The game's position, for whose level there is then an analysis, unless a limit forbids it.
+    /// Returns the game's position, and analyses its level if that is new and the limits allow.
     fn enter(&mut self, game: &Game, allowance: &Allowance) -> Level {
         let position = game.to_level();
         if !self.is_about(&position) {
@@ -125,15 +125,15 @@ impl Oracle {
         }
     }
 
-    /// `None` if the allowance does not settle it.
+    /// Whether a position can be solved. `None` if the allowance ends first.
     pub(crate) fn is_solvable(&mut self, game: &Game, allowance: &Allowance) -> Option<bool> {
         let position = self.enter(game, allowance);
         if self.is_won(game, &position) {
             return Some(true);
         }
         self.settle_without_search(&position, allowance).or_else(|| {
-            let hasty = self.options.clone().algorithm(Algorithm::Automatic).first_solution(true);
-            let mut solver = self.solver(&position, &hasty.metric(Metric::Pushes), allowance);
+            let quick = self.options.clone().algorithm(Algorithm::Automatic).first_solution(true);
+            let mut solver = self.solver(&position, &quick.metric(Metric::Pushes), allowance);
             let Outcome { status, progress, .. } = solver.run();
             allowance.spend(progress.nodes, progress.work);
             self.learn(&position, &solver);

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use parking_lot::Mutex;
 
-use super::effort::{Effort, Known, Ration, Reply};
+use super::effort::{Effort, Known, Ration, Unsettled};
 use crate::game::referee::trail;
 use crate::{BoxStep, Game, Level, Moves, Position, Tile};
 
@@ -103,9 +103,9 @@ impl<'a> CellTests<'a> {
         format!("{} of {} cells", verdicts.values().flatten().count(), verdicts.len())
     }
 
-    pub fn test(&self, at: Position, effort: &Effort<'_>, ration: Ration) -> Reply<()> {
+    pub fn test(&self, at: Position, effort: &Effort<'_>, ration: Ration) -> Result<(), Unsettled> {
         if self.verdicts.lock()[&at].is_some() {
-            return Reply::Settled(());
+            return Ok(());
         }
         let mut is_spare = false;
         if let Some(other) = changed(self.level, at) {
@@ -115,17 +115,12 @@ impl<'a> CellTests<'a> {
             let is_narrower = !is_wall(self.level, at) && self.level.boxes().iter().all(is_kept);
             let known = if is_narrower { Known::NoBetter } else { Known::Candidate(self.optimum) };
             let rank = effort.options.metric.aim(self.optimum.cost());
-            match effort.compare(&other, rank, known, ration) {
-                Reply::Settled(solution) => {
-                    is_spare = solution.is_some();
-                    solution.filter(|_| is_narrower).inspect(|it| self.spare_untouched(it));
-                }
-                Reply::Open => return Reply::Open,
-                Reply::OutOfMemory => return Reply::OutOfMemory,
-            }
+            let solution = effort.compare(&other, rank, known, ration)?;
+            is_spare = solution.is_some();
+            solution.filter(|_| is_narrower).inspect(|it| self.spare_untouched(it));
         }
         self.verdicts.lock().insert(at, Some(is_spare));
-        Reply::Settled(())
+        Ok(())
     }
 
     pub fn finish(self) -> CellFindings {

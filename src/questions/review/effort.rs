@@ -16,11 +16,9 @@ const LONGEST_SLICE: u64 = 100_000_000;
 /// Is called from time to time with the counters of a review, and a few words on its stage.
 pub type Watcher<'a> = &'a (dyn Fn(Progress, &str) + Sync);
 
-/// What came of some work on a question.
-pub(super) enum Reply<T> {
-    Settled(T),
-    /// More work may settle the question.
-    Open,
+/// Why some work has not settled a question.
+pub(super) enum Unsettled {
+    NeedsWork,
     OutOfMemory,
 }
 
@@ -111,7 +109,7 @@ impl<'a> Effort<'a> {
         rank: Rank,
         known: Known<'_>,
         Ration { work, threads }: Ration,
-    ) -> Reply<Option<Moves>> {
+    ) -> Result<Option<Moves>, Unsettled> {
         // Setting a search up is work too.
         self.allowance.spend(0, FIRST_SLICE);
         let start = if let Known::Candidate(moves) = known { Some(moves) } else { None };
@@ -124,17 +122,17 @@ impl<'a> Effort<'a> {
         let outcome = self.run(solver(level, start, &options), |it| is_same(it) || differs(it));
         let progress = &outcome.progress;
         if is_same(progress) || self.is_proven(&outcome) && best(progress) == Some(rank) {
-            Reply::Settled(outcome.solution().cloned())
+            Ok(outcome.solution().cloned())
         } else if differs(progress)
             || self.is_proven(&outcome)
             || outcome.status() == Status::Unsolvable
         {
-            Reply::Settled(None)
+            Ok(None)
         } else if let Some(StopReason::MemoryLimit | StopReason::Exhausted) = outcome.stop_reason()
         {
-            Reply::OutOfMemory
+            Err(Unsettled::OutOfMemory)
         } else {
-            Reply::Open
+            Err(Unsettled::NeedsWork)
         }
     }
 }

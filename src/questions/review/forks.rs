@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::effort::{Effort, Known, Ration, Reply};
+use super::effort::{Effort, Known, Ration, Unsettled};
 use super::parting::Parting;
 use crate::engine::budget::Charge;
 use crate::engine::search::Rank;
@@ -128,7 +128,12 @@ impl<'a> Forks<'a> {
         format!("{done} of {all} positions")
     }
 
-    pub fn explore(&self, fork: &Fork, effort: &Effort<'_>, ration: Ration) -> Reply<()> {
+    pub fn explore(
+        &self,
+        fork: &Fork,
+        effort: &Effort<'_>,
+        ration: Ration,
+    ) -> Result<(), Unsettled> {
         let (tiling, Place { solution, steps, .. }) = (self.level.tiling(), &fork.place);
         let mut game = Game::new(self.level);
         let played = game.play(&solution.steps().take(*steps).collect());
@@ -140,44 +145,44 @@ impl<'a> Forks<'a> {
             if self.found.get().is_some() {
                 break;
             } else if effort.is_spent() {
-                return Reply::Open;
+                return Err(Unsettled::NeedsWork);
             }
             let stand = tiling.neighbour(at, direction.opposite());
             let walk = stand.and_then(|to| route(&game, None, to, effort.options.metric).ok()?);
             let push = walk.map(|walk| walk.steps().chain([Step::Push(direction)]).collect());
             if push.is_some_and(|push| game.play(&push).is_ok()) {
-                match self.rest(&game, effort, ration) {
-                    Reply::Settled(Some(rest)) => self.check(&game.moves(), &rest, effort),
-                    Reply::Settled(None) => {}
-                    Reply::Open => return Reply::Open,
-                    Reply::OutOfMemory => return Reply::OutOfMemory,
+                if let Some(rest) = self.rest(&game, effort, ration)? {
+                    self.check(&game.moves(), &rest, effort);
                 }
                 game.undo();
             }
             fork.tried.fetch_add(1, Relaxed);
         }
         self.explored.fetch_add(1, Relaxed);
-        Reply::Settled(())
+        Ok(())
     }
 
     /// The moves that make an optimal solution of a game, if there are any.
-    fn rest(&self, game: &Game, effort: &Effort<'_>, ration: Ration) -> Reply<Option<Moves>> {
+    fn rest(
+        &self,
+        game: &Game,
+        effort: &Effort<'_>,
+        ration: Ration,
+    ) -> Result<Option<Moves>, Unsettled> {
         let [whole, spent] =
             [self.optimum.cost(), game.cost()].map(|it| effort.options.metric.aim(it));
         let Some(left) = whole.0.checked_sub(spent.0).zip(whole.1.checked_sub(spent.1)) else {
-            return Reply::Settled(None);
+            return Ok(None);
         };
         if game.is_solved() {
-            return Reply::Settled((spent == whole).then(Moves::new));
+            return Ok((spent == whole).then(Moves::new));
         }
         let level = game.to_level();
         let known = self.table.lock().places.get(level.board()).cloned();
-        match known {
-            Some(place) => Reply::Settled(
-                (place.spent == spent).then(|| place.solution.steps().skip(place.steps).collect()),
-            ),
-            None => effort.compare(&level, left, Known::NoBetter, ration),
-        }
+        let Some(place) = known else {
+            return effort.compare(&level, left, Known::NoBetter, ration);
+        };
+        Ok((place.spent == spent).then(|| place.solution.steps().skip(place.steps).collect()))
     }
 
     fn check(&self, opening: &Moves, rest: &Moves, effort: &Effort<'_>) {

@@ -32,7 +32,7 @@ use cells::CellTests;
 pub use difficulty::{Difficulty, difficulties};
 pub use effort::Watcher;
 pub(crate) use effort::in_parallel;
-use effort::{Effort, Ration, Reply, solver};
+use effort::{Effort, Ration, Unsettled, solver};
 pub use forks::Alternative;
 use forks::{Fork, Forks};
 pub use parting::Parting;
@@ -122,28 +122,27 @@ fn investigate(level: &Level, optimum: &Moves, effort: &Effort<'_>) -> (CellFind
     let questions = cells.open().into_iter().map(Question::Cell);
     let questions = questions.chain(forks.take_new().map(Question::Fork));
     let mut round = Vec::from_iter(questions.map(|question| (question, FIRST_WORK)));
-    // Those that ran out of memory in company are asked again at the end, one at a time.
+    // Questions that ran out of memory in company are asked again at the end, one at a time.
     let (mut cramped, mut width) = (Vec::new(), effort.options.threads);
     while !round.is_empty() && !effort.is_spent() {
         let threads = effort.options.threads / width.min(round.len());
         let ask = |(question, work): &(Question, u64)| {
             if effort.is_spent() {
-                return Reply::Open;
+                return Err(Unsettled::NeedsWork);
             }
             effort.report(format!("{}, {}", cells.stage(), forks.stage()));
+            let ration = Ration { work: *work, threads };
             match question {
-                Question::Cell(at) => cells.test(*at, effort, Ration { work: *work, threads }),
-                Question::Fork(fork) => {
-                    forks.explore(fork, effort, Ration { work: *work, threads })
-                }
+                Question::Cell(at) => cells.test(*at, effort, ration),
+                Question::Fork(fork) => forks.explore(fork, effort, ration),
             }
         };
         let answers = in_parallel(&round, width, ask);
         for ((question, work), answer) in std::mem::take(&mut round).into_iter().zip(answers) {
             match answer {
-                Reply::Settled(()) => {}
-                Reply::Open => round.push((question, work.saturating_mul(4))),
-                Reply::OutOfMemory => cramped.push((question, work)),
+                Ok(()) => {}
+                Err(Unsettled::NeedsWork) => round.push((question, work.saturating_mul(4))),
+                Err(Unsettled::OutOfMemory) => cramped.push((question, work)),
             }
         }
         round.extend(forks.take_new().map(|fork| (Question::Fork(fork), FIRST_WORK)));
