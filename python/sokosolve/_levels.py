@@ -147,13 +147,9 @@ def _over(tile: str, ground: str, x: int, y: int) -> str:
 
 
 def text_of(level: LevelLike) -> str:
-    text = (
-        level
-        if isinstance(level, str)
-        else level.text
-        if isinstance(level, Level)
-        else board(level)
-    )
+    if isinstance(level, Level):
+        level = level.text
+    text = level if isinstance(level, str) else board(level)
     # A lone surrogate is no text, and would spoil the whole request.
     return text if text.isascii() else text.encode(errors="replace").decode()
 

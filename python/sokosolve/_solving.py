@@ -115,19 +115,10 @@ def solve_many(
                 # An option is at fault, and so every level would fail.
                 if error.code == "bad-request":
                     raise
-                fields = {
-                    "status": "invalid",
-                    "metric": metric,
-                    "error": str(error),
-                    "code": error.code,
-                }
+                fields = {"status": "invalid", "error": str(error), "code": error.code}
             except RuntimeError as error:
-                fields = {
-                    "status": "error",
-                    "metric": metric,
-                    "error": str(error),
-                    "code": "internal",
-                }
+                fields = {"status": "error", "error": str(error), "code": "internal"}
+            fields["metric"] = metric
             results[index] = Result(**fields | place(pending[index]))
 
     with ThreadPoolExecutor(threads) as pool:

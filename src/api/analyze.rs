@@ -8,7 +8,7 @@ use super::record::Origin;
 use crate::game::symmetry::Automorphism;
 use crate::questions::explain::plain_reason;
 use crate::questions::survey::Survey;
-use crate::{Level, Position};
+use crate::{Level, Position, Tiling};
 
 /// The further fields of a request to [`analyze`].
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -102,7 +102,7 @@ impl Description {
         let brief = Self {
             origin,
             status: "valid",
-            tiling: Some(["square", "hex", "tri", "octo"][tiling as usize]),
+            tiling: Some(tiling.short_name()),
             width: Some(level.board().width()),
             height: Some(level.board().height()),
             boxes: Some(level.boxes().len()),
@@ -146,6 +146,13 @@ impl Description {
     pub fn invalid(origin: Origin, error: Error) -> Self {
         let (code, error) = (Some(error.code), Some(error.message));
         Self { origin, status: "invalid", error, code, ..Self::default() }
+    }
+}
+
+impl Tiling {
+    /// The name in JSON and on the command line.
+    pub(crate) fn short_name(self) -> &'static str {
+        ["square", "hex", "tri", "octo"][self as usize]
     }
 }
 

@@ -125,11 +125,6 @@ impl Answer {
         self.play_all(Game::new(level), environment)
     }
 
-    /// The answer as played from a game's position, in moves for [`Game::to_level`].
-    pub(super) fn moves_from(&self, game: &Game, environment: bool) -> Result<Moves, Error> {
-        Ok(self.play_all(game.restarted(), environment)?.moves())
-    }
-
     pub(super) fn play_all(&self, mut game: Game, environment: bool) -> Result<Game, Error> {
         let fault = self.play(&mut game, environment).fault;
         fault.map_or(Ok(game), |fault| Err(Error::new(ErrorCode::IllegalMoves, fault)))

@@ -1,5 +1,6 @@
 //! Why a request is refused.
 
+use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -63,6 +64,13 @@ impl Error {
         Self::new(ErrorCode::BadRequest, message)
     }
 
+    /// The fault that a panic stands for.
+    pub(crate) fn of_panic(panic: &dyn Any) -> Self {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref().copied()).unwrap_or("a panic");
+        Self::new(ErrorCode::Internal, text).at("internal error")
+    }
+
     /// Puts the place of the fault, such as the name of a field, in front of the message.
     #[must_use]
     pub fn at(self, place: impl fmt::Display) -> Self {
@@ -116,9 +124,5 @@ impl From<SolutionError> for Error {
 /// # Errors
 /// If the work panics.
 pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref().copied()).unwrap_or("a panic");
-        Error::new(ErrorCode::Internal, text).at("internal error")
-    })
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Error::of_panic(&*panic))
 }

@@ -70,14 +70,7 @@ pub struct NewLevel {
 
 impl Serialize for NewLevel {
     fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Both<'a, T> {
-            #[serde(flatten)]
-            usual: T,
-            #[serde(flatten)]
-            own: &'a LevelFields,
-        }
-        Both { usual: self.record.with_actions(self.actions), own: &self.fields }.serialize(to)
+        self.record.with_fields(self.actions, &self.fields).serialize(to)
     }
 }
 

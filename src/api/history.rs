@@ -84,7 +84,7 @@ impl GainHistory {
     /// The time of each gain, and the moves and the pushes that the gain saved.
     pub fn savings(&self) -> impl Iterator<Item = (f64, [i64; 2])> {
         let pairs = self.0.iter().zip(self.gains());
-        pairs.map(|(before, gain)| (gain.seconds, saved(before.cost(), gain.cost())))
+        pairs.map(|(before, gain)| (gain.seconds, before.cost().saved_by(gain.cost())))
     }
 
     pub(super) fn given(&self) -> Option<Cost> {
@@ -111,9 +111,11 @@ impl GainHistory {
     }
 }
 
-/// The moves and the pushes that are saved between two solutions. One may be negative.
-pub(crate) fn saved(before: Cost, after: Cost) -> [i64; 2] {
-    [Cost::moves, Cost::pushes].map(|count| i64::from(count(before)) - i64::from(count(after)))
+impl Cost {
+    /// The moves and the pushes that another solution saves. One may be negative.
+    pub(crate) fn saved_by(self, other: Self) -> [i64; 2] {
+        [Self::moves, Self::pushes].map(|count| i64::from(count(self)) - i64::from(count(other)))
+    }
 }
 
 /// Adds the gains of a run to a history, as the run's threads report them.

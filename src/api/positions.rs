@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::history::rounded;
 use super::question::Question;
 use super::record::Record;
 use super::solve::Resolution;
@@ -141,6 +142,6 @@ pub fn distances(oracle: &mut Oracle, Question { options, game, .. }: &Question)
         steps: directions.iter().map(|&way| (way.letter(), found.after(way).into())).collect(),
         optimal: found.optimal().map(|way| way.letter()).collect(),
         metric: options.metric,
-        seconds: start.elapsed().as_micros() as f64 / 1e6,
+        seconds: rounded(start.elapsed().as_secs_f64()),
     }
 }

@@ -136,6 +136,13 @@ impl Question {
         })
     }
 
+    /// The question's solution as played from its position, in moves for [`Game::to_level`].
+    pub(super) fn played_solution(&self) -> Result<Option<Moves>, Error> {
+        let Some(answer) = &self.solution else { return Ok(None) };
+        let played = answer.play_all(self.game.restarted(), self.environment);
+        Ok(Some(played.map_err(|error| error.at("`solution`"))?.moves()))
+    }
+
     /// Whether nothing is left to solve.
     pub fn is_won(&self) -> bool {
         self.game.is_solved() || !self.requires_push && self.game.is_solved_without_push()

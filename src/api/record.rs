@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::actions::Numbering;
 use super::error::{Error, ErrorCode};
-use super::history::{GainHistory, rounded, saved};
+use super::history::{GainHistory, rounded};
 use crate::game::referee::Count;
 use crate::{Cost, Level, Metric, Moves, Options, Outcome, Position, Proven, Status, verify};
 
@@ -207,6 +207,18 @@ impl Record {
         LaidOut { record: self, layout: Layout::Json, actions }
     }
 
+    /// The JSON of solving, and then the fields of some struct or map.
+    pub fn with_fields(&self, actions: Option<Numbering>, more: impl Serialize) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Both<A, B> {
+            #[serde(flatten)]
+            usual: A,
+            #[serde(flatten)]
+            more: B,
+        }
+        Both { usual: self.with_actions(actions), more }
+    }
+
     /// A row of a table: the fields that every record has, and with a numbering `actions`.
     pub fn row(&self, actions: Option<Numbering>) -> impl Serialize {
         LaidOut { record: self, layout: Layout::Row, actions }
@@ -236,7 +248,7 @@ impl Record {
     pub fn gain(&self) -> Option<[i64; 2]> {
         let differs =
             |(given, cost): &(Cost, Cost)| given != cost || self.given_counts != self.counts;
-        self.given.zip(self.cost()).filter(differs).map(|(given, cost)| saved(given, cost))
+        self.given.zip(self.cost()).filter(differs).map(|(given, cost)| given.saved_by(cost))
     }
 
     /// Takes another result's given solution. A history that starts elsewhere is dropped.

@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::actions::Numbering;
 use super::error::Error;
+use super::history::rounded;
 use super::question::Question;
 use super::record::Record;
 use super::start::Start;
@@ -33,11 +34,8 @@ pub struct Assessment {
 /// # Errors
 /// If the question's own solution does not solve the level.
 pub fn review(question: &Question) -> Result<Assessment, Error> {
-    let intended = match &question.solution {
-        Some(answer) => {
-            let played = answer.moves_from(&question.game, question.environment);
-            Start::Given(played.map_err(|error| error.at("`solution`"))?)
-        }
+    let intended = match question.played_solution()? {
+        Some(moves) => Start::Given(moves),
         None if question.is_played => Start::Scratch,
         None => Start::AnyStored,
     };
@@ -99,7 +97,7 @@ impl Assessment {
                 .and(review)
                 .map(|it| it.shortcut.is_some())
                 .filter(|&is_found| is_found || is_tested),
-            review_seconds: (self.seconds * 1e6).round() / 1e6,
+            review_seconds: rounded(self.seconds),
         }
     }
 }

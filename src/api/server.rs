@@ -176,11 +176,6 @@ impl PendingAnswer {
         self.solving.run_for(time).is_some()
     }
 
-    /// The run, for its [progress](Solving::progress) and its [result](Solving::result).
-    pub fn solving(&self) -> &Solving {
-        &self.solving
-    }
-
     /// The answer so far, with the best solution and the best bound.
     pub fn answer(&self) -> String {
         self.id.reply(self.solving.resolution(&self.question))

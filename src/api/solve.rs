@@ -108,11 +108,8 @@ impl Solving {
     /// As [`optimize`].
     pub fn optimizing(question: &Question, request: &OptimizeRequest) -> Result<Self, Error> {
         let (position, allowance) = (question.game.to_level(), Allowance::new(&question.options));
-        let start = match &question.solution {
-            Some(answer) => {
-                let played = answer.moves_from(&question.game, question.environment);
-                Start::Given(played.map_err(|error| error.at("`solution`"))?)
-            }
+        let start = match question.played_solution()? {
+            Some(moves) => Start::Given(moves),
             None if question.is_played => {
                 let cause = "with `after`, `optimize` needs a `solution`";
                 return Err(Error::new(ErrorCode::NoSolution, cause));

@@ -44,7 +44,7 @@ impl Why {
     }
 
     /// As [`Why::of`], with an oracle. The move that lost is looked for if the game `is_played`.
-    pub(crate) fn after_search(
+    pub(super) fn after_search(
         oracle: &mut Oracle,
         game: &Game,
         is_played: bool,

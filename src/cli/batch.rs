@@ -1,6 +1,8 @@
 //! A batch as its user sees it: the results in order, a display of the progress, and a summary.
 
 use std::io::IsTerminal;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -11,7 +13,7 @@ use super::print::text::{self, short_name};
 use super::{interrupt, output};
 use crate::api::ResultCounts;
 use crate::files::batch::{Batch, BatchProgress, Counter, LevelProgress, Slot};
-use crate::files::input::Item;
+use crate::files::input::{Item, Items};
 use crate::{MemoryLimit, Options, Status};
 
 /// How often the waiting thread looks for a signal.
@@ -36,11 +38,26 @@ pub(crate) struct ShownBatch<'a> {
 impl ShownBatch<'_> {
     /// Runs a [`Batch`] and prints its results. A batch of several levels ends with a summary.
     /// After a second signal, the levels in flight are not waited for.
+    ///
+    /// Each level that can be read is offered to `admit` with its index, and each fault is reported
+    /// as it is met. Returns the totals, and whether there was no such fault.
     pub fn run(
         mut self,
-        levels: impl Iterator<Item = (u64, Item)> + Send + 'static,
+        items: Items,
+        admit: impl Fn(u64, &Item) -> bool + Send + 'static,
         work: impl Fn(u64, &Item, &mut Slot<'_>) -> Result<()> + Send + Sync + 'static,
-    ) -> Result<ResultCounts> {
+    ) -> Result<(ResultCounts, bool)> {
+        let has_read_all = Arc::new(AtomicBool::new(true));
+        let flag = Arc::clone(&has_read_all);
+        let report = move |error: &anyhow::Error| {
+            // A signal cuts a stream short, which is no fault of the stream's.
+            if !interrupt::is_raised() {
+                output::error(format_args!("{error:#}"));
+            }
+            flag.store(false, Relaxed);
+        };
+        let levels = (0..).zip(items.filter_map(move |item| item.inspect_err(&report).ok()));
+        let levels = levels.filter(move |(index, item)| admit(*index, item));
         let (start, options, header) = (Instant::now(), self.options, self.format.header());
         let emit = move |row, text: &str| match row {
             0 => output::print(&header).and_then(|()| output::print(text)),
@@ -48,9 +65,7 @@ impl ShownBatch<'_> {
         };
         let workers = if self.parallel { options.threads } else { 1 };
         let batch = Batch::start(options, workers, levels, work, emit)?;
-        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-        let is_shown = self.progress && std::io::stderr().is_terminal() && !is_dumb;
-        let mut display = is_shown.then(Display::new);
+        let mut display = (self.progress && output::can_show_progress()).then(Display::new);
         while !batch.wait(POLL) && !interrupt::is_repeated() {
             // Before the first level there is no progress: someone may still be typing it.
             if let Some(display) = display.as_mut().filter(|display| display.is_due())
@@ -63,7 +78,7 @@ impl ShownBatch<'_> {
 
         let (tally, unsolved) = batch.totals()?;
         if tally.levels() == 0 || interrupt::is_repeated() {
-            return Ok(tally);
+            return Ok((tally, has_read_all.load(Relaxed)));
         }
         output::print(&self.format.footer(&tally))?;
         output::count_hidden_warnings();
@@ -79,7 +94,7 @@ impl ShownBatch<'_> {
             // In a log, the summary is one line.
             output::note(lines.join(if std::io::stderr().is_terminal() { "\n" } else { " | " }));
         }
-        Ok(tally)
+        Ok((tally, has_read_all.load(Relaxed)))
     }
 }
 

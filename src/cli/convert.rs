@@ -1,6 +1,5 @@
 //! `convert`: write levels in another format, and edit them on the way.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -158,8 +157,7 @@ impl Args {
     /// The difficulty of each level, with progress on a terminal.
     fn rate(&self, levels: &[Level]) -> Vec<Option<f64>> {
         self.limits.tune_allocator();
-        let is_shown = std::io::stderr().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let is_shown = output::can_show_progress();
         let shown = Mutex::new(Instant::now());
         let watch = |done| {
             let mut shown = shown.lock();

@@ -1,6 +1,6 @@
 //! `generate`: make levels, and print or store each as it comes.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -11,11 +11,10 @@ use anyhow::{Context, Result, anyhow};
 
 use super::args::{LimitArgs, MetricArgs};
 use super::exit::Exit;
-use super::input::{self, Grid, InputArgs, LevelList};
+use super::input::{self, InputArgs, LevelList};
 use super::print::{FormatArgs, OutputFormat, Prose};
 use super::{interrupt, output, save};
 use crate::api::{Generating, LevelFields, NewLevel, ResultCounts};
-use crate::files::machine::tune_allocator;
 use crate::files::save::{Target, add_solution};
 use crate::files::wording::{counted, place, shown_path};
 use crate::generate::{LevelSet, Order, Range, Size};
@@ -61,7 +60,7 @@ pub(crate) struct Args {
 
     /// The grid, also of the levels that are read [default: square]
     #[arg(long, value_name = "GRID")]
-    tiling: Option<Grid>,
+    tiling: Option<Tiling>,
 
     /// Leave no spare floor and no idle box
     #[arg(long)]
@@ -167,22 +166,18 @@ struct Counters {
 
 impl Args {
     fn order(&self, from: Vec<Level>, unlike: LevelSet) -> Order {
-        let Self {
-            count, seed, size, boxes, moves, pushes, difficulty, tight, hardest, ramp, ..
-        } = *self;
-        let tiling = self.tiling.map(Tiling::from);
         Order {
-            count,
-            seed,
-            tiling,
-            size,
-            boxes,
-            moves,
-            pushes,
-            difficulty,
-            tight,
-            hardest,
-            ramp,
+            count: self.count,
+            seed: self.seed,
+            tiling: self.tiling,
+            size: self.size,
+            boxes: self.boxes,
+            moves: self.moves,
+            pushes: self.pushes,
+            difficulty: self.difficulty,
+            tight: self.tight,
+            hardest: self.hardest,
+            ramp: self.ramp,
             from,
             unlike,
         }
@@ -226,7 +221,7 @@ impl Args {
     fn show_progress(&self, counters: &Counters, done: &mpsc::Receiver<()>) {
         let start = Instant::now();
         let unit = if self.metric.metric().moves_first() { "moves" } else { "pushes" };
-        while io::stderr().is_terminal()
+        while output::can_show_progress()
             && done.recv_timeout(Duration::from_millis(400)) == Err(RecvTimeoutError::Timeout)
         {
             let (made, seconds) = (counters.made.load(Relaxed), start.elapsed().as_secs());
@@ -243,7 +238,7 @@ impl Args {
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (start, counters, metric) =
         (Instant::now(), Arc::<Counters>::default(), args.metric.metric());
-    tune_allocator(args.limits.memory(), args.limits.threads());
+    args.limits.tune_allocator();
     let file = args.output.as_ref().filter(|&path| path != "-");
     let file = file.map(|path| save::level_file(path, None)).transpose()?;
     let inputs = input::on_grid(args.tiling);

@@ -62,8 +62,7 @@ fn shown(game: &Game, steps: &Moves, style: Option<Style>) -> (String, String) {
 impl Args {
     fn print(&self, question: &Question, answer: &Resolution) -> Result<()> {
         let (Question { game, options, .. }, record) = (question, &answer.record);
-        let is_terminal = std::io::IsTerminal::is_terminal(&std::io::stdout());
-        let style = (!self.format.quiet).then(|| Style::for_stream(is_terminal));
+        let style = self.format.board_style();
         match (self.format.format(), answer.hint.clone().flatten()) {
             (OutputFormat::Text, Some(steps)) => {
                 let (board, words) = shown(game, &steps, style);
@@ -94,8 +93,7 @@ impl Args {
 
     fn invalid(&self, item: &Item, error: &Error) -> Result<Exit> {
         let record = Record::of(item, self.search.metric.metric()).with_error(error.clone());
-        let extras = extras(&Why::default(), None);
-        let prose = Prose { board: item.board.clone(), extras, ..Prose::default() };
+        let prose = Prose { extras: extras(&Why::default(), None), ..Prose::of_board(&item.board) };
         self.format.print_one(&record, &prose).map(|()| Exit::Failure)
     }
 }
@@ -108,8 +106,7 @@ fn extras(why: &Why, steps: Option<&Moves>) -> print::Extras {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let after = args.after.as_ref().map(|argument| args.input.read_moves(argument));
-    let after = after.transpose().context("--after")?;
+    let after = args.input.moves_of("--after", &args.after)?;
     let options = args.search.options();
     let item = args.input.within(&options).open_one("hint")?;
     let level = match &item.level {
@@ -138,8 +135,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         text::note_required_push(&item.file, item.number);
     }
 
-    let limits = &args.search.limits;
-    limits.tune_allocator();
+    args.search.limits.tune_allocator();
     let mut oracle = Oracle::new(level, &question.options).requiring_push(question.requires_push);
     let answer = api::hint(&mut oracle, &question);
     args.print(&question, &answer).map(|()| answer.record.status.exit())

@@ -29,7 +29,7 @@ pub(crate) struct Args {
 fn line(taken: &Taken) -> String {
     let Taken { file, level, from_file, from_level, moves, pushes, best_in, .. } = taken;
     let (to, from) = (place(file, *level), place(from_file, *from_level));
-    format!("{to}: took {moves}/{pushes} from {from} (best in {})", best_in.join(" and "))
+    format!("{to}: took {moves}/{pushes} from {from} (best in {})\n", best_in.join(" and "))
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
@@ -38,9 +38,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let MergeReport { taken, lacking, is_complete } = merge(&into, &args.from)?;
     output::outlive_reader();
     for taken in &taken {
-        output::print(
-            &(if args.json { serde_json::to_string(taken)? } else { line(taken) } + "\n"),
-        )?;
+        output::print(&if args.json { output::json_line(taken) } else { line(taken) })?;
     }
     let (shown, solutions) = (into.shown(), counted(taken.len() as u64, "solution", "solutions"));
     let levels =

@@ -1,6 +1,6 @@
 //! `optimize`: shorten a given solution, or those stored with each level.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::args::{LimitArgs, MetricArgs, RulesArgs};
 use super::exit::Exit;
@@ -61,8 +61,8 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let given = args.solution.as_ref().map(|argument| args.input.read_moves(argument));
-    let start = given.transpose().context("--solution")?.map_or(Start::Stored, Start::Given);
+    let start =
+        args.input.moves_of("--solution", &args.solution)?.map_or(Start::Stored, Start::Given);
     let options = args.limits.options().metric(args.metric.metric()).rules(args.rules.rules());
     let options = Options { ranking: args.request().ranking(options.metric), ..options };
     RunPlan::new(&args.input, &args.run, &args.limits, options, start).run()

@@ -5,6 +5,7 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
 #[cfg(unix)]
 use std::os::unix::fs::FileTypeExt;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Context;
@@ -13,6 +14,7 @@ use parking_lot::Mutex;
 
 use crate::files::notice::{Notice, Notify};
 use crate::files::wording::{is_unsafe, sanitize};
+use crate::render::Style;
 
 /// How many warnings of one kind are shown before the rest are only counted.
 const SHOWN_OF_A_KIND: u64 = 5;
@@ -24,6 +26,17 @@ static DISPLAY: Mutex<Option<ProgressBar>> = Mutex::new(None);
 /// For each kind of warning: how many there were, and the text of the last.
 static WARNINGS: Mutex<BTreeMap<String, (u64, String)>> = Mutex::new(BTreeMap::new());
 static OUTLIVES_READER: AtomicBool = AtomicBool::new(false);
+
+/// How boards are drawn on standard output.
+pub(crate) fn style() -> Style {
+    static STYLE: LazyLock<Style> = LazyLock::new(|| Style::for_stream(io::stdout().is_terminal()));
+    *STYLE
+}
+
+/// Whether standard error is a terminal that can show progress.
+pub(crate) fn can_show_progress() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
 
 /// Shows these lines on standard error, a terminal, until the next call.
 pub(crate) fn show_progress(lines: &[String]) {
@@ -81,6 +94,11 @@ fn escaped(text: &str) -> String {
         }
     }
     safe
+}
+
+/// Plain data as a line of JSON.
+pub(crate) fn json_line(data: impl serde::Serialize) -> String {
+    serde_json::to_string(&data).expect("plain data serializes") + "\n"
 }
 
 /// Writes text to standard output, at once. Pass the error up: a closed pipe ends the run quietly.

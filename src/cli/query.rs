@@ -60,8 +60,7 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, Error
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     interrupt::exit_on_signal();
-    let limits = &args.search.limits;
-    limits.tune_allocator();
+    args.search.limits.tune_allocator();
     let server = Server::new(Defaults {
         options: args.search.options(),
         reading: args.legend.clone().into_iter().fold(ReadOptions::new(), ReadOptions::legend),

@@ -14,6 +14,8 @@ use super::print::text::place;
 use super::save;
 use super::{interrupt, output};
 use crate::api::{self, Question, Start};
+use crate::files::output::OutputFile;
+use crate::files::wording::shown_path;
 use crate::render::{Panel, Picture, Scene, Sheet, caption};
 use crate::{Algorithm, Level, Moves, Status};
 
@@ -73,7 +75,7 @@ struct Written<'a> {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let extension = args.output.extension().unwrap_or_default().to_ascii_lowercase();
-    let path = sanitize(&args.output.to_string_lossy()).into_owned();
+    let path = shown_path(&args.output);
     let kind = match extension.to_str() {
         Some("svg") => Kind::Svg,
         Some("png") => Kind::Png,
@@ -82,48 +84,50 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     interrupt::exit_on_signal();
     // A file that cannot be written is reported before the search and the drawing.
-    save::output_file(&args.output)?;
-    draw(args, kind)
+    let file = &save::output_file(&args.output)?;
+    let given = args.input.moves_of("--solution", &args.solution)?;
+    let input = args.input.within(&args.search.options());
+    if given.is_some() || kind == Kind::Gif {
+        let item = input.open_one(if given.is_some() { "--solution" } else { "a GIF" })?;
+        return draw_level(args, kind, file, &item, given);
+    }
+    let mut items = input.open().peekable();
+    let first = items.next().context("no level found")?;
+    match items.peek() {
+        None => draw_level(args, kind, file, &first?, None),
+        Some(_) => draw_sheet(args, kind, file, std::iter::once(first).chain(items)),
+    }
 }
 
 /// Writes the file, which shows so many levels, from its parts.
-fn write(args: &Args, levels: usize, mut parts: impl Iterator<Item = Vec<u8>>) -> Result<()> {
-    let (file, output) = (save::output_file(&args.output)?, &args.output.to_string_lossy());
+fn write(
+    args: &Args,
+    file: &OutputFile,
+    levels: usize,
+    mut parts: impl Iterator<Item = Vec<u8>>,
+) -> Result<()> {
     let mut draft = BufWriter::new(file.workspace()?);
     let mut fill = || -> io::Result<u64> {
         parts.try_for_each(|part| draft.write_all(&part))?;
         let bytes = draft.stream_position()?;
         draft.rewind().map(|()| bytes)
     };
-    let bytes = fill().with_context(|| cannot_write(args))?;
+    let bytes = fill().with_context(|| file.cannot_write())?;
     file.replace(draft.get_ref())?;
     if args.json {
-        output::print(&(serde_json::to_string(&Written { output, levels, bytes })? + "\n"))?;
+        let output = &args.output.to_string_lossy();
+        output::print(&output::json_line(Written { output, levels, bytes }))?;
     }
     Ok(())
 }
 
-fn cannot_write(args: &Args) -> String {
-    format!("cannot write {}", sanitize(&args.output.to_string_lossy()))
-}
-
-fn draw(args: &Args, kind: Kind) -> Result<Exit> {
-    let given = args.solution.as_deref().map(|moves| args.input.read_moves(moves)).transpose()?;
-    let input = args.input.within(&args.search.options());
-    if given.is_some() || kind == Kind::Gif {
-        let item = input.open_one(if given.is_some() { "--solution" } else { "a GIF" })?;
-        return draw_level(args, kind, &item, given);
-    }
-    let mut items = input.open().peekable();
-    let first = items.next().context("no level found")?;
-    match items.peek() {
-        None => draw_level(args, kind, &first?, None),
-        Some(_) => draw_sheet(args, kind, std::iter::once(first).chain(items)),
-    }
-}
-
 /// Faults are reported, and the other levels are drawn.
-fn draw_sheet(args: &Args, kind: Kind, items: impl Iterator<Item = Result<Item>>) -> Result<Exit> {
+fn draw_sheet(
+    args: &Args,
+    kind: Kind,
+    file: &OutputFile,
+    items: impl Iterator<Item = Result<Item>>,
+) -> Result<Exit> {
     let (memory, mut bytes) = (args.search.options().memory.bytes(), 0);
     let (mut panels, mut files, mut exit) = (Vec::new(), Vec::new(), Exit::Success);
     let mut report = |fault: String| {
@@ -133,11 +137,8 @@ fn draw_sheet(args: &Args, kind: Kind, items: impl Iterator<Item = Result<Item>>
     for item in items {
         let Ok(item) = item.inspect_err(|error| report(format!("{error:#}"))) else { continue };
         if let Err(cause) = &item.level {
-            report(format!(
-                "{} is invalid: {}",
-                place(&item.file, item.number),
-                sanitize(&cause.message)
-            ));
+            let (place, cause) = (place(&item.file, item.number), sanitize(&cause.message));
+            report(format!("{place} is invalid: {cause}"));
         }
         let caption = sheet_caption(item.number, item.title.as_deref());
         let panel = Panel::new(item.level.as_ref().ok(), caption);
@@ -162,11 +163,11 @@ fn draw_sheet(args: &Args, kind: Kind, items: impl Iterator<Item = Result<Item>>
     };
     let sheet = Sheet::new(&panels, &sanitize(heading), args.cell_size, args.columns);
     if kind == Kind::Svg {
-        write(args, panels.len(), sheet.svg().map(String::into_bytes))?;
+        write(args, file, panels.len(), sheet.svg().map(String::into_bytes))?;
     } else {
         let advise = |error| anyhow!("{error}; choose levels with -l, or write SVG");
-        let png = sheet.png().map_err(advise).with_context(|| cannot_write(args))?;
-        write(args, panels.len(), [png].into_iter())?;
+        let png = sheet.png().map_err(advise).with_context(|| file.cannot_write())?;
+        write(args, file, panels.len(), [png].into_iter())?;
     }
     Ok(exit)
 }
@@ -180,7 +181,13 @@ fn sheet_caption(number: usize, title: Option<&str>) -> String {
     }
 }
 
-fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Result<Exit> {
+fn draw_level(
+    args: &Args,
+    kind: Kind,
+    file: &OutputFile,
+    item: &Item,
+    given: Option<Moves>,
+) -> Result<Exit> {
     let level = item
         .level
         .as_ref()
@@ -215,7 +222,7 @@ fn draw_level(args: &Args, kind: Kind, item: &Item, given: Option<Moves>) -> Res
         Kind::Png => picture.png(),
         Kind::Gif => picture.gif(start, &moves, args.speed),
     };
-    write(args, 1, [bytes.with_context(|| cannot_write(args))?].into_iter())?;
+    write(args, file, 1, [bytes.with_context(|| file.cannot_write())?].into_iter())?;
     Ok(Exit::Success)
 }
 

@@ -1,6 +1,5 @@
 //! `report`: merge journals into one result for each level, compare runs, and plot them.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -8,13 +7,14 @@ use anyhow::{Result, ensure};
 use super::args::MetricArgs;
 use super::exit::Exit;
 use super::output;
-use super::print::{FormatArgs, OutputFormat, Prose, history, printable, text};
+use super::print::{FormatArgs, OutputFormat, Prose, history, text};
 use super::save;
 use crate::Game;
 use crate::api::{GainTotals, Record, ResultCounts};
 use crate::files::journal::{Comparison, Entry, LOST_CLAIMS, Merged, Series, plot};
 use crate::files::save::Additions;
-use crate::render::{Scene, Style};
+use crate::files::wording::sanitize;
+use crate::render::Scene;
 
 /// Output is gathered into pieces of about this size.
 const CHUNK_BYTES: usize = 1 << 16;
@@ -47,21 +47,19 @@ pub(crate) struct Args {
 impl Args {
     fn series(&self, journals: &[PathBuf]) -> Option<Series> {
         let (_, first) = self.plot.as_ref().zip(journals.first())?;
-        let more = if journals.len() > 1 {
-            format!(" and {} more", journals.len() - 1)
-        } else {
-            String::new()
-        };
-        Some(Series::new(format!("{}{more}", first.display())))
+        Some(Series::new(match journals.len() - 1 {
+            0 => first.display().to_string(),
+            more => format!("{} and {more} more", first.display()),
+        }))
     }
 
-    fn prose(&self, entry: &Entry, style: Style) -> Prose {
+    fn prose(&self, entry: &Entry) -> Prose {
         let Entry { puzzle, result, .. } = entry;
         if self.format.format() != OutputFormat::Text {
             return Prose::default();
         }
         let Some(mut level) = puzzle.level() else {
-            let board = puzzle.board.lines().map(|row| printable(row) + "\n").collect();
+            let board = puzzle.board.lines().map(|row| format!("{}\n", sanitize(row))).collect();
             return Prose { board, ..Prose::default() };
         };
         if let Some(after) = &puzzle.after {
@@ -75,7 +73,7 @@ impl Args {
         if entry.has_lost_claims {
             details.insert_str(0, &format!("Unconfirmed: {LOST_CLAIMS}.\n"));
         }
-        let board = Scene::of_level(&level).text(style);
+        let board = Scene::of_level(&level).text(output::style());
         Prose { board, details, ..Prose::default() }
     }
 }
@@ -99,7 +97,6 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         comparison = Some(Comparison::new(&baseline, metric, visit)?);
     }
 
-    let style = Style::for_stream(std::io::stdout().is_terminal());
     let open = |path| Additions::new(save::level_file(path, None)?, crate::ReadOptions::new());
     let mut collection = args.output.as_deref().map(open).transpose()?;
     let writes_files = args.plot.is_some() || collection.is_some();
@@ -109,9 +106,9 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     for entry in merged.best(metric) {
         let entry = entry?;
         chunk += &match comparison.as_mut().map(|comparison| comparison.add(&entry)) {
-            Some(line) if format == OutputFormat::Json => serde_json::to_string(&line)? + "\n",
+            Some(line) if format == OutputFormat::Json => output::json_line(line),
             Some(line) => format!("{line}\n"),
-            None => args.format.render(tally.levels(), &entry.result, &args.prose(&entry, style)),
+            None => args.format.render(tally.levels(), &entry.result, &args.prose(&entry)),
         };
         tally.add(&entry.result);
         gains.add(&entry.result.history);

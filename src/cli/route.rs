@@ -1,17 +1,15 @@
 //! `route`: the best way for one box, or for the player, while the other boxes stay put.
 
-use std::io::IsTerminal;
-
 use anyhow::{Context, Result, bail};
 
 use super::args::MetricArgs;
 use super::exit::Exit;
 use super::input::InputArgs;
 use super::output;
-use super::print::text::{counted, heading};
+use super::print::text::counted;
 use super::print::{FormatArgs, OutputFormat, Prose, extras};
 use crate::api::{self, Question, Record, RouteRequest};
-use crate::render::{Mark, Scene, Style};
+use crate::render::{Mark, Scene};
 use crate::{Options, Position, Status};
 
 #[derive(clap::Args, Debug)]
@@ -45,28 +43,22 @@ fn parse_position(text: &str) -> Result<Position, &'static str> {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let after = args.after.as_deref().map(|moves| args.input.read_moves(moves)).transpose()?;
+    let after = args.input.moves_of("--after", &args.after)?;
     let item = args.input.open_one("route")?;
-    let (metric, style) =
-        (args.metric.metric(), Style::for_stream(std::io::stdout().is_terminal()));
+    let (metric, style) = (args.metric.metric(), output::style());
     let blank = Record::of(&item, metric);
     let print = |record: Record, prose| {
         args.format.print_one(&record, &prose).map(|()| record.status.exit())
     };
     let level = match &item.level {
         Ok(level) => level,
-        Err(cause) => {
-            return print(
-                blank.with_error(cause.clone()),
-                Prose { board: item.board, ..Prose::default() },
-            );
-        }
+        Err(cause) => return print(blank.with_error(cause.clone()), Prose::of_board(&item.board)),
     };
     let mut question = Question::about(level, &Options::new().metric(metric));
     question.origin = (&item).into();
     question.game.play(&after.unwrap_or_default()).context("--after is illegal")?;
     let scene = Scene::of_game(&question.game);
-    let mut prose = Prose { board: scene.text(style), ..Prose::default() };
+    let mut prose = Prose::of_board(&scene.text(style));
     let [cargo, to] = [args.cargo, args.to].map(|it| it.map(|at| [at.x(), at.y()]));
     let routing = match api::route(&question, &RouteRequest { cargo, to }) {
         Ok(routing) => routing,
@@ -86,7 +78,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             print(routing.record, prose)
         }
         (Some(cells), OutputFormat::Text) => {
-            let mut text = heading(&item.file, item.number, item.title.as_deref());
+            let mut text = item.heading();
             if !args.format.quiet {
                 text += &scene.marked(cells.iter().copied(), Mark::Reach).text(style);
             }

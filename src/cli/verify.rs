@@ -112,9 +112,8 @@ impl Args {
 
     /// What stands above a level's findings.
     fn heading(&self, item: &Item, is_first: bool) -> String {
-        let heading = text::heading(&item.file, item.number, item.title.as_deref());
-        [if is_first { "" } else { "\n" }, &heading, if self.quiet { "" } else { &item.board }]
-            .concat()
+        let board = if self.quiet { "" } else { &item.board };
+        format!("{}{}{board}", if is_first { "" } else { "\n" }, item.heading())
     }
 }
 
@@ -160,7 +159,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                 finding = finding.allowing_solved();
             }
             output::print(&match (args.is_json(), index) {
-                (true, _) => serde_json::to_string(&finding)? + "\n",
+                (true, _) => output::json_line(&finding),
                 (_, 0) => {
                     args.heading(&item, checked == 0)
                         + &super::print::finding(&finding, args.verbose)

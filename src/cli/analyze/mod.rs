@@ -2,7 +2,6 @@
 
 mod text;
 
-use std::io::IsTerminal;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
@@ -14,7 +13,6 @@ use super::output;
 use super::print::{FormatArgs, OutputFormat};
 use crate::api::{AnalyzeRequest, Description};
 use crate::files::machine::default_threads;
-use crate::render::Style;
 
 /// The most levels that are read ahead, and the most that are described between two writes.
 const ROUND: usize = 2048;
@@ -85,7 +83,6 @@ fn describe_all(input: &InputArgs, view: &View, threads: usize) -> Result<Exit> 
     let (sender, receiver) = sync_channel(ROUND);
     let mut items = input.open_with(true);
     let reader = thread::spawn(move || _ = items.try_for_each(|item| sender.send(item).ok()));
-    let style = Style::for_stream(std::io::stdout().is_terminal());
     let (mut exit, mut is_first) = (Exit::Success, true);
     while let Ok(first) = receiver.recv() {
         let mut round = Vec::new();
@@ -95,8 +92,7 @@ fn describe_all(input: &InputArgs, view: &View, threads: usize) -> Result<Exit> 
             }
             round.extend(item.inspect_err(|error| output::error(format_args!("{error:#}"))));
         }
-        let describe =
-            |items: &[Item]| String::from_iter(items.iter().map(|i| view.describe(i, style)));
+        let describe = |items: &[Item]| String::from_iter(items.iter().map(|i| view.describe(i)));
         let text: String = thread::scope(|scope| {
             let mut shares = round.chunks(round.len().div_ceil(threads).max(SHARE));
             let own = shares.next().unwrap_or_default();
@@ -112,7 +108,7 @@ fn describe_all(input: &InputArgs, view: &View, threads: usize) -> Result<Exit> 
 
 impl View {
     /// A line of JSON, or a blank line and a block of text.
-    fn describe(&self, item: &Item, style: Style) -> String {
+    fn describe(&self, item: &Item) -> String {
         let is_json = self.json || self.format == "json";
         let request = AnalyzeRequest { brief: self.brief, cells: self.verbose || !is_json };
         let description = match &item.level {
@@ -120,9 +116,9 @@ impl View {
             Err(cause) => Description::invalid(item.into(), cause.clone()),
         };
         if is_json {
-            serde_json::to_string(&description).expect("plain fields serialise") + "\n"
+            output::json_line(description)
         } else {
-            "\n".to_owned() + &text::block(item, &description, (!self.quiet).then_some(style))
+            "\n".to_owned() + &text::block(item, &description, (!self.quiet).then(output::style))
         }
     }
 }

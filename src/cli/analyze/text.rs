@@ -2,7 +2,7 @@
 
 use crate::api::{Description, MarkedCells};
 use crate::cli::input::{Item, sanitize};
-use crate::cli::print::text::{counted, heading};
+use crate::cli::print::text::counted;
 use crate::render::{Mark, Scene, Style};
 use crate::{Level, Position};
 
@@ -11,7 +11,7 @@ const NARROW: usize = 37;
 
 /// With no style, no board is drawn.
 pub(super) fn block(item: &Item, facts: &Description, style: Option<Style>) -> String {
-    let mut text = heading(&item.file, item.number, item.title.as_deref());
+    let mut text = item.heading();
     let level = match &item.level {
         Ok(level) => level,
         Err(cause) => {

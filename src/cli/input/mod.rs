@@ -3,10 +3,9 @@
 mod moves;
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, anyhow, bail};
+use clap::builder::PossibleValue;
 use clap::{ArgMatches, Command, FromArgMatches};
 
 pub(crate) use self::moves::game_for;
@@ -28,7 +27,7 @@ struct InputFlags {
 
     /// Read every level on this grid, whatever its file says
     #[arg(long, value_name = "GRID", help_heading = "Input")]
-    tiling: Option<Grid>,
+    tiling: Option<Tiling>,
 
     /// Other board characters: ssx, web, reasoning-gym, pairs such as 'X=$,O=.', or seven in place of '# .$*@+'
     #[arg(long, help_heading = "Input", allow_hyphen_values = true)]
@@ -39,28 +38,19 @@ struct InputFlags {
     ignore_labels: bool,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub(crate) enum Grid {
-    Square,
-    Hex,
-    Tri,
-    Octo,
-}
+impl clap::ValueEnum for Tiling {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Square, Self::Hex, Self::Tri, Self::Octo]
+    }
 
-impl From<Grid> for Tiling {
-    fn from(grid: Grid) -> Self {
-        match grid {
-            Grid::Square => Self::Square,
-            Grid::Hex => Self::Hex,
-            Grid::Tri => Self::Tri,
-            Grid::Octo => Self::Octo,
-        }
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.short_name()))
     }
 }
 
 /// No inputs yet. They are read on this grid, or else on the ones that their files name.
-pub(crate) fn on_grid(grid: Option<Grid>) -> InputArgs {
-    let options = grid.map(Tiling::from).into_iter().fold(ReadOptions::new(), ReadOptions::tiling);
+pub(crate) fn on_grid(grid: Option<Tiling>) -> InputArgs {
+    let options = grid.into_iter().fold(ReadOptions::new(), ReadOptions::tiling);
     InputArgs { options, host: &CommandLine, ..InputArgs::default() }
 }
 
@@ -112,26 +102,22 @@ impl Host for CommandLine {
         clipboard_text()
     }
 
+    /// A remedy, by the name of the option that applies it.
     fn advise(&self, remedy: &Remedy) -> String {
-        advise(remedy)
-    }
-}
-
-/// A remedy, by the name of the option that applies it.
-pub(crate) fn advise(remedy: &Remedy) -> String {
-    let option = |legend: &str| {
-        let quote = if legend.contains('=') { "'" } else { "" };
-        format!("--legend {quote}{legend}{quote}")
-    };
-    match remedy {
-        Remedy::Legend(legend) => format!("{} reads it", option(legend)),
-        Remedy::EitherLegend { balanced, usual } => format!(
-            "{} gives one goal for each box, and {} keeps the usual meaning",
-            option(balanced),
-            option(usual)
-        ),
-        Remedy::OwnLegend => "--legend reads other characters".to_owned(),
-        Remedy::MoreMemory => "allow more with --memory".to_owned(),
+        let option = |legend: &str| {
+            let quote = if legend.contains('=') { "'" } else { "" };
+            format!("--legend {quote}{legend}{quote}")
+        };
+        match remedy {
+            Remedy::Legend(legend) => format!("{} reads it", option(legend)),
+            Remedy::EitherLegend { balanced, usual } => format!(
+                "{} gives one goal for each box, and {} keeps the usual meaning",
+                option(balanced),
+                option(usual)
+            ),
+            Remedy::OwnLegend => "--legend reads other characters".to_owned(),
+            Remedy::MoreMemory => "allow more with --memory".to_owned(),
+        }
     }
 }
 
@@ -151,31 +137,9 @@ pub(crate) fn only(mut items: Items, purpose: &str) -> Result<Item> {
     Ok(item)
 }
 
-/// The levels that can be read. Each fault is reported as it is met, and raises the flag.
-pub(crate) fn readable(
-    items: Items,
-    unreadable: &Arc<AtomicBool>,
-) -> impl Iterator<Item = Item> + use<> {
-    let unreadable = Arc::clone(unreadable);
-    let report = move |error: &anyhow::Error| {
-        // A signal cuts a stream short, which is no fault of the stream's.
-        if !interrupt::is_raised() {
-            output::error(format_args!("{error:#}"));
-        }
-        unreadable.store(true, Relaxed);
-    };
-    items.filter_map(move |item| item.inspect_err(&report).ok())
-}
-
 /// The levels in some text, as if it were a file of this name.
 pub(crate) fn from_text(name: &str, text: &str) -> Result<Vec<Item>> {
-    from_text_with(name, text, &ReadOptions::new()).with_context(|| name.to_owned())
-}
-
-/// As [`from_text`], with options. An error does not have the name.
-pub(crate) fn from_text_with(name: &str, text: &str, options: &ReadOptions) -> Result<Vec<Item>> {
-    InputArgs { options: options.clone(), host: &CommandLine, ..InputArgs::default() }
-        .read_text(name, text)
+    on_grid(None).read_text(name, text).with_context(|| name.to_owned())
 }
 
 /// The text on the clipboard.

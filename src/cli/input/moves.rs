@@ -23,6 +23,15 @@ pub(crate) fn game_for(level: &Level, moves: &Moves) -> Result<Game, MoveError> 
 }
 
 impl InputArgs {
+    /// Reads the `MOVES` of an option, if the option is given. An error names the option.
+    pub(crate) fn moves_of(
+        &self,
+        option: &'static str,
+        argument: &Option<String>,
+    ) -> Result<Option<Moves>> {
+        argument.as_deref().map(|it| self.read_moves(it)).transpose().context(option)
+    }
+
     /// Reads a `MOVES` argument: LURD text or words, a file, `-` or `clipboard:`.
     pub(crate) fn read_moves(&self, argument: &str) -> Result<Moves> {
         self.read_with(argument, Answer::spelled(argument).is_some_and(|it| it.is_ok()), parse)

@@ -21,7 +21,6 @@ use anyhow::{Context, Result, ensure};
 use super::args::SearchArgs;
 use super::exit::Exit;
 use super::input::{InputArgs, Item};
-use super::print::text::heading;
 use super::{interrupt, output};
 use crate::Rules;
 use keys::KeyAction;
@@ -60,7 +59,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     ensure!(std::io::stdout().is_terminal(), "play needs a terminal on standard output");
     let open = |path| SolutionFile::new(path, &args.input).map(Arc::new);
     let file = args.output.as_deref().map(open).transpose()?;
-    let moves = args.solution.as_deref().map(|moves| args.input.read_moves(moves)).transpose()?;
+    let moves = args.input.moves_of("--solution", &args.solution)?;
     let levels = match moves {
         Some(_) => vec![args.input.open_one("--solution")?],
         None => read_levels(&args.input)?,
@@ -105,7 +104,7 @@ fn game_on_screen(session: &Session, solutions: &[Solution]) -> Option<String> {
     let (moves, cost) = (game.moves(), game.cost());
     let is_listed = solutions.iter().any(|it| it.moves == moves && it.item.level == item.level);
     let name = if game.is_solved() { "Solution" } else { "Moves" };
-    let heading = heading(&item.file, item.number, item.title.as_deref());
+    let heading = item.heading();
     (cost.moves() > 0 && !is_listed).then(|| format!("{heading}{name} {cost}: {moves}\n"))
 }
 

@@ -16,6 +16,7 @@ use super::session::Session;
 use super::solutions::{Solution, SolutionFile};
 use super::terminal::{self, Terminal};
 use super::view::{self, Frame};
+use crate::api::Error;
 use crate::cli::exit::Exit;
 use crate::cli::interrupt;
 use crate::render::Style;
@@ -72,9 +73,7 @@ pub(super) fn show(
             Err(RecvTimeoutError::Timeout) => {
                 if let Some(Err(panic)) = worker.take_if(|it| it.is_finished()).map(|it| it.join())
                 {
-                    let text = panic.downcast_ref::<String>().map(String::as_str);
-                    let text = text.or(panic.downcast_ref::<&str>().copied());
-                    bail!("internal error: {}", text.unwrap_or("a panic"));
+                    bail!(Error::of_panic(&*panic));
                 }
             }
             Err(RecvTimeoutError::Disconnected) => bail!(BROKEN),

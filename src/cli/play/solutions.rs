@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 
 use crate::cli::input::{InputArgs, Item};
-use crate::cli::print::text;
 use crate::cli::{output, save};
 use crate::files::notice::Notice;
 use crate::files::output::OutputFile;
@@ -25,9 +24,7 @@ pub(super) struct Solution {
 impl Solution {
     /// The level's heading and the moves, as solving prints them.
     pub fn text(&self) -> String {
-        let Self { item, moves } = self;
-        let heading = text::heading(&item.file, item.number, item.title.as_deref());
-        format!("{heading}Solution {}: {moves}\n", moves.cost())
+        format!("{}Solution {}: {}\n", self.item.heading(), self.moves.cost(), self.moves)
     }
 
     fn level(&self) -> &Level {

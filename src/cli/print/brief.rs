@@ -2,9 +2,10 @@
 
 use console::{Alignment, pad_str, truncate_str};
 
-use super::{printable, text};
+use super::text;
 use crate::Proven;
 use crate::api::Record;
+use crate::files::wording::sanitize;
 
 /// The last column stays free, since some terminals wrap as soon as it is filled.
 const COLUMNS: usize = 79;
@@ -21,13 +22,14 @@ pub(super) fn row(record: &Record) -> String {
     if let Some([moves, pushes]) = record.gain() {
         result += &format!(" {:+}/{:+}", -moves, -pushes);
     }
-    let name = text::short_name(&record.file, NAME_COLUMNS);
-    let line = format!(
-        "{} {:>4}  {result:RESULT_COLUMNS$} {:>7.2} s  {}",
-        pad_str(&name, NAME_COLUMNS, Alignment::Left, None),
-        record.level,
-        record.seconds,
-        printable(record.title.as_deref().unwrap_or_default()),
-    );
+    line(record, NAME_COLUMNS, &format!("{result:RESULT_COLUMNS$} {:>7.2} s", record.seconds))
+}
+
+/// A level's file in so many columns, its number, some text, and as much of its title as fits.
+pub(crate) fn line(record: &Record, name_columns: usize, middle: &str) -> String {
+    let name = text::short_name(&record.file, name_columns);
+    let name = pad_str(&name, name_columns, Alignment::Left, None);
+    let title = sanitize(record.title.as_deref().unwrap_or_default());
+    let line = format!("{name} {:>4}  {middle}  {title}", record.level);
     truncate_str(line.trim_end(), COLUMNS, "…").into_owned() + "\n"
 }

@@ -3,8 +3,8 @@
 use csv::{QuoteStyle, WriterBuilder};
 use serde::Serialize;
 
-use super::printable;
 use crate::api::{Numbering, Record};
+use crate::files::wording::sanitize;
 
 pub(super) fn lurd(record: &Record, actions: Option<Numbering>) -> String {
     let line = record.solution.as_ref().and_then(|moves| match actions {
@@ -12,18 +12,6 @@ pub(super) fn lurd(record: &Record, actions: Option<Numbering>) -> String {
         None => Some(moves.to_string()),
     });
     line.unwrap_or_default() + "\n"
-}
-
-pub(super) fn json(record: &Record, actions: Option<Numbering>, more: impl Serialize) -> String {
-    #[derive(Serialize)]
-    struct Line<A, B> {
-        #[serde(flatten)]
-        usual: A,
-        #[serde(flatten)]
-        more: B,
-    }
-    let line = Line { usual: record.with_actions(actions), more };
-    serde_json::to_string(&line).expect("plain fields serialise") + "\n"
 }
 
 pub(super) fn csv_header(actions: Option<Numbering>, more: impl Serialize) -> String {
@@ -51,7 +39,7 @@ fn csv_text(writer: &WriterBuilder, row: impl Serialize) -> String {
 
 /// Disarms with an apostrophe what would start a formula.
 fn cell(text: &str) -> String {
-    let mut text = printable(text);
+    let mut text = sanitize(text).into_owned();
     if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
         text.insert(0, '\'');
     }

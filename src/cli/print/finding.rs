@@ -1,13 +1,13 @@
 //! The verdict on one solution, in words.
 
-use super::printable;
 use crate::api::{Finding, FindingStatus, Remark};
+use crate::files::wording::sanitize;
 
 pub(crate) fn finding(finding: &Finding, verbose: bool) -> String {
     let Finding { moves, pushes, box_lines, box_changes, pushing_sessions, player_lines, .. } =
         finding;
     let mut text = match (finding.saved_game, &finding.saved_game_title) {
-        (Some(number), Some(title)) => format!("Saved game {number} ({})", printable(title)),
+        (Some(number), Some(title)) => format!("Saved game {number} ({})", sanitize(title)),
         (Some(number), None) => format!("Saved game {number}"),
         (None, _) => "The solution".to_owned(),
     };

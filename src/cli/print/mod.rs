@@ -1,6 +1,6 @@
 //! Results in each `--format`.
 
-mod brief;
+pub(crate) mod brief;
 mod data;
 mod finding;
 pub(crate) mod history;
@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use super::output;
 use crate::Moves;
 use crate::api::{Numbering, Record, ResultCounts};
+use crate::render::Style;
 pub(crate) use finding::finding;
 
 const NO_COLUMNS: [(); 0] = [];
@@ -85,19 +86,29 @@ pub(crate) struct Prose {
     pub extras: Extras,
 }
 
+impl Prose {
+    /// For a level of which only the rows can be shown.
+    pub fn of_board(board: &str) -> Self {
+        Self { board: board.to_owned(), ..Self::default() }
+    }
+}
+
 impl FormatArgs {
     pub fn format(&self) -> OutputFormat {
         if self.json { OutputFormat::Json } else { self.format }
     }
 
+    /// How boards are drawn, unless `-q` hides them.
+    pub fn board_style(&self) -> Option<Style> {
+        (!self.quiet).then(output::style)
+    }
+
     /// What comes before the first result.
     pub fn header(&self) -> String {
-        match self.format() {
-            OutputFormat::Csv => self
-                .csv_header
-                .clone()
-                .unwrap_or_else(|| data::csv_header(self.actions, NO_COLUMNS)),
-            OutputFormat::Stats => stats::header(),
+        match (self.format(), &self.csv_header) {
+            (OutputFormat::Csv, Some(header)) => header.clone(),
+            (OutputFormat::Csv, None) => data::csv_header(self.actions, NO_COLUMNS),
+            (OutputFormat::Stats, _) => stats::header(),
             _ => String::new(),
         }
     }
@@ -116,7 +127,7 @@ impl FormatArgs {
 
     /// A result as a line of JSON, with a command's own fields after the usual ones.
     pub fn json_with(&self, record: &Record, more: impl serde::Serialize) -> String {
-        data::json(record, self.actions, more)
+        output::json_line(record.with_fields(self.actions, more))
     }
 
     /// A result as a row of CSV, with the fields of a command's own struct after the usual ones.
@@ -145,9 +156,4 @@ impl FormatArgs {
         tally.add(record);
         output::print(&(self.header() + &self.render(0, record, prose) + &self.footer(&tally)))
     }
-}
-
-/// Users' text, safe for a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    super::input::sanitize(text).into_owned()
 }

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::time::SystemTime;
 
-use super::printable;
 use crate::Status;
 use crate::api::{Record, ResultCounts};
+use crate::files::wording::sanitize;
 
 const SOLVER: &str = concat!("sokosolve ", env!("CARGO_PKG_VERSION"));
 
@@ -41,7 +41,7 @@ pub(super) fn row(row: u64, record: &Record) -> String {
     };
     let counts = record.cost().map(|cost| (cost.moves().to_string(), cost.pushes().to_string()));
     let (moves, pushes) = counts.unwrap_or_default();
-    let title = record.title.as_deref().map_or_else(|| record.level.to_string(), printable);
+    let title = record.title.as_deref().map_or_else(|| record.level.to_string().into(), sanitize);
     let task = (row + 1).to_string();
     line(&task, &clock(record.seconds), SOLVER, result, [&moves, &pushes, &title])
 }

@@ -1,8 +1,10 @@
 //! Results in words.
 
-use super::{FormatArgs, Prose, history, printable};
+use super::{FormatArgs, Prose, history};
 use crate::api::{Record, ResultCounts, Why};
+use crate::cli::input::Item;
 use crate::cli::output;
+use crate::files::wording::sanitize;
 pub(crate) use crate::files::wording::{counted, place};
 use crate::game::referee::Count;
 use crate::questions::explain::Explanation;
@@ -50,7 +52,14 @@ pub(crate) fn counts(counts: &[(Count, u32)]) -> String {
 pub(crate) fn heading(file: &str, level: usize, title: Option<&str>) -> String {
     let title = title.map(|title| format!(": {title}")).unwrap_or_default();
     let file = if file == "-" { String::new() } else { format!(" of {file}") };
-    printable(&format!("Level {level}{file}{title}")) + "\n"
+    format!("Level {level}{}{}\n", sanitize(&file), sanitize(&title))
+}
+
+impl Item {
+    /// The line that opens the level's block.
+    pub(crate) fn heading(&self) -> String {
+        heading(&self.file, self.number, self.title.as_deref())
+    }
 }
 
 pub(super) fn render(args: &FormatArgs, row: u64, record: &Record, prose: &Prose) -> String {
@@ -154,7 +163,7 @@ pub(crate) fn why(why: &Why, position: &Level, style: Option<Style>) -> String {
 
 /// Why there is no solution to show. Only a proof reads as one.
 fn failure(record: &Record) -> String {
-    let cause = || printable(record.error.as_deref().unwrap_or_default());
+    let cause = || sanitize(record.error.as_deref().unwrap_or_default());
     let opening = match record.status {
         Status::Unsolvable => {
             return "Unsolvable: it is proven that there is no solution.".into();
@@ -207,7 +216,7 @@ pub(crate) fn gain([moves, pushes]: [i64; 2]) -> String {
 
 /// A file's name within so many columns. Its end says the most, so that is kept.
 pub(crate) fn short_name(file: &str, columns: usize) -> String {
-    let name = printable(file);
+    let name = sanitize(file).into_owned();
     let fits = |text: &str, columns| console::measure_text_width(text) <= columns;
     if fits(&name, columns) {
         return name;

@@ -2,22 +2,17 @@
 
 mod text;
 
-use std::io::IsTerminal;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 
 use super::args::{LimitArgs, MetricArgs};
 use super::batch::ShownBatch;
 use super::exit::Exit;
 use super::input::{self, InputArgs, Item, Items};
-use super::interrupt;
 use super::print::{FormatArgs, OutputFormat, Prose};
+use super::{interrupt, output};
 use crate::api::{Assessment, Question, Record, ReviewSummary, Start, guarded};
 use crate::files::batch::{Counter, Slot};
-use crate::render::Style;
 use crate::{Moves, Options};
 use text::ReviewWords;
 
@@ -50,15 +45,13 @@ struct Job {
     /// The moves of `--solution`. They may be millions, so its only level takes them away.
     given: Mutex<Option<Moves>>,
     format: FormatArgs,
-    style: Style,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let is_known = !matches!(args.format.format(), OutputFormat::Lurd | OutputFormat::Stats);
     ensure!(is_known, "review prints only text, brief, JSON or CSV");
     args.limits.tune_allocator();
-    let given = args.solution.as_ref().map(|argument| args.input.read_moves(argument));
-    let given = Mutex::new(given.transpose().context("--solution")?);
+    let given = Mutex::new(args.input.moves_of("--solution", &args.solution)?);
     let options = args.limits.options().metric(args.metric.metric()).cancel(interrupt::cancel());
     let input = args.input.within(&options);
     let mut items = input.open();
@@ -68,40 +61,29 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         counter = None;
     }
 
-    let style = Style::for_stream(std::io::stdout().is_terminal());
-    let job = Job { options: options.clone(), given, format: args.format.clone(), style };
-    let unreadable = Arc::new(AtomicBool::new(false));
+    let job = Job { options: options.clone(), given, format: args.format.clone() };
     // Each level has all the threads and all the memory.
     let (format, progress) =
         (&args.format.with_columns(ReviewSummary::default()), !args.no_progress);
     let batch = ShownBatch { options: &options, format, progress, parallel: false, counter };
-    let tally = batch
-        .run((0..).zip(input::readable(items, &unreadable)), move |_, item, slot| {
-            job.work(item, slot)
-        })?;
-    Ok(if unreadable.load(Relaxed) { Exit::Failure } else { tally.exit() })
+    let (tally, has_read_all) =
+        batch.run(items, |_, _| true, move |_, item, slot| job.work(item, slot))?;
+    Ok(if has_read_all { tally.exit() } else { Exit::Failure })
 }
 
 impl Job {
     fn work(&self, item: &Item, slot: &mut Slot<'_>) -> Result<()> {
-        let Self { options, format, style, .. } = self;
+        let Self { options, format, .. } = self;
         let found = self.assess(item, slot);
         let text = match (format.format(), &item.level, &found.review) {
-            (OutputFormat::Json, ..) => {
-                let mut line = serde_json::to_string(&found)?;
-                line.push('\n');
-                line
-            }
+            (OutputFormat::Json, ..) => output::json_line(&found),
             (OutputFormat::Csv, ..) => format.csv_with(&found.record, found.summary()),
             (OutputFormat::Brief, ..) => text::brief(&found),
             (_, Ok(level), Some(review)) => {
-                let words = ReviewWords { options, format, style: *style };
+                let words = ReviewWords { options, format };
                 format.render(slot.row, &found.record, &words.prose(level, review, &found))
             }
-            _ => {
-                let prose = Prose { board: item.board.clone(), ..Prose::default() };
-                format.render(slot.row, &found.record, &prose)
-            }
+            _ => format.render(slot.row, &found.record, &Prose::of_board(&item.board)),
         };
         slot.deliver(&found.record, text)
     }

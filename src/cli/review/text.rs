@@ -1,13 +1,12 @@
 //! A review in words, and on the board.
 
-use console::{Alignment, pad_str, truncate_str};
-
 use crate::api::{Assessment, Question, Why};
+use crate::cli::output::style;
 use crate::cli::print::text::{self, counted, gain, measures};
-use crate::cli::print::{FormatArgs, Prose, printable};
-use crate::render::{Mark, Scene, Style};
+use crate::cli::print::{FormatArgs, Prose, brief};
+use crate::render::{Mark, Scene};
 use crate::review::{Alternative, CellFindings, Difficulty, Parting, Review};
-use crate::{BoxStep, Cost, Level, Moves, Options, Position, Proven, Rules, Status};
+use crate::{BoxStep, Level, Moves, Options, Position, Proven, Rules, Status};
 
 /// The most cells of a list that are named, unless `-v` is given.
 const MOST_NAMED: usize = 12;
@@ -32,29 +31,21 @@ pub(super) fn brief(found: &Assessment) -> String {
                 if summary.unsettled == Some(0) { "" } else { "+" }
             )
         });
-    let line = format!(
-        "{} {:>4}  {result:15} {difficulty:15} {spare:>9}  {}",
-        pad_str(&text::short_name(&record.file, 12), 12, Alignment::Left, None),
-        record.level,
-        printable(record.title.as_deref().unwrap_or_default()),
-    );
-    truncate_str(line.trim_end(), 79, "…").into_owned() + "\n"
+    brief::line(record, 12, &format!("{result:15} {difficulty:15} {spare:>9}"))
 }
 
 /// How the text format words a review.
 pub(super) struct ReviewWords<'a> {
     pub options: &'a Options,
     pub format: &'a FormatArgs,
-    pub style: Style,
 }
 
 impl ReviewWords<'_> {
     pub(super) fn prose(&self, level: &Level, review: &Review, report: &Assessment) -> Prose {
         let (record, mut details) = (&report.record, String::new());
         if record.status == Status::Unsolvable {
-            let style = (!self.format.quiet).then_some(self.style);
             let question = Question { requires_push: true, ..Question::about(level, self.options) };
-            details += &text::why(&Why::of(&question, record), level, style);
+            details += &text::why(&Why::of(&question, record), level, self.format.board_style());
         }
         if let Some(solution) = &record.solution {
             if self.format.verbose {
@@ -79,12 +70,7 @@ impl ReviewWords<'_> {
             details += &format!("Time for the whole review: {:.3} s\n", report.seconds);
         }
         let advice = text::advice(review.outcome.stop_reason(), record, self.options);
-        Prose {
-            board: Scene::of_level(level).text(self.style),
-            advice,
-            details,
-            ..Prose::default()
-        }
+        Prose { board: Scene::of_level(level).text(style()), advice, details, ..Prose::default() }
     }
 
     fn cells(&self, level: &Level, cells: &CellFindings) -> String {
@@ -108,7 +94,7 @@ impl ReviewWords<'_> {
             lines += "A limit ended the tests of the unsettled cells. Allow more with -T, --max-nodes or --memory.\n";
         }
         let is_drawn = !self.format.quiet && *cells != CellFindings::default();
-        if is_drawn { scene.text(self.style) + &lines } else { lines }
+        if is_drawn { scene.text(style()) + &lines } else { lines }
     }
 
     fn named(&self, cells: &[Position]) -> String {
@@ -147,10 +133,8 @@ impl ReviewWords<'_> {
                 format!("No shortcut was found to the intended solution, {planned}.\n")
             };
         };
-        let cost = parting.solution.cost();
-        let saved =
-            [Cost::moves, Cost::pushes].map(|it| i64::from(it(planned)) - i64::from(it(cost)));
-        let (saved, parting) = (gain(saved), self.parting(level, parting, "the intended one"));
+        let saved = gain(planned.saved_by(parting.solution.cost()));
+        let parting = self.parting(level, parting, "the intended one");
         format!(
             "Shortcut: the solution above beats the intended {planned}, with {saved}.\n{parting}"
         )
@@ -169,7 +153,7 @@ impl ReviewWords<'_> {
         let mut text =
             format!("They part at push {number}, where it {next} and {plan} {planned}.\n");
         if !self.format.quiet {
-            text += &Scene::of_game(&parting.game(level)).text(self.style);
+            text += &Scene::of_game(&parting.game(level)).text(style());
         }
         match parting.first_new {
             Some((new, _)) if new == number => text,

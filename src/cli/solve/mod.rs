@@ -95,8 +95,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         ..args.search.options()
     };
     let start = if args.use_stored { Start::AnyStored } else { Start::Scratch };
-    let after = args.after.as_ref().map(|argument| args.input.read_moves(argument));
-    let after = after.transpose().context("--after")?;
+    let after = args.input.moves_of("--after", &args.after)?;
     // A result is kept with these moves in front of its own.
     let mut copies = Charge::new(&options.memory);
     if let Some(moves) = after.as_ref().filter(|_| args.run.keeps_results()) {

@@ -2,20 +2,19 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::api::{Record, Solving, Start, Why, guarded};
+use crate::api::{Question, Record, Solving, Start, Why, guarded};
 use crate::cli::input::Item;
 use crate::cli::output;
 use crate::cli::print::{self, FormatArgs, OutputFormat, Prose, text};
 use crate::files::batch::{Job, Worked};
 use crate::questions::survey::Survey;
-use crate::render::{Mark, Scene, Style};
-use crate::{Game, Level, Oracle, Progress, Rules, Ruling, Status, verify};
+use crate::render::{Mark, Scene};
+use crate::{Game, Level, Progress, Rules, Ruling, Status, verify};
 
 /// A run, and how its results are put into words.
 pub(super) struct Narrator {
     pub job: Job,
     pub format: FormatArgs,
-    pub style: Style,
     pub dead_squares: bool,
     pub explain: bool,
     pub has_pointed_to_after: AtomicBool,
@@ -75,23 +74,22 @@ impl Narrator {
             return Prose { extras: extras.unwrap_or_default(), ..Prose::default() };
         }
         let Ok(level) = &item.level else {
-            return Prose { board: item.board.clone(), ..Prose::default() };
+            return Prose::of_board(&item.board);
         };
         let rest = self.job.played.as_ref().map(Game::to_level);
+        let level = rest.as_ref().unwrap_or(level);
         let mut details = unused.map(|unused| format!("The file {unused}.\n")).unwrap_or_default();
         let is_repeatable = self.job.options.node_limit.is_some();
         details += &text::improvement(record, &self.format, is_repeatable);
-        let style = (!self.format.quiet).then_some(self.style);
-        details += &text::why(&self.why(item, record), rest.as_ref().unwrap_or(level), style);
+        details += &text::why(&self.why(item, record), level, self.format.board_style());
         if self.format.verbose {
             if let Some(moves) = &record.solution {
-                details +=
-                    &text::measures(rest.as_ref().unwrap_or(level), moves, self.job.options.rules);
+                details += &text::measures(level, moves, self.job.options.rules);
             }
             details += &effort(record, solving.as_ref().map(Solving::progress));
         }
         Prose {
-            board: self.board(rest.as_ref().unwrap_or(level)),
+            board: self.board(level),
             advice: text::advice(Some(*ending), record, &self.job.options),
             details,
             ..Prose::default()
@@ -102,20 +100,18 @@ impl Narrator {
         let (Ok(level), Status::Unsolvable) = (&item.level, record.status) else {
             return Why::default();
         };
-        let (options, start) = (self.job.options.clone().threads(1), Game::new(level));
-        let mut oracle = Oracle::new(level, &options).requiring_push(!self.job.allow_solved);
-        let (game, is_played) =
-            (self.job.played.as_ref().unwrap_or(&start), self.job.played.is_some());
-        guarded(|| Why::after_search(&mut oracle, game, is_played, record, &options))
-            .unwrap_or_default()
+        let mut question = Question::about(level, &self.job.options);
+        question.requires_push = !self.job.allow_solved;
+        if let Some(game) = &self.job.played {
+            (question.game, question.is_played) = (game.clone(), true);
+        }
+        guarded(|| Why::of(&question, record)).unwrap_or_default()
     }
 
     fn board(&self, level: &Level) -> String {
-        if self.format.quiet {
-            return String::new();
-        }
+        let Some(style) = self.format.board_style() else { return String::new() };
         let dead = if self.dead_squares { Survey::new(level).dead_squares } else { Vec::new() };
-        Scene::of_level(level).marked(dead, Mark::Dead).text(self.style)
+        Scene::of_level(level).marked(dead, Mark::Dead).text(style)
     }
 }
 

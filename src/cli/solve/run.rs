@@ -1,9 +1,8 @@
 //! A whole run of solving or optimizing: its input, its batch, and the files that it writes.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -22,7 +21,6 @@ use crate::cli::{interrupt, output};
 use crate::files::batch::{Counter, Job, Slot};
 use crate::files::journal::{BatchShard, Journal};
 use crate::files::save::Save;
-use crate::render::Style;
 use crate::{Game, Moves, Options};
 
 // The options that solving and optimizing share.
@@ -142,7 +140,6 @@ impl<'a> RunPlan<'a> {
         let narrator = Narrator {
             job,
             format: args.format.clone(),
-            style: Style::for_stream(std::io::stdout().is_terminal()),
             dead_squares,
             explain,
             has_pointed_to_after: AtomicBool::new(false),
@@ -162,10 +159,8 @@ impl<'a> RunPlan<'a> {
             interrupt::outlive_second_signal();
         }
 
-        let unreadable = Arc::new(AtomicBool::new(false));
         let (reader, worker) = (Arc::clone(&run), Arc::clone(&run));
-        let levels = (0..).zip(input::readable(items, &unreadable));
-        let levels = levels.filter(move |(index, item)| reader.narrator.job.admit(*index, item));
+        let admit = move |index, item: &Item| reader.narrator.job.admit(index, item);
         // Dumps are printed as they come, so they need the output to themselves.
         let quiet = !run.debugger.prints();
         let batch = ShownBatch {
@@ -175,16 +170,16 @@ impl<'a> RunPlan<'a> {
             parallel: quiet,
             counter,
         };
-        let tally = batch.run(levels, move |index, item, slot| worker.work(index, item, slot));
+        let ran = batch.run(items, admit, move |index, item, slot| worker.work(index, item, slot));
 
-        let has_read_all = !unreadable.load(Relaxed);
-        let closed = job.close(tally.is_ok() && has_read_all);
+        let has_read_all = matches!(ran, Ok((_, true)));
+        let closed = job.close(has_read_all);
         let is_saved = job.save.as_ref().map_or(Ok(true), Save::finish).unwrap_or_else(|error| {
             output::error(format_args!("{error:#}"));
             false
         });
         let least = if is_saved && has_read_all { Exit::Success } else { Exit::Failure };
-        let exit = tally?.exit().max(least);
+        let exit = ran?.0.exit().max(least);
         let certified = run.certifier.as_ref().map_or(Ok(()), |it| it.write(&job.options));
         closed.and(certified).map(|()| exit)
     }

@@ -39,11 +39,10 @@ impl Conversion<'_> {
         let holds_all = self.order.is_some() || self.drops_duplicates || self.sort.is_some();
         let (mut held, mut is_complete) = (duplicates::HeldLevels::default(), true);
         let mut best = (!self.best_in.is_empty()).then(|| BestSolutions::new(self.best_in));
-        for entry in inputs.entries() {
-            let entry = entry.map(|mut level| {
+        for mut entry in inputs.entries() {
+            if let Ok(level) = &mut entry {
                 settle_games(&mut level.puzzle, inputs.ignore_labels);
-                level
-            });
+            }
             match (entry, target.replaced_input()) {
                 (Ok(level), _) if self.drops_duplicates && self.order.is_none() => {
                     held.add_unique(level, &notify)

@@ -96,7 +96,6 @@ pub struct Instance {
     /// The rows, as XSB.
     pub board: String,
     /// The grid.
-    #[serde(with = "TilingName")]
     pub tiling: Tiling,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) box_labels: Vec<u16>,
@@ -250,15 +249,6 @@ impl fmt::Display for BatchShard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.part, self.parts)
     }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Tiling", rename_all = "kebab-case")]
-enum TilingName {
-    Square,
-    Hex,
-    Tri,
-    Octo,
 }
 
 #[derive(Serialize, Deserialize)]
