@@ -63,6 +63,8 @@ def test_attributes_are_the_fields_of_the_commands_json(arguments, ask):
     result = ask()
     fields = dataclasses.asdict(result)
     assert printed.keys() <= fields.keys()
+    for point in printed.get("history", []) + (fields.get("history") or []):
+        del point["seconds"]
     for name in printed.keys() - {"seconds", "review_seconds", "nodes"}:
         assert fields[name] == printed[name], name
     assert pickle.loads(pickle.dumps(result)) == result
