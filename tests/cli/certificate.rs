@@ -50,6 +50,27 @@ fn an_unsolvable_level_is_certified() {
 }
 
 #[test]
+fn the_documented_certificate_from_both_ends_proves_its_claim_and_no_more() {
+    let page = include_str!("../../docs/certificates.md").replace('\r', "");
+    let text = page.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    let rows = text.lines().filter_map(|line| line.strip_prefix("row "));
+    let directory = directory(&Vec::from_iter(rows).join("\n"));
+    let verify = |text: &str| {
+        fs::write(directory.path().join("proof"), text).unwrap();
+        verify(directory.path(), "proof")
+    };
+    assert_eq!(verify(text), (0, json!(["certified", 14, false, null])));
+    for (old, new, cause) in [
+        ("pushes 14", "pushes 15", "the claim does not follow: with the player on 4,1, the start"),
+        (" 7,2d:2", "", "line 13: the push 7,2d is shown to have an excess of 0, and 2 is needed"),
+        ("certificate 2", "certificate 1", "version 1 has no parts"),
+    ] {
+        let (code, found) = verify(&text.replace(old, new));
+        assert!(code == 1 && found[3].as_str().unwrap().starts_with(cause), "{new}: {found}");
+    }
+}
+
+#[test]
 fn nothing_is_certified_against_an_empty_solution_that_is_allowed() {
     let directory = directory("######\n#@*  #\n######\n");
     solve(directory.path(), "proof", &[]);

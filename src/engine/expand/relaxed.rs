@@ -11,8 +11,8 @@
 use std::sync::Arc;
 
 use crate::engine::board::{
-    Cell, CellGraph, CellMap, Cells, Distances, KeyCodec, MacroSearch, Push, PushSet, State,
-    UNREACHABLE,
+    Cell, CellGraph, Cells, Distances, KeyCodec, MacroSearch, Push, PushSet, State, UNREACHABLE,
+    Way,
 };
 use crate::engine::bound::{Clusters, Duals, even_prices};
 use crate::engine::budget::{Charge, Halt, MemoryLimit, Meter};
@@ -64,6 +64,8 @@ impl Edges {
 pub(crate) trait RelaxedGame: Send {
     fn graph(&self) -> &CellGraph;
 
+    fn way(&self) -> Way;
+
     fn codec(&self) -> &KeyCodec;
 
     fn distances(&self) -> &Distances;
@@ -98,9 +100,16 @@ pub(crate) trait RelaxedGame: Send {
     /// The position's clusters, as keys that lie end to end.
     fn clusters(&self, key: &[u64], meter: &mut Meter) -> Vec<u64>;
 
+    /// The game from the other end, if there is one, with prices of its own.
+    fn reversed(&self, meter: &mut Meter) -> Option<Box<dyn RelaxedGame>>;
+
     /// The game from the other end, if there is one. A step there costs the excess of the push that
-    /// it undoes, or nothing if that push is `charged`: a bit for each direction, by the box's cell.
-    fn remainder(&self, charged: &CellMap<u8>, meter: &mut Meter) -> Option<Box<dyn RelaxedGame>>;
+    /// it undoes, less what is `charged` for that push, and never less than nothing.
+    fn remainder(
+        &self,
+        charged: &dyn Fn(Push) -> u32,
+        meter: &mut Meter,
+    ) -> Option<Box<dyn RelaxedGame>>;
 
     /// A smallest set of the boxes for which the push that led to a position is still fatal.
     fn culprits(&mut self, key: &[u64], push: Push, meter: &mut Meter) -> &[u64];
@@ -158,6 +167,12 @@ impl<const W: usize> Relaxed<W> {
         }
     }
 
+    /// The problem that is played the other way.
+    fn other_end(&self, meter: &mut Meter) -> Option<&Arc<Problem<W>>> {
+        let forward = &self.forward;
+        if self.problem.way == forward.way { forward.reversed(meter) } else { Some(forward) }
+    }
+
     fn decode(&self, key: &[u64]) -> (Cells<W>, Cells<W>) {
         let state = self.problem.codec.decode(key);
         (state.boxes, self.problem.maze.region(&state))
@@ -187,6 +202,10 @@ impl<const W: usize> Relaxed<W> {
 impl<const W: usize> RelaxedGame for Relaxed<W> {
     fn graph(&self) -> &CellGraph {
         &self.problem.maze
+    }
+
+    fn way(&self) -> Way {
+        self.problem.way
     }
 
     fn codec(&self) -> &KeyCodec {
@@ -285,15 +304,21 @@ impl<const W: usize> RelaxedGame for Relaxed<W> {
         keys
     }
 
-    fn remainder(&self, charged: &CellMap<u8>, meter: &mut Meter) -> Option<Box<dyn RelaxedGame>> {
-        let (problem, forward) = (&*self.problem, &self.forward);
-        let other = if problem.way == forward.way { forward.reversed(meter)? } else { forward };
+    fn reversed(&self, meter: &mut Meter) -> Option<Box<dyn RelaxedGame>> {
+        Some(Box::new(Self::new([self.other_end(meter)?, &self.forward], meter)))
+    }
+
+    fn remainder(
+        &self,
+        charged: &dyn Fn(Push) -> u32,
+        meter: &mut Meter,
+    ) -> Option<Box<dyn RelaxedGame>> {
+        let (problem, forward, other) = (&*self.problem, &self.forward, self.other_end(meter)?);
         let mut costs = problem.maze.map([IMPOSSIBLE_COST; 8]);
         for push in problem.live_pushes.iter(&problem.maze, problem.way) {
-            let (undo, is_charged) =
-                (push.reversed(), charged[push.from] >> push.direction as u8 & 1 == 1);
+            let undo = push.reversed();
             costs[undo.from][undo.direction as usize] =
-                if is_charged { 0 } else { self.duals.excess(push) };
+                self.duals.excess(push).saturating_sub(charged(push));
         }
         meter.spend(400 * self.live_cells as u64);
         let prices = vec![0; other.targets.len()];
@@ -319,7 +344,11 @@ impl<const W: usize> RelaxedGame for Relaxed<W> {
         let floods = group_count(self.live_cells, size) * parameters::floods_per_group();
         if meter.ticks >= floods * problem.maze.flood_ticks() {
             self.group_size += 1;
-            if let Some(mut builder) = GroupBuilder::new(problem, size)?
+            // Another game that is played the same way may have built the table.
+            let tables = &problem.dead_groups;
+            let table = if size == 2 { &tables.pairs } else { &tables.triples };
+            if table.get().is_none()
+                && let Some(mut builder) = GroupBuilder::new(problem, size)?
                 && builder.advance(problem, meter)?
             {
                 builder.publish(problem);

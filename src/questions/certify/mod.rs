@@ -1,8 +1,9 @@
 //! Proofs that a level needs so many pushes, or is unsolvable, which can be checked without
 //! trusting the solver. `docs/certificates.md` has their format.
 //!
-//! [`certify`] finds one by a search that uses only the rules which the checker knows: prices,
-//! subsets of the boxes, and PI-corrals. [`check`] shares no code with any search.
+//! [`certify`] finds one by searches that use only the rules which the checker knows: prices,
+//! subsets of the boxes, PI-corrals, pulling from the goals, and adding the bounds from both ends.
+//! [`check`] shares no code with any search.
 //!
 //! ```
 //! use sokosolve::certificate::{Claim, certify, check};
@@ -15,6 +16,7 @@
 
 mod answers;
 mod crowded;
+mod search;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -28,16 +30,22 @@ use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::expand::{Relaxed, RelaxedGame};
 use crate::engine::parameters;
 use crate::engine::problem::Problem;
-use crate::engine::search::relaxed::{DEAD, ExcessSearch, Table, Tier};
+use crate::engine::search::relaxed::DEAD;
 use crate::engine::solver::{Algorithm, Allowance, Options};
 use crate::engine::store::Arena;
 use crate::game::level::{Level, Rules};
 pub use crate::game::referee::certificate::{Claim, MAX_BYTES};
-use crate::game::referee::certificate::{check_body, header, is_classic, read_body};
+use crate::game::referee::certificate::{FormatVersion, check_body, header, is_classic, read_body};
 pub use answers::{Certificate, CertifyError, Rejection, Shortfall};
+use search::{ProofSearch, Prover};
+use write::ProofDraft;
 
 /// The checker's index of the lemmas, at the moment when it doubles.
 const CHECKER_BYTES_PER_LINE: usize = 90;
+
+/// The search from the start is alone for so many nodes, so that what it proves easily is written in
+/// version 1, which every release reads.
+const HEAD_START_NODES: u64 = 20_000;
 
 /// Checks the text of a certificate, which may be packed with gzip, and returns what it proves.
 ///
@@ -61,6 +69,15 @@ pub fn certify(
     wanted: Claim,
     options: &Options,
 ) -> Result<Certificate, CertifyError> {
+    certify_with_head_start(level, wanted, options, HEAD_START_NODES)
+}
+
+fn certify_with_head_start(
+    level: &Level,
+    wanted: Claim,
+    options: &Options,
+    head_start: u64,
+) -> Result<Certificate, CertifyError> {
     if !is_classic(level) || options.rules != Rules::Push {
         return Err(CertifyError::NotClassic);
     }
@@ -77,14 +94,13 @@ pub fn certify(
         && let Some(goals) = crowded::crowded_goals(level, game.graph(), game.distances())
     {
         let body = write::crowded_body(game.graph(), level.goals().len(), &goals);
-        return job.checked(job.text(|text| text.extend(body.as_bytes()))?);
+        return job.checked(job.text(FormatVersion::One, |text| text.extend(body.as_bytes()))?);
     }
 
     // The prices alone give a certificate, which is there to fall back on.
-    let mut table = Table::new(game, memory)?;
-    let least =
-        ExcessSearch::of_level(Tier::Relaxed, &mut table, wanted, memory)?.bound().min(wanted);
-    let plain = job.checked(job.write(&mut table, least, 1)?)?;
+    let mut forward = Prover::new(game, None, wanted, memory)?;
+    let least = forward.draft.bound;
+    let plain = job.checked(job.write(&mut forward.draft, least, 1)?)?;
     if least == wanted {
         return Ok(plain);
     }
@@ -97,11 +113,10 @@ pub fn certify(
         parameters::certificate_ticks()
     });
     // Writing and checking can take twice as long as the search.
-    let (search, mut bound) = (job.time.part_of_time(3).at_most(options.node_limit, None), least);
-    let proven =
-        search.metered(ticks, |meter| prove(&mut table, wanted, &mut bound, memory, meter));
-    let limit = proven.err().map(Shortfall::of);
-    job.strongest(table, bound, limit, plain)
+    let allowance = job.time.part_of_time(3).at_most(options.node_limit, None);
+    let mut search = ProofSearch::new(forward);
+    let proven = allowance.metered(ticks, |meter| search.run(head_start, meter));
+    job.strongest(search.into_best(), proven.err().map(Shortfall::of), plain)
 }
 
 fn new_game(
@@ -116,33 +131,6 @@ fn new_game(
     })
 }
 
-/// Raises `bound` towards `wanted`, in the relaxed game until that is solved, and then in the real
-/// one. The table bears the bound out, even after an error.
-fn prove(
-    table: &mut Table,
-    wanted: u32,
-    bound: &mut u32,
-    memory: &MemoryLimit,
-    meter: &mut Meter,
-) -> Result<(), Halt> {
-    for tier in [Tier::Relaxed, Tier::Exact] {
-        let mut search = ExcessSearch::of_level(tier, table, wanted, memory)?;
-        while *bound < wanted {
-            if search.bound() > *bound {
-                search.record(table, meter);
-                *bound = search.bound().min(wanted);
-            } else if !meter.is_running() {
-                return Err(Halt::Stopped);
-            } else if search.step(table, meter)? {
-                table.game.prepare(meter)?;
-            } else {
-                break;
-            }
-        }
-    }
-    Ok(())
-}
-
 /// Makes the text of certificates for a level, and has them checked.
 struct CertificateWriter<'a> {
     level: &'a Level,
@@ -151,34 +139,35 @@ struct CertificateWriter<'a> {
 }
 
 impl CertificateWriter<'_> {
-    fn header(&self) -> String {
-        header(self.level).unwrap_or_default()
+    fn header(&self, version: FormatVersion) -> String {
+        header(self.level, version).unwrap_or_default()
     }
 
     fn text(
         &self,
+        version: FormatVersion,
         body: impl FnOnce(&mut Arena<u8>) -> Result<(), Halt>,
     ) -> Result<Arena<u8>, Halt> {
         let mut text = Arena::new(self.memory);
-        text.extend(self.header().as_bytes())?;
+        text.extend(self.header(version).as_bytes())?;
         body(&mut text).map(|()| text)
     }
 
-    /// The certificate of the highest bound, up to one that the table bears out, for which there is
+    /// The certificate of the highest bound, up to that of the draft, for which there is
     /// time and room. It falls back on the `plain` one.
     fn strongest(
         &self,
-        mut table: Table,
-        mut bound: u32,
+        mut draft: ProofDraft,
         mut limit: Option<Shortfall>,
         plain: Certificate,
     ) -> Result<Certificate, CertifyError> {
         let Claim::Pushes(least) = plain.claim else { return Ok(plain) };
+        let mut bound = draft.bound;
         while bound > least && !self.time.is_stopped() {
             // Checking takes about four times as long as writing.
-            match self.write(&mut table, bound, if bound == DEAD { 1 } else { 6 }) {
+            match self.write(&mut draft, bound, if bound == DEAD { 1 } else { 6 }) {
                 Ok(text) => {
-                    drop(table);
+                    drop(draft);
                     return match self.checked(text) {
                         Err(CertifyError::Limit(limit)) => {
                             Ok(Certificate { limit: Some(limit), ..plain })
@@ -198,9 +187,9 @@ impl CertificateWriter<'_> {
     }
 
     /// The text for a bound, if that takes no more than one in so many parts of the time left.
-    fn write(&self, table: &mut Table, bound: u32, parts: u32) -> Result<Arena<u8>, Halt> {
+    fn write(&self, draft: &mut ProofDraft, bound: u32, parts: u32) -> Result<Arena<u8>, Halt> {
         let text = self.time.part_of_time(parts).metered(u64::MAX, |meter| {
-            self.text(|text| write::write_body(table, bound, text, self.memory, meter))
+            self.text(draft.version(), |text| draft.write_body(bound, text, self.memory, meter))
         })?;
         // The checker runs once the table is gone, and knows nothing of the ledger.
         let index = CHECKER_BYTES_PER_LINE * text.split(|&byte| byte == b'\n').count();
@@ -208,7 +197,8 @@ impl CertificateWriter<'_> {
     }
 
     fn checked(&self, text: Arena<u8>) -> Result<Certificate, CertifyError> {
-        let body = String::from_utf8_lossy(&text[self.header().len()..]);
+        // The headers of all versions have one length.
+        let body = String::from_utf8_lossy(&text[self.header(FormatVersion::One).len()..]);
         match check_body(self.level, &body, &|| self.time.is_stopped()) {
             Ok(claim) => Ok(Certificate { claim, text, limit: None }),
             Err(_) if self.time.is_stopped() => Err(Halt::Stopped.into()),

@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 use super::incumbent::Incumbent;
 use super::task::{Flow, Standing, Statistics, Task};
-use crate::engine::board::CellMap;
+use crate::engine::board::{CellMap, Push};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::expand::RelaxedGame;
 use crate::engine::parameters;
@@ -75,6 +75,11 @@ impl Side {
         self.bound = self.bound.max(search.bound_at(lowest));
         Ok(())
     }
+}
+
+/// Charges all the excess of some pushes: a bit for each direction, by the box's cell.
+fn in_full(pushes: &CellMap<u8>) -> impl Fn(Push) -> u32 {
+    |push| if pushes[push.from] >> push.direction as u8 & 1 == 1 { u32::MAX } else { 0 }
 }
 
 pub(crate) struct RelaxedProof {
@@ -149,7 +154,7 @@ impl RelaxedProof {
         let running = self.second.as_mut().filter(|(second, _)| !second.is_over);
         if let Some(charged) = self.charged.take_if(|_| is_due || running.is_none()) {
             (self.second, self.ticks_at_restart) = (None, self.first_ticks);
-            if let Some(game) = self.first.table.game.remainder(&charged, meter) {
+            if let Some(game) = self.first.table.game.remainder(&in_full(&charged), meter) {
                 self.second = Some((Side::new(game, None, &self.memory)?, self.first.bound));
             }
             return meter.poll().map(|()| true);

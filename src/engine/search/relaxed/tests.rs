@@ -41,7 +41,7 @@ fn no_excess_is_counted_twice() {
         let (game, meter) = (&first.table.game, &mut Meter::unlimited());
         let nothing = game.graph().map(0);
         let mut sum = |charged| {
-            let turned = game.remainder(charged, meter).unwrap().remainder(&nothing, meter);
+            let turned = game.remainder(&in_full(charged), meter).unwrap().remainder(&|_| 0, meter);
             let mut again = Side::new(turned.unwrap(), None, &memory).unwrap();
             while !again.is_over {
                 again.step(DEAD, meter).unwrap();

@@ -1,17 +1,12 @@
-//! The classic game, and the value of a lone box, as the checker computes them.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//! The classic game, played forwards by pushing or backwards by pulling, as the checker computes it.
+//!
+//! In the checker's names, a "push" on a floor for pulling is a pull.
 
 use super::{Checked, require};
 use crate::game::level::{Level, Position};
 
 /// `y * width + x`. A level is closed, so each cell of its floor has four neighbours.
 pub(super) type CellIndex = usize;
-
-/// The value of a box that reaches no goal, and the excess of what cannot be solved.
-/// A certificate's numbers have nine digits at most, so no finite sum comes near it.
-pub(super) const INFINITE: u64 = u64::MAX;
 
 /// The letters of the directions 0 to 3. The opposite of a direction is `direction ^ 1`.
 pub(super) const LETTERS: [char; 4] = ['l', 'r', 'u', 'd'];
@@ -22,43 +17,54 @@ pub(super) struct Layout {
     pub player: CellIndex,
 }
 
+/// One step of a box.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct FloorPush {
     pub from: CellIndex,
     pub to: CellIndex,
-    direction: usize,
+    pub direction: usize,
+}
+
+impl FloorPush {
+    /// The pull that undoes a push, or the push that undoes a pull.
+    pub fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from, direction: self.direction ^ 1 }
+    }
 }
 
 impl Layout {
     pub fn has_box(&self, cell: CellIndex) -> bool {
         self.boxes.binary_search(&cell).is_ok()
     }
-
-    pub fn after(&self, push: FloorPush) -> Self {
-        let moved = |&cell: &CellIndex| if cell == push.from { push.to } else { cell };
-        let mut boxes = Vec::from_iter(self.boxes.iter().map(moved));
-        boxes.sort_unstable();
-        Self { boxes, player: push.from }
-    }
 }
 
 pub(super) struct Floor<'a> {
     width: usize,
-    is_floor: Vec<bool>,
-    /// In rising order.
-    pub goals: Vec<CellIndex>,
-    pub start: Layout,
+    pub is_floor: Vec<bool>,
+    pub is_pulling: bool,
+    /// Where the boxes begin and where they must end, in rising order. For pulling, the level's
+    /// goals and boxes change places.
+    pub origin: Vec<CellIndex>,
+    pub targets: Vec<CellIndex>,
+    /// The level's player: where pushing begins, and where pulling must end.
+    pub player: CellIndex,
     must_stop: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Floor<'a> {
-    pub fn new(level: &Level, must_stop: &'a dyn Fn() -> bool) -> Self {
+    pub fn new(level: &Level, is_pulling: bool, must_stop: &'a dyn Fn() -> bool) -> Checked<Self> {
         let width = level.board().width();
         let cell = |at: &Position| usize::from(at.y()) * width + usize::from(at.x());
-        let (boxes, player) = (level.boxes().iter().map(cell).collect(), cell(&level.players()[0]));
+        let [boxes, goals] =
+            [level.boxes(), level.goals()].map(|it| Vec::from_iter(it.iter().map(cell)));
+        // With a spare goal, it is not known where the boxes of a solution end.
+        require(!is_pulling || boxes.len() == goals.len(), || {
+            "pulling needs as many goals as boxes".into()
+        })?;
+        let (origin, targets) = if is_pulling { (goals, boxes) } else { (boxes, goals) };
         let is_floor = level.board().tiles().map(|(at, _)| level.is_inside(at)).collect();
-        let goals = level.goals().iter().map(cell).collect();
-        Self { width, is_floor, goals, start: Layout { boxes, player }, must_stop }
+        let player = cell(&level.players()[0]);
+        Ok(Self { width, is_floor, is_pulling, origin, targets, player, must_stop })
     }
 
     /// The cell at these coordinates, if it is floor.
@@ -67,7 +73,7 @@ impl<'a> Floor<'a> {
         (x < self.width as u64 && *self.is_floor.get(cell)?).then_some(cell)
     }
 
-    fn next(&self, cell: CellIndex, direction: usize) -> CellIndex {
+    pub fn next(&self, cell: CellIndex, direction: usize) -> CellIndex {
         [cell - 1, cell + 1, cell - self.width, cell + self.width][direction]
     }
 
@@ -76,12 +82,38 @@ impl<'a> Floor<'a> {
         FloorPush { from, to: self.next(from, direction), direction }
     }
 
-    pub fn name(&self, FloorPush { from, direction, .. }: FloorPush) -> String {
-        format!("{},{}{}", from % self.width, from / self.width, LETTERS[direction])
+    /// The side of a box on which the player is, both before and after moving it in a direction.
+    pub fn side(&self, direction: usize) -> usize {
+        if self.is_pulling { direction } else { direction ^ 1 }
     }
 
-    pub fn is_solved(&self, boxes: &[CellIndex]) -> bool {
-        boxes.iter().all(|cell| self.goals.binary_search(cell).is_ok())
+    /// The layout after a legal push.
+    pub fn after(&self, layout: &Layout, push: FloorPush) -> Layout {
+        let moved = |&cell: &CellIndex| if cell == push.from { push.to } else { cell };
+        let mut boxes = Vec::from_iter(layout.boxes.iter().map(moved));
+        boxes.sort_unstable();
+        Layout { boxes, player: self.next(push.to, self.side(push.direction)) }
+    }
+
+    pub fn verb(&self) -> &'static str {
+        if self.is_pulling { "pull" } else { "push" }
+    }
+
+    pub fn cell_name(&self, cell: CellIndex) -> String {
+        format!("{},{}", cell % self.width, cell / self.width)
+    }
+
+    pub fn name(&self, FloorPush { from, direction, .. }: FloorPush) -> String {
+        format!("the {} {}{}", self.verb(), self.cell_name(from), LETTERS[direction])
+    }
+
+    pub fn are_on_targets(&self, boxes: &[CellIndex]) -> bool {
+        boxes.iter().all(|cell| self.targets.binary_search(cell).is_ok())
+    }
+
+    pub fn is_solved(&self, layout: &Layout) -> Checked<bool> {
+        Ok(self.are_on_targets(&layout.boxes)
+            && (!self.is_pulling || self.region(layout)?[self.player]))
     }
 
     pub fn poll(&self) -> Checked<()> {
@@ -112,84 +144,18 @@ impl<'a> Floor<'a> {
     pub fn pushes(&self, layout: &Layout) -> Checked<Vec<FloorPush>> {
         let region = self.region(layout)?;
         let all = layout.boxes.iter().flat_map(|&from| (0..4).map(move |it| self.push(from, it)));
-        let is_legal = |push: &FloorPush| {
-            region[self.next(push.from, push.direction ^ 1)]
-                && self.is_floor[push.to]
-                && !layout.has_box(push.to)
+        let is_free = |cell| self.is_floor[cell] && !layout.has_box(cell);
+        let is_legal = |&FloorPush { from, to, direction }: &FloorPush| {
+            region[self.next(from, self.side(direction))]
+                && is_free(to)
+                && (!self.is_pulling || is_free(self.next(to, direction)))
         };
         Ok(all.filter(is_legal).collect())
     }
 
     /// The sides of a lone box to which the player can walk.
-    fn sides(&self, cell: CellIndex, player: CellIndex) -> Checked<Vec<usize>> {
+    pub fn sides(&self, cell: CellIndex, player: CellIndex) -> Checked<Vec<usize>> {
         let region = self.region(&Layout { boxes: vec![cell], player })?;
         Ok((0..4).filter(|&side| region[self.next(cell, side)]).collect())
-    }
-}
-
-/// The value of a box is the least that it can cost alone: its pushes, plus the price of the goal
-/// on which it ends.
-pub(super) struct Values<'a> {
-    floor: &'a Floor<'a>,
-    /// One for each goal.
-    prices: Vec<u64>,
-    /// By the box's cell, and the direction in which the player stands next to it.
-    values: Vec<[u64; 4]>,
-}
-
-impl<'a> Values<'a> {
-    /// Dijkstra's search, backwards from the goals.
-    pub fn new(floor: &'a Floor<'a>, prices: &[u64]) -> Checked<Self> {
-        let mut values = vec![[INFINITE; 4]; floor.is_floor.len()];
-        let mut pending = BinaryHeap::new();
-        for (&goal, &price) in floor.goals.iter().zip(prices) {
-            pending.extend((0..4).map(|side| Reverse((price, goal, side))));
-        }
-        while let Some(Reverse((value, cell, side))) = pending.pop() {
-            let player = floor.next(cell, side);
-            if !floor.is_floor[player] || values[cell][side] <= value {
-                continue;
-            }
-            for side in floor.sides(cell, player)? {
-                values[cell][side] = value;
-                // The box may have come from that side, pushed from one cell further on.
-                pending.push(Reverse((value + 1, floor.next(cell, side), side)));
-            }
-        }
-        Ok(Self { floor, prices: prices.to_vec(), values })
-    }
-
-    pub fn of_box(&self, cell: CellIndex, player: CellIndex) -> Checked<u64> {
-        // The floor is connected, so the player can walk to some side.
-        Ok(self.values[cell][self.floor.sides(cell, player)?[0]])
-    }
-
-    pub fn of_layout(&self, Layout { boxes, player }: &Layout) -> Checked<u64> {
-        boxes.iter().try_fold(0_u64, |sum, &it| Ok(sum.saturating_add(self.of_box(it, *player)?)))
-    }
-
-    /// What a legal push costs beyond the value that it takes off its box. It is never negative.
-    pub fn excess(&self, FloorPush { from, to, direction }: FloorPush) -> u64 {
-        let behind = direction ^ 1;
-        match self.values[to][behind] {
-            INFINITE => INFINITE,
-            after => 1 + after - self.values[from][behind],
-        }
-    }
-
-    /// What solved boxes are charged: the prices under them, or the highest if none is missing.
-    pub fn charge(&self, boxes: &[CellIndex]) -> u64 {
-        if boxes.len() == self.floor.start.boxes.len() {
-            return self.highest_prices();
-        }
-        let goals = boxes.iter().filter_map(|cell| self.floor.goals.binary_search(cell).ok());
-        goals.map(|goal| self.prices[goal]).sum()
-    }
-
-    /// The most that the level's boxes can pay in prices.
-    pub fn highest_prices(&self) -> u64 {
-        let mut prices = self.prices.clone();
-        prices.sort_unstable();
-        prices.iter().rev().take(self.floor.start.boxes.len()).sum()
     }
 }

@@ -6,9 +6,19 @@ use crate::testing::brute_force;
 
 /// Why a body is rejected that claims a solvable level, with rows between bars, to be unsolvable.
 fn forged(rows: &str, proof: &str) -> String {
+    forged_part("", rows, proof)
+}
+
+/// As [`forged`], for a part that pulls.
+fn forged_pulls(rows: &str, proof: &str) -> String {
+    forged_part("part pulling\n", rows, proof)
+}
+
+fn forged_part(heading: &str, rows: &str, proof: &str) -> String {
     let level: Level = rows.replace('|', "\n").parse().unwrap();
     assert!(brute_force(&level, Rules::Push, Metric::Pushes).is_some());
-    let body = format!("claim unsolvable\nprices{}\n{proof}\n", " 0".repeat(level.goals().len()));
+    let prices = " 0".repeat(level.goals().len());
+    let body = format!("claim unsolvable\n{heading}prices{prices}\n{proof}\n");
     check_body(&level, &body, &|| false).unwrap_err()
 }
 
@@ -96,6 +106,98 @@ fn a_level_that_starts_solved_needs_a_proof_for_each_push() {
 }
 
 #[test]
+fn every_pull_needs_a_proof() {
+    let proof = "start 1,1:1\nlemma 1 excess dead player 1,1 boxes 4,1 pulls";
+    assert_eq!(forged_pulls(HALL, proof), "line 9: the pull 4,1l is not shown to be dead");
+    let proof = format!(
+        "{proof} 4,1l:2\nlemma 2 excess dead player 1,1 boxes 3,1 pulls 3,1l:3\n\
+         lemma 3 excess dead player 1,1 boxes 2,1 pulls"
+    );
+    assert_eq!(forged_pulls(HALL, &proof), "line 11: stopping at once is not shown to be dead");
+}
+
+#[test]
+fn pulling_needs_a_proof_for_each_region_among_the_goals() {
+    // The goals cut the ring in two. The lemma is true: above them, the player has no room to pull.
+    let rows = "#####|#   #|#.#.#|#$#$#|# @ #|#####";
+    let proof = "start 1,1:1\nlemma 1 excess dead player 1,1 boxes 1,2 3,2 pulls";
+    assert_eq!(
+        forged_pulls(rows, proof),
+        "the claim does not follow: with the player on 1,3, the start is not shown to be dead"
+    );
+    let both = proof.replace("1,1:1", "1,1:1 2,4:1");
+    assert!(forged_pulls(rows, &both).ends_with("lemma 1 does not apply where it is cited"));
+}
+
+#[test]
+fn pulling_must_end_where_the_player_starts() {
+    // The box can be pulled back to its cell, but the player is then on the wrong side of it.
+    let level: Level = "#######\n#@.$  #\n#######".parse().unwrap();
+    let body = "claim unsolvable\npart pulling\nprices 0\nstart\n";
+    assert_eq!(check_body(&level, body, &|| false), Ok(Claim::Unsolvable));
+    assert!(forged_pulls("#######|# .$@ #|#######", "start").ends_with("not shown to be dead"));
+}
+
+#[test]
+fn pulling_has_no_spare_goals_no_fences_and_no_crowded_goals() {
+    // A box on the spare goal could not be pulled to the start square.
+    assert_eq!(
+        forged_pulls("#######|#.#@$.#|#   ###|#######", "start"),
+        "pulling needs as many goals as boxes"
+    );
+    let proof = "start 1,1:1\nlemma 1 excess dead player 1,1 boxes 4,1 fence 4,1 pulls";
+    assert_eq!(forged_pulls(HALL, proof), "line 9: only pushing has fences");
+    assert!(forged_pulls(HALL, "crowded 2,1").ends_with("only pushing has crowded goals"));
+}
+
+#[test]
+fn the_parts_must_come_to_the_claim_and_play_opposite_ways() {
+    let level: Level = HALL.replace('|', "\n").parse().unwrap();
+    let check = |claim: &str, share: &str, second: &str| {
+        let body = format!(
+            "claim {claim}\npart pushing\nshare {share}\nprices 0\nstart\n{second}prices 0\nstart\n"
+        );
+        check_body(&level, &body, &|| false)
+    };
+    let pulling = "part pulling\n";
+    assert_eq!(check("pushes 2", "2 counts", pulling), Ok(Claim::Pushes(2)));
+    for (claim, share, second, cause) in [
+        // The prices of the first part have taken all that the pushes cost.
+        ("pushes 4", "2 counts", pulling, "an excess of 0, and 2 is needed"),
+        ("pushes 2", "0 counts", pulling, "an excess of 0, and 2 is needed"),
+        ("pushes 3", "3 counts 2,1r:9", pulling, "an excess of 0, and 1 is needed"),
+        ("unsolvable", "2 counts", pulling, "the start is not shown to be dead"),
+        (
+            "pushes 2",
+            "2 counts",
+            "part pushing\n",
+            "one of two parts must push, and the other pull",
+        ),
+        ("pushes 2", "2 counts", "", "it is cut short"),
+        ("pushes 2", "2 counts", "part pulling\nshare 0 counts\n", "line 11: expected \"prices \""),
+        ("pushes 2", "2 counts 2,1r:1 2,1r:2", pulling, "line 7: a push is named twice"),
+        ("pushes 2", "2 counts 2,1r", pulling, "line 7: expected \":\""),
+    ] {
+        let found = check(claim, share, second).unwrap_err();
+        assert!(found.ends_with(cause), "{found}");
+    }
+}
+
+#[test]
+fn each_version_has_only_its_own_lines() {
+    let level: Level = HALL.replace('|', "\n").parse().unwrap();
+    let read = |version, body: &str| {
+        read_body(&level, (header(&level, version).unwrap() + "claim pushes 2\n" + body).as_bytes())
+    };
+    let (plain, part) = ("prices 0\nstart\n", "part pulling\nprices 0\nstart\n");
+    assert!(read(FormatVersion::One, plain).is_ok() && read(FormatVersion::Two, part).is_ok());
+    assert_eq!(read(FormatVersion::One, part).unwrap_err(), "version 1 has no parts");
+    assert!(read(FormatVersion::Two, plain).unwrap_err().starts_with("expected \"part \""));
+    assert!(forged(HALL, "start 1,1:1").ends_with("expected a push to end with l, r, u or d"));
+    assert!(forged_pulls(HALL, "start 1").ends_with("expected a cell or a pull, and \":\""));
+}
+
+#[test]
 fn damage_is_named_with_its_line() {
     let lemma = "start 1\nlemma 1 excess 2 player";
     for (proof, cause) in [
@@ -127,6 +229,6 @@ fn a_foreign_file_is_read_no_further_than_its_header() {
         read_body(&level, std::io::BufReader::new(file)).unwrap_err()
     };
     assert_eq!(endless(""), "it is not a certificate");
-    assert_eq!(endless("sokosolve certificate 12\n"), "its version is not 1");
+    assert_eq!(endless("sokosolve certificate 12\n"), "its version is not 1 or 2");
     assert_eq!(endless("sokosolve certificate 1\nrow "), "it is for another level: line 2 differs");
 }

@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::io::{BufRead, Read};
 
-use super::floor::{CellIndex, Floor, FloorPush, INFINITE, LETTERS, Layout};
+use super::floor::{CellIndex, Floor, FloorPush, LETTERS, Layout};
+use super::values::{CountedExcess, INFINITE};
 use super::{Checked, require};
 use crate::game::level::{Level, Tile, Tiling};
 
 const SIGNATURE: &str = "sokosolve certificate ";
-const VERSION: u32 = 1;
 
 /// The most bytes in a certificate.
 pub const MAX_BYTES: usize = 256 << 20;
-const MAX_LINE_BYTES: usize = 1 << 20;
+pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// What a certificate says of its level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,8 +23,34 @@ pub enum Claim {
     Unsolvable,
 }
 
-/// The numbers of the lemmas that hold after each push, or with `None` before any.
-pub(super) type Citations = HashMap<Option<FloorPush>, Vec<u64>>;
+/// Version 1 has one part, which pushes. Version 2 begins each part with a line that says how it plays.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FormatVersion {
+    One = 1,
+    Two = 2,
+}
+
+impl FormatVersion {
+    /// The version in which a body is written.
+    pub(super) fn of(body: &str) -> Self {
+        let has_parts = body.lines().nth(1).is_some_and(|line| line.starts_with("part "));
+        if has_parts { Self::Two } else { Self::One }
+    }
+}
+
+/// Where a citation holds.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Occasion {
+    /// At the start, with the player on this cell.
+    Start(CellIndex),
+    After(FloorPush),
+}
+
+/// The numbers of the lemmas that hold on each occasion.
+pub(super) type Citations = HashMap<Occasion, Vec<u64>>;
+
+/// Lines, each with its number in the file.
+type NumberedLines<'a> = std::iter::Zip<std::ops::RangeFrom<usize>, std::str::Lines<'a>>;
 
 pub(super) enum StartClaim {
     Cited(Citations),
@@ -38,14 +64,11 @@ pub(super) struct Lemma {
     pub citations: Citations,
 }
 
-pub(super) struct Document<'a> {
-    pub claim: Claim,
+pub(super) struct CertificatePart<'a> {
     pub prices: Vec<u64>,
     pub start: StartClaim,
     /// The line of each lemma, by the lemma's number.
     pub lemmas: HashMap<u64, &'a str>,
-    /// The same lines in order, with their own numbers.
-    pub lemma_lines: std::iter::Zip<std::ops::RangeFrom<usize>, std::str::Lines<'a>>,
 }
 
 /// Whether a level has squares, one player and no labels.
@@ -54,7 +77,7 @@ pub(crate) fn is_classic(level: &Level) -> bool {
 }
 
 /// The lines with which each certificate for a level begins.
-pub(crate) fn header(level: &Level) -> Checked<String> {
+pub(crate) fn header(level: &Level, version: FormatVersion) -> Checked<String> {
     require(is_classic(level), || "certificates need squares, one player and no labels".into())?;
     let symbols = Vec::from_iter(level.board().tiles().map(|(at, tile)| match tile {
         _ if !level.is_inside(at) => '#',
@@ -62,20 +85,26 @@ pub(crate) fn header(level: &Level) -> Checked<String> {
         _ => tile.to_char(),
     }));
     let rows = symbols.chunks(level.board().width()).map(String::from_iter);
-    Ok(rows.fold(format!("{SIGNATURE}{VERSION}\n"), |text, row| text + "row " + &row + "\n"))
+    let signature = format!("{SIGNATURE}{}\n", version as u8);
+    Ok(rows.fold(signature, |text, row| text + "row " + &row + "\n"))
 }
 
 /// Reads what follows the header. A file with another header is read no further.
 pub(crate) fn read_body(level: &Level, mut file: impl BufRead) -> Checked<String> {
     let unreadable = |error| format!("it cannot be read as text: {error}");
-    for (expected, number) in header(level)?.lines().zip(1..) {
+    let mut version = FormatVersion::One;
+    for (expected, number) in header(level, version)?.lines().zip(1..) {
         let mut line = Vec::new();
         file.by_ref()
             .take(expected.len() as u64 + 2)
             .read_until(b'\n', &mut line)
             .map_err(unreadable)?;
+        if number == 1 && line.trim_ascii_end() == format!("{SIGNATURE}2").as_bytes() {
+            version = FormatVersion::Two;
+            continue;
+        }
         require(line.trim_ascii_end() == expected.as_bytes(), || match number {
-            1 if line.starts_with(SIGNATURE.as_bytes()) => format!("its version is not {VERSION}"),
+            1 if line.starts_with(SIGNATURE.as_bytes()) => "its version is not 1 or 2".into(),
             1 => "it is not a certificate".into(),
             _ => format!("it is for another level: line {number} differs"),
         })?;
@@ -83,22 +112,62 @@ pub(crate) fn read_body(level: &Level, mut file: impl BufRead) -> Checked<String
     let mut body = String::new();
     file.take(MAX_BYTES as u64 + 1).read_to_string(&mut body).map_err(unreadable)?;
     require(body.len() <= MAX_BYTES, || format!("it is over {} MiB", MAX_BYTES >> 20))?;
+    require(!body.starts_with("row "), || "it is for another level: it has more rows".into())?;
+    require(body.ends_with('\n'), || "it is cut short".into())?;
+    require(FormatVersion::of(&body) == version, || match version {
+        FormatVersion::One => "version 1 has no parts".into(),
+        FormatVersion::Two => "expected \"part \" on the line after the claim".into(),
+    })?;
     Ok(body)
+}
+
+/// Reads the first line of a body, and numbers the others.
+pub(super) fn claim_and_rest<'a>(
+    level: &Level,
+    body: &'a str,
+) -> Checked<(Claim, NumberedLines<'a>)> {
+    let mut lines = (header(level, FormatVersion::One)?.lines().count() + 1..).zip(body.lines());
+    if let Some((number, _)) = lines.clone().find(|(_, line)| line.len() > MAX_LINE_BYTES) {
+        return Err(format!("line {number} is over {} MiB", MAX_LINE_BYTES >> 20));
+    }
+    Ok((parse_line(lines.next(), claim)?, lines))
+}
+
+/// Reads the line that begins a part.
+pub(super) fn is_pulling(line: Option<(usize, &str)>) -> Checked<bool> {
+    parse_line(line, |line| match line {
+        "part pushing" => Ok(false),
+        "part pulling" => Ok(true),
+        _ => Err("expected \"part pushing\" or \"part pulling\"".into()),
+    })
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct LineParser<'a>(pub &'a Floor<'a>);
 
 impl LineParser<'_> {
-    /// Reads the lines that follow so many of the header.
-    pub fn document(self, body: &str, header_lines: usize) -> Checked<Document<'_>> {
-        require(!body.starts_with("row "), || "it is for another level: it has more rows".into())?;
-        require(body.ends_with('\n'), || "it is cut short".into())?;
-        let mut lines = (header_lines + 1..).zip(body.lines());
-        if let Some((number, _)) = lines.clone().find(|(_, line)| line.len() > MAX_LINE_BYTES) {
-            return Err(format!("line {number} is over {} MiB", MAX_LINE_BYTES >> 20));
+    /// `share N counts [PUSH:N...]`, if that is the next line.
+    pub fn share(self, lines: &mut NumberedLines<'_>) -> Checked<Option<(u64, CountedExcess)>> {
+        if !lines.clone().next().is_some_and(|(_, line)| line.starts_with("share ")) {
+            return Ok(None);
         }
-        let claim = parse_line(lines.next(), claim)?;
+        parse_line(lines.next(), |line| {
+            let (share, pushes) = split(after(line, "share ")?, " counts")?;
+            let mut counted = CountedExcess::new();
+            for word in words(pushes)? {
+                let (push, excess) = split(word, ":")?;
+                let is_new = counted.insert(self.push(push)?, number(excess)?).is_none();
+                require(is_new, || "a push is named twice".into())?;
+            }
+            Ok(Some((number(share)?, counted)))
+        })
+    }
+
+    /// Takes the prices and the start from the lines, and makes an index of the lemmas that are left.
+    pub fn part<'a>(
+        self,
+        lines: &mut (impl Iterator<Item = (usize, &'a str)> + Clone),
+    ) -> Checked<CertificatePart<'a>> {
         let prices = parse_line(lines.next(), |line| self.prices(line))?;
         let start = parse_line(lines.next(), |line| self.start(line))?;
         let mut lemmas = HashMap::new();
@@ -111,13 +180,13 @@ impl LineParser<'_> {
                 })
             })?;
         }
-        Ok(Document { claim, prices, start, lemmas, lemma_lines: lines })
+        Ok(CertificatePart { prices, start, lemmas })
     }
 
     fn prices(self, line: &str) -> Checked<Vec<u64>> {
         let prices: Vec<_> =
             after(line, "prices ")?.split(' ').map(number).collect::<Checked<_>>()?;
-        require(prices.len() == self.0.goals.len(), || "expected a price for each goal".into())?;
+        require(prices.len() == self.0.targets.len(), || "expected a price for each goal".into())?;
         Ok(prices)
     }
 
@@ -128,18 +197,23 @@ impl LineParser<'_> {
         }
     }
 
-    /// `lemma N excess E player CELL boxes CELLS [fence CELLS] pushes [CITATIONS]`
+    /// Splits a lemma's line before its citations.
+    fn halves(self, line: &str) -> Checked<(&str, &str)> {
+        split(line, if self.0.is_pulling { " pulls" } else { " pushes" })
+    }
+
+    /// `lemma N excess E player CELL boxes CELLS [fence CELLS] pushes [CITATIONS]`, or with `pulls`.
     pub fn lemma(self, line: &str) -> Checked<Lemma> {
         self.0.poll()?;
         let (excess, layout) = self.statement(line)?;
-        let (head, citations) = split(line, " pushes")?;
+        let (head, citations) = self.halves(line)?;
         let fence = head.split_once(" fence ").map(|(_, fence)| self.cells(fence)).transpose()?;
         Ok(Lemma { excess, layout, fence, citations: self.citations(citations)? })
     }
 
     /// The excess and the layout of a lemma, without its proof.
     pub fn statement(self, line: &str) -> Checked<(u64, Layout)> {
-        let (head, _) = split(line, " pushes")?;
+        let (head, _) = self.halves(line)?;
         let words = Vec::from_iter(head.splitn(8, ' '));
         let ["lemma", _, "excess", excess, "player", player, "boxes", boxes] = words[..] else {
             return Err("expected \"lemma N excess E player CELL boxes CELLS\"".into());
@@ -150,19 +224,23 @@ impl LineParser<'_> {
         Ok((if excess == "dead" { INFINITE } else { number(excess)? }, layout))
     }
 
-    /// Words such as `3,4r:7+9`, or `7+9` for no push, each after a space.
+    /// Words such as `3,4r:7+9`. That for a start is `7+9` in pushing, and `3,4:7+9` in pulling.
     fn citations(self, text: &str) -> Checked<Citations> {
         let mut citations = Citations::new();
-        if text.is_empty() {
-            return Ok(citations);
-        }
-        for word in after(text, " ")?.split(' ') {
-            let (push, numbers) = match word.split_once(':') {
-                Some((push, numbers)) => (Some(self.push(push)?), numbers),
-                None => (None, word),
+        for word in words(text)? {
+            let (occasion, numbers) = match word.split_once(':') {
+                Some((cell, numbers)) if self.0.is_pulling && !cell.ends_with(LETTERS) => {
+                    (Occasion::Start(self.cell(cell)?), numbers)
+                }
+                Some((push, numbers)) => (Occasion::After(self.push(push)?), numbers),
+                None if self.0.is_pulling => {
+                    return Err("expected a cell or a pull, and \":\"".into());
+                }
+                None => (Occasion::Start(self.0.player), word),
             };
             let numbers = numbers.split('+').map(number).collect::<Checked<_>>()?;
-            require(citations.insert(push, numbers).is_none(), || "a push is named twice".into())?;
+            let is_new = citations.insert(occasion, numbers).is_none();
+            require(is_new, || "a push is named twice".into())?;
         }
         Ok(citations)
     }
@@ -208,6 +286,12 @@ fn number(word: &str) -> Checked<u64> {
         .ok()
         .filter(|_| is_plain)
         .ok_or_else(|| "expected a number of 1 to 9 digits".into())
+}
+
+/// Any number of words, each after a space.
+fn words(text: &str) -> Checked<impl Iterator<Item = &str>> {
+    require(text.is_empty() || text.starts_with(' '), || "expected \" \"".into())?;
+    Ok(text.split(' ').skip(1))
 }
 
 fn after<'a>(text: &'a str, prefix: &str) -> Checked<&'a str> {
