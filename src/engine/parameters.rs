@@ -158,12 +158,12 @@ parameters! {
     planning_rounds = 6;
     /// In so many rounds of a hundred, packing follows an earlier plan again instead of making one.
     old_plan_percent = 50;
-    /// Loosening need only get some way from its end, and has one part in this many of a round.
+    /// Loosening need only get some way from its end, and mostly has one part in this many of a round.
     loosening_parts = 12;
     /// Alternating searches begin again after this many that have not brought the two ends closer.
     stalled_searches = 2;
     /// A repair mends one part of the board at a time, so it begins again only after this many.
-    stalled_repairs = 6;
+    stalled_repairs = 5;
     /// A repair gets one part in this many of a round's ticks, since it rebuilds only part of a path.
     repair_parts = 3;
     /// A repair ruins the cells up to this many steps from one that is wrong, and at least two.
@@ -187,11 +187,13 @@ parameters! {
     /// of the work at a hundred boxes, below which the strategies solve more levels.
     window_share_divisor = 50;
     /// The most that the share of window search can be.
-    most_window_share = 400;
+    most_window_share = 1000;
     /// With fewer boxes, window search waits for the first rounds of the main strategies.
     early_window_boxes = 40;
     /// A window has at least so many boxes, if that many lie near. Effort adds more.
-    window_boxes = 9;
+    window_boxes = 12;
+    /// A window has up to so many boxes more, at random.
+    window_box_range = 28;
     /// Work that lies apart from all other work is taken whole if it has no more boxes than these.
     island_boxes = 14;
     /// At most this percentage of a window's boxes are chosen for the work. The rest stand beside their routes.
@@ -203,19 +205,19 @@ parameters! {
     /// A box that is further than this from all of a window is left to the next window.
     window_stride = 8;
     /// A route goes round a held box if that takes fewer pushes than these.
-    held_box_pushes = 4;
+    held_box_pushes = 8;
     /// The pushes of a route in a window that would otherwise be too large for the ranker.
     longest_window_route = 16;
     /// Work can begin at a box if at most so many boxes, that one included, must move in turn.
-    frontier_depth = 2;
+    frontier_depth = 3;
     /// What a placed box that is in the way of one end adds to the gap.
-    blocker_weight = 14;
+    blocker_weight = 12;
     /// A window is not searched if this percentage of its boxes can go straight to their targets.
     direct_trips_percent = 90;
     /// The search of a window ends after so many ticks for each box without progress.
-    window_ticks_per_box = 80_000;
-    /// A window with fewer boxes is searched as long as one with these, since it is mostly solved.
-    least_patience_boxes = 16;
+    window_ticks_per_box = 16_000;
+    /// Work that lies apart is searched as long as a window of so many boxes, since it is mostly solved.
+    island_patience_boxes = 160;
     /// Each step of effort adds this percentage to the patience of a window's search.
     patience_growth_percent = 40;
     /// So many failed repairs near a place allow a step more of effort there.
@@ -223,9 +225,9 @@ parameters! {
     /// The most steps of effort.
     most_window_effort = 12;
     /// The blame for each corral that touches a window's work.
-    window_corral_blame = 28;
+    window_corral_blame = 36;
     /// The blame for each exit of a window that the player cannot reach.
-    exit_blame = 16;
+    exit_blame = 20;
     /// A dead window is doubled at most so many times.
     most_widenings = 2;
     /// The percentage of ruins that are centred on the frontier.
@@ -235,17 +237,36 @@ parameters! {
     /// A ruin that would lose too many moves elsewhere is tried with so many steps more.
     ruin_widening = 5;
     /// A repair first sees to so many of the differences that led to the ruin.
-    urgent_cells = 2;
+    urgent_cells = 3;
     /// A repair is kept if it widens the gap by less than a random amount up to this.
-    repair_tolerance = 48;
+    repair_tolerance = 36;
     /// The blame that a failed repair adds to each difference near its ruin.
     window_blame = 5;
     /// The percentage of the blame that is kept after each repair.
     kept_window_blame_percent = 95;
-    /// The paths begin again after this multiple of the work that their narrowest gap took, with the next added.
-    window_run_patience = 3;
+    /// The paths begin again after this percentage of the work that their narrowest gap took, with the next added.
+    window_run_percent = 130;
     /// The ticks that are added for the first run, twice for the second, and so on.
-    window_run_ticks = 30_000_000;
+    window_run_ticks = 50_000_000;
+    /// As `weight_fading_percent`, in a window. Its search is short, so it must get deep soon.
+    window_fading_percent = 45;
+    /// The percentage of later runs that begin by loosening an end, as the second does.
+    loosened_run_percent = 45;
+    /// The percentage of runs that keep the opening of one of the last run's paths.
+    continued_run_percent = 35;
+    /// The percentage of repairs that first loosen one end around the ruin.
+    loosened_repair_percent = 25;
+    /// The work of loosening at the start of a run: about a third of what windows then need to use it.
+    loosening_ticks_per_box = 200_000;
+    /// The percentage of attempts at loosening that owe nothing to the best so far.
+    fresh_loosening_percent = 30;
+    /// The nodes of the longest probe. Many short attempts loosen more than a few long ones.
+    most_probe_nodes = 256;
+    /// What a probe adds to a push that is not near its last, where a push that reaches nothing new adds 8.
+    far_push_weight = 12;
+    /// A probe may shut the player out of fewer cells than these for each region that it opens.
+    cells_per_region = 8;
+
     /// Packing mostly succeeds early if at all. It is slowed down after the work of this many first rounds.
     grace_rounds = 32;
     /// Packing's share is divided by no more than this, because a few levels yield to nothing else.

@@ -209,6 +209,16 @@ impl CellGraph {
 
     /// The cell at a position, or [`Cell::WALL`].
     pub fn cell(&self, at: Position) -> Cell {
+        if let CellOrder::Grid { stride } = self.order {
+            let number = |at: Position| i64::from(at.y()) * i64::from(stride) + i64::from(at.x());
+            let first = self.cells[0];
+            let cell = i64::from(first.0) + number(at) - number(self.positions[first]);
+            let is_at = |cell: &Cell| {
+                self.positions.0.get(cell.index()) == Some(&at)
+                    && self.neighbours[*cell] != [Cell::WALL; 8]
+            };
+            return u16::try_from(cell).ok().map(Cell).filter(is_at).unwrap_or(Cell::WALL);
+        }
         let found = self.cells.binary_search_by_key(&at, |&cell| self.positions[cell]);
         found.map_or(Cell::WALL, |index| self.cells[index])
     }

@@ -184,7 +184,13 @@ impl<const W: usize> Rounds<W> {
         if matches!(self.strategy, Strategy::Relay | Strategy::Repair) {
             tree.begin_with(&self.chain.paths[self.way as usize], &[]);
         }
-        self.tree = Some(TimedTree { tree, ticks_left: self.purpose.scale(self.round_ticks) });
+        // Most levels need little loosening, but a dense one must be loosened throughout.
+        let stretch = match self.purpose {
+            Purpose::Loosening => self.chooser.pick(&[1, 1, 4, parameters::loosening_parts()]),
+            _ => 1,
+        };
+        let ticks_left = self.purpose.scale(self.round_ticks).saturating_mul(stretch);
+        self.tree = Some(TimedTree { tree, ticks_left });
         Ok(())
     }
 }
@@ -206,7 +212,7 @@ impl<const W: usize> Task for Rounds<W> {
                 _ => parameters::patience(),
             };
             let patience = self.purpose.scale(self.round_ticks).saturating_mul(rounds);
-            tree.turn(patience, meter, incumbent)?;
+            tree.turn(patience, meter, Some(incumbent))?;
         }
         Ok(Flow::Running)
     }

@@ -19,7 +19,7 @@ impl<O: Objective> TimedTree<O> {
         &mut self,
         patience: u64,
         meter: &mut Meter,
-        incumbent: &Incumbent,
+        incumbent: Option<&Incumbent>,
     ) -> Result<bool, Halt> {
         let Self { tree, ticks_left } = self;
         let (before, cell) = (meter.ticks, tree.best_cell());

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::floor::{FloorPlan, WAYS};
+use super::floor::{BoxMove, FloorPlan, WAYS};
 use super::peeling::{EndPosition, FREE, Peeling, WALK};
 use super::transport::Transport;
-use super::whole::{BoxList, BoxMove, WholeBoard};
+use super::whole::{BoxList, WholeBoard};
 use crate::engine::board::{Cell, CellMap, Way};
 use crate::engine::budget::Meter;
 use crate::engine::parameters;
@@ -41,6 +41,26 @@ impl End {
             boxes: floor.cells().filter(|&cell| self.boxes[cell]).collect(),
             player: self.player(),
         }
+    }
+
+    pub fn corrals(&self, floor: &FloorPlan) -> usize {
+        floor.parts(|cell| !self.boxes[cell]).count - 1
+    }
+
+    /// Each region in which a box can be pulled: the number of pulls, and one of its cells.
+    pub fn finishes(&self, floor: &FloorPlan) -> Vec<(u32, Cell)> {
+        let boxes = &self.boxes;
+        let regions = floor.parts(|cell| !boxes[cell]);
+        let mut found = vec![(0, Cell::WALL); regions.count + 1];
+        for cell in floor.cells().filter(|&cell| boxes[cell]) {
+            let pulls = (0..4).filter_map(|direction| floor.push(Way::Pull, cell, direction));
+            for pull in pulls.filter(|pull| !boxes[pull.stand] && !boxes[pull.end]) {
+                let region = &mut found[usize::from(regions.labels[pull.stand])];
+                *region = (region.0 + 1, pull.stand);
+            }
+        }
+        found.retain(|&(pulls, _)| pulls > 0);
+        found
     }
 
     pub fn extend(&mut self, moves: &[BoxMove]) {
@@ -108,7 +128,7 @@ impl Ends {
     }
 
     /// An empty backward path begins in the region that has the fewest blockers. `random` varies that choice.
-    fn of_paths(
+    pub fn of_paths(
         floor: &FloorPlan,
         mut ends: [End; 2],
         transport: &Transport,
@@ -118,7 +138,7 @@ impl Ends {
         let mut noise = |most: u32| random.as_mut().map_or(0, |random| random.u32(..=most));
         let mut finishes = vec![(0, ends[1].first_player)];
         if ends[1].path.is_empty() {
-            finishes = regions_with_pulls(floor, &ends[1].boxes);
+            finishes = ends[1].finishes(floor);
             finishes.iter_mut().for_each(|(pulls, _)| *pulls *= 1 + noise(8));
             finishes.sort_by_key(|&(pulls, _)| Reverse(pulls));
         }
@@ -132,6 +152,22 @@ impl Ends {
         ends[1].first_player = finish;
         let transport = transport.updated(floor, ends.each_ref().map(|end| &end.boxes), meter)?;
         Some(Self { ends, gap: Arc::new(gap), transport })
+    }
+
+    /// These ends, with the first part of one path of the `earlier` in place of their own.
+    pub fn with_opening_of(
+        &self,
+        floor: &FloorPlan,
+        earlier: &Self,
+        way: Way,
+        random: &mut Rng,
+        meter: &mut Meter,
+    ) -> Option<Self> {
+        let (mut ends, mut end) = (self.ends.clone(), earlier.ends[way as usize].clone());
+        let dropped = random.u64(..=parameters::dropped_path_percent()) as usize;
+        end.truncate(end.path.len() * (100 - dropped) / 100);
+        ends[way as usize] = end;
+        Self::of_paths(floor, ends, &self.transport, Some(random), meter)
     }
 
     /// The end of a way, and then the other.
@@ -217,19 +253,4 @@ impl Ends {
         }
         Self::of_paths(floor, ends, &self.transport, Some(random), meter)
     }
-}
-
-/// Each region in which a box can be pulled: the number of pulls, and one of its cells.
-fn regions_with_pulls(floor: &FloorPlan, boxes: &CellMap<bool>) -> Vec<(u32, Cell)> {
-    let regions = floor.parts(|cell| !boxes[cell]);
-    let mut found = vec![(0, Cell::WALL); regions.count + 1];
-    for cell in floor.cells().filter(|&cell| boxes[cell]) {
-        let pulls = (0..4).filter_map(|direction| floor.push(Way::Pull, cell, direction));
-        for pull in pulls.filter(|pull| !boxes[pull.stand] && !boxes[pull.end]) {
-            let region = &mut found[usize::from(regions.labels[pull.stand])];
-            *region = (region.0 + 1, pull.stand);
-        }
-    }
-    found.retain(|&(pulls, _)| pulls > 0);
-    found
 }

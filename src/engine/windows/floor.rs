@@ -9,6 +9,15 @@ const DIRECTIONS: [Direction; 4] =
 
 pub(super) const WAYS: [Way; 2] = [Way::Push, Way::Pull];
 
+/// A macro move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct BoxMove {
+    pub from: Cell,
+    pub to: Cell,
+    /// A cell of the player's region afterwards, or a wall if any region will do.
+    pub player: Cell,
+}
+
 pub(super) struct FloorPlan {
     pub graph: CellGraph,
     pub sides: Sides,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::crop::SmallLevel;
-use super::whole::BoxMove;
+use super::floor::BoxMove;
 use crate::engine::analysis::Analysis;
 use crate::engine::board::{
     Cell, CellMap, Cells, DistanceQuery, Distances, Maze, State, with_width,
@@ -16,9 +16,8 @@ use crate::engine::expand::{Pruner, Settings};
 use crate::engine::parameters;
 use crate::engine::policy::{LEARNED_ORDERS, Learned, Ranker, Weights};
 use crate::engine::problem::Problem;
-use crate::engine::search::Incumbent;
 use crate::engine::search::fess::{
-    DeadlockScreen, GuidedSpace, NoveltyRule, Objective, Tree, TreeSettings, Weighing,
+    AnyPath, DeadlockScreen, GuidedSpace, NoveltyRule, Tree, TreeSettings, Weighing,
 };
 use crate::engine::strategies::TimedTree;
 
@@ -30,33 +29,20 @@ pub(super) struct LocalSetup {
 }
 
 /// How the search of a small level has ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum WindowOutcome {
-    Solved,
-    /// The work has run out, or the search has done what it can without the deadlock tests.
-    Unfinished,
-    /// The small level has no solution.
+    /// The moves of a solution, or else those to the best position.
+    Moves(Vec<BoxMove>),
+    /// The small level has no solution. Progress in it would lead into a dead end.
     Dead,
-}
-
-/// Keeps the path that solves a small level, which is no solution of the level itself.
-#[derive(Default)]
-struct Solving(Option<Vec<u64>>);
-
-impl Objective for Solving {
-    fn takes_path(&mut self, keys: &[u64]) -> bool {
-        self.0 = Some(keys.to_vec());
-        true
-    }
 }
 
 type MoveReader = Box<dyn Fn(&[u64]) -> Vec<BoxMove> + Send>;
 
 pub(super) struct LocalSearch {
-    tree: TimedTree<Solving>,
+    tree: TimedTree,
     patience: u64,
     /// Whether the small level is dead from the start, and is searched for what can be gained all the same.
-    is_lenient: bool,
+    pub is_lenient: bool,
     /// Turns the keys of a path into moves on the board.
     read_moves: MoveReader,
 }
@@ -118,15 +104,12 @@ impl LocalSetup {
         let space = GuidedSpace::new([&problem; 2], guide, screen, &settings);
         let weighing = Weighing {
             novelty: NoveltyRule::None,
-            fading: parameters::weight_fading_percent() as u32,
-            noise: random.u32(..3) * parameters::weight_noise() as u32,
+            fading: parameters::window_fading_percent() as u32,
+            noise: random.u32(..2) * parameters::weight_noise() as u32,
             refill_weight: parameters::refill_weight() as u32,
         };
         let settings = TreeSettings { weighing, seed: random.u64(..), perimeter: None };
-        let tree = TimedTree {
-            tree: Tree::new(space, settings, Solving::default())?,
-            ticks_left: patience,
-        };
+        let tree = TimedTree { tree: Tree::new(space, settings, AnyPath)?, ticks_left: patience };
 
         let read_moves = Box::new(move |keys: &[u64]| {
             let step = |pair: &[State<W>]| {
@@ -145,30 +128,21 @@ impl LocalSetup {
 }
 
 impl LocalSearch {
-    /// Works until the meter is spent or the search is over. The incumbent is told nothing, and must have no
-    /// observer, since the cells of a small level are not those of the board.
-    pub fn advance(
-        &mut self,
-        unobserved: &Incumbent,
-        meter: &mut Meter,
-    ) -> Result<Option<WindowOutcome>, Halt> {
+    /// Works until the meter is spent or the search is over.
+    pub fn advance(&mut self, meter: &mut Meter) -> Result<Option<WindowOutcome>, Halt> {
         while meter.is_running() {
-            let goes_on = self.tree.turn(self.patience, meter, unobserved)?;
-            let tree = &self.tree.tree;
-            if tree.objective.0.is_some() {
-                return Ok(Some(WindowOutcome::Solved));
-            } else if !goes_on && (!self.is_lenient || tree.statistics().stored < 3) {
-                return Ok(Some(WindowOutcome::Dead));
-            } else if self.tree.ticks_left == 0 {
-                return Ok(Some(WindowOutcome::Unfinished));
-            }
+            let goes_on = self.tree.turn(self.patience, meter, None)?;
+            let TimedTree { tree, ticks_left } = &self.tree;
+            let path = match &tree.solution {
+                Some(path) => path,
+                None if !goes_on && (!self.is_lenient || tree.statistics().stored < 3) => {
+                    return Ok(Some(WindowOutcome::Dead));
+                }
+                None if *ticks_left == 0 => &tree.best_path(),
+                None => continue,
+            };
+            return Ok(Some(WindowOutcome::Moves((self.read_moves)(path))));
         }
         Ok(None)
-    }
-
-    /// The moves of the solution, or else those to the best position.
-    pub fn moves(&self) -> Vec<BoxMove> {
-        let tree = &self.tree.tree;
-        (self.read_moves)(&tree.objective.0.clone().unwrap_or_else(|| tree.best_path()))
     }
 }

@@ -15,6 +15,9 @@
 //! 5. When no window gains, the moves around one place are taken out of both paths and made anew.
 //!    `places` remembers where that keeps failing, and gives those places more work.
 //!
+//! Where boxes stand densely, `loosening` first opens the corrals of one end, each by a `probe`. That
+//! end then *rests* while the other works its way to it.
+//!
 //! `search` has the loop. It finds solutions and proves nothing, and knows square grids alone.
 
 mod blocks;
@@ -22,8 +25,10 @@ mod crop;
 mod ends;
 mod floor;
 mod local;
+mod loosening;
 mod peeling;
 mod places;
+mod probe;
 mod search;
 #[cfg(test)]
 mod tests;

@@ -28,23 +28,31 @@ impl PlaceMemory {
         Self { is_tried: graph.map([false; 2]), heat: graph.map(0), blame: graph.map(0) }
     }
 
-    /// A random place of the frontier that has not been tried.
-    pub fn untried(&self, ends: &Ends, random: &mut Rng) -> Option<(Cell, Way)> {
-        let untried = ends.frontier().filter(|&(cell, way)| !self.is_tried[cell][way as usize]);
+    /// A random place of the frontier that has not been tried, and is not that of a `resting` end.
+    pub fn untried(
+        &self,
+        ends: &Ends,
+        resting: Option<Way>,
+        random: &mut Rng,
+    ) -> Option<(Cell, Way)> {
+        let untried = ends
+            .frontier()
+            .filter(|&(cell, way)| !self.is_tried[cell][way as usize] && Some(way) != resting);
         untried.min_by_key(|_| random.u32(..))
     }
 
-    /// The extent of a window around a seed, and its search's patience for each box, in ticks.
+    /// The size of a window around a seed, and its search's patience for each box, in ticks.
     pub fn effort(&self, seed: Cell, random: &mut Rng) -> (WindowSize, u64) {
         let effort = random.u64(
             ..=(u64::from(self.heat[seed]) / parameters::failures_per_effort())
                 .min(parameters::most_window_effort()),
         );
-        let boxes = parameters::window_boxes() + random.u64(..=8 + 4 * effort);
+        let boxes =
+            parameters::window_boxes() + random.u64(..=parameters::window_box_range() + 4 * effort);
         let core_boxes = (boxes * random.u64(40..=parameters::most_core_percent()) / 100) as usize;
         let reach = random.u64(2..=parameters::window_reach() + effort) as u32;
         let margin = (parameters::window_margin() + random.u64(..=1 + effort / 2)) as u32;
-        let extent = WindowSize {
+        let size = WindowSize {
             boxes: boxes as usize,
             core_boxes,
             reach,
@@ -52,7 +60,7 @@ impl PlaceMemory {
             longest_route: usize::MAX,
         };
         (
-            extent,
+            size,
             parameters::window_ticks_per_box()
                 * (100 + parameters::patience_growth_percent() * effort)
                 / 100,
@@ -72,10 +80,10 @@ impl PlaceMemory {
         floor: &FloorPlan,
         seed: Cell,
         way: Way,
-        extent: WindowSize,
+        size: WindowSize,
         window: &Window,
     ) {
-        let near = floor.ball(&[seed], extent.reach.min(NEAR)).map(|(cell, _)| cell);
+        let near = floor.ball(&[seed], size.reach.min(NEAR)).map(|(cell, _)| cell);
         for cell in near.chain(window.trips.iter().flat_map(|trip| [trip.from, trip.to])) {
             self.is_tried[cell][way as usize] = true;
         }

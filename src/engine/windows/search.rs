@@ -1,7 +1,8 @@
 //! The loop of window search: try windows while any gains, then ruin one place and repair it.
 //!
 //! A repair that leaves the gap much wider than it was is undone. A run of repairs that has stopped
-//! narrowing the gap is given up, and the paths begin again.
+//! narrowing the gap is given up, and the paths begin again: empty, with one of them loosened, or
+//! with the opening of one of the last run's.
 
 use std::sync::Arc;
 
@@ -9,10 +10,11 @@ use fastrand::Rng;
 
 use super::crop::SmallLevel;
 use super::ends::{EndGap, Ends};
-use super::floor::{FloorPlan, WAYS};
+use super::floor::{BoxMove, FloorPlan, WAYS};
 use super::local::{LocalSearch, LocalSetup, WindowOutcome};
+use super::loosening::Loosening;
 use super::places::PlaceMemory;
-use super::whole::{BoxMove, WholeBoard, whole_board};
+use super::whole::{WholeBoard, whole_board};
 use super::window::{Window, WindowSize};
 use crate::engine::board::{Cell, Way};
 use crate::engine::budget::{Charge, Halt, Meter};
@@ -21,8 +23,8 @@ use crate::engine::parameters;
 use crate::engine::search::{Flow, Incumbent, Task};
 use crate::engine::strategies::SearchContext;
 
-/// For the tables of cells: three pairs of ends with their peelings, a window and a peeling at work.
-const BYTES_PER_CELL: usize = 1600;
+/// For the tables of cells: five pairs of ends with their peelings, a window and a peeling at work.
+const BYTES_PER_CELL: usize = 2400;
 /// A ruin that takes nothing out grows by a step, so many times.
 const RUIN_TRIES: u32 = 6;
 
@@ -31,7 +33,7 @@ const RUIN_TRIES: u32 = 6;
 struct Attempt {
     seed: Cell,
     way: Way,
-    extent: WindowSize,
+    size: WindowSize,
     ticks_per_box: u64,
     widenings: u64,
     /// Whether the seed is a difference that led to the last ruin, and is seen to before all else.
@@ -43,6 +45,8 @@ struct Attempt {
 struct Run {
     number: u64,
     ticks: u64,
+    /// The size of the gap between the empty paths.
+    first_size: u32,
     /// The narrowest gap at the end of a repair, and the ticks that it took.
     record: Option<(u32, u64)>,
 }
@@ -58,7 +62,10 @@ pub(crate) struct WindowSearch {
     before_ruin: Option<(Ends, Cell)>,
     urgent: Vec<(Cell, Way)>,
     current: Option<(Attempt, Window, LocalSearch)>,
-    unobserved: Option<Incumbent>,
+    /// The loosening with which a run begins, until that is over.
+    loosening: Option<Loosening>,
+    /// The end that stays as it is for as long as windows of the other end gain.
+    resting: Option<Way>,
     run: Run,
     charge: Charge,
 }
@@ -90,7 +97,8 @@ impl WindowSearch {
         let ends = Ends::new(&floor, &*board, None, meter);
         let Some(ends) = ends.filter(|ends| !ends.gap.cells.is_empty()) else { return Ok(None) };
         let (places, random) = (PlaceMemory::new(&floor), Rng::with_seed(seed));
-        let (before_ruin, urgent, current, unobserved, run) = Default::default();
+        let (before_ruin, urgent, current, loosening, resting) = Default::default();
+        let run = Run { first_size: ends.gap.size(|_| 0), ..Run::default() };
         Ok(Some(Self {
             floor,
             board,
@@ -101,7 +109,8 @@ impl WindowSearch {
             before_ruin,
             urgent,
             current,
-            unobserved,
+            loosening,
+            resting,
             run,
             charge,
         }))
@@ -109,24 +118,26 @@ impl WindowSearch {
 
     /// Does the next piece of work.
     fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
-        if let Some((attempt, window, mut search)) = self.current.take() {
-            let Incumbent { level, rules, metric, .. } = incumbent;
-            let unobserved = self
-                .unobserved
-                .get_or_insert_with(|| Incumbent::new(level.clone(), *rules, *metric));
-            match search.advance(unobserved, meter)? {
+        let Self { floor, board, ends, random, .. } = self;
+        if let Some(mut loosening) = self.loosening.take() {
+            if !loosening.is_over(ends.ends[0].box_list(floor).boxes.len()) {
+                loosening.attempt(floor, &mut **board, ends, random, meter);
+                self.loosening = Some(loosening);
+            } else if let Some((loosened, way)) = loosening.into_best() {
+                (self.ends, self.resting) = (loosened, Some(way));
+            }
+        } else if let Some((attempt, window, mut search)) = self.current.take() {
+            match search.advance(meter)? {
                 None => self.current = Some((attempt, window, search)),
-                Some(outcome) => {
-                    self.conclude(attempt, &window, outcome, &search.moves(), meter)?
-                }
+                Some(outcome) => self.conclude(attempt, &window, outcome, meter)?,
             }
         } else if let Some((seed, way)) = self.urgent.pop() {
-            if self.ends.differ_on(seed) {
+            if ends.differ_on(seed) && Some(way) != self.resting {
                 self.begin(seed, way, true, meter)?;
             }
-        } else if let Some((seed, way)) = self.places.untried(&self.ends, &mut self.random) {
+        } else if let Some((seed, way)) = self.places.untried(ends, self.resting, random) {
             self.begin(seed, way, false, meter)?;
-        } else {
+        } else if self.resting.take().is_none() {
             self.judge_repair(meter, incumbent);
         }
         Ok(())
@@ -140,12 +151,12 @@ impl WindowSearch {
         is_urgent: bool,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let (mut extent, ticks_per_box) = self.places.effort(seed, &mut self.random);
+        let (mut size, ticks_per_box) = self.places.effort(seed, &mut self.random);
         if is_urgent {
-            extent.reach = self.random.u32(..2);
+            size.reach = self.random.u32(..2);
         }
-        let attempt = Attempt { seed, way, extent, ticks_per_box, widenings: 0, is_urgent };
-        let window = Window::new(&self.floor, &self.ends, way, seed, extent, meter);
+        let attempt = Attempt { seed, way, size, ticks_per_box, widenings: 0, is_urgent };
+        let window = Window::new(&self.floor, &self.ends, way, seed, size, meter);
         let position = self.ends.ends[way as usize].box_list(&self.floor);
         let moves =
             self.board.play(way, &position, &window.trips, usize::MAX, meter).unwrap_or_default();
@@ -160,22 +171,30 @@ impl WindowSearch {
     }
 
     fn search(&mut self, attempt: Attempt, window: Window, meter: &mut Meter) -> Result<(), Halt> {
-        let Attempt { way, extent, ticks_per_box, .. } = attempt;
+        let Attempt { way, size, ticks_per_box, .. } = attempt;
         let Some(level) = SmallLevel::new(&self.floor, &self.ends, way, &window, meter) else {
-            return self.conclude(attempt, &window, WindowOutcome::Dead, &[], meter);
+            return self.conclude(attempt, &window, WindowOutcome::Dead, meter);
         };
-        let patience =
-            ticks_per_box * (level.boxes.len() as u64).max(parameters::least_patience_boxes());
+        let least = if window.is_island {
+            parameters::island_patience_boxes()
+        } else {
+            parameters::window_box_range()
+        };
+        let patience = ticks_per_box * least.max(level.boxes.len() as u64);
         match self.setup.search(level, &self.places.blame, patience, &mut self.random, meter)? {
+            // The held boxes may be all that is wrong with the window.
+            Some(search) if search.is_lenient && attempt.widenings == 0 => {
+                self.conclude(attempt, &window, WindowOutcome::Dead, meter)?;
+            }
             Some(search) => self.current = Some((attempt, window, search)),
             // The small level is too large for the ranker, so its boxes go only part of their way.
-            None if extent.longest_route == usize::MAX => {
+            None if size.longest_route == usize::MAX => {
                 let longest_route = parameters::longest_window_route() as usize;
-                let extent = WindowSize { longest_route, ..extent };
-                let window = Window::new(&self.floor, &self.ends, way, attempt.seed, extent, meter);
-                self.search(Attempt { extent, ..attempt }, window, meter)?;
+                let size = WindowSize { longest_route, ..size };
+                let window = Window::new(&self.floor, &self.ends, way, attempt.seed, size, meter);
+                self.search(Attempt { size, ..attempt }, window, meter)?;
             }
-            None => self.conclude(attempt, &window, WindowOutcome::Unfinished, &[], meter)?,
+            None => self.conclude(attempt, &window, WindowOutcome::Moves(Vec::new()), meter)?,
         }
         Ok(())
     }
@@ -186,28 +205,27 @@ impl WindowSearch {
         attempt: Attempt,
         window: &Window,
         outcome: WindowOutcome,
-        moves: &[BoxMove],
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let Attempt { seed, way, extent, widenings, .. } = attempt;
-        // Progress in a dead window would lead into a dead end.
-        let is_dead = outcome == WindowOutcome::Dead;
-        if is_dead && widenings < parameters::most_widenings() {
-            let boxes = extent.boxes.max(2 * window.boxes.len());
-            let extent = WindowSize { boxes, margin: 2 * extent.margin, ..extent };
-            let wider = Window::new(&self.floor, &self.ends, way, seed, extent, meter);
+        let Attempt { seed, way, size, widenings, .. } = attempt;
+        if matches!(outcome, WindowOutcome::Dead) && widenings < parameters::most_widenings() {
+            let boxes = size.boxes.max(2 * window.boxes.len());
+            let size = WindowSize { boxes, margin: 2 * size.margin, ..size };
+            let wider = Window::new(&self.floor, &self.ends, way, seed, size, meter);
             if widenings == 0 || wider.boxes.len() > window.boxes.len() {
                 return self.search(
-                    Attempt { extent, widenings: widenings + 1, ..attempt },
+                    Attempt { size, widenings: widenings + 1, ..attempt },
                     wider,
                     meter,
                 );
             }
         }
-        if !is_dead && self.offer(way, moves, 0, meter) {
+        if let WindowOutcome::Moves(moves) = outcome
+            && self.offer(way, &moves, 0, meter)
+        {
             self.note_gain(attempt, window);
         } else if !attempt.is_urgent {
-            self.places.note_failure(&self.floor, seed, way, extent, window);
+            self.places.note_failure(&self.floor, seed, way, size, window);
         }
         Ok(())
     }
@@ -232,14 +250,15 @@ impl WindowSearch {
             ends[way as usize] = &end;
             let Some(gap) = EndGap::new(floor, ends, meter) else { continue };
             let moved = Vec::from_iter(moves[..length].iter().map(|step| step.to));
-            if gap.size(blame) + least_gain * length as u32 > size
+            let new_size = gap.size(blame);
+            if new_size + least_gain * length as u32 > size
                 || self.board.is_dead(way, &end.box_list(floor), &moved, meter)
             {
                 continue;
             }
             let transport = self.ends.transport.updated(floor, ends.map(|end| &end.boxes), meter);
-            if let Some(transport) = transport
-                .filter(|it| gap.size(blame) < size || it.pushes < self.ends.transport.pushes)
+            if let Some(transport) =
+                transport.filter(|it| new_size < size || it.pushes < self.ends.transport.pushes)
             {
                 (self.ends.ends[way as usize], self.ends.gap, self.ends.transport) =
                     (end, Arc::new(gap), transport);
@@ -260,20 +279,35 @@ impl WindowSearch {
             }
             self.places.note_repair(&self.floor, &self.ends, centre, new < old);
         }
-        let (size, Run { number, ticks, record }) = (self.ends.gap.size(|_| 0), &mut self.run);
+        let (size, Run { number, ticks, first_size, record }) =
+            (self.ends.gap.size(|_| 0), &mut self.run);
         let (least, ticks_to_record) =
             *record.insert(record.filter(|it| it.0 <= size).unwrap_or((size, *ticks)));
         let grace = (*number + 1) * parameters::window_run_ticks();
-        if *ticks <= (ticks_to_record + grace).saturating_mul(parameters::window_run_patience()) {
+        // The first run loosens nothing, which suits rooms. A dense level shows at once that it needs more.
+        let is_dense = *number == 0 && 2 * least > *first_size;
+        if *ticks <= ticks_to_record * parameters::window_run_percent() / 100 + grace && !is_dense {
             return self.ruin(meter);
         }
         incumbent.announce(|| {
             format!("window search begins again, after a gap of {} boxes", least.div_ceil(16))
         });
-        self.run = Run { number: *number + 1, ..Run::default() };
+        self.run = Run { number: *number + 1, first_size: *first_size, ..Run::default() };
         self.places.note_restart(&self.floor);
-        if let Some(ends) = Ends::new(&self.floor, &*self.board, Some(&mut self.random), meter) {
-            self.ends = ends;
+        self.restart(meter);
+    }
+
+    fn restart(&mut self, meter: &mut Meter) {
+        let Self { floor, board, random, ends, .. } = self;
+        let Some(empty) = Ends::new(floor, &**board, Some(random), meter) else { return };
+        let (last, way) = (std::mem::replace(ends, empty), WAYS[usize::from(random.bool())]);
+        let draw = if self.run.number == 1 { 0 } else { random.u64(..100) };
+        if draw < parameters::loosened_run_percent() {
+            self.loosening = Some(Loosening::new(floor, ends));
+        } else if draw < parameters::loosened_run_percent() + parameters::continued_run_percent()
+            && let Some(continued) = ends.with_opening_of(floor, &last, way, random, meter)
+        {
+            (self.ends, self.resting) = (continued, Some(way));
         }
     }
 
@@ -288,7 +322,16 @@ impl WindowSearch {
         let radius = places.ruin_radius(centre, random);
         let ruined = (radius..radius + RUIN_TRIES)
             .find_map(|radius| ends.ruined(floor, &**board, centre, radius, random, meter));
-        let ruined = ruined.unwrap_or_else(|| ends.clone());
+        let mut ruined = ruined.unwrap_or_else(|| ends.clone());
+        if random.u64(..100) < parameters::loosened_repair_percent() {
+            let way = WAYS[usize::from(random.bool())];
+            let zone = Vec::from_iter(floor.ball(&[centre], radius + 3).map(|(cell, _)| cell));
+            let length = |it: &Ends| it.ends[way as usize].path.len();
+            let loosened = ruined.loosened(floor, &mut **board, way, &zone, random, meter);
+            if let Some(loosened) = loosened.filter(|it| length(it) > length(&ruined)) {
+                (ruined, self.resting) = (loosened, Some(way));
+            }
+        }
         let before = std::mem::replace(ends, ruined);
         places.note_ruin(floor, [&before, ends], centre);
         // The easy work would come back as it was, and be in the way again. So it comes second.

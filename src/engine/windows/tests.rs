@@ -1,9 +1,13 @@
 //! The parts of window search against brute force, and the whole of it on levels of many rooms.
 
+use fastrand::Rng;
+
 use super::WindowSearch;
 use super::blocks::Blocks;
-use super::floor::FloorPlan;
+use super::ends::Ends;
+use super::floor::{FloorPlan, WAYS};
 use super::transport::Transport;
+use super::whole::whole_board;
 use crate::engine::board::{Cell, CellGraph, Way};
 use crate::engine::budget::{Meter, Stop};
 use crate::engine::search::{Flow, Incumbent, Task};
@@ -90,12 +94,15 @@ fn a_transport_plan_stays_the_cheapest_as_boxes_and_targets_move() {
     assert!(plans > 100, "only {plans} plans");
 }
 
-fn search<const W: usize>(level: &Level) -> Option<WindowSearch> {
-    let (forward, meter) = (problem::<W>(level), &mut Meter::unlimited());
-    let backward = forward.reversed(meter).unwrap().clone();
+fn context<const W: usize>(level: &Level) -> Option<SearchContext<W>> {
+    let forward = problem::<W>(level);
+    let backward = forward.reversed(&mut Meter::unlimited())?.clone();
     let (settings, weights) = Default::default();
-    let context = SearchContext { problems: [forward, backward], settings, weights };
-    WindowSearch::new(&context, 1, meter).unwrap()
+    Some(SearchContext { problems: [forward, backward], settings, weights })
+}
+
+fn search<const W: usize>(level: &Level) -> Option<WindowSearch> {
+    WindowSearch::new(&context::<W>(level).unwrap(), 1, &mut Meter::unlimited()).unwrap()
 }
 
 #[test]
@@ -169,4 +176,30 @@ fn a_board_too_large_for_the_ranker_is_searched_with_it_a_window_at_a_time() {
     draw(0, 0, &"#".repeat(70));
     draw(69, 0, &"#".repeat(70));
     assert!(solve::<256>(&level_of(&rows), u64::MAX).1 > 0);
+}
+
+#[test]
+fn a_loosened_path_can_be_played_and_has_fewer_corrals() {
+    let (mut random, mut rng, mut loosened) = (Random::new(5), Rng::with_seed(5), [0; 2]);
+    for _ in 0..3000 {
+        let level = random.level(Tiling::Square, (7, 6), 5);
+        let Some(context) = context::<2>(&level) else { continue };
+        let mut board = whole_board(&context);
+        let floor = board.floor();
+        let Some(ends) = Ends::new(&floor, &*board, None, &mut Meter::unlimited()) else {
+            continue;
+        };
+        for way in WAYS {
+            let (meter, zone) = (&mut Meter::unlimited(), &floor.graph.cells);
+            let found = ends.loosened(&floor, &mut *board, way, zone, &mut rng, meter);
+            let Some(Ends { ends: after, .. }) = found else { continue };
+            let (mut before, after) = (after[way as usize].clone(), &after[way as usize]);
+            before.truncate(0);
+            let played = board.play(way, &before.box_list(&floor), &after.path, 0, meter);
+            assert_eq!(played.map(|it| it.len()), Some(after.path.len()), "{}", level.board());
+            assert_eq!(after.corrals(&floor) < before.corrals(&floor), !after.path.is_empty());
+            loosened[way as usize] += usize::from(!after.path.is_empty());
+        }
+    }
+    assert!(loosened.iter().all(|&count| count > 10), "only {loosened:?} were loosened");
 }

@@ -1,6 +1,9 @@
 //! The few things that are done on the whole board with sets of cells, behind an interface of plain cells.
 
-use super::floor::{FloorPlan, WAYS};
+use fastrand::Rng;
+
+use super::floor::{BoxMove, FloorPlan, WAYS};
+use super::probe::probe;
 use crate::engine::board::{Cell, Cells, MacroSearch, PushSet, State, Way};
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::expand::Pruner;
@@ -10,15 +13,6 @@ use crate::game::level::Moves;
 
 /// A move that waits is tried this often, and then given up.
 const MOST_TRIES: u8 = 8;
-
-/// A macro move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct BoxMove {
-    pub from: Cell,
-    pub to: Cell,
-    /// A cell of the player's region afterwards, or a wall if any region will do.
-    pub player: Cell,
-}
 
 /// A position, as a list.
 pub(super) struct BoxList {
@@ -43,6 +37,17 @@ pub(super) trait WholeBoard: Send {
         position: &BoxList,
         moves: &[BoxMove],
         most_waiting: usize,
+        meter: &mut Meter,
+    ) -> Option<Vec<BoxMove>>;
+
+    /// As [`probe`].
+    fn probe(
+        &mut self,
+        way: Way,
+        position: &BoxList,
+        centre: Cell,
+        most_nodes: usize,
+        random: &mut Rng,
         meter: &mut Meter,
     ) -> Option<Vec<BoxMove>>;
 
@@ -130,6 +135,18 @@ impl<const W: usize> WholeBoard for [Pruner<W>; 2] {
             }
         }
         Some(played)
+    }
+
+    fn probe(
+        &mut self,
+        way: Way,
+        position: &BoxList,
+        centre: Cell,
+        most_nodes: usize,
+        random: &mut Rng,
+        meter: &mut Meter,
+    ) -> Option<Vec<BoxMove>> {
+        probe(&mut self[way as usize], position.state(), centre, most_nodes, random, meter)
     }
 
     fn solution(

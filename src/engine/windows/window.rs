@@ -9,10 +9,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::ends::Ends;
-use super::floor::FloorPlan;
+use super::floor::{BoxMove, FloorPlan};
 use super::peeling::{FREE, FactId, Peeling, WALK};
 use super::transport::Streams;
-use super::whole::BoxMove;
 use crate::engine::board::{Cell, CellMap, Push, Stance, Way};
 use crate::engine::budget::Meter;
 use crate::engine::parameters;
@@ -52,6 +51,8 @@ pub(super) struct Window {
     /// The cells that boxes may enter, and the ring of cells around those.
     pub zone: Vec<Cell>,
     pub rim: Vec<Cell>,
+    /// Whether empty floor parts its work from all other work.
+    pub is_island: bool,
 }
 
 impl Window {
@@ -60,13 +61,13 @@ impl Window {
         ends: &Ends,
         way: Way,
         seed: Cell,
-        extent: WindowSize,
+        size: WindowSize,
         meter: &mut Meter,
     ) -> Self {
         let ([own, other], graph) = (ends.facing(way), &floor.graph);
         let [peeling, unpacking] =
             [way, way.opposite()].map(|way| &ends.gap.peelings[way as usize]);
-        let (boxes, trips, zone, rim) = Default::default();
+        let (boxes, trips, zone, rim, is_island) = Default::default();
         meter.spend(8 * graph.size() as u64);
         let mut builder = Builder {
             floor,
@@ -79,8 +80,15 @@ impl Window {
             unpacking,
             uses: unpacking.uses.clone(),
             streams: Streams::new(floor, &ends.transport),
-            extent,
-            window: Self { roles: graph.map(WindowRole::Outside), boxes, trips, zone, rim },
+            size,
+            window: Self {
+                roles: graph.map(WindowRole::Outside),
+                boxes,
+                trips,
+                zone,
+                rim,
+                is_island,
+            },
             core: Vec::new(),
             zone: None,
             meter,
@@ -110,7 +118,7 @@ struct Builder<'a> {
     unpacking: &'a Peeling,
     uses: Vec<u32>,
     streams: Streams<'a>,
-    extent: WindowSize,
+    size: WindowSize,
     window: Window,
     /// The cells of the chosen boxes and of their routes.
     core: Vec<Cell>,
@@ -133,7 +141,7 @@ impl Builder<'_> {
     }
 
     fn is_core_full(&self) -> bool {
-        self.window.boxes.len() >= self.extent.core_boxes
+        self.window.boxes.len() >= self.size.core_boxes
     }
 
     /// Lets the box on a cell move, if there is one.
@@ -148,7 +156,7 @@ impl Builder<'_> {
         let (floor, peeling) = (self.floor, self.peeling);
         for (cell, steps) in floor.ball(&[seed], u32::MAX) {
             self.meter.spend(15);
-            let is_beyond = steps > self.extent.reach && !self.window.boxes.is_empty();
+            let is_beyond = steps > self.size.reach && !self.window.boxes.is_empty();
             if self.is_core_full() || is_beyond || self.meter.poll().is_err() {
                 break;
             } else if self.needs_target(cell) || self.is_held(cell) && peeling.is_in_the_way(cell) {
@@ -175,7 +183,7 @@ impl Builder<'_> {
             boxes += usize::from(self.boxes[cell]);
             if steps > last + MOAT {
                 break;
-            } else if boxes > self.extent.boxes.max(parameters::island_boxes() as usize) {
+            } else if boxes > parameters::island_boxes() as usize {
                 return None;
             } else if self.boxes[cell] || self.targets[cell] {
                 last = steps;
@@ -204,15 +212,16 @@ impl Builder<'_> {
 
     fn add_margin(&mut self) {
         if let Some((margin, boxes)) = self.island() {
-            self.extent.margin = margin.max(self.extent.margin);
-            self.extent.boxes = boxes.max(self.extent.boxes);
+            self.window.is_island = true;
+            self.size.margin = margin.max(self.size.margin);
+            self.size.boxes = boxes.max(self.size.boxes);
         }
         let (first, mut zone) = (self.window.boxes.len(), self.floor.graph.map(false));
-        for (cell, steps) in self.floor.ball(&self.core, self.extent.margin + 1) {
-            if steps > self.extent.margin {
+        for (cell, steps) in self.floor.ball(&self.core, self.size.margin + 1) {
+            if steps > self.size.margin {
                 self.window.rim.push(cell);
                 continue;
-            } else if self.window.boxes.len() < self.extent.boxes {
+            } else if self.window.boxes.len() < self.size.boxes {
                 self.release(cell);
             }
             zone[cell] = true;
@@ -230,7 +239,7 @@ impl Builder<'_> {
             let is_near =
                 |&it: &Cell| u64::from(self.floor.taxicab(cell, it)) <= parameters::window_stride();
             if !self.core.is_empty() && !self.core.iter().any(is_near) {
-                self.extent.core_boxes = 0;
+                self.size.core_boxes = 0;
             }
             if self.is_core_full() && self.is_held(cell) {
                 return;
@@ -280,8 +289,8 @@ impl Builder<'_> {
     /// Sends a box to a target, unless there is no route or the boxes on it do not fit.
     fn pair(&mut self, from: Cell, target: Cell) -> bool {
         let Some(mut route) = self.route(from, target) else { return false };
-        if route.len() > self.extent.longest_route {
-            route.truncate(self.extent.longest_route);
+        if route.len() > self.size.longest_route {
+            route.truncate(self.size.longest_route);
             let is_vacant =
                 |it: &Push| !self.boxes[it.to] && self.window.roles[it.to] == WindowRole::Outside;
             route.truncate(route.iter().rposition(is_vacant).map_or(0, |at| at + 1));
@@ -292,7 +301,7 @@ impl Builder<'_> {
         cells.sort_unstable();
         cells.dedup();
         let boxes = self.window.boxes.len() + cells.iter().filter(|&&it| self.is_held(it)).count();
-        if !self.window.trips.is_empty() && boxes > self.extent.boxes {
+        if !self.window.trips.is_empty() && boxes > self.size.boxes {
             return false;
         }
         cells.iter().for_each(|&cell| self.release(cell));

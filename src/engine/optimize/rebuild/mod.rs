@@ -204,7 +204,8 @@ impl<const W: usize> Builder for Rebuilds<W> {
         while meter.is_running() && timed.ticks_left > 0 {
             let (before, limit) = (meter.ticks, timed.tree.objective.limit);
             // A tree that has found a solution gets half a round to find a better one.
-            if timed.turn(patience, meter, incumbent)? && timed.tree.objective.limit != limit {
+            if timed.turn(patience, meter, Some(incumbent))? && timed.tree.objective.limit != limit
+            {
                 timed.ticks_left = (self.round_ticks / 2).saturating_sub(meter.ticks - before);
             }
         }

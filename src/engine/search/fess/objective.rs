@@ -53,12 +53,6 @@ pub(crate) trait Objective {
         Ok(())
     }
 
-    /// Is shown the keys of a path that solves the tree's problem. A path that the objective takes is
-    /// not offered as a solution of the level.
-    fn takes_path(&mut self, _keys: &[u64]) -> bool {
-        false
-    }
-
     fn note_solution(&mut self, _: Option<&Moves>, _pushes: u32) {}
 
     /// The memory that it holds.

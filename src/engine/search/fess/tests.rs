@@ -22,7 +22,7 @@ fn search(
     let space = GuidedSpace::new(problems, guide, screen, &Settings::default());
     let mut tree = Tree::new(space, settings, AnyPath).unwrap();
     let meter = &mut Meter::unlimited();
-    while incumbent.best_cost().is_none() && tree.turn(meter, incumbent).unwrap() {}
+    while incumbent.best_cost().is_none() && tree.turn(meter, Some(incumbent)).unwrap() {}
     tree
 }
 

@@ -70,6 +70,8 @@ pub(crate) struct Tree<O = AnyPath> {
     best: Option<(u64, TreeNodeId)>,
     /// Whether some node has no box left on the board.
     is_cleared: bool,
+    /// The keys of a path that solves the problem, if there was no incumbent to offer it to.
+    pub solution: Option<Vec<u64>>,
 
     /// Scratch: the key at hand, and the children of a node in the order in which they are kept.
     key: Vec<u64>,
@@ -92,6 +94,7 @@ impl<O: Objective> Tree<O> {
             cells: FeatureCells::new(memory, settings.seed),
             best: None,
             is_cleared: false,
+            solution: None,
             key: Vec::new(),
             order: Vec::new(),
             space: Box::new(space),
@@ -102,7 +105,9 @@ impl<O: Objective> Tree<O> {
     }
 
     /// Makes one node. `false` if no move is left to try, or every box has left the board.
-    pub fn turn(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
+    ///
+    /// A tree whose problem is not the run's level is given no incumbent, and keeps its `solution`.
+    pub fn turn(&mut self, meter: &mut Meter, incumbent: Option<&Incumbent>) -> Result<bool, Halt> {
         meter.spend(300);
         // 1. The roots come first, and then the opening.
         if let Some(last) = self.roots.len().checked_sub(self.codec.words()) {
@@ -146,7 +151,7 @@ impl<O: Objective> Tree<O> {
         &mut self,
         origin: Option<Origin>,
         meter: &mut Meter,
-        incumbent: &Incumbent,
+        incumbent: Option<&Incumbent>,
     ) -> Result<(), Halt> {
         // 1. Store the position, unless the tree has it.
         let node = origin.map_or(TreeNode::ROOT, |Origin { parent, step, .. }| {
@@ -163,7 +168,7 @@ impl<O: Objective> Tree<O> {
         } else {
             return Ok(());
         }
-        incumbent.show(|| Event::Created(self.space.snapshot(&self.key)));
+        incumbent.inspect(|it| it.show(|| Event::Created(self.space.snapshot(&self.key))));
 
         // 2. Test it for deadlocks, and generate, rank and weigh its moves.
         let (parent, step) = (origin.map(|it| it.parent), origin.map(|it| (it.parent, it.step.to)));
@@ -187,7 +192,7 @@ impl<O: Objective> Tree<O> {
 
         // 3. See whether one of its moves ends a solution.
         if !self.space.removes_boxes() {
-            self.show(&node, &found, incumbent);
+            incumbent.inspect(|it| self.show(&node, &found, it));
             self.look_for_solutions(id, meter, incumbent)?;
         }
         self.is_cleared |= found.is_cleared;
@@ -283,7 +288,7 @@ impl<O: Objective> Tree<O> {
         &mut self,
         id: TreeNodeId,
         meter: &mut Meter,
-        incumbent: &Incumbent,
+        incumbent: Option<&Incumbent>,
     ) -> Result<(), Halt> {
         let (key, children) = (self.keys.key(id), &*self.space.children());
         let is_likely =
@@ -302,8 +307,8 @@ impl<O: Objective> Tree<O> {
         let last = Move::of(&children[at]);
         last.apply(&self.codec, key, &mut self.key);
         let path = [self.path(id), self.key.clone()].concat();
-        match (solved, meeting, &self.settings.perimeter) {
-            (None, Some((_, link)), Some(perimeter)) => {
+        match (solved, meeting, &self.settings.perimeter, incumbent) {
+            (None, Some((_, link)), Some(perimeter), Some(incumbent)) => {
                 perimeter.join(&path, link, meter, incumbent)
             }
             _ => {
@@ -318,11 +323,12 @@ impl<O: Objective> Tree<O> {
         path: &[u64],
         pushes: u32,
         meter: &mut Meter,
-        incumbent: &Incumbent,
+        incumbent: Option<&Incumbent>,
     ) -> Result<(), Halt> {
-        if self.objective.takes_path(path) {
+        let Some(incumbent) = incumbent else {
+            self.solution = Some(path.to_vec());
             return Ok(());
-        }
+        };
         let moves = self.space.moves_along(path, meter)?;
         self.objective.note_solution(moves.as_ref(), pushes);
         incumbent.offer(moves);

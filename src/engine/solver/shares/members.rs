@@ -104,7 +104,7 @@ pub(crate) const MEMBERS: &[Row] = {
         row("packing", FeatureSpace(Strategy::Packing), Seek, |it| it.by_goal_room(90, 12), |it| it.by_goal_room(it.main_strategy(), it.minor_strategy())),
         row("alternating search", FeatureSpace(Strategy::Alternating), Seek, |it| it.by_goal_room(25, 45), |it| it.main_strategy()),
         row("repair search", FeatureSpace(Strategy::Repair), Seek, |_| 80, |it| it.main_strategy()),
-        row("relay search", FeatureSpace(Strategy::Relay), Seek, |it| it.by_goal_room(45, 15), |it| it.minor_strategy()),
+        row("relay search", FeatureSpace(Strategy::Relay), Seek, |it| it.by_goal_room(65, 22), |it| it.minor_strategy()),
         // These keep one tree for long. With spare goals, or in reverse play without a jump, there
         // is no backward search, and the first is the only strategy.
         row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, |it| if it.shape.is_reversible { 8 } else { 20 }, |it| it.minor_strategy().or(it.feature_space())),
@@ -352,8 +352,17 @@ pub(crate) fn choose(
     };
     let strategies = of_kind(|kind| matches!(kind, Kind::FeatureSpace(_) | Kind::Windows));
     let neighbourhoods = of_kind(|kind| kind == Kind::Neighbourhoods);
+    // A member that is due half of the work could not otherwise use a second thread.
+    let total_share: u64 = strategies.iter().map(|it| it.share).sum();
+    let leaders = Vec::from_iter(
+        strategies
+            .iter()
+            .copied()
+            .filter(|it| it.row.kind == Kind::Windows && 2 * it.share > total_share),
+    );
+    let seekers = if leaders.is_empty() { &strategies } else { &leaders };
     for (originals, busy_threads) in
-        [(&strategies, strategies.len()), (&neighbourhoods, PROOF_THREADS + 1)]
+        [(seekers, seekers.len()), (&neighbourhoods, PROOF_THREADS + 1)]
     {
         let copies = originals.iter().cycle().zip(1..).map(|(&it, copy)| Chosen { copy, ..it });
         chosen.extend(copies.take(options.threads.saturating_sub(busy_threads)));
