@@ -320,11 +320,47 @@ parameters! {
     /// The optimizer is never slowed down for want of gains before this many ticks.
     optimizer_grace_ticks = 5_000_000;
 
+    /// The percentage of the optimizer's work that goes to annealing. Sweeps find the changes that
+    /// need several boxes at once.
+    annealing_percent = 75;
+    /// The ticks for each push of the first cooling, which takes only the plainest gains.
+    first_cooling_ticks = 10_000;
+    /// Up to so many ticks for each push, a cooling has the least heat, and the next is three times as long.
+    short_cooling_ticks = 80_000;
+    /// Each later cooling is this much longer than the last. A run's limit wastes half of its last one.
+    cooling_growth_percent = 45;
+    /// The least first temperature, in 256ths of a step.
+    least_heat = 280;
+    /// A hotter cooling would spend most of its work on undoing its own harm.
+    most_heat = 750;
+    /// A cooling ends at this percentage of its first temperature.
+    last_heat_percent = 10;
+    /// When pushes count first, annealing weighs each as so many steps.
+    steps_per_push = 8;
+    /// The detours that are tried where a run begins. Another push gets one or none.
+    detours_per_run = 3;
+    /// The percentage of detours that begin by putting runs off. Those gain most often, and cost most.
+    postponing_percent = 15;
+    /// The percentage that begin by nudging a box. The others change a run.
+    nudging_percent = 50;
+    /// A detour follows the course for so many pushes, times 1, 2, 4 or 8. The far changes matter most.
+    detour_pushes = 80;
+    /// On its way, a detour may lose up to so many steps more than it may in the end.
+    detour_slack = 12;
+    /// A detour may have up to so many more strays than its kick has made.
+    extra_strays = 3;
+    /// The percentage of runs before which a detour with several strays tries to bring one to a hole.
+    settling_percent = 50;
+    /// A spoilt run is left out after so many attempts at something else.
+    mending_tries = 2;
+    /// The search for a route has so many nodes for each step between its ends. Most that need more would fail.
+    route_nodes_per_step = 10;
+
     /// The optimizer's gains are first reviewed after this much work for each push: some narrow sweeps.
     stall_ticks_per_push = 30_000;
     /// Large neighbourhood search runs while four times that work has gained less than this. Otherwise it
     /// would only hold the optimizer up.
-    stall_percent = 6;
+    stall_percent = 3;
     /// Large neighbourhood search is never slowed down for want of gains before this many ticks.
     neighbourhood_grace_ticks = 20_000_000;
     /// Its share is divided by no more than this, because its gains come late and are large.
@@ -373,6 +409,8 @@ parameters! {
     hopeless_slowdown = 8;
     /// That slowdown waits for this many ticks, because larger area tables can close a wide gap at once.
     hopeless_ticks = 3_000_000_000;
+    /// It does not wait if the bound is below this percentage of the best solution.
+    hopeless_bound_percent = 65;
 
     /// Up to so many ways to place the boxes and the player, an oracle's table of distances costs
     /// about as much as a few searches.

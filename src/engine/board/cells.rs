@@ -33,6 +33,11 @@ impl<T: Clone> CellMap<T> {
         self.0.len()
     }
 
+    /// Takes the values of a table for the same cells.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.clone_from_slice(&other.0);
+    }
+
     pub fn fill(&mut self, value: T) {
         self.0.fill(value);
     }

@@ -1,9 +1,10 @@
-//! Sweeps the best solution with passes, and offers what they find.
+//! Anneals the best solution and sweeps it with passes, in turn, and offers what those find.
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::anneal::Annealer;
 use super::heuristic::Heuristic;
 use super::push_list::{PushList, Replay};
 use super::splice::{BYTES_PER_SEGMENT, Segment, cheapest};
@@ -12,8 +13,10 @@ use super::tally::{Scale, Tally};
 use super::vicinity::Pass;
 use crate::engine::board::{Cell, CellGraph, Way};
 use crate::engine::budget::{Charge, Halt, MemoryLimit, Meter};
+use crate::engine::parameters;
 use crate::engine::search::{Incumbent, Statistics};
 use crate::game::level::{Cost, Metric, Moves, Rules};
+use crate::game::referee::Count;
 
 /// A pass that runs long offers its gains this often.
 const TICKS_BETWEEN_OFFERS: u64 = 50_000_000;
@@ -21,6 +24,14 @@ const TICKS_BETWEEN_OFFERS: u64 = 50_000_000;
 const FEWEST_ANCHORS: usize = 8;
 /// For how many slices to wait for other searches to give memory back.
 const PATIENCE: u32 = 200;
+
+/// A plan of fewer pushes is swept before it is annealed.
+const SMALL_PLAN: usize = 50;
+
+/// Where a way brings the boxes.
+fn targets(floor: &CellGraph, way: Way, incumbent: &Incumbent) -> Vec<Cell> {
+    floor.cells_at(if way == Way::Push { incumbent.level.goals() } else { incumbent.level.boxes() })
+}
 
 /// The latest pushes of each of the other solutions that a run was given.
 #[derive(Default)]
@@ -67,6 +78,11 @@ pub(super) struct Improver {
     /// The pass's gain when it was last offered, and the ticks since.
     offered: (i64, u64),
     waited: u32,
+    /// The work of all passes.
+    sweep_ticks: u64,
+    annealer: Option<Annealer>,
+    /// The annealer's seed, unless the level or the ranking does not suit it, or memory has run short.
+    annealing_seed: Option<u64>,
 }
 
 impl Improver {
@@ -77,7 +93,12 @@ impl Improver {
         rivals: &Arc<Mutex<Plans>>,
     ) -> Self {
         let floor = CellGraph::new(&incumbent.level, incumbent.rules);
+        let anneals =
+            Annealer::suits(&floor, memory) && !incumbent.ranking.starts_with(Count::BoxLines);
         Self {
+            sweep_ticks: 0,
+            annealer: None,
+            annealing_seed: anneals.then_some(seed),
             way: if incumbent.rules == Rules::Push { Way::Push } else { Way::Pull },
             goals: floor.cells_at(incumbent.level.goals()),
             floor,
@@ -143,18 +164,18 @@ impl Improver {
         self.charge.resize(BYTES_PER_SEGMENT * (pushes + own) + heuristics + 96 * self.floor.size())
     }
 
-    /// Splices a plan with the one in hand and any rivals, and starts to play the result out.
-    fn absorb(&mut self, new: PushList, meter: &mut Meter) -> Result<(), Halt> {
+    /// Splices some plans with the one in hand and any rivals, and starts to play the result out.
+    fn absorb(&mut self, new: &[PushList], meter: &mut Meter) -> Result<(), Halt> {
+        let Some(first) = new.first() else { return Ok(()) };
         let mut rivals = Vec::new();
         if self.place.is_none() {
             let plans = self.rivals.lock();
             (rivals, self.changes_seen) = (plans.all.clone(), plans.changes);
         }
-        self.reserve(
-            new.pushes.len() + rivals.iter().map(|plan| plan.pushes.len()).sum::<usize>(),
-        )?;
+        let others = || new.iter().chain(rivals.iter().map(Arc::as_ref));
+        self.reserve(others().map(|plan| plan.pushes.len()).sum())?;
         let (floor, mut segments, mut pushes) = (&self.floor, Vec::new(), Vec::new());
-        for plan in [&new].into_iter().chain(&self.plan).chain(rivals.iter().map(Arc::as_ref)) {
+        for plan in new.iter().chain(&self.plan).chain(rivals.iter().map(Arc::as_ref)) {
             let mut layout = 0;
             for (at, (&push, tally)) in plan.pushes.iter().zip(plan.tallies(floor)).enumerate() {
                 layout ^= push.hash(floor);
@@ -168,7 +189,8 @@ impl Improver {
             }
         }
         let pushes = Vec::from_iter(cheapest(&segments, meter)?.into_iter().map(|at| pushes[at]));
-        self.replay = (!pushes.is_empty()).then(|| Replay::new(floor, PushList { pushes, ..new }));
+        let plan = PushList { pushes, boxes: first.boxes.clone(), ..*first };
+        self.replay = (!plan.pushes.is_empty()).then(|| Replay::new(floor, plan));
         Ok(())
     }
 
@@ -218,9 +240,8 @@ impl Improver {
             (&self.floor, sweep.parameters);
         let plan = if is_backward { plan.reversed(floor) } else { plan.clone() };
         let Some(heuristic) = &mut self.heuristics[usize::from(is_backward)] else {
-            let homes = floor.cells_at(incumbent.level.boxes());
-            let targets = if plan.way == Way::Push { &self.goals } else { &homes };
-            let heuristic = Heuristic::new(floor, &plan, targets, &self.memory, meter);
+            let targets = targets(floor, plan.way, incumbent);
+            let heuristic = Heuristic::new(floor, &plan, &targets, &self.memory, meter);
             self.heuristics[usize::from(is_backward)] = Some(heuristic);
             return self.reserve(plan.pushes.len());
         };
@@ -233,6 +254,31 @@ impl Improver {
         Ok(())
     }
 
+    /// Begins a cooling if annealing has had less than its share. A small level needs only its first sweeps.
+    fn begin_cooling(
+        &mut self,
+        plan: &PushList,
+        meter: &mut Meter,
+        incumbent: &Incumbent,
+    ) -> Result<bool, Halt> {
+        let (ticks, percent) =
+            (self.annealer.as_ref().map_or(0, |it| it.ticks), parameters::annealing_percent());
+        let is_small =
+            plan.pushes.len() < SMALL_PLAN && self.sweep_ticks < parameters::head_start();
+        let is_due = ticks * (100 - percent) <= self.sweep_ticks * percent && !is_small;
+        let Some(seed) = self.annealing_seed.filter(|_| is_due) else { return Ok(false) };
+        let (floor, memory) = (&self.floor, &self.memory);
+        let annealer = match &mut self.annealer {
+            Some(annealer) => annealer,
+            none => {
+                let targets = targets(floor, plan.way, incumbent);
+                none.insert(Annealer::new(floor, plan, &targets, self.metric, seed, memory, meter)?)
+            }
+        };
+        annealer.begin(floor, plan, meter);
+        Ok(true)
+    }
+
     /// Runs a pass for a slice. `false` if there is nothing more to try.
     fn search(&mut self, mut pass: Pass, meter: &mut Meter) -> Result<bool, Halt> {
         let Some(sweep) = &mut self.sweep else { return Ok(true) };
@@ -241,6 +287,7 @@ impl Improver {
         let ticks = meter.ticks;
         let state = pass.advance(&self.floor, heuristic, meter);
         self.offered.1 += meter.ticks - ticks;
+        self.sweep_ticks += meter.ticks - ticks;
         let is_due = pass.gain() > self.offered.0 && self.offered.1 >= TICKS_BETWEEN_OFFERS;
         let found = (is_due || state != Ok(false)).then(|| pass.result(heuristic));
         sweep.hit_quota |= pass.hit_quota();
@@ -264,7 +311,7 @@ impl Improver {
             Err(Halt::Memory)
         };
         if let Some(plan) = found {
-            self.absorb(if is_backward { plan.reversed(&self.floor) } else { plan }, meter)?;
+            self.absorb(&[if is_backward { plan.reversed(&self.floor) } else { plan }], meter)?;
         }
         outcome
     }
@@ -275,7 +322,7 @@ impl Improver {
         self.reserve(incumbent.best_cost().unwrap_or_default().pushes as usize)?;
         let Some((moves, _)) = incumbent.best() else { return Ok(false) };
         let plan = PushList::read(&incumbent.level, &self.floor, self.way, &moves, meter)?;
-        self.absorb(plan, meter)?;
+        self.absorb(&[plan], meter)?;
         self.last_read = rank;
         Ok(true)
     }
@@ -293,11 +340,16 @@ impl Improver {
             self.play_out(meter, incumbent);
         } else if let Some(pass) = self.pass.take() {
             return self.search(pass, meter);
+        } else if let Some(annealer) = self.annealer.as_mut().filter(|it| it.is_cooling()) {
+            let plans = annealer.advance(meter)?;
+            self.absorb(&plans, meter)?;
         } else if self.has_news(incumbent) {
             return self.absorb_best(meter, incumbent);
         } else {
             let Some(plan) = self.plan.clone() else { return Ok(false) };
-            self.prepare(&plan, meter, incumbent)?;
+            if self.sweep.is_some() || !self.begin_cooling(&plan, meter, incumbent)? {
+                self.prepare(&plan, meter, incumbent)?;
+            }
         }
         Ok(true)
     }
@@ -309,7 +361,10 @@ impl Improver {
                 Ok(true) => {}
                 Ok(false) => return Ok(false),
                 Err(Halt::Memory) => {
-                    self.sweep = None;
+                    // Narrower sweeps need less memory, but annealing cannot do with less.
+                    if self.sweep.take().is_none() || self.waited > 0 {
+                        (self.annealer, self.annealing_seed) = (None, None);
+                    }
                     self.waited += u32::from(!self.schedule.shrink());
                     if self.waited > PATIENCE {
                         return Err(Halt::Memory);
@@ -325,6 +380,7 @@ impl Improver {
 
     pub fn statistics(&self) -> Statistics {
         let (stored, bytes) = self.pass.as_ref().map_or((0, 0), |it| (it.stored(), it.bytes()));
+        let bytes = bytes + self.annealer.as_ref().map_or(0, Annealer::bytes);
         Statistics { stored: stored as u64, bytes: bytes as u64, ..Statistics::default() }
     }
 }

@@ -13,7 +13,7 @@ pub(crate) struct Outlook {
     bounds: Vec<(u64, Rank)>,
     /// The last verdict of [`Outlook::judge`], and whether a proof of moves was then out of reach.
     factor: u64,
-    is_hopeless: bool,
+    pub is_hopeless: bool,
 }
 
 impl Outlook {
@@ -26,8 +26,10 @@ impl Outlook {
     /// Judges the gap between the bound and the best solution.
     pub fn review(&mut self, ticks: u64, metric: Metric, best: Cost) {
         self.factor = self.judge(ticks, metric.aim(best));
-        self.is_hopeless =
-            self.factor == 1 && ticks >= parameters::hopeless_ticks() && metric.moves_first();
+        let bound = u64::from(self.bounds.last().map_or(0, |&(_, bound)| bound.0));
+        let is_wide = 100 * bound < parameters::hopeless_bound_percent() * u64::from(best.moves);
+        let is_late = ticks >= parameters::hopeless_ticks();
+        self.is_hopeless = self.factor == 1 && (is_late || is_wide) && metric.moves_first();
     }
 
     /// The factor by which the searches for gains may be slowed down beyond their limits for a bound

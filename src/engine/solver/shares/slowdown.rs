@@ -69,8 +69,11 @@ impl Pace {
                     (gains.ticks / parameters::optimizer_warm_up_ticks()).next_power_of_two();
                 let slowdown =
                     back_off(gains, parameters::optimizer_grace_ticks()).max(most / warmed_up);
-                let limit =
-                    if has_proofs { while_far(parameters::far_optimizer_slowdown()) } else { most };
+                let limit = match has_proofs {
+                    _ if outlook.is_hopeless => 1,
+                    true => while_far(parameters::far_optimizer_slowdown()),
+                    false => most,
+                };
                 slowdown.min(most).min(limit)
             }
             (Self::Neighbourhoods, Standing::Improving(gains)) => {

@@ -1,0 +1,103 @@
+//! One fall of the temperature: detours from each push in turn, forwards and backwards in time.
+
+use super::course::{Course, cost_of};
+use super::detour::{Detour, Terrain};
+use super::ground::Obstacles;
+use super::router::STEP_COST;
+use crate::engine::budget::{Halt, Meter};
+use crate::engine::parameters;
+use crate::game::level::{Cost, Metric};
+
+pub(super) struct Cooling {
+    metric: Metric,
+    pub course: Course,
+    /// The best course, unless that is the present one.
+    best: Option<Course>,
+    /// The push at which the next detours begin, and the layout before that push.
+    cursor: usize,
+    layout: Obstacles,
+    /// The first temperature, in 256ths of a step.
+    heat: u64,
+    /// The ticks so far, and in all.
+    ticks: u64,
+    length: u64,
+}
+
+impl Cooling {
+    pub fn new(course: Course, terrain: &Terrain, metric: Metric, heat: u64, length: u64) -> Self {
+        let layout = terrain.ground.with_boxes(&course.layouts[0]);
+        Self { metric, course, best: None, cursor: 0, layout, heat, ticks: 0, length }
+    }
+
+    pub fn best(&self) -> &Course {
+        self.best.as_ref().unwrap_or(&self.course)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.ticks >= self.length
+    }
+
+    /// Tries the detours of one push, and goes on to the next push.
+    pub fn step(&mut self, terrain: &mut Terrain, meter: &mut Meter) -> Result<(), Halt> {
+        let Self { course, cursor, layout, .. } = self;
+        if *cursor == course.pushes() {
+            course.reverse();
+            (*cursor, *layout) = (0, terrain.ground.with_boxes(&course.layouts[0]));
+            terrain.ground.ticks += 5 * course.pushes() as u64 + terrain.is_live.len() as u64;
+        }
+        // Most changes begin where the player takes up another box.
+        let push = course.strides[*cursor];
+        let detours = match *cursor == 0 || course.strides[*cursor - 1].to != push.from {
+            true => parameters::detours_per_run(),
+            false => u64::from(push.walk > 0) + u64::from(terrain.random.bool()),
+        };
+        for _ in 0..detours {
+            if self.cursor < self.course.pushes() {
+                self.propose(terrain);
+                meter.nodes += 1;
+            }
+        }
+        if self.cursor < self.course.pushes() {
+            let push = self.course.strides[self.cursor];
+            self.layout.shift(push.from, push.to);
+            self.cursor += 1;
+        }
+        let ticks = 10 + std::mem::take(&mut terrain.ground.ticks);
+        self.ticks += ticks;
+        meter.spend(ticks);
+        meter.poll()
+    }
+
+    /// The most that a detour may lose: the temperature times an exponential variate (Metropolis's rule).
+    fn draw_limit(&self, terrain: &mut Terrain) -> i32 {
+        let fall = self.heat * (100 - parameters::last_heat_percent()) / 100;
+        let temperature = self.heat - fall * (self.ticks >> 10) / ((self.length >> 10) + 1);
+        // The logarithm is linear between powers of two, and has eight binary places.
+        let uniform = terrain.random.u32(1..);
+        let zeros = uniform.leading_zeros();
+        let bits = u64::from(256 * zeros + (!(uniform << zeros) >> 23));
+        ((temperature * bits * STEP_COST as u64) >> 16) as i32
+    }
+
+    fn propose(&mut self, terrain: &mut Terrain) {
+        let limit = self.draw_limit(terrain);
+        terrain.ground.restore(self.course.way, &self.layout);
+        let Some(old) = Detour::new(&self.course, self.cursor, limit, terrain).run() else {
+            return;
+        };
+        let (new, before) = (&terrain.buffers.made, self.course.cost);
+        let (gone, added) = (cost_of(&self.course.strides[old.clone()]), cost_of(new));
+        let cost = Cost {
+            moves: before.moves + added.moves - gone.moves,
+            pushes: before.pushes + added.pushes - gone.pushes,
+        };
+        if self.metric.rank(cost) <= self.metric.rank(self.best().cost) {
+            self.best = None;
+        } else if self.best.is_none() {
+            self.best = Some(self.course.clone());
+        }
+        self.course.strides.splice(old, new.iter().copied());
+        self.course.cost = cost;
+        terrain.ground.ticks += 100 + 3 * new.len() as u64 + self.course.pushes() as u64 / 4;
+    }
+}
