@@ -337,14 +337,14 @@ parameters! {
     last_heat_percent = 10;
     /// When pushes count first, annealing weighs each as so many steps.
     steps_per_push = 8;
-    /// The detours that are tried where a run begins. Another push gets one or none.
+    /// The detours that are tried where a run begins. The rest of a long run gets about as many.
     detours_per_run = 3;
     /// The percentage of detours that begin by putting runs off. Those gain most often, and cost most.
     postponing_percent = 15;
     /// The percentage that begin by nudging a box. The others change a run.
     nudging_percent = 50;
-    /// A detour follows the course for so many pushes, times 1, 2, 4 or 8. The far changes matter most.
-    detour_pushes = 80;
+    /// A detour follows the course for so many runs, times 1, 2, 4 or 8. The far changes matter most.
+    detour_runs = 28;
     /// On its way, a detour may lose up to so many steps more than it may in the end.
     detour_slack = 12;
     /// A detour may have up to so many more strays than its kick has made.

@@ -16,6 +16,8 @@ pub(super) struct Cooling {
     /// The push at which the next detours begin, and the layout before that push.
     cursor: usize,
     layout: Obstacles,
+    /// The pushes of the run in which the cursor is.
+    run_length: u32,
     /// The first temperature, in 256ths of a step.
     heat: u64,
     /// The ticks so far, and in all.
@@ -26,7 +28,17 @@ pub(super) struct Cooling {
 impl Cooling {
     pub fn new(course: Course, terrain: &Terrain, metric: Metric, heat: u64, length: u64) -> Self {
         let layout = terrain.ground.with_boxes(&course.layouts[0]);
-        Self { metric, course, best: None, cursor: 0, layout, heat, ticks: 0, length }
+        Self {
+            metric,
+            course,
+            best: None,
+            cursor: 0,
+            layout,
+            run_length: 0,
+            heat,
+            ticks: 0,
+            length,
+        }
     }
 
     pub fn best(&self) -> &Course {
@@ -48,8 +60,14 @@ impl Cooling {
         // Most changes begin where the player takes up another box.
         let push = course.strides[*cursor];
         let detours = match *cursor == 0 || course.strides[*cursor - 1].to != push.from {
-            true => parameters::detours_per_run(),
-            false => u64::from(push.walk > 0) + u64::from(terrain.random.bool()),
+            true => {
+                self.run_length = (course.run_end(*cursor) - *cursor) as u32;
+                parameters::detours_per_run()
+            }
+            false => {
+                let odds = if push.walk > 0 { 8 } else { 3 };
+                u64::from(terrain.random.u32(..self.run_length.max(6)) < odds)
+            }
         };
         for _ in 0..detours {
             if self.cursor < self.course.pushes() {

@@ -103,12 +103,11 @@ impl<'a> Detour<'a> {
     pub fn run(mut self) -> Option<Range<usize>> {
         self.ground.ticks += 60;
         self.kick()?;
-        let horizon =
-            self.next + (parameters::detour_pushes() as usize) * (1 << self.random.u32(..4));
+        let runs = parameters::detour_runs() << self.random.u32(..4);
         let most_strays = self.buffers.strays.len()
             + self.random.u32(..=parameters::extra_strays() as u32) as usize;
-        while self.next <= horizon && self.buffers.strays.len() <= most_strays {
-            if self.advance().is_none() {
+        for _ in 0..runs {
+            if self.buffers.strays.len() > most_strays || self.advance().is_none() {
                 break;
             }
         }
@@ -148,6 +147,7 @@ impl<'a> Detour<'a> {
     /// Leaves out the course's next run.
     fn skip_run(&mut self) {
         let (strides, end) = (&self.course.strides, self.course.run_end(self.next));
+        self.ground.ticks += 2 * (end - self.next) as u64;
         self.excess -= strides[self.next..end].iter().map(|it| self.cost(it)).sum::<i32>();
         self.note_shift(strides[end - 1].to, strides[self.next].from);
         self.next = end;
