@@ -5,6 +5,7 @@ import contextlib
 import csv
 import hashlib
 import json
+import math
 import os
 import re
 import resource
@@ -223,8 +224,9 @@ def orientations(bench):
 def suite(bench):
     """A first solution on the suite"""
     levels = suite_levels(bench)
-    columns = bench.each(levels, FIRST)
-    for limit in (1, 10, 60):
+    longest = bench.options.suite_seconds
+    columns = bench.each(levels, FIRST.replace("-T 60", f"-T {longest}"))
+    for limit in (it for it in (1, 10, 60) if it <= longest):
         bench.row(
             f"Solved in {limit} s, of {len(levels)}",
             lambda runs, limit=limit: sum(it.is_solved and it.wall < limit for it in runs.values()),
@@ -326,9 +328,38 @@ def moves(bench):
     bench.row("Longer than those", lambda own: sum(own[it] > stored[it] for it in both), found)
 
 
+def records(bench):
+    """The moves of solutions to the even levels of records.sok, beside people's records"""
+    name = "levels/practice/records.sok"
+    known = [int(it) for it in re.findall(r"^Record: (\d+)", bench.path(name).read_text(), re.M)]
+    levels = [(name, at) for at in range(2, len(known) + 1, 2)][:: bench.options.every]
+    columns = [
+        {at: run.results[0]["moves"] for (_, at), run in runs.items() if run.is_solved}
+        for runs in bench.each(levels, "-m -j 1 -T 10 --memory 4G")
+    ]
+
+    def excess(found, numbers):
+        return 100 * (sum(found[at] for at in numbers) / sum(known[at - 1] for at in numbers) - 1)
+
+    def median(found, unsolved):
+        return statistics.median([excess(found, [at]) for at in found] + [math.inf] * unsolved)
+
+    def beaten(found):
+        better = [at for at in found if found[at] < known[at - 1]]
+        return ", ".join(f"{at}: {found[at]} for {known[at - 1]}" for at in better) or "none"
+
+    both = [at for at in columns[0] if all(at in found for found in columns)]
+    bench.row(f"Solved, of {len(levels)}", len, columns)
+    bench.row("Median % over, of all", lambda it: median(it, len(levels) - len(it)), columns)
+    bench.row("Median % over, of those solved", lambda it: median(it, 0), columns)
+    bench.row(f"% over in total, on {len(both)}", lambda it: excess(it, both), columns)
+    bench.row("Matched", lambda it: sum(it[at] <= known[at - 1] for at in it), columns)
+    bench.row("Beaten", beaten, columns)
+
+
 def certificates(bench):
     """Certified optima, and the sizes of their certificates"""
-    arguments = "--metric pushes -j 1 --memory 2G --max-nodes 200000 --certificate proof"
+    arguments = "--metric pushes -j 1 --memory 2G --max-nodes 1000000 --certificate proof"
     for name in (XSOKOBAN, MICROBAN):
         sizes = [
             [
@@ -419,6 +450,7 @@ USUAL = [
     certificates,
     bounds,
     moves,
+    records,
     suite,
     threads,
 ]
@@ -434,6 +466,7 @@ def main():
     parser.add_argument("--shared", type=Path, default=TOP.parent / "shared")
     parser.add_argument("--store", type=Path, default=TOP / "target/figures.jsonl")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth level")
+    parser.add_argument("--suite-seconds", type=int, default=60, choices=(1, 10, 60))
     parser.add_argument("--festival", type=Path, metavar="PATH")
     parser.add_argument("--martin-t", type=Path, metavar="PATH")
     options = parser.parse_args()
