@@ -25,9 +25,6 @@ const FEWEST_ANCHORS: usize = 8;
 /// For how many slices to wait for other searches to give memory back.
 const PATIENCE: u32 = 200;
 
-/// A plan of fewer pushes is swept before it is annealed.
-const SMALL_PLAN: usize = 50;
-
 /// Where a way brings the boxes.
 fn targets(floor: &CellGraph, way: Way, incumbent: &Incumbent) -> Vec<Cell> {
     floor.cells_at(if way == Way::Push { incumbent.level.goals() } else { incumbent.level.boxes() })
@@ -254,7 +251,7 @@ impl Improver {
         Ok(())
     }
 
-    /// Begins a cooling if annealing has had less than its share. A small level needs only its first sweeps.
+    /// Begins a cooling if annealing has had less than its share.
     fn begin_cooling(
         &mut self,
         plan: &PushList,
@@ -263,9 +260,8 @@ impl Improver {
     ) -> Result<bool, Halt> {
         let (ticks, percent) =
             (self.annealer.as_ref().map_or(0, |it| it.ticks), parameters::annealing_percent());
-        let is_small =
-            plan.pushes.len() < SMALL_PLAN && self.sweep_ticks < parameters::head_start();
-        let is_due = ticks * (100 - percent) <= self.sweep_ticks * percent && !is_small;
+        let is_due = ticks * (100 - percent) <= self.sweep_ticks * percent
+            && self.sweep_ticks >= Annealer::delay(&self.floor, plan);
         let Some(seed) = self.annealing_seed.filter(|_| is_due) else { return Ok(false) };
         let (floor, memory) = (&self.floor, &self.memory);
         let annealer = match &mut self.annealer {

@@ -82,6 +82,11 @@ impl Ground {
         graph.size() * (2 * graph.size() + 64)
     }
 
+    /// About the work of [`Ground::new`].
+    pub fn set_up_ticks(graph: &CellGraph) -> u64 {
+        10 * graph.size() as u64 * graph.cells.len() as u64
+    }
+
     /// The empty floor of a square grid.
     pub fn new(graph: &CellGraph, meter: &mut Meter) -> Result<Self, Halt> {
         let (mut neighbours, mut walls) =

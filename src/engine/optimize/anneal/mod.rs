@@ -33,6 +33,8 @@ use crate::game::level::{Cost, Metric};
 const MOST_CELLS: usize = 3000;
 /// For the course, the best course, the pushes of a detour and the plans handed over, with their slack.
 const BYTES_PER_PUSH: usize = 120;
+/// A plan of fewer pushes is swept before it is annealed.
+const SMALL_PLAN: usize = 50;
 /// Gains are handed over at least this often.
 const TICKS_BETWEEN_OFFERS: u64 = 50_000_000;
 
@@ -56,6 +58,17 @@ impl Annealer {
     /// Whether the floor is a grid whose tables would leave most of the memory to the other searches.
     pub fn suits(floor: &CellGraph, memory: &MemoryLimit) -> bool {
         floor.is_grid() && floor.size() <= MOST_CELLS && Ground::bytes(floor) <= memory.bytes() / 64
+    }
+
+    /// The work that sweeps should have done before annealing begins. A small plan needs only its first
+    /// sweeps. A table that takes longer than a slice would overrun a short polish, so it waits for as
+    /// much work as it costs.
+    pub fn delay(floor: &CellGraph, plan: &PushList) -> u64 {
+        match Ground::set_up_ticks(floor) {
+            ticks if ticks > parameters::longest_slice() => ticks,
+            _ if plan.pushes.len() < SMALL_PLAN => parameters::head_start(),
+            _ => 0,
+        }
     }
 
     /// For the solutions that begin as this plan does, and end on `targets`.
