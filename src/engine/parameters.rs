@@ -248,8 +248,6 @@ parameters! {
     window_run_percent = 130;
     /// The ticks that are added for the first run, twice for the second, and so on.
     window_run_ticks = 50_000_000;
-    /// As `weight_fading_percent`, in a window. Its search is short, so it must get deep soon.
-    window_fading_percent = 45;
     /// The percentage of later runs that begin by loosening an end, as the second does.
     loosened_run_percent = 45;
     /// The percentage of runs that keep the opening of one of the last run's paths.
@@ -320,6 +318,8 @@ parameters! {
     /// The optimizer is never slowed down for want of gains before this many ticks.
     optimizer_grace_ticks = 5_000_000;
 
+    /// A pass or a cooling that runs long offers its gains this often.
+    ticks_between_offers = 50_000_000;
     /// The percentage of the optimizer's work that goes to annealing. Sweeps find the changes that
     /// need several boxes at once.
     annealing_percent = 75;

@@ -10,6 +10,10 @@ use crate::game::level::{Direction, Level, Position, Rules, Tile, Tiling};
 /// A grid of more bits than this is used only if a table would need wide sets too.
 const MAX_SPARSE_GRID_CELLS: usize = 40 * 64;
 
+/// The directions of a square grid, by their numbers. The opposite of direction `d` is `d ^ 1`.
+pub(crate) const SQUARE_DIRECTIONS: [Direction; 4] =
+    [Direction::Left, Direction::Right, Direction::Up, Direction::Down];
+
 /// How boxes move: forward searches push, and backward searches pull.
 ///
 /// Above this module, "push" means either, unless a rule says that it holds for one way only.

@@ -24,7 +24,7 @@ mod walks;
 pub(crate) use cells::{Cell, CellMap, Cells};
 pub(crate) use codec::KeyCodec;
 pub(crate) use distances::{DistanceQuery, Distances, LANES, UNREACHABLE};
-pub(crate) use graph::{CellGraph, Push, Way};
+pub(crate) use graph::{CellGraph, Push, SQUARE_DIRECTIONS, Way};
 pub(crate) use macro_moves::{MacroMove, MacroSearch};
 pub(crate) use maze::{Maze, State};
 pub(crate) use path::{PathWriter, pushes_of};

@@ -18,8 +18,6 @@ use crate::engine::search::{Incumbent, Statistics};
 use crate::game::level::{Cost, Metric, Moves, Rules};
 use crate::game::referee::Count;
 
-/// A pass that runs long offers its gains this often.
-const TICKS_BETWEEN_OFFERS: u64 = 50_000_000;
 /// A pass that gets through fewer anchors than this has too little memory for its quotas.
 const FEWEST_ANCHORS: usize = 8;
 /// For how many slices to wait for other searches to give memory back.
@@ -284,7 +282,8 @@ impl Improver {
         let state = pass.advance(&self.floor, heuristic, meter);
         self.offered.1 += meter.ticks - ticks;
         self.sweep_ticks += meter.ticks - ticks;
-        let is_due = pass.gain() > self.offered.0 && self.offered.1 >= TICKS_BETWEEN_OFFERS;
+        let is_due =
+            pass.gain() > self.offered.0 && self.offered.1 >= parameters::ticks_between_offers();
         let found = (is_due || state != Ok(false)).then(|| pass.result(heuristic));
         sweep.hit_quota |= pass.hit_quota();
         let (passed, resumption) = pass.progress();

@@ -1,11 +1,6 @@
 //! The floor as plain tables, which do not depend on the width of a set of cells.
 
-use crate::engine::board::{Cell, CellGraph, CellMap, Push, Sides, Way};
-use crate::game::level::Direction;
-
-/// The directions by their numbers. The opposite of direction `d` is `d ^ 1`.
-const DIRECTIONS: [Direction; 4] =
-    [Direction::Left, Direction::Right, Direction::Up, Direction::Down];
+use crate::engine::board::{Cell, CellGraph, CellMap, Push, SQUARE_DIRECTIONS, Sides, Way};
 
 pub(super) const WAYS: [Way; 2] = [Way::Push, Way::Pull];
 
@@ -37,7 +32,7 @@ impl FloorPlan {
     pub fn new(graph: &CellGraph, player: Cell, is_live: &dyn Fn(Way, Push) -> bool) -> Self {
         let (mut neighbours, mut live) = (graph.map([Cell::WALL; 4]), WAYS.map(|_| graph.map(0)));
         for &cell in &graph.cells {
-            neighbours[cell] = DIRECTIONS.map(|direction| graph.next(cell, direction));
+            neighbours[cell] = SQUARE_DIRECTIONS.map(|direction| graph.next(cell, direction));
             for way in WAYS {
                 for push in graph.pushes_from(way, cell).filter(|&push| is_live(way, push)) {
                     live[way as usize][cell] |= 1 << push.direction as u8;
@@ -66,7 +61,7 @@ impl FloorPlan {
                 Way::Push => (self.neighbours[from][direction ^ 1], from),
                 Way::Pull => (to, self.neighbours[to][direction]),
             };
-            Push { direction: DIRECTIONS[direction], from, to, stand, end }
+            Push { direction: SQUARE_DIRECTIONS[direction], from, to, stand, end }
         })
     }
 

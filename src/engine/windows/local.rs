@@ -104,7 +104,7 @@ impl LocalSetup {
         let space = GuidedSpace::new([&problem; 2], guide, screen, &settings);
         let weighing = Weighing {
             novelty: NoveltyRule::None,
-            fading: parameters::window_fading_percent() as u32,
+            fading: parameters::weight_fading_percent() as u32,
             noise: random.u32(..2) * parameters::weight_noise() as u32,
             refill_weight: parameters::refill_weight() as u32,
         };

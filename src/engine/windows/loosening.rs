@@ -80,8 +80,9 @@ impl Ends {
 pub(super) struct Loosening {
     /// The corrals of each end at first.
     corrals: [usize; 2],
-    /// Each way's ticks so far.
+    /// Each way's ticks so far, and the most that both may have together.
     ticks: [u64; 2],
+    most_ticks: u64,
     /// Each way's best attempt, with the percentage of its corrals that is left.
     best: [Option<(usize, Ends)>; 2],
 }
@@ -89,14 +90,16 @@ pub(super) struct Loosening {
 impl Loosening {
     pub fn new(floor: &FloorPlan, empty: &Ends) -> Self {
         let corrals = empty.ends.each_ref().map(|end| end.corrals(floor));
-        Self { corrals, ticks: [0; 2], best: [None, None] }
+        let boxes = empty.ends[0].box_list(floor).boxes.len() as u64;
+        let most_ticks = boxes * parameters::loosening_ticks_per_box();
+        Self { corrals, ticks: [0; 2], most_ticks, best: [None, None] }
     }
 
-    /// Whether an end has no corral left, or the work for so many boxes is done.
-    pub fn is_over(&self, boxes: usize) -> bool {
+    /// Whether an end has no corral left, or the work is done.
+    pub fn is_over(&self) -> bool {
         self.corrals.contains(&0)
             || self.best.iter().flatten().any(|&(left, _)| left == 0)
-            || self.ticks[0] + self.ticks[1] >= boxes as u64 * parameters::loosening_ticks_per_box()
+            || self.ticks[0] + self.ticks[1] >= self.most_ticks
     }
 
     /// Makes one attempt, in the way that has had less work. Most go on from a part of the best.

@@ -120,7 +120,7 @@ impl WindowSearch {
     fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
         let Self { floor, board, ends, random, .. } = self;
         if let Some(mut loosening) = self.loosening.take() {
-            if !loosening.is_over(ends.ends[0].box_list(floor).boxes.len()) {
+            if !loosening.is_over() {
                 loosening.attempt(floor, &mut **board, ends, random, meter);
                 self.loosening = Some(loosening);
             } else if let Some((loosened, way)) = loosening.into_best() {

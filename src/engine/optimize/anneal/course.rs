@@ -1,8 +1,8 @@
 //! A solution as annealing holds it. It can be turned round, so that every change need only be
 //! written for one direction of time.
 
-use super::ground::{ANYWHERE, DIRECTIONS, Ground, Stride};
-use crate::engine::board::{Cell, CellMap, Way};
+use super::ground::{ANYWHERE, Ground, Stride};
+use crate::engine::board::{Cell, CellMap, SQUARE_DIRECTIONS, Way};
 use crate::engine::optimize::push_list::{ListedPush, PushList};
 use crate::game::level::Cost;
 
@@ -70,7 +70,7 @@ impl Course {
         let mut misplaced = self.layouts[0].iter().filter(|&&cell| !is_target[cell]).count();
         let mut pushes = Vec::new();
         for it in &self.strides[..self.pushes()] {
-            let direction = DIRECTIONS[usize::from(it.direction)];
+            let direction = SQUARE_DIRECTIONS[usize::from(it.direction)];
             pushes.push(ListedPush { from: it.from, direction, walk: it.walk.into() });
             misplaced = misplaced + usize::from(is_target[it.from]) - usize::from(is_target[it.to]);
             if misplaced == 0 {

@@ -1,13 +1,8 @@
 //! The floor and the boxes on it, with the player's shortest walks. On a large board those are found
 //! by A*, so that the work follows the length of a walk.
 
-use crate::engine::board::{Cell, CellGraph, CellMap, Cells, Maze, Way};
+use crate::engine::board::{Cell, CellGraph, CellMap, Cells, Maze, SQUARE_DIRECTIONS, Way};
 use crate::engine::budget::{Halt, Meter};
-use crate::game::level::Direction;
-
-/// The directions by their numbers. The opposite of direction `d` is `d ^ 1`.
-pub(super) const DIRECTIONS: [Direction; 4] =
-    [Direction::Left, Direction::Right, Direction::Up, Direction::Down];
 
 /// As the player's cell, this is anywhere: a walk from it or to it takes no steps.
 pub(super) const ANYWHERE: Cell = Cell::WALL;
@@ -93,7 +88,7 @@ impl Ground {
             (graph.map([Cell::WALL; 4]), Obstacles { marks: graph.map(BLOCKED), free: [0; 8] });
         let mut distances = vec![0; graph.size().pow(2)];
         for &cell in &graph.cells {
-            neighbours[cell] = DIRECTIONS.map(|direction| graph.next(cell, direction));
+            neighbours[cell] = SQUARE_DIRECTIONS.map(|direction| graph.next(cell, direction));
             walls.set(cell, false);
             let (walks, row) = (graph.walks(&[cell], &[]), cell.index() * graph.size());
             graph.cells.iter().for_each(|&it| distances[row + it.index()] = walks[it]);

@@ -35,8 +35,6 @@ const MOST_CELLS: usize = 3000;
 const BYTES_PER_PUSH: usize = 120;
 /// A plan of fewer pushes is swept before it is annealed.
 const SMALL_PLAN: usize = 50;
-/// Gains are handed over at least this often.
-const TICKS_BETWEEN_OFFERS: u64 = 50_000_000;
 
 pub(super) struct Annealer {
     terrain: Terrain,
@@ -148,7 +146,9 @@ impl Annealer {
         if cooling.best().cost != self.offered
             && (cooling.is_over() || self.ticks >= self.next_offer)
         {
-            let wait = (self.ticks / 4).min(TICKS_BETWEEN_OFFERS).max(10_000 * pushes as u64);
+            let wait = (self.ticks / 4)
+                .min(parameters::ticks_between_offers())
+                .max(10_000 * pushes as u64);
             (self.offered, self.next_offer) = (cooling.best().cost, self.ticks + wait);
             courses.push(cooling.best().clone());
         }
