@@ -68,11 +68,11 @@ parameters! {
     /// What the optional tests may spend on a node of single pushes, in floods. Such nodes are cheap.
     single_push_test_floods = 3;
     /// The floods for those tests in bidirectional A*, which has no assignment to prune with.
-    bidirectional_test_floods = 20;
+    bidirectional_test_floods = 200;
     /// The floods for those tests at a node of macro moves, which costs hundreds of floods itself.
     macro_test_floods = 100;
     /// Below this many nodes, bidirectional A* finishes sooner without the slower deadlock tests.
-    bidirectional_thorough_nodes = 100_000;
+    bidirectional_thorough_nodes = 10_000;
     /// The nodes of a first corral search. Most verdicts take fewer.
     first_corral_nodes = 32;
     /// A corral with more boxes than this is seldom decided unless its play is nearly forced.
@@ -128,6 +128,8 @@ parameters! {
     area_growth_cells = 5;
     /// The floods that a node may spend on area tables. That is more than its own work, as a table can save nearly all nodes.
     area_floods = 120;
+    /// The work of bidirectional A*'s area tables towards each end, as a percentage of that of its search.
+    bidirectional_area_percent = 20;
     /// A search has no area tables until it has earned this many ticks for them. Most small levels need none.
     area_delay = 4_000_000;
     /// Larger tables would take seconds to build.

@@ -220,6 +220,10 @@ impl Distances {
         self.sides.stance(cell, player)
     }
 
+    pub fn stances(&self, cell: Cell) -> impl Iterator<Item = Stance> {
+        self.sides.stances(cell)
+    }
+
     pub fn stance_count(&self) -> usize {
         self.sides.len()
     }

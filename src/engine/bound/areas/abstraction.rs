@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::board::{Cell, CellGraph, CellMap, Cells, Distances, Push, UNREACHABLE};
+use crate::engine::board::{Cell, CellGraph, CellMap, Cells, Distances, Push, Stance, UNREACHABLE};
 
 /// A set of places, with a bit for each.
 pub(super) type Places = u64;
@@ -24,7 +24,7 @@ pub(super) fn members(places: Places) -> impl Iterator<Item = usize> {
     Cells([places]).into_iter().map(Cell::index)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Field {
     /// What one box adds to the counts, and what the most that fit add.
     unit: BoxCounts,
@@ -69,9 +69,8 @@ pub(super) struct Abstraction {
     place_of: CellMap<u8>,
     /// The places that a box keeps the player out of.
     live_cells: Places,
-    /// By stance.
-    must_pass: Vec<bool>,
-    distances: Arc<Distances>,
+    /// The field of a box in each stance.
+    fields: Vec<Field>,
 }
 
 impl Abstraction {
@@ -110,9 +109,14 @@ impl Abstraction {
         let is_outside = |push: &Push| !area.contains(&push.from) && !area.contains(&push.to);
         let outside = Vec::from_iter(game.pushes.iter().map(|it| it.0).filter(is_outside));
         let reach = game.distances.weighted(&outside, &|_| 0);
-        let must_pass = reach.into_iter().map(|cost| cost >= UNREACHABLE).collect();
-        let (live_cells, distances) = ((1 << live.len()) - 1, game.distances.clone());
-        let mut abstraction = Self { places, place_of, live_cells, must_pass, distances };
+        let mut fields = vec![Field::default(); reach.len()];
+        for &cell in &game.graph.cells {
+            for stance in game.distances.stances(cell).map(|it| it as usize) {
+                let must_pass = reach[stance] >= UNREACHABLE;
+                fields[stance] = places[usize::from(place_of[cell])].fields[usize::from(must_pass)];
+            }
+        }
+        let mut abstraction = Self { places, place_of, live_cells: (1 << live.len()) - 1, fields };
         abstraction.list_moves(game, area);
         Some(abstraction)
     }
@@ -126,8 +130,8 @@ impl Abstraction {
             }
         }
         for &(Push { from, to, stand, end, .. }, cost) in &game.pushes {
-            let (from, to, origin) =
-                (self.field(from, stand), self.field(to, end), self.place(stand));
+            let field = |cell, player| self.fields[game.distances.stance(cell, player) as usize];
+            let (from, to, origin) = (field(from, stand), field(to, end), self.place(stand));
             let push =
                 AbstractPush { origin, cost: if area.contains(&end) { cost } else { 0 }, from, to };
             let pushes = &mut self.places[usize::from(self.place_of[end])].pushes;
@@ -142,16 +146,10 @@ impl Abstraction {
         self.place_of[cell].into()
     }
 
+    /// What a box on a live cell adds to the counts.
     #[inline]
-    fn field(&self, cell: Cell, player: Cell) -> Field {
-        let must_pass = self.must_pass[self.distances.stance(cell, player) as usize];
-        self.places[self.place(cell)].fields[usize::from(must_pass)]
-    }
-
-    /// What a box on a live cell adds to the counts, with the player anywhere in its region.
-    #[inline]
-    pub fn unit(&self, cell: Cell, player: Cell) -> BoxCounts {
-        self.field(cell, player).unit
+    pub fn unit(&self, stance: Stance) -> BoxCounts {
+        self.fields[stance as usize].unit
     }
 
     /// Where the player can be.

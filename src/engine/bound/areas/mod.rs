@@ -25,6 +25,7 @@ use crate::engine::analysis::Analysis;
 use crate::engine::board::{Cell, State};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::parameters;
+use crate::engine::store::KeyId;
 
 /// In shorter stretches, the search and a growing table would only evict each other from the cache.
 const STRETCH_TICKS: u64 = 300_000;
@@ -36,11 +37,13 @@ pub(crate) struct AreaBound {
     values: Vec<i32>,
     surplus: i64,
     tables: Vec<AreaTable>,
+    /// How many sets of tables have been completed.
+    pub generation: u32,
 
-    /// The current position: the player, the values of its boxes, and their counts for each table.
+    /// The current position: the player, the values of its boxes, and its layout in each table.
     player: Cell,
     value: i64,
-    counts: Vec<BoxCounts>,
+    layouts: Vec<(BoxCounts, KeyId)>,
 
     /// The tables that are being built, and the areas of the last that were begun.
     next: Vec<AreaTable>,
@@ -83,9 +86,10 @@ impl AreaBound {
             values: duals.map_or_else(|| vec![0; stances], |duals| duals.values.clone()),
             surplus: duals.map_or(0, |duals| duals.surplus.into()),
             tables: Vec::new(),
+            generation: 0,
             player: Cell::WALL,
             value: 0,
-            counts: Vec::new(),
+            layouts: Vec::new(),
             next: Vec::new(),
             areas: Vec::new(),
             most_cells: if is_eager { 2 } else { parameters::first_area_cells() as usize },
@@ -123,6 +127,7 @@ impl AreaBound {
             }
         }
         self.tables = std::mem::take(&mut self.next);
+        self.generation += 1;
         Ok(self.areas.len() > 1)
     }
 
@@ -143,11 +148,6 @@ impl AreaBound {
     }
 
     #[inline]
-    fn value_of(&self, cell: Cell, player: Cell) -> i64 {
-        self.values[self.game.distances.stance(cell, player) as usize].into()
-    }
-
-    #[inline]
     fn total(&self, value: i64, charges: u32) -> u32 {
         (value + i64::from(charges) - self.surplus).max(0) as u32
     }
@@ -159,32 +159,42 @@ impl AreaBound {
         if self.tables.is_empty() {
             return Some(0);
         }
-        let (boxes, player) = (state.boxes.into_iter(), state.player);
-        let count = |table: &AreaTable| -> BoxCounts {
-            boxes.clone().map(|cell| table.abstraction.unit(cell, player)).sum()
-        };
-        self.counts.clear();
-        self.counts.extend(self.tables.iter().map(count));
-        (self.player, self.value) = (player, boxes.map(|cell| self.value_of(cell, player)).sum());
-        meter.spend(60 * self.tables.len() as u64);
-        let charges =
-            self.tables.iter().zip(&self.counts).map(|(it, &counts)| it.distance(counts, player));
-        Some(self.total(self.value, charges.sum::<Option<_>>()?))
+        (self.player, self.value) = (state.player, 0);
+        self.layouts.clear();
+        self.layouts.resize(self.tables.len(), (0, 0));
+        for cell in state.boxes {
+            let stance = self.game.distances.stance(cell, state.player);
+            self.value += i64::from(self.values[stance as usize]);
+            for (table, (counts, _)) in self.tables.iter().zip(&mut self.layouts) {
+                *counts += table.abstraction.unit(stance);
+            }
+        }
+        meter.spend(30 * self.tables.len() as u64);
+        let mut charges = 0;
+        for (table, (counts, layout)) in self.tables.iter().zip(&mut self.layouts) {
+            *layout = table.find(*counts)?;
+            charges += table.distance(*layout, state.player)?;
+        }
+        Some(self.total(self.value, charges))
     }
 
     /// The bound after a box of the current position has moved, leaving the player on `end`.
-    /// `None` if that is dead.
+    /// `None` if that is dead. The current position must be alive.
     #[inline]
     pub fn after(&self, [from, to, end]: [Cell; 3], meter: &mut Meter) -> Option<u32> {
         if self.tables.is_empty() {
             return Some(0);
         }
-        meter.spend(20 * self.tables.len() as u64);
-        let charges = self.tables.iter().zip(&self.counts).map(|(table, counts)| {
-            let left = counts - table.abstraction.unit(from, self.player);
-            table.distance(left + table.abstraction.unit(to, end), end)
-        });
-        let value = self.value - self.value_of(from, self.player) + self.value_of(to, end);
-        Some(self.total(value, charges.sum::<Option<_>>()?))
+        meter.spend(10 * self.tables.len() as u64);
+        let distances = &*self.game.distances;
+        let (before, after) = (distances.stance(from, self.player), distances.stance(to, end));
+        let mut charges = 0;
+        for (table, &(counts, layout)) in self.tables.iter().zip(&self.layouts) {
+            let moved = counts - table.abstraction.unit(before) + table.abstraction.unit(after);
+            let layout = if moved == counts { layout } else { table.find(moved)? };
+            charges += table.distance(layout, end)?;
+        }
+        let change = self.values[after as usize] - self.values[before as usize];
+        Some(self.total(self.value + i64::from(change), charges))
     }
 }

@@ -33,8 +33,8 @@ impl AreaTable {
         abstraction: Abstraction,
         memory: &MemoryLimit,
     ) -> Result<Self, Halt> {
-        let unit = |&cell: &Cell| abstraction.unit(cell, game.finish.unwrap_or(cell));
-        let counts = game.targets.iter().map(unit).sum();
+        let stance = |&cell: &Cell| game.distances.stance(cell, game.finish.unwrap_or(cell));
+        let counts = game.targets.iter().map(|cell| abstraction.unit(stance(cell))).sum();
         let ends = game.finish.map_or(Places::MAX, |cell| 1 << abstraction.place(cell));
         let mut table = Self {
             layouts: KeyStore::new(memory, 1)?,
@@ -144,10 +144,15 @@ impl AreaTable {
         Ok(())
     }
 
-    /// What a complete table gives for a state, or `None` if it is dead.
+    /// The number of a layout in a complete table, or `None` if the layout is dead.
     #[inline]
-    pub fn distance(&self, counts: BoxCounts, player: Cell) -> Option<u32> {
-        let layout = self.layouts.find(&[counts], hash_key(&[counts]))?;
+    pub fn find(&self, counts: BoxCounts) -> Option<KeyId> {
+        self.layouts.find(&[counts], hash_key(&[counts]))
+    }
+
+    /// What a complete table gives for a state, or `None` if the state is dead.
+    #[inline]
+    pub fn distance(&self, layout: KeyId, player: Cell) -> Option<u32> {
         let distance = self.distances[self.index(layout, self.abstraction.place(player))];
         (distance != DEAD).then_some(distance.into())
     }

@@ -18,8 +18,12 @@
 
 mod open_list;
 mod potential;
+mod refile;
+mod retrace;
 mod side;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -64,9 +68,11 @@ pub(crate) fn task<const W: usize>(
     if const { W > 4 } {
         Ok(None)
     } else if const { W == 1 } || forward.live.len() <= 64 {
-        Bidirectional::<W, 1>::task([forward, backward], metric, settings, meter)
+        let search = Bidirectional::<W, 1>::new([forward, backward], metric, settings, meter)?;
+        Ok(search.map(|it| Box::new(it) as _))
     } else {
-        Bidirectional::<W, 2>::task([forward, backward], metric, settings, meter)
+        let search = Bidirectional::<W, 2>::new([forward, backward], metric, settings, meter)?;
+        Ok(search.map(|it| Box::new(it) as _))
     }
 }
 
@@ -85,6 +91,9 @@ struct Bidirectional<const W: usize, const K: usize> {
     /// The side whose layer is being worked through.
     turn: usize,
     table: NodeTable<K>,
+    potential: Potential,
+    /// The work of the last slice's search, which earns the area tables theirs.
+    searched_ticks: u64,
     /// With more nodes than this, the slower deadlock tests are run too.
     thorough_from: u64,
     /// The cell of each bit of a layout.
@@ -96,7 +105,9 @@ struct Bidirectional<const W: usize, const K: usize> {
     walks: WalkLengths<W>,
     siblings: Vec<(NodeAddress, Tag, PathCost)>,
     pushes: Vec<(Cell, Direction)>,
+    /// The children that wait to be stored, which are the first `child_count`.
     children: Vec<NewNode<K>>,
+    child_count: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -106,18 +117,21 @@ struct NewNode<const K: usize> {
     g: PathCost,
     layer: i32,
     tag: Tag,
+    pushes: u16,
 }
 
 /// Neither count of a node may go beyond this, so that the sum of two costs cannot carry.
 const MAX_COUNT: u32 = 30_000;
+/// Children are stored once so many wait, so that their cache misses overlap with other work.
+const WAITING_CHILDREN: usize = 48;
 
 impl<const W: usize, const K: usize> Bidirectional<W, K> {
-    fn task(
+    fn new(
         problems: [&Arc<Problem<W>>; 2],
         metric: Metric,
         settings: &Settings,
         meter: &mut Meter,
-    ) -> Result<Option<Box<dyn Task>>, Halt> {
+    ) -> Result<Option<Self>, Halt> {
         let Some(potential) = Potential::new(problems, metric, settings, meter) else {
             return Ok(None);
         };
@@ -133,7 +147,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             return Ok(None);
         }
         let most_pushes = problems[0].origin.len() * maze.directions.len();
-        Ok(Some(Box::new(Self {
+        Ok(Some(Self {
             sides,
             thorough_from: if settings.is_eager {
                 0
@@ -142,6 +156,8 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             },
             turn: 0,
             table,
+            potential,
+            searched_ticks: 0,
             cells,
             metric,
             upper_bound: NO_SOLUTION,
@@ -149,9 +165,10 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             walks: WalkLengths::NONE,
             siblings: Vec::new(),
             pushes: vec![(Cell::WALL, Direction::Left); most_pushes + 1],
-            children: vec![NewNode::default(); most_pushes],
+            children: vec![NewNode::default(); WAITING_CHILDREN + most_pushes],
+            child_count: 0,
             maze,
-        })))
+        }))
     }
 
     #[inline(always)]
@@ -188,6 +205,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
     /// No solution that is better than the incumbent ranks below this.
     fn bound(&self) -> Rank {
         match self.sides.each_ref().map(|side| &side.open) {
+            _ if self.is_refiling() => (0, 0),
             [forward, backward] if forward.len > 0 && backward.len > 0 => {
                 (((forward.layer + backward.layer).max(0) as u32).div_ceil(2), 0)
             }
@@ -258,7 +276,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             cost: g >> 16,
             estimate: self.bound().0.saturating_sub(g >> 16),
         });
-        self.expand(node, &state, region, g, meter)?;
+        self.expand(node, &state, region, g, meter);
         meter.nodes += 1;
         Ok(())
     }
@@ -271,7 +289,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         region: Cells<W>,
         g: PathCost,
         meter: &mut Meter,
-    ) -> Result<(), Halt> {
+    ) {
         let (maze, (step, push)) = (&*self.maze, self.edge_costs());
         // The first layer from which no solution can beat the incumbent.
         let first_count = i64::from(self.upper_bound.0) + i64::from(self.upper_bound.1 > 0);
@@ -299,11 +317,20 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 },
             );
         }
-        let mut children = 0;
+        let (first, has_tables) = (self.child_count, self.potential.has_tables);
+        if has_tables && self.potential.enter(way, state, meter).is_none() {
+            return;
+        }
         for &(from, direction) in &self.pushes[..count] {
             let effect = *side.effect(from, direction);
             let edge_cost = step * self.walks.to(effect.stand) + push;
-            let layer = base + 2 * (edge_cost >> 16) as i32 + i32::from(effect.potential_change);
+            let layer = match has_tables {
+                false => base + 2 * (edge_cost >> 16) as i32 + i32::from(effect.potential_change),
+                true => match self.potential.after(way, [from, effect.to, effect.end], meter) {
+                    Some(potential) => 2 * ((g + edge_cost) >> 16) as i32 + potential,
+                    None => continue,
+                },
+            };
             let boxes = state.boxes.without(from).with(effect.to);
             let next = State { boxes, player: effect.end };
             if i64::from(layer) >= cut_off || side.pruner.is_fatal(&next, effect.to) {
@@ -312,88 +339,51 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             let (layout, tag) = (layout ^ effect.flips, Tag::new(way, effect.end, Some(direction)));
             let hash = hash(layout);
             self.table.prefetch(hash);
-            self.children[children] = NewNode { layout, hash, g: g + edge_cost, layer, tag };
-            children += 1;
+            self.children[self.child_count] =
+                NewNode { layout, hash, g: g + edge_cost, layer, tag, pushes: pushes + 1 };
+            self.child_count += 1;
         }
-        meter.spend(30 + 25 * children as u64);
+        meter.spend(30 + 25 * (self.child_count - first) as u64);
+    }
+
+    /// Stores and opens the children that wait. They belong to later rows than their parents, so none
+    /// is missed while that row lasts.
+    #[inline(always)]
+    fn store_children(&mut self) -> Result<(), Halt> {
         let mut kept = 0;
-        for at in 0..children {
+        for at in 0..std::mem::take(&mut self.child_count) {
             let child = self.children[at];
             self.children[kept] = child;
             kept += usize::from(self.table.store(child.layout, child.hash, child.tag, child.g)?);
         }
-        for &NewNode { layout, layer, tag, .. } in &self.children[..kept] {
-            side.open.push(layer, OpenNode { layout, tag, pushes: pushes + 1 })?;
+        for &NewNode { layout, layer, tag, pushes, .. } in &self.children[..kept] {
+            self.sides[self.turn].open.push(layer, OpenNode { layout, tag, pushes })?;
         }
         Ok(())
     }
 
-    /// The pushes that led to a node, last first, each as the forward state after it.
-    fn retrace(
-        &mut self,
-        mut layout: Cells<K>,
-        (mut tag, mut g): (Tag, PathCost),
-    ) -> Option<Vec<State<W>>> {
-        let (maze, way, (step, push)) = (self.maze.clone(), tag.way(), self.edge_costs());
-        let mut path = Vec::new();
-        while let Some(direction) = tag.step(maze.directions) {
-            let back = |cell| maze.next(cell, direction.opposite());
-            let from = if way == Way::Push { tag.player() } else { back(back(tag.player())) };
-            let effect = *self.sides[way as usize].effect(from, direction);
-            let after = State { boxes: self.boxes(layout), player: effect.end };
-            layout ^= effect.flips;
-            let before = State { boxes: self.boxes(layout), player: effect.stand };
-            path.push(if way == Way::Push { after } else { before });
-            let (region, mut parent) = (self.measure_walks(&before), None);
-            self.table.each_node(layout, |_, other, other_g| {
-                let walk = step * self.walks.to(other.player());
-                if other.way() == way
-                    && region.contains(other.player())
-                    && other_g + walk + push <= g
-                {
-                    parent = Some((other, other_g));
-                }
-            });
-            (tag, g) = parent?;
-        }
-        Some(path)
-    }
-
-    fn path_through(
-        &mut self,
-        Meeting { layout, mut halves }: Meeting<K>,
-    ) -> Option<Vec<State<W>>> {
-        if halves[0].0.way() == Way::Pull {
-            halves.reverse();
-        }
-        let mut path = self.retrace(layout, halves[0])?;
-        path.push(self.start());
-        path.reverse();
-        path.extend(self.retrace(layout, halves[1])?);
-        Some(path)
-    }
-
-    /// Searches until the meter is spent. `true` if nothing can beat the incumbent.
+    /// Searches until the meter is spent, or nothing can beat the incumbent.
     #[inline(always)]
-    fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
-        while meter.is_running() {
-            let open = &mut self.sides[self.turn].open;
-            if let Some(node) = open.pop(|soon| self.table.prefetch(hash(soon.layout))) {
+    fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
+        while meter.is_running() && self.bound() < self.upper_bound {
+            let upper_bound = self.upper_bound;
+            while self.child_count < WAITING_CHILDREN
+                && self.upper_bound == upper_bound
+                && meter.is_running()
+                && let Some(node) =
+                    self.sides[self.turn].open.pop(|soon| self.table.prefetch(hash(soon.layout)))
+            {
                 self.close_node(node, meter, incumbent)?;
-                if self.meeting.is_none() {
-                    continue;
-                }
-            } else {
-                open.next_layer()?;
+            }
+            self.store_children()?;
+            if !self.sides[self.turn].open.next_row() {
+                self.sides[self.turn].open.next_layer()?;
                 // The side with fewer open nodes goes on. Pulls run fewer tests, so they count for less.
                 let [forward, backward] = self.sides.each_ref().map(|side| side.open.len);
                 self.turn = usize::from(2 * backward < 3 * forward);
             }
-            if self.bound() >= self.upper_bound {
-                return Ok(true);
-            }
         }
-        Ok(false)
+        Ok(())
     }
 }
 
@@ -402,10 +392,13 @@ impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
         if let Some(best) = incumbent.best_cost() {
             self.upper_bound = self.upper_bound.min(self.metric.aim(best));
         }
+        self.update_potential(meter)?;
+        let before = meter.ticks;
         let result = self.maze.vectors.run(
             #[inline(always)]
             || self.advance(meter, incumbent),
         );
+        self.searched_ticks = meter.ticks - before;
         if let Some(meeting) = self.meeting.take() {
             let path = self.path_through(meeting).unwrap_or_default();
             incumbent.offer(self.sides[0].pruner.problem.moves_along(&path, meter)?);

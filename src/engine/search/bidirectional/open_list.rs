@@ -29,18 +29,37 @@ pub(super) struct OpenList<const K: usize> {
     row: usize,
     /// The layers above it.
     later: VecDeque<Arena<OpenNode<K>>>,
+    /// The nodes whose layers are out of date. They are not counted in `len`.
+    pub unfiled: Vec<Arena<OpenNode<K>>>,
     pub len: usize,
     memory: MemoryLimit,
 }
 
 impl<const K: usize> OpenList<K> {
     pub fn new(layer: i32, memory: &MemoryLimit) -> Self {
-        let (rows, later) = Default::default();
-        Self { layer, rows, row: 0, later, len: 0, memory: memory.clone() }
+        let (rows, later, unfiled) = Default::default();
+        Self { layer, rows, row: 0, later, unfiled, len: 0, memory: memory.clone() }
     }
 
     pub fn bytes(&self) -> usize {
-        self.rows.iter().chain(&self.later).map(Arena::bytes).sum()
+        self.rows.iter().chain(&self.later).chain(&self.unfiled).map(Arena::bytes).sum()
+    }
+
+    /// Sets all nodes aside, to be pushed again into layers from 0 up. [`OpenList::next_layer`] then
+    /// goes to the lowest.
+    pub fn unfile(&mut self) {
+        self.unfiled.extend(self.rows.drain(..).chain(self.later.drain(..)));
+        (self.layer, self.row, self.len) = (-1, 0, 0);
+    }
+
+    /// Takes a node that has been set aside.
+    pub fn pop_unfiled(&mut self, announce: impl Fn(&OpenNode<K>)) -> Option<OpenNode<K>> {
+        loop {
+            if let Some(node) = take_last(self.unfiled.last_mut()?, &announce) {
+                return Some(node);
+            }
+            self.unfiled.pop();
+        }
     }
 
     #[inline(always)]
@@ -65,24 +84,25 @@ impl<const K: usize> OpenList<K> {
         self.rows[row].push(node).map(drop)
     }
 
-    /// The next node of the current layer. Now and then, `announce` is shown several that follow.
+    /// The next node of the current row. Now and then, `announce` is shown several that follow.
     #[inline]
     pub fn pop(&mut self, announce: impl Fn(&OpenNode<K>)) -> Option<OpenNode<K>> {
-        loop {
-            let row = self.rows.get_mut(self.row)?;
-            if let Some(&last) = row.last() {
-                if row.len().is_multiple_of(BATCH) {
-                    row.iter().rev().skip(2).take(BATCH).for_each(&announce);
-                }
-                row.truncate(row.len() - 1);
-                self.len -= 1;
-                return Some(last);
+        take_last(self.rows.get_mut(self.row)?, announce).inspect(|_| self.len -= 1)
+    }
+
+    /// Goes on to the next row that has nodes. `false` if the layer has none.
+    #[inline]
+    pub fn next_row(&mut self) -> bool {
+        while let Some(row) = self.rows.get_mut(self.row) {
+            if !row.is_empty() {
+                return true;
             }
             if row.bytes() > 1 << 12 {
                 *row = Arena::new(&self.memory);
             }
             self.row += 1;
         }
+        false
     }
 
     /// Goes on to the next layer that has nodes, once the current one has none.
@@ -96,4 +116,17 @@ impl<const K: usize> OpenList<K> {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn take_last<const K: usize>(
+    nodes: &mut Arena<OpenNode<K>>,
+    announce: impl Fn(&OpenNode<K>),
+) -> Option<OpenNode<K>> {
+    let last = *nodes.last()?;
+    if nodes.len().is_multiple_of(BATCH) {
+        nodes.iter().rev().skip(BATCH / 2).take(BATCH).for_each(announce);
+    }
+    nodes.truncate(nodes.len() - 1);
+    Some(last)
 }

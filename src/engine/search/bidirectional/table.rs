@@ -241,20 +241,22 @@ impl<const K: usize> NodeTable<K> {
         }
     }
 
-    /// Enlarges a segment, or splits it if it is as large as they get. Small ones grow fast, and
-    /// large ones by less than half, so that a large table stays dense.
+    /// Enlarges a segment, or splits it if it is as large as they get. The table grows fast while
+    /// memory is plentiful, and after that by half, so that it stays dense.
     #[cold]
     fn grow(&mut self, number: usize) -> Result<(), Halt> {
         let old = &self.segments[number];
         let (size, depth) = (old.slots.len(), old.depth);
-        let larger = if size < 1 << 13 { 4 * size } else { size / 2 * 3 };
+        let is_tight = self.memory.used() > self.memory.bytes() / 8;
+        let grown = if is_tight { size / 2 * 3 } else { 2 * size };
+        let larger = if size < 1 << 15 && !is_tight { 4 * size } else { grown };
         if size < SEGMENT_SLOTS {
             let mut new = TableSegment::new(&self.memory, larger, depth)?;
             old.in_order().for_each(|slot| new.adopt(slot, hash(slot.layout)));
             self.segments[number] = new;
             return Ok(());
         }
-        let half = || TableSegment::new(&self.memory, size / 4 * 3, depth + 1);
+        let half = || TableSegment::new(&self.memory, grown / 2, depth + 1);
         let mut halves = [half()?, half()?];
         for slot in old.in_order() {
             let hash = hash(slot.layout);

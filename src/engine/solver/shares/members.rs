@@ -81,7 +81,7 @@ pub(crate) const MEMBERS: &[Row] = {
     use Phase::{Diversify, Improve, Prove, Seek, Support, TieBreak};
     &[
         // On a small board nothing proves faster.
-        row("bidirectional A*", Bidirectional, Prove, |it| if it.has_layout_bits(0..=36) { 160 } else { 60 }, |it| it.has_bidirectional().then_some(0)),
+        row("bidirectional A*", Bidirectional, Prove, |_| 160, |it| it.has_bidirectional().then_some(0)),
         // Many levels are far easier from one end than from the other. In the default metric, pushes
         // alone are much cheaper to prove, and their answer bounds the search for moves.
         row("A*", AStar(Forward), Prove, |it| it.a_star_share(), |it| it.late_move_proof().or(it.first_proof())),
@@ -168,14 +168,14 @@ impl Situation<'_> {
     /// The bounds on moves are weak, so bidirectional A* pays on larger boards when moves count first.
     fn has_bidirectional(&self) -> bool {
         self.proves()
-            && self.has_layout_bits(0..=if self.options.metric.moves_first() { 45 } else { 27 })
+            && self.has_layout_bits(0..=if self.options.metric.moves_first() { 50 } else { 27 })
     }
 
-    /// On a board of middling size the area tables of A* soon cover whole rooms, which shortens some
-    /// long proofs greatly.
+    /// Beside bidirectional A*, a proof of moves from one end wins mostly by symmetry. On a board of
+    /// middling size the area tables of A* soon cover whole rooms, which shortens some long proofs greatly.
     fn a_star_share(&self) -> u64 {
         match self.late_move_proof() {
-            Some(_) => 150,
+            Some(_) => 20,
             None if self.has_layout_bits(28..=45) => 50,
             None => 10,
         }
