@@ -188,6 +188,8 @@ parameters! {
     /// The share of window search is the square of the boxes divided by this. So it gets about half
     /// of the work at a hundred boxes, below which the strategies solve more levels.
     window_share_divisor = 50;
+    /// Even on the smallest of its levels, window search solves many that no strategy does.
+    least_window_share = 40;
     /// The most that the share of window search can be.
     most_window_share = 1000;
     /// With fewer boxes, window search waits for the first rounds of the main strategies.
@@ -270,7 +272,7 @@ parameters! {
     /// Packing mostly succeeds early if at all. It is slowed down after the work of this many first rounds.
     grace_rounds = 32;
     /// Packing's share is divided by no more than this, because a few levels yield to nothing else.
-    max_packing_slowdown = 4;
+    max_packing_slowdown = 8;
 
     /// Up to so many binary digits of layouts, the greedy searches can visit every position that matters.
     exhaustible_bits = 33;
@@ -324,7 +326,7 @@ parameters! {
     ticks_between_offers = 50_000_000;
     /// The percentage of the optimizer's work that goes to annealing. Sweeps find the changes that
     /// need several boxes at once.
-    annealing_percent = 75;
+    annealing_percent = 60;
     /// The ticks for each push of the first cooling, which takes only the plainest gains.
     first_cooling_ticks = 10_000;
     /// Up to so many ticks for each push, a cooling has the least heat, and the next is three times as long.
@@ -400,7 +402,7 @@ parameters! {
     /// When moves count first, a search on pushes works at least this long for each push between two hand-overs.
     push_search_ticks_per_push = 500_000;
     /// That search gets this percentage of the work, which includes the polishing of what it hands over.
-    push_search_percent = 60;
+    push_search_percent = 25;
     /// A proof is near if the bound has risen by enough since the run had done one part in this many of its work.
     outlook_parts = 8;
     /// Before this many ticks a proof counts as near anyway, so that quick proofs are not held up.
@@ -412,7 +414,7 @@ parameters! {
     /// That slowdown waits for this many ticks, because larger area tables can close a wide gap at once.
     hopeless_ticks = 3_000_000_000;
     /// It does not wait if the bound is below this percentage of the best solution.
-    hopeless_bound_percent = 65;
+    hopeless_bound_percent = 75;
 
     /// Up to so many ways to place the boxes and the player, an oracle's table of distances costs
     /// about as much as a few searches.

@@ -7,7 +7,7 @@ use crate::engine::budget::{Halt, Meter};
 use crate::engine::expand::{Child, MacroSuccessors};
 use crate::engine::parameters;
 use crate::engine::search::fess::Feature::{self, Buried, Distance, Misplaced};
-use crate::engine::search::fess::{Arrival, FeatureOrder, Guide};
+use crate::engine::search::fess::{Arrival, FeatureOrder, Guide, NoveltyRule, Weighing};
 
 /// Blame is counted in this many parts of a misplaced box.
 const BLAME_UNIT: u32 = 16;
@@ -20,6 +20,16 @@ pub(crate) const LEARNED_ORDERS: [&[Feature]; 8] = {
     const DIVE: &[Feature] = &[Buried, Misplaced, Distance];
     [PLAIN, PLAIN, PLAIN, PLAIN, PLAIN, DIVE, DIVE, &[Distance, Misplaced]]
 };
+
+/// What moves and paths weigh in a search that uses the ranker, with so many doses of `noise`.
+pub(crate) fn learned_weighing(novelty: NoveltyRule, noise: u64) -> Weighing {
+    Weighing {
+        novelty,
+        fading: parameters::weight_fading_percent() as u32,
+        noise: (noise * parameters::weight_noise()) as u32,
+        refill_weight: parameters::refill_weight() as u32,
+    }
+}
 
 /// Brings the boxes to a target position. Only positions are ranked, and not their children.
 ///

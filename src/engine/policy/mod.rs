@@ -22,7 +22,7 @@ mod training;
 mod view;
 mod weights;
 
-pub(crate) use guides::{LEARNED_ORDERS, Learned, Reweighted};
+pub(crate) use guides::{LEARNED_ORDERS, Learned, Reweighted, learned_weighing};
 pub(crate) use ranker::Ranker;
 #[cfg(feature = "tuning")]
 pub use training::{SolvedLevel, train_ranker};

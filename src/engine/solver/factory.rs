@@ -260,7 +260,7 @@ impl<const W: usize> Factory for Plain<W> {
         weights: &Weights,
         meter: &mut Meter,
     ) -> Built {
-        let heading = if strategy == Strategy::Direct(Way::Push) && !self.problem.is_reversible() {
+        let heading = if strategy == Strategy::Direct && !self.problem.is_reversible() {
             Heading::Forward
         } else {
             Heading::Backward

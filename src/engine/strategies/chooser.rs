@@ -11,7 +11,9 @@ use crate::engine::board::Way;
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::expand::Settings;
 use crate::engine::parameters;
-use crate::engine::policy::{LEARNED_ORDERS, Learned, Ranker, Reweighted, Weights};
+use crate::engine::policy::{
+    LEARNED_ORDERS, Learned, Ranker, Reweighted, Weights, learned_weighing,
+};
 use crate::engine::problem::Problem;
 use crate::engine::search::fess::{
     DeadlockScreen, Feature, Follow, Guide, GuidedSpace, NoveltyRule, PackingPlan, SinkRule,
@@ -82,6 +84,10 @@ impl<const W: usize> Chooser<W> {
         &self.context.problems[way as usize]
     }
 
+    pub fn is_reversible(&self) -> bool {
+        self.problem(Way::Push).is_reversible()
+    }
+
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[if self.round == 0 { 0 } else { self.random.u32(..choices.len() as u32) as usize }]
     }
@@ -145,14 +151,9 @@ impl<const W: usize> Chooser<W> {
         meter: &mut Meter,
     ) -> (GuidedSpace<W>, TreeSettings) {
         let RoundSearch { way, guide, is_learned, novelty, .. } = search;
-        let noise = self.pick(&[0, 1, 2]) * parameters::weight_noise();
+        let noise = self.pick(&[0, 1, 2]);
         let weighing = match is_learned {
-            true => Weighing {
-                novelty,
-                fading: parameters::weight_fading_percent() as u32,
-                noise: noise as u32,
-                refill_weight: parameters::refill_weight() as u32,
-            },
+            true => learned_weighing(novelty, noise),
             false => Weighing { novelty, ..Weighing::default() },
         };
         let perimeter =

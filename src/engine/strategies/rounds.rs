@@ -28,8 +28,8 @@ pub(crate) enum Strategy {
     Relay,
     /// As `Relay`, but each turn first ruins both paths around one place where their ends differ.
     Repair,
-    /// Go straight for the end. Forwards, this needs no backward problem.
-    Direct(Way),
+    /// Go straight from one end to the other. Without a backward problem, every round goes forwards.
+    Direct,
 }
 
 impl Strategy {
@@ -78,7 +78,7 @@ impl<const W: usize> Rounds<W> {
         seed: u64,
     ) -> Self {
         let rounds = match strategy {
-            Strategy::Direct(_) => parameters::direct_rounds(),
+            Strategy::Direct => parameters::direct_rounds(),
             _ => 1,
         };
         Self {
@@ -128,7 +128,14 @@ impl<const W: usize> Rounds<W> {
     ) -> Result<RoundSearch<W>, Halt> {
         let goes_on = self.end_tree(incumbent);
         match self.strategy {
-            Strategy::Direct(way) => self.second_search(way, meter),
+            Strategy::Direct => {
+                self.chain.paths = Default::default();
+                let way = self.chooser.pick(&[Way::Push, Way::Push, Way::Pull]);
+                self.second_search(
+                    if self.chooser.is_reversible() { way } else { Way::Push },
+                    meter,
+                )
+            }
             Strategy::Repair if goes_on && !self.purpose.is_first() => {
                 self.chain.ruin(&self.chooser.context.problems, &mut self.chooser.random, meter);
                 // No search has been along the path that the next one is to meet.

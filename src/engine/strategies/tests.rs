@@ -2,7 +2,6 @@
 
 use super::Strategy::{Alternating, Direct, Packing, Relay, Repair};
 use super::{Rounds, SearchContext};
-use crate::engine::board::Way;
 use crate::engine::budget::{Meter, Stop};
 use crate::engine::policy::Weights;
 use crate::engine::search::{Incumbent, Task};
@@ -21,8 +20,7 @@ fn nodes_to_solve(mut rounds: Rounds<1>, level: &Level) -> u64 {
 #[test]
 fn every_strategy_solves_small_levels_and_claims_nothing() {
     for (level, _) in solvable_levels() {
-        for strategy in [Packing, Alternating, Relay, Repair, Direct(Way::Push), Direct(Way::Pull)]
-        {
+        for strategy in [Packing, Alternating, Relay, Repair, Direct] {
             nodes_to_solve(Rounds::new(search_context(&level), None, strategy, 0), &level);
         }
     }
@@ -36,7 +34,7 @@ fn two_sets_of_weights_can_meet_in_one_process() {
         [Weights::default(), Weights::from_bytes(bytes).unwrap()].map(|weights| {
             let nodes = |(level, _)| {
                 let context = SearchContext { weights: weights.clone(), ..search_context(&level) };
-                nodes_to_solve(Rounds::new(context, None, Direct(Way::Push), 0), &level)
+                nodes_to_solve(Rounds::new(context, None, Direct, 0), &level)
             };
             solvable_levels().map(nodes).sum::<u64>()
         });

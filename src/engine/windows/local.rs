@@ -14,10 +14,10 @@ use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::deadlock::Rule;
 use crate::engine::expand::{Pruner, Settings};
 use crate::engine::parameters;
-use crate::engine::policy::{LEARNED_ORDERS, Learned, Ranker, Weights};
+use crate::engine::policy::{LEARNED_ORDERS, Learned, Ranker, Weights, learned_weighing};
 use crate::engine::problem::Problem;
 use crate::engine::search::fess::{
-    AnyPath, DeadlockScreen, GuidedSpace, NoveltyRule, Tree, TreeSettings, Weighing,
+    AnyPath, DeadlockScreen, GuidedSpace, NoveltyRule, Tree, TreeSettings,
 };
 use crate::engine::strategies::TimedTree;
 
@@ -102,12 +102,7 @@ impl LocalSetup {
             Settings { rules, ..self.settings.clone() },
         );
         let space = GuidedSpace::new([&problem; 2], guide, screen, &settings);
-        let weighing = Weighing {
-            novelty: NoveltyRule::None,
-            fading: parameters::weight_fading_percent() as u32,
-            noise: random.u32(..2) * parameters::weight_noise() as u32,
-            refill_weight: parameters::refill_weight() as u32,
-        };
+        let weighing = learned_weighing(NoveltyRule::None, random.u32(..2).into());
         let settings = TreeSettings { weighing, seed: random.u64(..), perimeter: None };
         let tree = TimedTree { tree: Tree::new(space, settings, AnyPath)?, ticks_left: patience };
 

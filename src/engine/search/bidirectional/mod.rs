@@ -34,7 +34,7 @@ use table::{NodeAddress, NodeTable, PathCost, Tag, hash};
 
 use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
 use super::task::{Flow, Standing, Statistics, Task};
-use crate::engine::board::{Cell, Cells, Maze, PushSet, State, WalkLengths, Way};
+use crate::engine::board::{Cell, Cells, Maze, PushSet, State, WalkLengths};
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::deadlock::Preserves;
 use crate::engine::expand::Settings;

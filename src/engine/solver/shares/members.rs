@@ -7,7 +7,6 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::slowdown::Pace;
-use crate::engine::board::Way;
 use crate::engine::deadlock::group_count;
 use crate::engine::expand::is_zero_space;
 use crate::engine::optimize;
@@ -99,16 +98,15 @@ pub(crate) const MEMBERS: &[Row] = {
         row("backward greedy search", Kind::Greedy(Backward), Seek, |it| if it.is_small() { 14 } else { 4 }, |it| it.later_greedy()),
         // The more boxes a level has, the more it gains by being solved a window at a time.
         row("window search", Kind::Windows, Seek, |it| it.window_share(), |it| it.windows()),
-        // Packing solves most levels with a goal room, and the others those without one. Where it
-        // fails on a goal room, work does more for relay than for alternating.
+        // Packing solves most levels with a goal room, early if at all. On levels that last, the next
+        // three solve about as many as each other, and mostly not the same ones.
         row("packing", FeatureSpace(Strategy::Packing), Seek, |it| it.by_goal_room(90, 12), |it| it.by_goal_room(it.main_strategy(), it.minor_strategy())),
-        row("alternating search", FeatureSpace(Strategy::Alternating), Seek, |it| it.by_goal_room(25, 45), |it| it.main_strategy()),
-        row("repair search", FeatureSpace(Strategy::Repair), Seek, |_| 80, |it| it.main_strategy()),
-        row("relay search", FeatureSpace(Strategy::Relay), Seek, |it| it.by_goal_room(65, 22), |it| it.minor_strategy()),
-        // These keep one tree for long. With spare goals, or in reverse play without a jump, there
-        // is no backward search, and the first is the only strategy.
-        row("direct search", FeatureSpace(Strategy::Direct(Way::Push)), Seek, |it| if it.shape.is_reversible { 8 } else { 20 }, |it| it.minor_strategy().or(it.feature_space())),
-        row("backward direct search", FeatureSpace(Strategy::Direct(Way::Pull)), Seek, |_| 5, |it| it.minor_strategy()),
+        row("alternating search", FeatureSpace(Strategy::Alternating), Seek, |it| it.by_goal_room(40, 55), |it| it.main_strategy()),
+        row("repair search", FeatureSpace(Strategy::Repair), Seek, |_| 70, |it| it.main_strategy()),
+        row("relay search", FeatureSpace(Strategy::Relay), Seek, |it| it.by_goal_room(65, 50), |it| it.minor_strategy()),
+        // It keeps one tree for long. With spare goals, or in reverse play without a jump, there is no
+        // backward search, and it is the only strategy.
+        row("direct search", FeatureSpace(Strategy::Direct), Seek, |it| if it.shape.boxes < 25 && it.shape.is_reversible { 12 } else { 25 }, |it| it.minor_strategy().or(it.feature_space())),
         // It finds short solutions that do not resemble the best one, which the optimizer cannot.
         row("large neighbourhood search", Kind::Neighbourhoods, Diversify, |_| 200, |it| it.main_strategy().filter(|_| it.proves()).map(|_| 0)),
 
@@ -251,7 +249,7 @@ impl Situation<'_> {
 
     fn window_share(&self) -> u64 {
         let share = self.shape.boxes.pow(2) / parameters::window_share_divisor();
-        share.clamp(10, parameters::most_window_share())
+        share.clamp(parameters::least_window_share(), parameters::most_window_share())
     }
 
     fn main_strategy(&self) -> Option<u64> {

@@ -2,7 +2,6 @@
 
 use super::node_counts::blocked_yard;
 use super::runs::spec;
-use crate::engine::board::Way;
 use crate::engine::budget::{Meter, Stop};
 use crate::engine::search::Incumbent;
 use crate::engine::solver::factory::Heading::{Backward, Forward};
@@ -10,8 +9,7 @@ use crate::engine::solver::tasks::{Kind, TaskSpec};
 use crate::engine::strategies::Strategy::{self, Alternating, Direct, Packing, Relay, Repair};
 use crate::game::level::{Level, Metric, Rules};
 
-const STRATEGIES: [Strategy; 6] =
-    [Packing, Alternating, Relay, Repair, Direct(Way::Push), Direct(Way::Pull)];
+const STRATEGIES: [Strategy; 5] = [Packing, Alternating, Relay, Repair, Direct];
 
 /// Runs these members one after the other on one analysis, and gives the ticks and the nodes of the last.
 fn course_of_last(level: &Level, kinds: &[Kind]) -> (u64, u64) {
