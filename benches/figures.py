@@ -168,6 +168,13 @@ def count_levels(binary, path):
     return spawn([binary, "analyze", path, "--brief", "--json"], TOP).lines
 
 
+@cache
+def count_boxes(binary, path):
+    """The boxes of each level, by its number."""
+    described = spawn([binary, "analyze", path, "--brief", "--json"], TOP)
+    return {it["level"]: it["boxes"] for it in described.results}
+
+
 def measure(binary, arguments, files, scratch):
     proof = Path(scratch, "proof")
     proof.unlink(missing_ok=True)
@@ -255,12 +262,11 @@ def first(bench):
 def large(bench):
     """A first solution on large levels, by their boxes, and on rooms that a corridor joins"""
     name = "levels/practice/large.xsb"
-    described = spawn([bench.binaries[0], "analyze", bench.path(name), "--brief", "--json"], TOP)
-    boxes = {(name, it["level"]): it["boxes"] for it in described.results}
+    boxes = count_boxes(bench.binaries[0], bench.path(name))
     levels = bench.levels(name)
     columns = bench.each(levels, "-1 -j 1 -T 10 --memory 4G")
     for least, most in [(31, 50), (51, 100), (101, 200), (201, 2000), (31, 2000)]:
-        chosen = [level for level in levels if least <= boxes[level] <= most]
+        chosen = [level for level in levels if least <= boxes[level[1]] <= most]
         bench.row(
             f"{least} to {most} boxes: solved, of {len(chosen)}",
             lambda runs, chosen=chosen: sum(runs[level].is_solved for level in chosen),
@@ -296,6 +302,20 @@ def microban(bench):
         )
         bench.row("CPU s", lambda runs: total("cpu", runs), columns)
         bench.row("CPU s of the slowest", lambda runs: max(it.cpu for it in runs.values()), columns)
+
+
+def move_proofs(bench):
+    """Proofs of moves, on those of every eighth level of the suite that have up to 20 boxes"""
+
+    def is_chosen(name, number):
+        return number % 8 == 0 and count_boxes(bench.binaries[0], bench.path(name))[number] <= 20
+
+    levels = [level for level in suite_levels(bench) if is_chosen(*level)]
+    columns = bench.each(levels, "-A -m -j 1 -T 5 --memory 4G")
+    common = [it for it in levels if all(is_proven(runs[it]) for runs in columns)]
+    bench.row(f"Proven, of {len(levels)}", lambda runs: sum(map(is_proven, runs.values())), columns)
+    title = f"CPU s on the {len(common)} that all prove"
+    bench.row(title, lambda runs: sum(runs[it].cpu for it in common), columns)
 
 
 def bounds(bench):
@@ -445,6 +465,7 @@ USUAL = [
     first,
     large,
     microban,
+    move_proofs,
     batches,
     reviews,
     certificates,
