@@ -128,8 +128,6 @@ parameters! {
     area_growth_cells = 5;
     /// The floods that a node may spend on area tables. That is more than its own work, as a table can save nearly all nodes.
     area_floods = 120;
-    /// The work of bidirectional A*'s area tables towards each end, as a percentage of that of its search.
-    bidirectional_area_percent = 20;
     /// A search has no area tables until it has earned this many ticks for them. Most small levels need none.
     area_delay = 4_000_000;
     /// Larger tables would take seconds to build.

@@ -13,7 +13,6 @@
 use std::sync::Arc;
 
 use super::assignment::Assignment;
-use super::duals::Duals;
 use crate::engine::analysis::Analysis;
 use crate::engine::board::{Cell, CellMap, Cells, Distances, State};
 use crate::engine::budget::Meter;
@@ -21,7 +20,6 @@ use crate::engine::budget::Meter;
 /// How many targets are tried as the highest point, and how many start cells as the lowest.
 const LANDMARKS: usize = 6;
 
-#[derive(Clone)]
 pub(crate) struct ReturnTrips {
     distances: Arc<Distances>,
     /// For each stance, the least charge less the price of the target reached.
@@ -51,12 +49,6 @@ impl ReturnTrips {
             Self::with_heights(analysis, root, height, meter)
         });
         candidates.max_by_key(|trips| trips.sum(root) + trips.offsets[root.player])
-    }
-
-    /// The bound on a floor without heights, which counts pushes alone.
-    pub fn flat<const W: usize>(analysis: &Analysis<W>, duals: &Duals<W>) -> Self {
-        let offsets = analysis.maze.map(-(duals.surplus as i32));
-        Self { distances: analysis.distances.clone(), values: duals.values.clone(), offsets }
     }
 
     fn with_heights<const W: usize>(

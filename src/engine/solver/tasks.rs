@@ -74,7 +74,6 @@ impl TaskSpec {
         let unused = match kind {
             Kind::AStar(_) if metric.moves_first() => RuleSet::of(&[Rule::Penalties]),
             Kind::AStar(_) => RuleSet::default(),
-            Kind::Bidirectional => RuleSet::of(&[Rule::Symmetry, Rule::Penalties]),
             Kind::GoalMacros | Kind::Neighbourhoods => {
                 RuleSet::of(&[Rule::Symmetry, Rule::AreaTables])
             }

@@ -37,8 +37,6 @@ pub(crate) struct AreaBound {
     values: Vec<i32>,
     surplus: i64,
     tables: Vec<AreaTable>,
-    /// How many sets of tables have been completed.
-    pub generation: u32,
 
     /// The current position: the player, the values of its boxes, and its layout in each table.
     player: Cell,
@@ -86,7 +84,6 @@ impl AreaBound {
             values: duals.map_or_else(|| vec![0; stances], |duals| duals.values.clone()),
             surplus: duals.map_or(0, |duals| duals.surplus.into()),
             tables: Vec::new(),
-            generation: 0,
             player: Cell::WALL,
             value: 0,
             layouts: Vec::new(),
@@ -127,7 +124,6 @@ impl AreaBound {
             }
         }
         self.tables = std::mem::take(&mut self.next);
-        self.generation += 1;
         Ok(self.areas.len() > 1)
     }
 
@@ -169,7 +165,7 @@ impl AreaBound {
                 *counts += table.abstraction.unit(stance);
             }
         }
-        meter.spend(30 * self.tables.len() as u64);
+        meter.spend(60 * self.tables.len() as u64);
         let mut charges = 0;
         for (table, (counts, layout)) in self.tables.iter().zip(&mut self.layouts) {
             *layout = table.find(*counts)?;
@@ -185,7 +181,7 @@ impl AreaBound {
         if self.tables.is_empty() {
             return Some(0);
         }
-        meter.spend(10 * self.tables.len() as u64);
+        meter.spend(20 * self.tables.len() as u64);
         let distances = &*self.game.distances;
         let (before, after) = (distances.stance(from, self.player), distances.stance(to, end));
         let mut charges = 0;

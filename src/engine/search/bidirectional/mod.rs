@@ -18,12 +18,9 @@
 
 mod open_list;
 mod potential;
-mod refile;
 mod retrace;
 mod side;
 mod table;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 
@@ -68,11 +65,9 @@ pub(crate) fn task<const W: usize>(
     if const { W > 4 } {
         Ok(None)
     } else if const { W == 1 } || forward.live.len() <= 64 {
-        let search = Bidirectional::<W, 1>::new([forward, backward], metric, settings, meter)?;
-        Ok(search.map(|it| Box::new(it) as _))
+        Bidirectional::<W, 1>::task([forward, backward], metric, settings, meter)
     } else {
-        let search = Bidirectional::<W, 2>::new([forward, backward], metric, settings, meter)?;
-        Ok(search.map(|it| Box::new(it) as _))
+        Bidirectional::<W, 2>::task([forward, backward], metric, settings, meter)
     }
 }
 
@@ -91,9 +86,6 @@ struct Bidirectional<const W: usize, const K: usize> {
     /// The side whose layer is being worked through.
     turn: usize,
     table: NodeTable<K>,
-    potential: Potential,
-    /// The work of the last slice's search, which earns the area tables theirs.
-    searched_ticks: u64,
     /// With more nodes than this, the slower deadlock tests are run too.
     thorough_from: u64,
     /// The cell of each bit of a layout.
@@ -126,12 +118,12 @@ const MAX_COUNT: u32 = 30_000;
 const WAITING_CHILDREN: usize = 48;
 
 impl<const W: usize, const K: usize> Bidirectional<W, K> {
-    fn new(
+    fn task(
         problems: [&Arc<Problem<W>>; 2],
         metric: Metric,
         settings: &Settings,
         meter: &mut Meter,
-    ) -> Result<Option<Self>, Halt> {
+    ) -> Result<Option<Box<dyn Task>>, Halt> {
         let Some(potential) = Potential::new(problems, metric, settings, meter) else {
             return Ok(None);
         };
@@ -147,7 +139,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             return Ok(None);
         }
         let most_pushes = problems[0].origin.len() * maze.directions.len();
-        Ok(Some(Self {
+        Ok(Some(Box::new(Self {
             sides,
             thorough_from: if settings.is_eager {
                 0
@@ -156,8 +148,6 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             },
             turn: 0,
             table,
-            potential,
-            searched_ticks: 0,
             cells,
             metric,
             upper_bound: NO_SOLUTION,
@@ -168,7 +158,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             children: vec![NewNode::default(); WAITING_CHILDREN + most_pushes],
             child_count: 0,
             maze,
-        }))
+        })))
     }
 
     #[inline(always)]
@@ -205,7 +195,6 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
     /// No solution that is better than the incumbent ranks below this.
     fn bound(&self) -> Rank {
         match self.sides.each_ref().map(|side| &side.open) {
-            _ if self.is_refiling() => (0, 0),
             [forward, backward] if forward.len > 0 && backward.len > 0 => {
                 (((forward.layer + backward.layer).max(0) as u32).div_ceil(2), 0)
             }
@@ -317,20 +306,11 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 },
             );
         }
-        let (first, has_tables) = (self.child_count, self.potential.has_tables);
-        if has_tables && self.potential.enter(way, state, meter).is_none() {
-            return;
-        }
+        let first = self.child_count;
         for &(from, direction) in &self.pushes[..count] {
             let effect = *side.effect(from, direction);
             let edge_cost = step * self.walks.to(effect.stand) + push;
-            let layer = match has_tables {
-                false => base + 2 * (edge_cost >> 16) as i32 + i32::from(effect.potential_change),
-                true => match self.potential.after(way, [from, effect.to, effect.end], meter) {
-                    Some(potential) => 2 * ((g + edge_cost) >> 16) as i32 + potential,
-                    None => continue,
-                },
-            };
+            let layer = base + 2 * (edge_cost >> 16) as i32 + i32::from(effect.potential_change);
             let boxes = state.boxes.without(from).with(effect.to);
             let next = State { boxes, player: effect.end };
             if i64::from(layer) >= cut_off || side.pruner.is_fatal(&next, effect.to) {
@@ -392,13 +372,10 @@ impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
         if let Some(best) = incumbent.best_cost() {
             self.upper_bound = self.upper_bound.min(self.metric.aim(best));
         }
-        self.update_potential(meter)?;
-        let before = meter.ticks;
         let result = self.maze.vectors.run(
             #[inline(always)]
             || self.advance(meter, incumbent),
         );
-        self.searched_ticks = meter.ticks - before;
         if let Some(meeting) = self.meeting.take() {
             let path = self.path_through(meeting).unwrap_or_default();
             incumbent.offer(self.sides[0].pruner.problem.moves_along(&path, meter)?);

@@ -29,37 +29,18 @@ pub(super) struct OpenList<const K: usize> {
     row: usize,
     /// The layers above it.
     later: VecDeque<Arena<OpenNode<K>>>,
-    /// The nodes whose layers are out of date. They are not counted in `len`.
-    pub unfiled: Vec<Arena<OpenNode<K>>>,
     pub len: usize,
     memory: MemoryLimit,
 }
 
 impl<const K: usize> OpenList<K> {
     pub fn new(layer: i32, memory: &MemoryLimit) -> Self {
-        let (rows, later, unfiled) = Default::default();
-        Self { layer, rows, row: 0, later, unfiled, len: 0, memory: memory.clone() }
+        let (rows, later) = Default::default();
+        Self { layer, rows, row: 0, later, len: 0, memory: memory.clone() }
     }
 
     pub fn bytes(&self) -> usize {
-        self.rows.iter().chain(&self.later).chain(&self.unfiled).map(Arena::bytes).sum()
-    }
-
-    /// Sets all nodes aside, to be pushed again into layers from 0 up. [`OpenList::next_layer`] then
-    /// goes to the lowest.
-    pub fn unfile(&mut self) {
-        self.unfiled.extend(self.rows.drain(..).chain(self.later.drain(..)));
-        (self.layer, self.row, self.len) = (-1, 0, 0);
-    }
-
-    /// Takes a node that has been set aside.
-    pub fn pop_unfiled(&mut self, announce: impl Fn(&OpenNode<K>)) -> Option<OpenNode<K>> {
-        loop {
-            if let Some(node) = take_last(self.unfiled.last_mut()?, &announce) {
-                return Some(node);
-            }
-            self.unfiled.pop();
-        }
+        self.rows.iter().chain(&self.later).map(Arena::bytes).sum()
     }
 
     #[inline(always)]
@@ -87,7 +68,14 @@ impl<const K: usize> OpenList<K> {
     /// The next node of the current row. Now and then, `announce` is shown several that follow.
     #[inline]
     pub fn pop(&mut self, announce: impl Fn(&OpenNode<K>)) -> Option<OpenNode<K>> {
-        take_last(self.rows.get_mut(self.row)?, announce).inspect(|_| self.len -= 1)
+        let row = self.rows.get_mut(self.row)?;
+        let last = *row.last()?;
+        if row.len().is_multiple_of(BATCH) {
+            row.iter().rev().skip(BATCH / 2).take(BATCH).for_each(announce);
+        }
+        row.truncate(row.len() - 1);
+        self.len -= 1;
+        Some(last)
     }
 
     /// Goes on to the next row that has nodes. `false` if the layer has none.
@@ -116,17 +104,4 @@ impl<const K: usize> OpenList<K> {
         }
         Ok(())
     }
-}
-
-#[inline(always)]
-fn take_last<const K: usize>(
-    nodes: &mut Arena<OpenNode<K>>,
-    announce: impl Fn(&OpenNode<K>),
-) -> Option<OpenNode<K>> {
-    let last = *nodes.last()?;
-    if nodes.len().is_multiple_of(BATCH) {
-        nodes.iter().rev().skip(BATCH / 2).take(BATCH).for_each(announce);
-    }
-    nodes.truncate(nodes.len() - 1);
-    Some(last)
 }

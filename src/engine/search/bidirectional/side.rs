@@ -46,7 +46,7 @@ impl<const W: usize, const K: usize> Side<W, K> {
     /// Enters the roots in the table. `bits` gives each live cell's bit in a layout.
     pub fn new(
         problem: &Arc<Problem<W>>,
-        potential: &Potential,
+        potential: &Potential<'_, W>,
         bits: &CellMap<Cell>,
         settings: &Settings,
         table: &mut NodeTable<K>,

@@ -166,14 +166,14 @@ impl Situation<'_> {
     /// The bounds on moves are weak, so bidirectional A* pays on larger boards when moves count first.
     fn has_bidirectional(&self) -> bool {
         self.proves()
-            && self.has_layout_bits(0..=if self.options.metric.moves_first() { 50 } else { 27 })
+            && self.has_layout_bits(0..=if self.options.metric.moves_first() { 45 } else { 27 })
     }
 
-    /// Beside bidirectional A*, a proof of moves from one end wins mostly by symmetry. On a board of
-    /// middling size the area tables of A* soon cover whole rooms, which shortens some long proofs greatly.
+    /// On a board of middling size the area tables of A* soon cover whole rooms, which shortens some
+    /// long proofs greatly.
     fn a_star_share(&self) -> u64 {
         match self.late_move_proof() {
-            Some(_) => 20,
+            Some(_) => 80,
             None if self.has_layout_bits(28..=45) => 50,
             None => 10,
         }
