@@ -178,7 +178,7 @@ impl WindowSearch {
         let least = if window.is_island {
             parameters::island_patience_boxes()
         } else {
-            parameters::window_box_range()
+            parameters::least_patience_boxes()
         };
         let patience = ticks_per_box * least.max(level.boxes.len() as u64);
         match self.setup.search(level, &self.places.blame, patience, &mut self.random, meter)? {

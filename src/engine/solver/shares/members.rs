@@ -352,12 +352,8 @@ pub(crate) fn choose(
     let neighbourhoods = of_kind(|kind| kind == Kind::Neighbourhoods);
     // A member that is due half of the work could not otherwise use a second thread.
     let total_share: u64 = strategies.iter().map(|it| it.share).sum();
-    let leaders = Vec::from_iter(
-        strategies
-            .iter()
-            .copied()
-            .filter(|it| it.row.kind == Kind::Windows && 2 * it.share > total_share),
-    );
+    let leaders =
+        Vec::from_iter(strategies.iter().copied().filter(|it| 2 * it.share > total_share));
     let seekers = if leaders.is_empty() { &strategies } else { &leaders };
     for (originals, busy_threads) in
         [(seekers, seekers.len()), (&neighbourhoods, PROOF_THREADS + 1)]
