@@ -164,15 +164,18 @@ class Bench:
 
 
 @cache
+def describe(binary, path):
+    return spawn([binary, "analyze", path, "--brief", "--json"], TOP)
+
+
 def count_levels(binary, path):
-    return spawn([binary, "analyze", path, "--brief", "--json"], TOP).lines
+    return describe(binary, path).lines
 
 
 @cache
 def count_boxes(binary, path):
     """The boxes of each level, by its number."""
-    described = spawn([binary, "analyze", path, "--brief", "--json"], TOP)
-    return {it["level"]: it["boxes"] for it in described.results}
+    return {it["level"]: it["boxes"] for it in describe(binary, path).results}
 
 
 def measure(binary, arguments, files, scratch):

@@ -218,7 +218,7 @@ parameters! {
     direct_trips_percent = 90;
     /// The search of a window ends after so many ticks for each box without progress.
     window_ticks_per_box = 16_000;
-    /// A window of fewer boxes is searched as long as one of so many, because its nodes cost little less.
+    /// A window of fewer boxes is searched as long as one of so many.
     least_patience_boxes = 28;
     /// Work that lies apart is searched as long as a window of so many boxes, since it is mostly solved.
     island_patience_boxes = 160;

@@ -84,10 +84,6 @@ impl<const W: usize> Chooser<W> {
         &self.context.problems[way as usize]
     }
 
-    pub fn is_reversible(&self) -> bool {
-        self.problem(Way::Push).is_reversible()
-    }
-
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[if self.round == 0 { 0 } else { self.random.u32(..choices.len() as u32) as usize }]
     }

@@ -131,10 +131,8 @@ impl<const W: usize> Rounds<W> {
             Strategy::Direct => {
                 self.chain.paths = Default::default();
                 let way = self.chooser.pick(&[Way::Push, Way::Push, Way::Pull]);
-                self.second_search(
-                    if self.chooser.is_reversible() { way } else { Way::Push },
-                    meter,
-                )
+                let is_reversible = self.chooser.problem(Way::Push).is_reversible();
+                self.second_search(if is_reversible { way } else { Way::Push }, meter)
             }
             Strategy::Repair if goes_on && !self.purpose.is_first() => {
                 self.chain.ruin(&self.chooser.context.problems, &mut self.chooser.random, meter);

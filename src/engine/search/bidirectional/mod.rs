@@ -93,13 +93,13 @@ struct Bidirectional<const W: usize, const K: usize> {
     /// The rank of the best solution known, and the meeting that gave it if it is yet to be offered.
     upper_bound: Rank,
     meeting: Option<Meeting<K>>,
+    /// The children that wait to be stored, which are the first `child_count`.
+    children: Vec<NewNode<K>>,
+    child_count: usize,
     // Scratch for one expansion.
     walks: WalkLengths<W>,
     siblings: Vec<(NodeAddress, Tag, PathCost)>,
     pushes: Vec<(Cell, Direction)>,
-    /// The children that wait to be stored, which are the first `child_count`.
-    children: Vec<NewNode<K>>,
-    child_count: usize,
 }
 
 #[derive(Clone, Copy, Default)]
