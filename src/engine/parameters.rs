@@ -181,7 +181,7 @@ parameters! {
 
     // Window search. Gaps and blame are in sixteenths of a misplaced box.
 
-    /// A level with fewer boxes is a single window, and the strategies solve it sooner.
+    /// Without islands, a level with fewer boxes is a single window, and the strategies solve it sooner.
     least_window_level_boxes = 16;
     /// The share of window search is the square of the boxes divided by this. So it gets about half
     /// of the work at a hundred boxes, below which the strategies solve more levels.
@@ -190,14 +190,22 @@ parameters! {
     least_window_share = 40;
     /// The most that the share of window search can be.
     most_window_share = 1000;
-    /// With fewer boxes, window search waits for the first rounds of the main strategies.
+    /// With fewer boxes and no islands, window search waits for the first rounds of the main strategies.
     early_window_boxes = 40;
     /// A window has at least so many boxes, if that many lie near. Effort adds more.
     window_boxes = 12;
     /// A window has up to so many boxes more, at random.
     window_box_range = 28;
-    /// Work that lies apart from all other work is taken whole if it has no more boxes than these.
+    /// An island has no more boxes than these, so that one search can be expected to solve it whole.
     island_boxes = 14;
+    /// The search of an island ends after so many ticks without progress. Most islands need a tenth of that.
+    first_island_patience = 2_000_000;
+    /// Where all the work is on islands, that patience grows up to this.
+    last_island_patience = 128_000_000;
+    /// The percentage of later runs that keep the solved islands. The others allow for a false one.
+    kept_islands_percent = 70;
+    /// The share of window search is at least this for each island that the level seems to have.
+    share_per_island = 150;
     /// At most this percentage of a window's boxes are chosen for the work. The rest stand beside their routes.
     most_core_percent = 90;
     /// The most steps from the seed at which a window looks for work, before effort adds to them.
@@ -220,8 +228,6 @@ parameters! {
     window_ticks_per_box = 16_000;
     /// A window of fewer boxes is searched as long as one of so many.
     least_patience_boxes = 28;
-    /// Work that lies apart is searched as long as a window of so many boxes, since it is mostly solved.
-    island_patience_boxes = 160;
     /// Each step of effort adds this percentage to the patience of a window's search.
     patience_growth_percent = 40;
     /// So many failed repairs near a place allow a step more of effort there.
@@ -286,6 +292,8 @@ parameters! {
     minor_strategy_rounds = 2;
     /// A direct search has no first search to vary, so its rounds are this many times as long.
     direct_rounds = 16;
+    /// With fewer boxes, direct search seldom solves a level that the other strategies do not.
+    direct_search_boxes = 25;
 
     /// How many searches in a hundred take their weights from the ranker, when they follow a plan.
     /// The others fail on other levels, so a mixture does best.

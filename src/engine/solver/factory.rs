@@ -13,7 +13,7 @@ use crate::engine::search::relaxed::{RelaxedProof, Shard};
 use crate::engine::search::{Flow, Incumbent, Perimeter, Task, bidirectional};
 use crate::engine::strategies::{Rounds, SearchContext, Strategy, first_round_ticks};
 use crate::engine::variant::{VariantProblem, VariantPushes};
-use crate::engine::windows::WindowSearch;
+use crate::engine::windows::{WindowSearch, count_islands};
 use crate::game::level::{Level, Metric, Rules, Tiling};
 
 /// What decides which members suit a level.
@@ -26,6 +26,8 @@ pub(super) struct Shape {
     pub is_square: bool,
     /// Whether most goals are empty and lie next to another, so that their packing order matters.
     pub has_goal_room: bool,
+    /// As [`count_islands`].
+    pub islands: u64,
     pub boxes: u64,
     pub cells: u64,
     pub live_cells: u64,
@@ -204,6 +206,7 @@ impl<const W: usize> Factory for Plain<W> {
         let has_neighbour = |&cell: &Cell| maze.around(cell).iter().any(|&it| targets.contains(it));
         let packed = (targets - problem.origin).into_iter().filter(has_neighbour).count();
         Shape {
+            islands: count_islands(problem),
             has_goal_room: 3 * packed >= 2 * targets.len(),
             is_prepared: self.is_prepared,
             is_variant: false,

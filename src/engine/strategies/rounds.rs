@@ -53,7 +53,7 @@ pub(crate) struct Rounds<const W: usize> {
     perimeter: Option<Arc<Perimeter>>,
     /// The present search, with its direction and its purpose.
     tree: Option<TimedTree>,
-    way: Way,
+    pub(super) way: Way,
     purpose: Purpose,
     /// What the searches have found since the strategy last began afresh.
     chain: Chain,

@@ -9,7 +9,7 @@ use crate::game::level::{Level, Metric, Rules};
 use crate::testing::{search_context, solvable_levels};
 
 /// Asserts that the rounds solve the level and claim nothing, and gives the nodes that they took.
-fn nodes_to_solve(mut rounds: Rounds<1>, level: &Level) -> u64 {
+fn nodes_to_solve(rounds: &mut Rounds<1>, level: &Level) -> u64 {
     let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes);
     let meter = &mut Meter::new(20_000_000, u64::MAX, Stop::default());
     rounds.step(meter, &incumbent).unwrap();
@@ -21,9 +21,20 @@ fn nodes_to_solve(mut rounds: Rounds<1>, level: &Level) -> u64 {
 fn every_strategy_solves_small_levels_and_claims_nothing() {
     for (level, _) in solvable_levels() {
         for strategy in [Packing, Alternating, Relay, Repair, Direct] {
-            nodes_to_solve(Rounds::new(search_context(&level), None, strategy, 0), &level);
+            nodes_to_solve(&mut Rounds::new(search_context(&level), None, strategy, 0), &level);
         }
     }
+}
+
+#[test]
+fn direct_search_solves_small_levels_from_either_end() {
+    let mut ways = [0; 2];
+    for ((level, _), seed) in solvable_levels().zip(0..) {
+        let mut rounds = Rounds::new(search_context(&level), None, Direct, seed).at_random();
+        nodes_to_solve(&mut rounds, &level);
+        ways[rounds.way as usize] += 1;
+    }
+    assert!(ways.iter().all(|&count| count > 0), "{ways:?}");
 }
 
 #[test]
@@ -34,7 +45,7 @@ fn two_sets_of_weights_can_meet_in_one_process() {
         [Weights::default(), Weights::from_bytes(bytes).unwrap()].map(|weights| {
             let nodes = |(level, _)| {
                 let context = SearchContext { weights: weights.clone(), ..search_context(&level) };
-                nodes_to_solve(Rounds::new(context, None, Direct, 0), &level)
+                nodes_to_solve(&mut Rounds::new(context, None, Direct, 0), &level)
             };
             solvable_levels().map(nodes).sum::<u64>()
         });

@@ -4,6 +4,8 @@
 //! is redrawn as a ring around the rectangle, so that the player can still go out by one door and
 //! in by another. Every walk on the small level can thus be made on the board.
 
+use std::collections::BTreeMap;
+
 use super::ends::Ends;
 use super::floor::{FloorPlan, Parts};
 use super::window::{Window, WindowRole};
@@ -179,7 +181,7 @@ impl SmallLevel {
             None => copies[cell],
         };
         let way_to = |cell: Cell| way_to(cell).filter(|exit| !targets.contains(exit));
-        let exits = exits(floor, ends, way, window, &regions, way_to);
+        let exits = exits(floor, ends, way, window, [&regions, &outside], way_to);
         let (player, zone) = (copies[player]?, copy(&mut window.zone.iter().copied()));
         (boxes.len() == targets.len()).then_some(Self {
             graph,
@@ -194,29 +196,31 @@ impl SmallLevel {
     }
 }
 
-/// One exit for each region from which a box outside the window must be moved, or in which a target
-/// outside it is empty. If no such work is left, the player must meet the other end's.
+/// The exits to the work that is left: the cells from which a box outside the window must be moved, and
+/// the empty targets. Those of one region share an exit if they lie in one part of the floor `outside` the
+/// rectangle, or within the rectangle. If no work is left, the player must meet the other end's.
 fn exits(
     floor: &FloorPlan,
     ends: &Ends,
     way: Way,
     window: &Window,
-    regions: &Parts,
+    [regions, outside]: [&Parts; 2],
     way_to: impl Fn(Cell) -> Option<Cell>,
 ) -> Vec<Cell> {
     let ([own, other], peeling) = (ends.facing(way), &ends.gap.peelings[way as usize]);
     let work = ends.gap.cells.iter().chain(&peeling.blockers).copied();
     let mut work = work.filter(|&cell| window.roles[cell] == WindowRole::Outside).peekable();
     if work.peek().is_none() {
-        return Vec::from_iter(way_to(other.player()));
+        let may_end_anywhere = way == Way::Push && ends.may_finish_anywhere();
+        return Vec::from_iter(way_to(other.player()).filter(|_| !may_end_anywhere));
     }
-    let mut exits = vec![None; regions.count + 1];
-    let is_far = |cell: Cell| window.zone.first().map_or(0, |&seed| floor.taxicab(seed, cell));
+    let mut exits = BTreeMap::new();
+    let distance = |cell: Cell| window.zone.first().map_or(0, |&seed| floor.taxicab(seed, cell));
     for cell in work.map(|cell| if own.boxes[cell] { peeling.stands[cell] } else { cell }) {
-        if let (label @ 1.., Some(exit)) = (regions.labels[cell], way_to(cell)) {
-            let known = &mut exits[usize::from(label)];
-            *known = (*known).max(Some((is_far(cell), exit)));
+        if let (region @ 1.., Some(exit)) = (regions.labels[cell], way_to(cell)) {
+            let farthest = exits.entry((region, outside.labels[cell])).or_insert((0, exit));
+            *farthest = (*farthest).max((distance(cell), exit));
         }
     }
-    exits.into_iter().flatten().map(|(_, exit)| exit).collect()
+    exits.into_values().map(|(_, exit)| exit).collect()
 }

@@ -175,8 +175,14 @@ impl Ends {
         [way, way.opposite()].map(|way| &self.ends[way as usize])
     }
 
+    /// Until the backward path has a move, the choice of the player's last region binds nothing.
+    pub fn may_finish_anywhere(&self) -> bool {
+        self.ends[1].path.is_empty()
+    }
+
     pub fn have_met(&self) -> bool {
-        self.gap.cells.is_empty() && self.gap.blockers().next().is_none()
+        self.gap.cells.is_empty()
+            && (self.may_finish_anywhere() || self.gap.blockers().next().is_none())
     }
 
     pub fn differ_on(&self, cell: Cell) -> bool {

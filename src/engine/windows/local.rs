@@ -6,72 +6,106 @@ use fastrand::Rng;
 
 use super::crop::SmallLevel;
 use super::floor::BoxMove;
+use super::plain::{PlainOutcome, PlainSearch};
 use crate::engine::analysis::Analysis;
 use crate::engine::board::{
     Cell, CellMap, Cells, DistanceQuery, Distances, Maze, State, with_width,
 };
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::deadlock::Rule;
-use crate::engine::expand::{Pruner, Settings};
+use crate::engine::expand::{Pruner, Settings, SinglePushes};
 use crate::engine::parameters;
 use crate::engine::policy::{LEARNED_ORDERS, Learned, Ranker, Weights, learned_weighing};
 use crate::engine::problem::Problem;
 use crate::engine::search::fess::{
     AnyPath, DeadlockScreen, GuidedSpace, NoveltyRule, Tree, TreeSettings,
 };
-use crate::engine::strategies::TimedTree;
+use crate::engine::strategies::{SearchContext, TimedTree};
 
 /// What the searches of all windows are built from.
 pub(super) struct LocalSetup {
-    pub settings: Settings,
-    pub weights: Weights,
+    settings: Settings,
+    weights: Weights,
     pub memory: MemoryLimit,
 }
 
 /// How the search of a small level has ended.
 pub(super) enum WindowOutcome {
-    /// The moves of a solution, or else those to the best position.
-    Moves(Vec<BoxMove>),
+    Solved(Vec<BoxMove>),
+    /// The search has run out of patience. These moves lead to its best position.
+    Stalled(Vec<BoxMove>),
     /// The small level has no solution. Progress in it would lead into a dead end.
     Dead,
 }
 
 type MoveReader = Box<dyn Fn(&[u64]) -> Vec<BoxMove> + Send>;
 
+/// What the search of a small level is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aim {
+    Solution,
+    /// A solution, or else a better position.
+    Progress,
+    /// As `Progress`, even if the small level is dead from the start.
+    AnyProgress,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Terms<'a> {
+    pub aim: Aim,
+    /// For the board's cells.
+    pub blame: &'a CellMap<u32>,
+    /// The search ends after so many ticks without progress.
+    pub patience: u64,
+}
+
+/// Why a small level is not searched.
+pub(super) enum Refusal {
+    Dead,
+    TooLargeForTheRanker,
+}
+
 pub(super) struct LocalSearch {
     tree: TimedTree,
     patience: u64,
+    /// The work of the tree, and the search that gets as much beside it if only a solution will do.
+    ticks: u64,
+    plain: Option<PlainSearch>,
     /// Whether the small level is dead from the start, and is searched for what can be gained all the same.
-    pub is_lenient: bool,
+    is_lenient: bool,
     /// Turns the keys of a path into moves on the board.
     read_moves: MoveReader,
 }
 
 impl LocalSetup {
-    /// A search that ends after `patience` ticks without progress. `blame` is for the board's cells.
-    /// `None` if the small level is too large for the ranker.
+    pub fn new<const W: usize>(context: &SearchContext<W>) -> Self {
+        Self {
+            settings: Settings { observer: None, ..context.settings.clone() },
+            weights: context.weights.clone(),
+            memory: context.problems[0].memory.clone(),
+        }
+    }
+
     pub fn search(
         &self,
         level: SmallLevel,
-        blame: &CellMap<u32>,
-        patience: u64,
+        terms: Terms<'_>,
         random: &mut Rng,
         meter: &mut Meter,
-    ) -> Result<Option<LocalSearch>, Halt> {
+    ) -> Result<Result<LocalSearch, Refusal>, Halt> {
         with_width!(level.graph, W => match const { Ranker::<W>::EXISTS } {
-            true => self.search_in::<W>(level, blame, patience, random, meter),
-            false => Ok(None),
+            true => self.search_in::<W>(level, terms, random, meter),
+            false => Ok(Err(Refusal::TooLargeForTheRanker)),
         })
     }
 
     fn search_in<const W: usize>(
         &self,
         level: SmallLevel,
-        blame: &CellMap<u32>,
-        patience: u64,
+        Terms { aim, blame, patience }: Terms<'_>,
         random: &mut Rng,
         meter: &mut Meter,
-    ) -> Result<Option<LocalSearch>, Halt> {
+    ) -> Result<Result<LocalSearch, Refusal>, Halt> {
         let SmallLevel { graph, originals, way, player, boxes, targets, zone, exits } = level;
         meter.spend(20_000 + 200 * graph.cells.len() as u64);
         let distances = Distances::new(&graph, &DistanceQuery::new(way, Some(player), &targets));
@@ -89,10 +123,16 @@ impl LocalSetup {
         pruner.grant(parameters::macro_test_floods());
         let is_lenient =
             pruner.is_dead_past_frozen_boxes(&root, [maze.region(&root), boxes], meter);
+        let parts_exits = || {
+            exits.first().is_some_and(|it| !exits.is_within(maze.reach(it, maze.floor - targets)))
+        };
+        if is_lenient && aim != Aim::AnyProgress || aim == Aim::Solution && parts_exits() {
+            return Ok(Err(Refusal::Dead));
+        }
         let rules = self.settings.rules.filter(|rule| !is_lenient || rule == Rule::Freeze);
 
         let Some(mut ranker) = Ranker::new(&problem, targets, &self.weights, meter) else {
-            return Ok(None);
+            return Ok(Err(Refusal::TooLargeForTheRanker));
         };
         ranker.most_moves = parameters::most_chosen_moves() as usize;
         let order = LEARNED_ORDERS[random.u32(..LEARNED_ORDERS.len() as u32) as usize];
@@ -106,6 +146,15 @@ impl LocalSetup {
         let settings = TreeSettings { weighing, seed: random.u64(..), perimeter: None };
         let tree = TimedTree { tree: Tree::new(space, settings, AnyPath)?, ticks_left: patience };
 
+        let plain = (aim == Aim::Solution).then(|| {
+            let (own, expander) =
+                (problem.clone(), SinglePushes::new(&problem, &self.settings, meter));
+            let may_end =
+                move |key: &[u64]| exits.is_within(own.maze.region(&own.codec.decode(key)));
+            PlainSearch::new(Box::new(expander), Box::new(may_end), &self.memory, meter)
+        });
+        let plain = plain.transpose()?;
+
         let read_moves = Box::new(move |keys: &[u64]| {
             let step = |pair: &[State<W>]| {
                 let (from, to) = (
@@ -118,7 +167,7 @@ impl LocalSetup {
             };
             problem.codec.decode_all(keys).windows(2).map(step).collect()
         });
-        Ok(Some(LocalSearch { tree, patience, is_lenient, read_moves }))
+        Ok(Ok(LocalSearch { tree, patience, ticks: 0, plain, is_lenient, read_moves }))
     }
 }
 
@@ -126,17 +175,27 @@ impl LocalSearch {
     /// Works until the meter is spent or the search is over.
     pub fn advance(&mut self, meter: &mut Meter) -> Result<Option<WindowOutcome>, Halt> {
         while meter.is_running() {
+            if let Some(plain) = self.plain.as_mut().filter(|it| it.ticks < self.ticks) {
+                return Ok(Some(match plain.turn(meter)? {
+                    PlainOutcome::Running => continue,
+                    PlainOutcome::Solved(path) => WindowOutcome::Solved((self.read_moves)(&path)),
+                    PlainOutcome::Exhausted => WindowOutcome::Dead,
+                }));
+            }
+            let before = meter.ticks;
             let goes_on = self.tree.turn(self.patience, meter, None)?;
+            self.ticks += meter.ticks - before;
             let TimedTree { tree, ticks_left } = &self.tree;
-            let path = match &tree.solution {
-                Some(path) => path,
+            return Ok(Some(match &tree.solution {
+                Some(path) => WindowOutcome::Solved((self.read_moves)(path)),
                 None if !goes_on && (!self.is_lenient || tree.statistics().stored < 3) => {
-                    return Ok(Some(WindowOutcome::Dead));
+                    WindowOutcome::Dead
                 }
-                None if *ticks_left == 0 => &tree.best_path(),
+                None if *ticks_left == 0 => {
+                    WindowOutcome::Stalled((self.read_moves)(&tree.best_path()))
+                }
                 None => continue,
-            };
-            return Ok(Some(WindowOutcome::Moves((self.read_moves)(path))));
+            }));
         }
         Ok(None)
     }

@@ -114,8 +114,8 @@ impl Loosening {
         let (at, before) = (usize::from(self.ticks[1] <= self.ticks[0]), meter.ticks);
         let goes_on = random.u64(..100) >= parameters::fresh_loosening_percent();
         let mut ends = self.best[at].as_ref().filter(|_| goes_on).map_or(empty, |it| &it.1).clone();
-        let length = ends.ends[at].path.len() as u32;
-        ends.ends[at].truncate(random.u32(..=length).max(random.u32(..=length)) as usize);
+        let lengths = empty.ends[at].path.len() as u32..=ends.ends[at].path.len() as u32;
+        ends.ends[at].truncate(random.u32(lengths.clone()).max(random.u32(lengths)) as usize);
         meter.spend(20 * floor.graph.size() as u64);
         if let Some(ends) = ends.loosened(floor, board, WAYS[at], &floor.graph.cells, random, meter)
         {

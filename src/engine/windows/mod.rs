@@ -15,6 +15,7 @@
 //! 5. When no window gains, the moves around one place are taken out of both paths and made anew.
 //!    `places` remembers where that keeps failing, and gives those places more work.
 //!
+//! Before all that, the `islands` are solved whole, with a `plain` search beside the learned one.
 //! Where boxes stand densely, `loosening` first opens the corrals of one end, each by a `probe`. That
 //! end then *rests* while the other works its way to it.
 //!
@@ -24,10 +25,12 @@ mod blocks;
 mod crop;
 mod ends;
 mod floor;
+mod islands;
 mod local;
 mod loosening;
 mod peeling;
 mod places;
+mod plain;
 mod probe;
 mod search;
 #[cfg(test)]
@@ -36,4 +39,5 @@ mod transport;
 mod whole;
 mod window;
 
+pub(crate) use islands::count_islands;
 pub(crate) use search::WindowSearch;

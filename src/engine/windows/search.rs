@@ -2,7 +2,7 @@
 //!
 //! A repair that leaves the gap much wider than it was is undone. A run of repairs that has stopped
 //! narrowing the gap is given up, and the paths begin again: empty, with one of them loosened, or
-//! with the opening of one of the last run's.
+//! with the opening of one of the last run's. The solutions of islands mostly stay.
 
 use std::sync::Arc;
 
@@ -11,14 +11,14 @@ use fastrand::Rng;
 use super::crop::SmallLevel;
 use super::ends::{EndGap, Ends};
 use super::floor::{BoxMove, FloorPlan, WAYS};
-use super::local::{LocalSearch, LocalSetup, WindowOutcome};
+use super::islands::Islands;
+use super::local::{Aim, LocalSearch, LocalSetup, Refusal, Terms, WindowOutcome};
 use super::loosening::Loosening;
 use super::places::PlaceMemory;
 use super::whole::{WholeBoard, whole_board};
 use super::window::{Window, WindowSize};
 use crate::engine::board::{Cell, Way};
 use crate::engine::budget::{Charge, Halt, Meter};
-use crate::engine::expand::Settings;
 use crate::engine::parameters;
 use crate::engine::search::{Flow, Incumbent, Task};
 use crate::engine::strategies::SearchContext;
@@ -64,6 +64,10 @@ pub(crate) struct WindowSearch {
     current: Option<(Attempt, Window, LocalSearch)>,
     /// The loosening with which a run begins, until that is over.
     loosening: Option<Loosening>,
+    /// The solving of islands with which the search begins, until that is over.
+    islands: Option<Islands>,
+    /// The ends after that, if any island was solved.
+    without_islands: Option<Ends>,
     /// The end that stays as it is for as long as windows of the other end gain.
     resting: Option<Way>,
     run: Run,
@@ -78,12 +82,7 @@ impl WindowSearch {
         seed: u64,
         meter: &mut Meter,
     ) -> Result<Option<Self>, Halt> {
-        let setup = LocalSetup {
-            settings: Settings { observer: None, ..context.settings.clone() },
-            weights: context.weights.clone(),
-            memory: context.problems[0].memory.clone(),
-        };
-        Self::on_board(whole_board(context), setup, seed, meter)
+        Self::on_board(whole_board(context), LocalSetup::new(context), seed, meter)
     }
 
     fn on_board(
@@ -111,6 +110,8 @@ impl WindowSearch {
             current,
             loosening,
             resting,
+            islands: Some(Islands::new()),
+            without_islands: None,
             run,
             charge,
         }))
@@ -119,7 +120,13 @@ impl WindowSearch {
     /// Does the next piece of work.
     fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
         let Self { floor, board, ends, random, .. } = self;
-        if let Some(mut loosening) = self.loosening.take() {
+        if let Some(mut islands) = self.islands.take() {
+            if islands.advance((floor, &mut **board, &self.setup), ends, random, meter)? {
+                self.islands = Some(islands);
+            } else if !ends.ends[0].path.is_empty() {
+                self.without_islands = Some(ends.clone());
+            }
+        } else if let Some(mut loosening) = self.loosening.take() {
             if !loosening.is_over() {
                 loosening.attempt(floor, &mut **board, ends, random, meter);
                 self.loosening = Some(loosening);
@@ -175,26 +182,21 @@ impl WindowSearch {
         let Some(level) = SmallLevel::new(&self.floor, &self.ends, way, &window, meter) else {
             return self.conclude(attempt, &window, WindowOutcome::Dead, meter);
         };
-        let least = if window.is_island {
-            parameters::island_patience_boxes()
-        } else {
-            parameters::least_patience_boxes()
-        };
-        let patience = ticks_per_box * least.max(level.boxes.len() as u64);
-        match self.setup.search(level, &self.places.blame, patience, &mut self.random, meter)? {
-            // The held boxes may be all that is wrong with the window.
-            Some(search) if search.is_lenient && attempt.widenings == 0 => {
-                self.conclude(attempt, &window, WindowOutcome::Dead, meter)?;
-            }
-            Some(search) => self.current = Some((attempt, window, search)),
-            // The small level is too large for the ranker, so its boxes go only part of their way.
-            None if size.longest_route == usize::MAX => {
+        let boxes = parameters::least_patience_boxes().max(level.boxes.len() as u64);
+        // The held boxes may be all that is wrong with a dead window, so that is widened first.
+        let aim = if attempt.widenings == 0 { Aim::Progress } else { Aim::AnyProgress };
+        let terms = Terms { aim, blame: &self.places.blame, patience: ticks_per_box * boxes };
+        match self.setup.search(level, terms, &mut self.random, meter)? {
+            Ok(search) => self.current = Some((attempt, window, search)),
+            Err(Refusal::Dead) => self.conclude(attempt, &window, WindowOutcome::Dead, meter)?,
+            // The boxes then go only part of their way.
+            Err(Refusal::TooLargeForTheRanker) if size.longest_route == usize::MAX => {
                 let longest_route = parameters::longest_window_route() as usize;
                 let size = WindowSize { longest_route, ..size };
                 let window = Window::new(&self.floor, &self.ends, way, attempt.seed, size, meter);
                 self.search(Attempt { size, ..attempt }, window, meter)?;
             }
-            None => self.conclude(attempt, &window, WindowOutcome::Moves(Vec::new()), meter)?,
+            Err(_) => self.conclude(attempt, &window, WindowOutcome::Stalled(Vec::new()), meter)?,
         }
         Ok(())
     }
@@ -220,7 +222,7 @@ impl WindowSearch {
                 );
             }
         }
-        if let WindowOutcome::Moves(moves) = outcome
+        if let WindowOutcome::Stalled(moves) | WindowOutcome::Solved(moves) = outcome
             && self.offer(way, &moves, 0, meter)
         {
             self.note_gain(attempt, window);
@@ -299,7 +301,14 @@ impl WindowSearch {
 
     fn restart(&mut self, meter: &mut Meter) {
         let Self { floor, board, random, ends, .. } = self;
-        let Some(empty) = Ends::new(floor, &**board, Some(random), meter) else { return };
+        let opening = self
+            .without_islands
+            .clone()
+            .filter(|_| random.u64(..100) < parameters::kept_islands_percent());
+        let Some(empty) = opening.or_else(|| Ends::new(floor, &**board, Some(random), meter))
+        else {
+            return;
+        };
         let (last, way) = (std::mem::replace(ends, empty), WAYS[usize::from(random.bool())]);
         let draw = if self.run.number == 1 { 0 } else { random.u64(..100) };
         if draw < parameters::loosened_run_percent() {

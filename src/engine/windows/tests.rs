@@ -1,18 +1,27 @@
 //! The parts of window search against brute force, and the whole of it on levels of many rooms.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 
 use super::WindowSearch;
 use super::blocks::Blocks;
+use super::crop::SmallLevel;
 use super::ends::Ends;
 use super::floor::{FloorPlan, WAYS};
+use super::islands::{Islands, count_islands};
+use super::local::LocalSetup;
+use super::plain::{PlainOutcome, PlainSearch};
 use super::transport::Transport;
 use super::whole::whole_board;
+use super::window::Window;
 use crate::engine::board::{Cell, CellGraph, Way};
 use crate::engine::budget::{Meter, Stop};
+use crate::engine::expand::{Settings, SinglePushes};
 use crate::engine::search::{Flow, Incumbent, Task};
 use crate::engine::strategies::SearchContext;
 use crate::game::level::{Board, Level, Metric, Moves, Rules, Tiling};
+use crate::game::referee::verify;
 use crate::testing::{Random, problem, solvable_levels};
 
 fn random_floor(random: &mut Random) -> FloorPlan {
@@ -156,6 +165,79 @@ fn rooms(columns: usize, depth: usize) -> Level {
 fn the_work_for_rooms_adds_up_and_does_not_multiply() {
     let (few, many) = (solve::<4>(&rooms(2, 2), u64::MAX).1, solve::<16>(&rooms(5, 4), u64::MAX).1);
     assert!(few > 0 && many < 15 * few, "{few} nodes for 4 rooms, and {many} for 20");
+}
+
+/// A column of rooms, with the player in one of them. A room's goal is the door to the room below.
+fn rooms_that_shut(count: usize, start: usize) -> Level {
+    let room = |at| {
+        let top = if at == start { "#@    #" } else { "#     #" };
+        [top, "#  $  #", "#     #", "###.###"].into_iter().chain(["### ###"; 6])
+    };
+    let rows = ["#######"].into_iter().chain((0..count).flat_map(room)).chain(["#######"]);
+    level_of(&Vec::from_iter(rows.map(String::from)))
+}
+
+fn solve_islands<const W: usize>(level: &Level) -> Ends {
+    let (context, meter) = (context::<W>(level).unwrap(), &mut Meter::unlimited());
+    let (mut board, random) = (whole_board(&context), &mut Rng::with_seed(1));
+    let (floor, mut islands) = (board.floor(), Islands::new());
+    let (setup, mut ends) =
+        (LocalSetup::new(&context), Ends::new(&floor, &*board, None, meter).unwrap());
+    while islands.advance((&floor, &mut *board, &setup), &mut ends, random, meter).unwrap() {}
+    ends
+}
+
+#[test]
+fn a_room_whose_solution_shuts_the_way_waits_for_the_rooms_behind_it() {
+    for start in 0..5 {
+        let level = rooms_that_shut(5, start);
+        assert_eq!(count_islands(&problem::<8>(&level)), 5);
+        assert!(solve_islands::<8>(&level).have_met(), "{}", level.board());
+    }
+    assert_eq!(count_islands(&problem::<2>(&rooms_that_shut(1, 0))), 0);
+}
+
+#[test]
+fn a_room_between_two_others_has_an_exit_to_each() {
+    let (level, meter) = (rooms_that_shut(3, 0), &mut Meter::unlimited());
+    let board = whole_board(&context::<4>(&level).unwrap());
+    let floor = board.floor();
+    let ends = Ends::new(&floor, &*board, None, meter).unwrap();
+    let cells = Vec::from_iter(
+        floor.cells().filter(|&it| (11..15).contains(&floor.graph.position(it).y())),
+    );
+    let window = Window::of_island(&floor, &ends, &cells, 0);
+    let small = SmallLevel::new(&floor, &ends, Way::Push, &window, meter).unwrap();
+    let rows = small.exits.iter().map(|&exit| floor.graph.position(small.originals[exit]).y());
+    assert_eq!(rows.map(|y| y.cmp(&12) as i8).collect::<BTreeSet<_>>(), [-1, 1].into());
+}
+
+#[test]
+fn the_plain_search_solves_what_brute_force_does_unless_the_player_may_end_nowhere() {
+    for (level, _) in solvable_levels() {
+        let (problem, meter) = (problem::<1>(&level), &mut Meter::unlimited());
+        for may_end in [true, false] {
+            let expander = Box::new(SinglePushes::new(&problem, &Settings::default(), meter));
+            let mut search =
+                PlainSearch::new(expander, Box::new(move |_| may_end), &problem.memory, meter)
+                    .unwrap();
+            let keys = loop {
+                match search.turn(meter).unwrap() {
+                    PlainOutcome::Running => {}
+                    PlainOutcome::Solved(keys) => break Some(keys),
+                    PlainOutcome::Exhausted => break None,
+                }
+            };
+            let moves = keys
+                .and_then(|it| problem.moves_along(&problem.codec.decode_all(&it), meter).unwrap());
+            assert_eq!(
+                moves.is_some_and(|it| verify(&level, &it, Rules::Push).solves()),
+                may_end,
+                "{}",
+                level.board()
+            );
+        }
+    }
 }
 
 #[test]

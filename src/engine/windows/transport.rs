@@ -65,6 +65,11 @@ impl Transport {
         Some(plan)
     }
 
+    /// Whether the plan pushes a box from the cell.
+    pub fn leaves(&self, cell: Cell) -> bool {
+        self.arcs[cell] != [0; 4]
+    }
+
     /// Sends one more box from `source` to the nearest cell that lacks one, and gives that cell.
     fn augment(
         &mut self,

@@ -2,8 +2,7 @@
 //!
 //! The window grows around a seed. A box joins after those that are in its way, and takes a target
 //! that waits for no other. The boxes on its route join too, and last those beside the routes.
-//! A misplaced box that finds no target has its own cell for one. Work that empty floor parts from
-//! all other work, such as a small room, is taken whole.
+//! A misplaced box that finds no target has its own cell for one.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -15,9 +14,6 @@ use super::transport::Streams;
 use crate::engine::board::{Cell, CellMap, Push, Stance, Way};
 use crate::engine::budget::Meter;
 use crate::engine::parameters;
-
-/// Work is apart from other work if more than so many steps lie between.
-const MOAT: u32 = 2;
 
 /// How large a window is to be.
 #[derive(Clone, Copy)]
@@ -51,8 +47,6 @@ pub(super) struct Window {
     /// The cells that boxes may enter, and the ring of cells around those.
     pub zone: Vec<Cell>,
     pub rim: Vec<Cell>,
-    /// Whether empty floor parts its work from all other work.
-    pub is_island: bool,
 }
 
 impl Window {
@@ -67,7 +61,7 @@ impl Window {
         let ([own, other], graph) = (ends.facing(way), &floor.graph);
         let [peeling, unpacking] =
             [way, way.opposite()].map(|way| &ends.gap.peelings[way as usize]);
-        let (boxes, trips, zone, rim, is_island) = Default::default();
+        let (boxes, trips, zone, rim) = Default::default();
         meter.spend(8 * graph.size() as u64);
         let mut builder = Builder {
             floor,
@@ -81,14 +75,7 @@ impl Window {
             uses: unpacking.uses.clone(),
             streams: Streams::new(floor, &ends.transport),
             size,
-            window: Self {
-                roles: graph.map(WindowRole::Outside),
-                boxes,
-                trips,
-                zone,
-                rim,
-                is_island,
-            },
+            window: Self { roles: graph.map(WindowRole::Outside), boxes, trips, zone, rim },
             core: Vec::new(),
             zone: None,
             meter,
@@ -96,6 +83,30 @@ impl Window {
         builder.grow_core(seed);
         builder.add_margin();
         builder.window
+    }
+
+    /// The window in which all the forward end's boxes on some cells go to the targets there.
+    /// They may move on those cells, and within `margin` steps of them.
+    pub fn of_island(floor: &FloorPlan, ends: &Ends, cells: &[Cell], margin: u32) -> Self {
+        let [own, other] = &ends.ends;
+        let among = |is_wanted: &dyn Fn(Cell) -> bool| {
+            Vec::from_iter(cells.iter().copied().filter(|&it| is_wanted(it)))
+        };
+        let (boxes, mut roles) = (among(&|it| own.boxes[it]), floor.graph.map(WindowRole::Outside));
+        boxes.iter().for_each(|&cell| roles[cell] = WindowRole::Stays);
+        let pairs = among(&|it| own.boxes[it] && !other.boxes[it])
+            .into_iter()
+            .zip(among(&|it| other.boxes[it] && !own.boxes[it]));
+        let trips =
+            Vec::from_iter(pairs.map(|(from, to)| BoxMove { from, to, player: Cell::WALL }));
+        for trip in &trips {
+            (roles[trip.from], roles[trip.to]) = (WindowRole::Travels, WindowRole::Target);
+        }
+        let (mut zone, mut rim) = (Vec::new(), Vec::new());
+        for (cell, steps) in floor.ball(cells, margin + 1) {
+            if steps > margin { &mut rim } else { &mut zone }.push(cell);
+        }
+        Self { roles, boxes, trips, zone, rim }
     }
 
     pub fn targets(&self) -> impl Iterator<Item = Cell> {
@@ -174,24 +185,6 @@ impl Builder<'_> {
         self.send_all(0);
     }
 
-    /// Where the work around the core ends, if empty floor parts it from all other work and it has few boxes.
-    /// Gives the margin that covers that work, and its boxes.
-    fn island(&mut self) -> Option<(u32, usize)> {
-        let (mut last, mut boxes) = (0, 0);
-        for (cell, steps) in self.floor.ball(&self.core, u32::MAX) {
-            self.meter.spend(15);
-            boxes += usize::from(self.boxes[cell]);
-            if steps > last + MOAT {
-                break;
-            } else if boxes > parameters::island_boxes() as usize {
-                return None;
-            } else if self.boxes[cell] || self.targets[cell] {
-                last = steps;
-            }
-        }
-        Some((last + 1, boxes))
-    }
-
     /// If the zone has as many empty targets as misplaced boxes, the window takes all of them.
     fn pair_the_rest(&mut self) {
         let among = |is_wanted: &dyn Fn(Cell) -> bool| {
@@ -211,11 +204,6 @@ impl Builder<'_> {
     }
 
     fn add_margin(&mut self) {
-        if let Some((margin, boxes)) = self.island() {
-            self.window.is_island = true;
-            self.size.margin = margin.max(self.size.margin);
-            self.size.boxes = boxes.max(self.size.boxes);
-        }
         let (first, mut zone) = (self.window.boxes.len(), self.floor.graph.map(false));
         for (cell, steps) in self.floor.ball(&self.core, self.size.margin + 1) {
             if steps > self.size.margin {

@@ -96,7 +96,7 @@ pub(crate) const MEMBERS: &[Row] = {
         // With few boxes on a large floor nothing is faster, so the first gets most of the work.
         row("greedy search", Kind::Greedy(Forward), Seek, |it| if it.is_sparse() { 400 } else if it.is_small() { 12 } else { 4 }, |it| it.first_greedy()),
         row("backward greedy search", Kind::Greedy(Backward), Seek, |it| if it.is_small() { 14 } else { 4 }, |it| it.later_greedy()),
-        // The more boxes a level has, the more it gains by being solved a window at a time.
+        // The more boxes or islands a level has, the more it gains by being solved a window at a time.
         row("window search", Kind::Windows, Seek, |it| it.window_share(), |it| it.windows()),
         // Packing solves most levels with a goal room, early if at all. On levels that last, the next
         // three solve about as many as each other, and mostly not the same ones.
@@ -106,7 +106,7 @@ pub(crate) const MEMBERS: &[Row] = {
         row("relay search", FeatureSpace(Strategy::Relay), Seek, |it| it.by_goal_room(65, 50), |it| it.minor_strategy()),
         // It keeps one tree for long. With spare goals, or in reverse play without a jump, there is no
         // backward search, and it is the only strategy.
-        row("direct search", FeatureSpace(Strategy::Direct), Seek, |it| if it.shape.boxes < 25 && it.shape.is_reversible { 12 } else { 25 }, |it| it.minor_strategy().or(it.feature_space())),
+        row("direct search", FeatureSpace(Strategy::Direct), Seek, |it| it.direct_share(), |it| it.minor_strategy().or(it.feature_space())),
         // It finds short solutions that do not resemble the best one, which the optimizer cannot.
         row("large neighbourhood search", Kind::Neighbourhoods, Diversify, |_| 200, |it| it.main_strategy().filter(|_| it.proves()).map(|_| 0)),
 
@@ -237,19 +237,29 @@ impl Situation<'_> {
     }
 
     fn windows(&self) -> Option<u64> {
-        let Shape { is_reversible, is_square, boxes, .. } = self.shape;
-        let delay = match boxes < parameters::early_window_boxes() {
+        let Shape { is_reversible, is_square, boxes, islands, .. } = self.shape;
+        let delay = match boxes < parameters::early_window_boxes() && islands == 0 {
             true => self.minor_strategy(),
             false => self.portfolio().map(|delay| delay + self.greedy_lead()),
         };
         delay.filter(|_| {
-            is_reversible && is_square && boxes >= parameters::least_window_level_boxes()
+            is_reversible
+                && is_square
+                && (boxes >= parameters::least_window_level_boxes() || islands > 0)
         })
     }
 
     fn window_share(&self) -> u64 {
         let share = self.shape.boxes.pow(2) / parameters::window_share_divisor();
+        let share = share.max(self.shape.islands * parameters::share_per_island());
         share.clamp(parameters::least_window_share(), parameters::most_window_share())
+    }
+
+    /// Direct search is the only strategy without a backward problem, and gains on the others with the boxes.
+    fn direct_share(&self) -> u64 {
+        let is_minor =
+            self.shape.is_reversible && self.shape.boxes < parameters::direct_search_boxes();
+        if is_minor { 12 } else { 25 }
     }
 
     fn main_strategy(&self) -> Option<u64> {
