@@ -136,17 +136,6 @@ impl<const W: usize> Analysis<W> {
         }
     }
 
-    /// The same analysis, for boxes that keep to a `zone`.
-    #[must_use]
-    pub fn confined_to(mut self, zone: Cells<W>) -> Self {
-        self.live &= zone;
-        let survives = |push: Push| {
-            zone.contains(push.to) && self.live_pushes[push.direction].contains(push.from)
-        };
-        self.live_pushes = PushSet::filtered(&self.maze, self.way, self.live, &survives);
-        self
-    }
-
     /// A copy with caches of its own, and without the tables of dead groups, which appear at a time
     /// that depends on the threads. It shares only what costs no ticks to whoever asks first.
     pub fn private_copy(&self) -> Self {

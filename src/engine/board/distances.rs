@@ -37,6 +37,8 @@ pub(crate) struct Distances {
 pub(crate) struct DistanceQuery<'a> {
     pub way: Way,
     pub open: &'a dyn Fn(Cell) -> bool,
+    /// The open cells that boxes may enter.
+    pub zone: &'a dyn Fn(Cell) -> bool,
     /// Any cell that the player can reach, or `None` if pushers may be on every side of a box.
     pub player: Option<Cell>,
     pub targets: &'a [Cell],
@@ -50,7 +52,7 @@ pub(crate) struct DistanceQuery<'a> {
 impl<'a> DistanceQuery<'a> {
     /// The pushes to the targets on the empty board, wherever the player ends.
     pub fn new(way: Way, player: Option<Cell>, targets: &'a [Cell]) -> Self {
-        Self { way, open: &|_| true, player, targets, finish: None, height: None }
+        Self { way, open: &|_| true, zone: &|_| true, player, targets, finish: None, height: None }
     }
 }
 
@@ -63,9 +65,10 @@ impl Distances {
         };
         let mut pushes = Vec::with_capacity(floor.cells.len() * 3);
         let mut first_source = vec![0; sides.len() + 1];
-        for &from in floor.cells.iter().filter(|&&cell| sides.covers(cell)) {
+        for &from in floor.cells.iter().filter(|&&cell| sides.covers(cell) && (query.zone)(cell)) {
             for Push { to, stand, end, .. } in floor.pushes_from(query.way, from) {
-                if sides.covers(to) && sides.covers(stand) && sides.covers(end) {
+                if sides.covers(to) && (query.zone)(to) && sides.covers(stand) && sides.covers(end)
+                {
                     let cost = 1 + query.height.map_or(0, |height| height[end] - height[stand]);
                     let after = sides.stance(to, end);
                     pushes.push((after, sides.stance(from, stand), cost as u8));

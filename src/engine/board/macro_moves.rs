@@ -37,6 +37,9 @@ struct Derivation {
 pub(crate) struct MacroSearch<const W: usize> {
     /// The macro moves of the last search, shortest first.
     pub found: Vec<MacroMove>,
+    /// A search ends once the box is on this cell without cutting the area, since no other arrival there
+    /// could leave the player more. By default it is a wall.
+    pub destination: Cell,
     derivations: Vec<Derivation>,
     /// Each cell on which the box cuts the area, with the player's part of it.
     splits: Vec<(Cell, Cells<W>)>,
@@ -106,6 +109,9 @@ impl<const W: usize> MacroSearch<W> {
                 if found.parts > 1 { &mut cuts } else { &mut done }.insert(to);
                 self.found.push(found);
                 self.derivations.push(derivation);
+                if to == self.destination && found.parts == 1 {
+                    return false;
+                }
             }
             parent = parent.wrapping_add(1);
             let Some(next) = self.found.get(parent as usize) else { return false };

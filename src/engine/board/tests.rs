@@ -100,7 +100,34 @@ fn check_macro_moves<const W: usize>(level: &Level, way: Way) {
             moves.retain(|it| it.0 != from);
         }
         assert_eq!(found, expected, "{}", level.board());
+
+        let Some(&(destination, ..)) = expected.last() else { continue };
+        let best_region = |search: &MacroSearch<W>| {
+            let arrivals = (0..search.found.len()).filter(|&at| search.found[at].to == destination);
+            arrivals.map(|at| search.region_after(at).len()).max()
+        };
+        let (whole, meter) = (best_region(&search), &mut Meter::unlimited());
+        search.destination = destination;
+        search.explore((&maze, way), (from, area), [&first, &any], &Cells::NONE, meter);
+        assert_eq!(best_region(&search), whole, "{}", level.board());
     }
+}
+
+#[test]
+fn a_box_that_keeps_to_a_zone_takes_the_long_way_or_none() {
+    let level: Level = "#######\n#     #\n#     #\n#@$ . #\n#     #\n#######".parse().unwrap();
+    let graph = CellGraph::whole(&level);
+    let [from, goal, player] =
+        [level.boxes(), level.goals(), level.players()].map(|it| graph.cell(it[0]));
+    let pushes = |shut_rows: &[u16]| {
+        let zone =
+            |cell| graph.position(cell).x() != 3 || !shut_rows.contains(&graph.position(cell).y());
+        let targets = [goal];
+        let query =
+            DistanceQuery { zone: &zone, ..DistanceQuery::new(Way::Push, Some(player), &targets) };
+        Distances::new(&graph, &query).nearest_from(from)
+    };
+    assert_eq!([pushes(&[]), pushes(&[3]), pushes(&[2, 3])], [2, 4, UNREACHABLE]);
 }
 
 #[test]

@@ -91,8 +91,13 @@ impl EndGap {
         let [first, last] = ends.map(|end| EndPosition { boxes: &end.boxes, player: end.player() });
         let forward = Peeling::new(floor, Way::Push, [first, last], meter)?;
         let backward = Peeling::new(floor, Way::Pull, [last, first], meter)?;
-        let cells = floor.cells().filter(|&cell| first.boxes[cell] != last.boxes[cell]).collect();
-        Some(Self { cells, peelings: [forward, backward] })
+        Some(Self { cells: Self::cells(floor, ends, meter), peelings: [forward, backward] })
+    }
+
+    /// The [`EndGap::cells`] alone.
+    pub fn cells(floor: &FloorPlan, [first, last]: [&End; 2], meter: &mut Meter) -> Vec<Cell> {
+        meter.spend(floor.graph.cells.len() as u64);
+        floor.cells().filter(|&cell| first.boxes[cell] != last.boxes[cell]).collect()
     }
 
     pub fn blockers(&self) -> impl Iterator<Item = Cell> {
@@ -103,7 +108,12 @@ impl EndGap {
     /// and each of those adds its `blame`.
     pub fn size(&self, blame: impl Fn(Cell) -> u32) -> u32 {
         let blockers = self.blockers().count() as u32 * parameters::blocker_weight() as u32;
-        blockers + self.cells.iter().map(|&cell| 8 + blame(cell)).sum::<u32>()
+        blockers + Self::size_of(&self.cells, blame)
+    }
+
+    /// What some differing cells add to the size.
+    pub fn size_of(cells: &[Cell], blame: impl Fn(Cell) -> u32) -> u32 {
+        cells.iter().map(|&cell| 8 + blame(cell)).sum()
     }
 }
 

@@ -108,16 +108,18 @@ impl LocalSetup {
     ) -> Result<Result<LocalSearch, Refusal>, Halt> {
         let SmallLevel { graph, originals, way, player, boxes, targets, zone, exits } = level;
         meter.spend(20_000 + 200 * graph.cells.len() as u64);
-        let distances = Distances::new(&graph, &DistanceQuery::new(way, Some(player), &targets));
+        let [boxes, zone, exits] = [boxes, zone, exits].map(Cells::<W>::from_iter);
+        let plain = DistanceQuery::new(way, Some(player), &targets);
+        let distances =
+            Distances::new(&graph, &DistanceQuery { zone: &|it| zone.contains(it), ..plain });
         let distances = Arc::new(distances.tabulate(targets.len(), &self.memory, meter));
         let mut own_blame = graph.map(0);
         graph.cells.iter().for_each(|&cell| own_blame[cell] = blame[originals[cell]]);
-        let [boxes, targets, zone, exits] =
-            [boxes, targets, zone, exits].map(Cells::<W>::from_iter);
+        let targets = Cells::from_iter(targets);
         let maze = Arc::new(Maze::new(graph));
         let analysis =
             Analysis::new(maze.clone(), way, boxes.len(), targets, distances, &self.memory);
-        let problem = Problem::new(Arc::new(analysis.confined_to(zone)), boxes, Some(player));
+        let problem = Problem::new(Arc::new(analysis), boxes, Some(player));
 
         let (root, mut pruner) = (State { boxes, player }, Pruner::new(&problem, &self.settings));
         pruner.grant(parameters::macro_test_floods());

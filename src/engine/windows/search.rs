@@ -250,6 +250,11 @@ impl WindowSearch {
             end.truncate(first + length);
             let mut ends = self.ends.ends.each_ref();
             ends[way as usize] = &end;
+            let cells = EndGap::cells(floor, ends, meter);
+            // Finding the blockers costs far more, and those could only add to the size.
+            if EndGap::size_of(&cells, blame) + least_gain * length as u32 > size {
+                continue;
+            }
             let Some(gap) = EndGap::new(floor, ends, meter) else { continue };
             let moved = Vec::from_iter(moves[..length].iter().map(|step| step.to));
             let new_size = gap.size(blame);

@@ -115,6 +115,7 @@ impl<const W: usize> WholeBoard for [Pruner<W>; 2] {
                     continue;
                 }
                 *tries += 1;
+                search.destination = to;
                 problem.explore_box(from, (boxes, region), &pushes, &mut search, meter);
                 meter.spend(3 * problem.maze.flood_ticks() + 20 * search.found.len() as u64);
                 meter.poll().ok()?;

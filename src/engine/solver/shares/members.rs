@@ -231,9 +231,13 @@ impl Situation<'_> {
         head_start() + if self.is_sparse() { boxes * cells * flood_ticks / 16 } else { 0 }
     }
 
+    /// On a huge board one node can outlast all of window search, so the wait grows with a node's cost.
     fn feature_space(&self) -> Option<u64> {
-        let fits = self.shape.boxes * self.shape.live_cells <= parameters::max_macro_moves();
-        self.portfolio().filter(|_| fits).map(|delay| delay + self.greedy_lead())
+        let macro_moves = self.shape.boxes * self.shape.live_cells;
+        let wait = self.greedy_lead() + macro_moves * self.shape.flood_ticks / 64;
+        self.portfolio()
+            .filter(|_| macro_moves <= parameters::max_macro_moves())
+            .map(|delay| delay + wait)
     }
 
     fn windows(&self) -> Option<u64> {

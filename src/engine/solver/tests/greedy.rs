@@ -61,6 +61,20 @@ fn a_long_path_takes_little_more_to_write_out_if_it_has_only_the_regions_of_the_
     assert!(by_region < 2 * exact, "{by_region} against {exact}");
 }
 
+#[test]
+#[ignore = "slow unoptimized"]
+fn many_easy_boxes_on_a_huge_floor() {
+    let cell = |x: usize, y: usize| match (x, y) {
+        (0 | 59, _) | (_, 0 | 59) => '#',
+        (1, 1) => '@',
+        _ if y % 6 == 3 && x % 7 == 3 => '$',
+        _ if y % 6 == 3 && x % 7 == 4 => '.',
+        _ => ' ',
+    };
+    let rows = (0..60).flat_map(|y| (0..60).map(move |x| cell(x, y)).chain(['\n']));
+    assert_at_most_twice_the_work(&String::from_iter(rows).parse().unwrap());
+}
+
 fn shared(file: &str) -> Collection {
     let path = format!("{}/../shared/{file}", env!("CARGO_MANIFEST_DIR"));
     Collection::open(path, &ReadOptions::default()).unwrap()
