@@ -436,16 +436,12 @@ def difficulty(_):
 
 
 def ranker(bench):
-    """The loss of a ranker that is trained on the published solutions and one set of our own"""
-    solved = bench.path("levels/practice/solved.sok.gz")
+    """The loss of a ranker that is trained as the built-in one was"""
+    collections = [bench.path(f"levels/practice/{name}.sok.gz") for name in ("solved", "pool")]
+    build = ("--release", "--features", "tuning", "--example", "train_ranker")
     with tempfile.TemporaryDirectory() as scratch:
-        bare, own, weights = (Path(scratch, it) for it in ("bare.slc", "own.sok", "weights.bin"))
-        relay(bench.binaries[0], "convert", solved, "--rotate", "90", "-o", bare)
-        solve = [bench.binaries[0], bare, "-1", "-T", "0.3", "-o", own]
-        # The exit code says that some levels are left unsolved.
-        subprocess.run(solve, stdout=subprocess.DEVNULL, check=False)
-        build = ("--profile", "tuning", "--features", "tuning", "--example", "train_ranker")
-        relay("cargo", "run", *build, "--", solved, own, weights)
+        options = ("--rounds", "1", "--steps", scratch)
+        relay("cargo", "run", *build, "--", *collections, Path(scratch, "weights.bin"), *options)
 
 
 def peers(bench):
