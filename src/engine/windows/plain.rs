@@ -10,6 +10,9 @@ use crate::engine::store::{Arena, BucketQueue, KeyId, KeyStore, hash_key};
 
 const NO_PARENT: KeyId = KeyId::MAX;
 
+/// Whether the player may end where a key says.
+type EndTest = Box<dyn Fn(&[u64]) -> bool + Send>;
+
 pub(super) enum PlainOutcome {
     Running,
     /// The keys along a solution.
@@ -19,8 +22,7 @@ pub(super) enum PlainOutcome {
 
 pub(super) struct PlainSearch {
     expander: Box<dyn Expander>,
-    /// Whether the player may end where a key says.
-    may_end: Box<dyn Fn(&[u64]) -> bool + Send>,
+    may_end: EndTest,
     keys: KeyStore,
     /// For each key, its parent's number and the player's cell.
     nodes: Arena<(KeyId, Cell)>,
@@ -33,7 +35,7 @@ pub(super) struct PlainSearch {
 impl PlainSearch {
     pub fn new(
         mut expander: Box<dyn Expander>,
-        may_end: Box<dyn Fn(&[u64]) -> bool + Send>,
+        may_end: EndTest,
         memory: &MemoryLimit,
         meter: &mut Meter,
     ) -> Result<Self, Halt> {
