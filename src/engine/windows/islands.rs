@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::crop::SmallLevel;
 use super::ends::{End, EndGap, Ends};
 use super::floor::{BoxMove, FloorPlan, WAYS};
-use super::local::{Aim, LocalSearch, LocalSetup, Terms, WindowOutcome};
+use super::local::{LocalSearch, LocalSetup, Terms, WindowAim, WindowOutcome};
 use super::whole::WholeBoard;
 use super::window::Window;
 use crate::engine::board::{Cell, Cells, Way};
@@ -143,7 +143,7 @@ impl Islands {
                 let terms = Terms {
                     blame: &floor.graph.map(0),
                     patience: self.patience,
-                    aim: Aim::Solution,
+                    aim: WindowAim::Solution,
                 };
                 match setup.search(level, terms, random, meter)? {
                     Ok(search) => self.current = Some((search, hash)),

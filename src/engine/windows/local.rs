@@ -42,7 +42,7 @@ type MoveReader = Box<dyn Fn(&[u64]) -> Vec<BoxMove> + Send>;
 
 /// What the search of a small level is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Aim {
+pub(super) enum WindowAim {
     Solution,
     /// A solution, or else a better position.
     Progress,
@@ -52,7 +52,7 @@ pub(super) enum Aim {
 
 #[derive(Clone, Copy)]
 pub(super) struct Terms<'a> {
-    pub aim: Aim,
+    pub aim: WindowAim,
     /// For the board's cells.
     pub blame: &'a CellMap<u32>,
     /// The search ends after so many ticks without progress.
@@ -60,7 +60,7 @@ pub(super) struct Terms<'a> {
 }
 
 /// Why a small level is not searched.
-pub(super) enum Refusal {
+pub(super) enum WindowRefusal {
     Dead,
     TooLargeForTheRanker,
 }
@@ -92,10 +92,10 @@ impl LocalSetup {
         terms: Terms<'_>,
         random: &mut Rng,
         meter: &mut Meter,
-    ) -> Result<Result<LocalSearch, Refusal>, Halt> {
+    ) -> Result<Result<LocalSearch, WindowRefusal>, Halt> {
         with_width!(level.graph, W => match const { Ranker::<W>::EXISTS } {
             true => self.search_in::<W>(level, terms, random, meter),
-            false => Ok(Err(Refusal::TooLargeForTheRanker)),
+            false => Ok(Err(WindowRefusal::TooLargeForTheRanker)),
         })
     }
 
@@ -105,7 +105,7 @@ impl LocalSetup {
         Terms { aim, blame, patience }: Terms<'_>,
         random: &mut Rng,
         meter: &mut Meter,
-    ) -> Result<Result<LocalSearch, Refusal>, Halt> {
+    ) -> Result<Result<LocalSearch, WindowRefusal>, Halt> {
         let SmallLevel { graph, originals, way, player, boxes, targets, zone, exits } = level;
         meter.spend(20_000 + 200 * graph.cells.len() as u64);
         let [boxes, zone, exits] = [boxes, zone, exits].map(Cells::<W>::from_iter);
@@ -128,13 +128,15 @@ impl LocalSetup {
         let parts_exits = || {
             exits.first().is_some_and(|it| !exits.is_within(maze.reach(it, maze.floor - targets)))
         };
-        if is_lenient && aim != Aim::AnyProgress || aim == Aim::Solution && parts_exits() {
-            return Ok(Err(Refusal::Dead));
+        if is_lenient && aim != WindowAim::AnyProgress
+            || aim == WindowAim::Solution && parts_exits()
+        {
+            return Ok(Err(WindowRefusal::Dead));
         }
         let rules = self.settings.rules.filter(|rule| !is_lenient || rule == Rule::Freeze);
 
         let Some(mut ranker) = Ranker::new(&problem, targets, &self.weights, meter) else {
-            return Ok(Err(Refusal::TooLargeForTheRanker));
+            return Ok(Err(WindowRefusal::TooLargeForTheRanker));
         };
         ranker.most_moves = parameters::most_chosen_moves() as usize;
         let order = LEARNED_ORDERS[random.u32(..LEARNED_ORDERS.len() as u32) as usize];
@@ -148,7 +150,7 @@ impl LocalSetup {
         let settings = TreeSettings { weighing, seed: random.u64(..), perimeter: None };
         let tree = TimedTree { tree: Tree::new(space, settings, AnyPath)?, ticks_left: patience };
 
-        let plain = (aim == Aim::Solution).then(|| {
+        let plain = (aim == WindowAim::Solution).then(|| {
             let (own, expander) =
                 (problem.clone(), SinglePushes::new(&problem, &self.settings, meter));
             let may_end =

@@ -12,7 +12,7 @@ use super::crop::SmallLevel;
 use super::ends::{EndGap, Ends};
 use super::floor::{BoxMove, FloorPlan, WAYS};
 use super::islands::Islands;
-use super::local::{Aim, LocalSearch, LocalSetup, Refusal, Terms, WindowOutcome};
+use super::local::{LocalSearch, LocalSetup, Terms, WindowAim, WindowOutcome, WindowRefusal};
 use super::loosening::Loosening;
 use super::places::PlaceMemory;
 use super::whole::{WholeBoard, whole_board};
@@ -184,13 +184,15 @@ impl WindowSearch {
         };
         let boxes = parameters::least_patience_boxes().max(level.boxes.len() as u64);
         // The held boxes may be all that is wrong with a dead window, so that is widened first.
-        let aim = if attempt.widenings == 0 { Aim::Progress } else { Aim::AnyProgress };
+        let aim = if attempt.widenings == 0 { WindowAim::Progress } else { WindowAim::AnyProgress };
         let terms = Terms { aim, blame: &self.places.blame, patience: ticks_per_box * boxes };
         match self.setup.search(level, terms, &mut self.random, meter)? {
             Ok(search) => self.current = Some((attempt, window, search)),
-            Err(Refusal::Dead) => self.conclude(attempt, &window, WindowOutcome::Dead, meter)?,
+            Err(WindowRefusal::Dead) => {
+                self.conclude(attempt, &window, WindowOutcome::Dead, meter)?
+            }
             // The boxes then go only part of their way.
-            Err(Refusal::TooLargeForTheRanker) if size.longest_route == usize::MAX => {
+            Err(WindowRefusal::TooLargeForTheRanker) if size.longest_route == usize::MAX => {
                 let longest_route = parameters::longest_window_route() as usize;
                 let size = WindowSize { longest_route, ..size };
                 let window = Window::new(&self.floor, &self.ends, way, attempt.seed, size, meter);
