@@ -198,11 +198,11 @@ parameters! {
     window_box_range = 28;
     /// An island has no more boxes than these, so that one search can be expected to solve it whole.
     island_boxes = 14;
-    /// The search of an island ends after so many ticks without progress. Most islands need a tenth of that.
+    /// The search of an island ends after so many ticks without progress. It is short, since other islands may have to come first.
     first_island_patience = 2_000_000;
     /// Where all the work is on islands, that patience grows up to this.
     last_island_patience = 128_000_000;
-    /// The percentage of later runs that keep the solved islands. The others allow for a false one.
+    /// The percentage of later runs that keep the solved islands. The others allow for an island that was not one.
     kept_islands_percent = 70;
     /// The share of window search is at least this for each island that the level seems to have.
     share_per_island = 150;

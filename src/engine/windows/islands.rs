@@ -47,8 +47,8 @@ struct Cut {
     margin: u32,
 }
 
-/// The first cut is exact. The others also part rooms between which a box could be pushed, but need not be.
-/// The last gives boxes room for long detours.
+/// No box can leave an island of the first cut. The other cuts also part rooms between which a box could be
+/// pushed, but need not be. The last gives boxes room for long detours.
 const CUTS: [Cut; 4] = [
     Cut { takes_live_cells: true, shore: 1, margin: 0 },
     Cut { takes_live_cells: false, shore: 2, margin: 2 },

@@ -109,9 +109,9 @@ impl LocalSetup {
         let SmallLevel { graph, originals, way, player, boxes, targets, zone, exits } = level;
         meter.spend(20_000 + 200 * graph.cells.len() as u64);
         let [boxes, zone, exits] = [boxes, zone, exits].map(Cells::<W>::from_iter);
-        let plain = DistanceQuery::new(way, Some(player), &targets);
+        let anywhere = DistanceQuery::new(way, Some(player), &targets);
         let distances =
-            Distances::new(&graph, &DistanceQuery { zone: &|it| zone.contains(it), ..plain });
+            Distances::new(&graph, &DistanceQuery { zone: &|it| zone.contains(it), ..anywhere });
         let distances = Arc::new(distances.tabulate(targets.len(), &self.memory, meter));
         let mut own_blame = graph.map(0);
         graph.cells.iter().for_each(|&cell| own_blame[cell] = blame[originals[cell]]);

@@ -1,6 +1,6 @@
 //! A greedy search of a small level over single pushes.
 //!
-//! Its nodes cost a twentieth of the learned search's. So it soon exhausts a cramped room, in which
+//! Its nodes cost far less than the learned search's. So it soon exhausts a cramped room, in which
 //! the right moves often look wrong to the ranker.
 
 use crate::engine::board::Cell;

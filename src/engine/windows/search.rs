@@ -23,8 +23,8 @@ use crate::engine::parameters;
 use crate::engine::search::{Flow, Incumbent, Task};
 use crate::engine::strategies::SearchContext;
 
-/// For the tables of cells: five pairs of ends with their peelings, a window and a peeling at work.
-const BYTES_PER_CELL: usize = 2400;
+/// For the tables of cells: six pairs of ends with their peelings, a window and a peeling at work.
+const BYTES_PER_CELL: usize = 2800;
 /// A ruin that takes nothing out grows by a step, so many times.
 const RUIN_TRIES: u32 = 6;
 
