@@ -68,9 +68,10 @@ pub(super) enum WindowRefusal {
 pub(super) struct LocalSearch {
     tree: TimedTree,
     patience: u64,
-    /// The work of the tree, and the search that gets as much beside it if only a solution will do.
-    ticks: u64,
+    /// If only a solution will do, this search gets as much work as the tree.
     plain: Option<PlainSearch>,
+    /// How many more ticks the tree has had than the plain search.
+    lead: i64,
     /// Whether the small level is dead from the start, and is searched for what can be gained all the same.
     is_lenient: bool,
     /// Turns the keys of a path into moves on the board.
@@ -171,7 +172,7 @@ impl LocalSetup {
             };
             problem.codec.decode_all(keys).windows(2).map(step).collect()
         });
-        Ok(Ok(LocalSearch { tree, patience, ticks: 0, plain, is_lenient, read_moves }))
+        Ok(Ok(LocalSearch { tree, patience, plain, lead: 0, is_lenient, read_moves }))
     }
 }
 
@@ -179,16 +180,18 @@ impl LocalSearch {
     /// Works until the meter is spent or the search is over.
     pub fn advance(&mut self, meter: &mut Meter) -> Result<Option<WindowOutcome>, Halt> {
         while meter.is_running() {
-            if let Some(plain) = self.plain.as_mut().filter(|it| it.ticks < self.ticks) {
-                return Ok(Some(match plain.turn(meter)? {
+            let before = meter.ticks;
+            if let Some(plain) = self.plain.as_mut().filter(|_| self.lead > 0) {
+                let outcome = plain.turn(meter)?;
+                self.lead -= (meter.ticks - before) as i64;
+                return Ok(Some(match outcome {
                     PlainOutcome::Running => continue,
                     PlainOutcome::Solved(path) => WindowOutcome::Solved((self.read_moves)(&path)),
                     PlainOutcome::Exhausted => WindowOutcome::Dead,
                 }));
             }
-            let before = meter.ticks;
             let goes_on = self.tree.turn(self.patience, meter, None)?;
-            self.ticks += meter.ticks - before;
+            self.lead += (meter.ticks - before) as i64;
             let TimedTree { tree, ticks_left } = &self.tree;
             return Ok(Some(match &tree.solution {
                 Some(path) => WindowOutcome::Solved((self.read_moves)(path)),

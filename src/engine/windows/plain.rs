@@ -28,8 +28,6 @@ pub(super) struct PlainSearch {
     nodes: Arena<(KeyId, Cell)>,
     queue: BucketQueue,
     successors: Successors,
-    /// The work so far.
-    pub ticks: u64,
 }
 
 impl PlainSearch {
@@ -47,19 +45,12 @@ impl PlainSearch {
             keys.insert(&successors.keys, hash_key(&successors.keys))?;
             queue.push(0, nodes.push((NO_PARENT, root.player))?)?;
         }
-        Ok(Self { expander, may_end, keys, nodes, queue, successors, ticks: 0 })
+        Ok(Self { expander, may_end, keys, nodes, queue, successors })
     }
 
     /// Expands one position.
     pub fn turn(&mut self, meter: &mut Meter) -> Result<PlainOutcome, Halt> {
-        let before = meter.ticks;
-        let outcome = self.expand(meter);
-        self.ticks += meter.ticks - before;
-        outcome
-    }
-
-    fn expand(&mut self, meter: &mut Meter) -> Result<PlainOutcome, Halt> {
-        let Self { expander, may_end, keys, nodes, queue, successors, .. } = self;
+        let Self { expander, may_end, keys, nodes, queue, successors } = self;
         let Some(parent) = queue.pop() else { return Ok(PlainOutcome::Exhausted) };
         expander.enter(keys.key(parent), nodes[parent as usize].1, meter)?;
         if expander.inspect(true, meter).is_none() {

@@ -310,8 +310,9 @@ impl WindowSearch {
         let Self { floor, board, random, ends, .. } = self;
         let opening = self
             .without_islands
-            .clone()
-            .filter(|_| random.u64(..100) < parameters::kept_islands_percent());
+            .as_ref()
+            .filter(|_| random.u64(..100) < parameters::kept_islands_percent())
+            .cloned();
         let Some(empty) = opening.or_else(|| Ends::new(floor, &**board, Some(random), meter))
         else {
             return;

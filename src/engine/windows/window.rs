@@ -92,21 +92,22 @@ impl Window {
         let among = |is_wanted: &dyn Fn(Cell) -> bool| {
             Vec::from_iter(cells.iter().copied().filter(|&it| is_wanted(it)))
         };
-        let (boxes, mut roles) = (among(&|it| own.boxes[it]), floor.graph.map(WindowRole::Outside));
-        boxes.iter().for_each(|&cell| roles[cell] = WindowRole::Stays);
-        let pairs = among(&|it| own.boxes[it] && !other.boxes[it])
-            .into_iter()
-            .zip(among(&|it| other.boxes[it] && !own.boxes[it]));
-        let trips =
-            Vec::from_iter(pairs.map(|(from, to)| BoxMove { from, to, player: Cell::WALL }));
-        for trip in &trips {
-            (roles[trip.from], roles[trip.to]) = (WindowRole::Travels, WindowRole::Target);
-        }
-        let (mut zone, mut rim) = (Vec::new(), Vec::new());
+        let (boxes, roles) = (among(&|it| own.boxes[it]), floor.graph.map(WindowRole::Outside));
+        let (trips, zone, rim) = Default::default();
+        let mut window = Self { roles, boxes, trips, zone, rim };
+        window.boxes.iter().for_each(|&cell| window.roles[cell] = WindowRole::Stays);
+        let misplaced = among(&|it| own.boxes[it] && !other.boxes[it]);
+        let empty = among(&|it| other.boxes[it] && !own.boxes[it]);
+        misplaced.into_iter().zip(empty).for_each(|(from, to)| window.add_trip(from, to));
         for (cell, steps) in floor.ball(cells, margin + 1) {
-            if steps > margin { &mut rim } else { &mut zone }.push(cell);
+            if steps > margin { &mut window.rim } else { &mut window.zone }.push(cell);
         }
-        Self { roles, boxes, trips, zone, rim }
+        window
+    }
+
+    fn add_trip(&mut self, from: Cell, to: Cell) {
+        (self.roles[from], self.roles[to]) = (WindowRole::Travels, WindowRole::Target);
+        self.trips.push(BoxMove { from, to, player: Cell::WALL });
     }
 
     pub fn targets(&self) -> impl Iterator<Item = Cell> {
@@ -193,14 +194,8 @@ impl Builder<'_> {
         let (boxes, targets) =
             (among(&|it| self.needs_target(it)), among(&|it| self.needs_box(it)));
         if boxes.len() == targets.len() && !boxes.iter().any(|&cell| self.is_held(cell)) {
-            boxes.into_iter().zip(targets).for_each(|(from, to)| self.add_trip(from, to));
+            boxes.into_iter().zip(targets).for_each(|(from, to)| self.window.add_trip(from, to));
         }
-    }
-
-    fn add_trip(&mut self, from: Cell, to: Cell) {
-        (self.window.roles[from], self.window.roles[to]) =
-            (WindowRole::Travels, WindowRole::Target);
-        self.window.trips.push(BoxMove { from, to, player: Cell::WALL });
     }
 
     fn add_margin(&mut self) {
@@ -294,7 +289,7 @@ impl Builder<'_> {
         }
         cells.iter().for_each(|&cell| self.release(cell));
         self.core.extend(cells);
-        self.add_trip(from, to);
+        self.window.add_trip(from, to);
         if self.targets[to] {
             self.unpacking.set_aim(&mut self.uses, to, false, self.meter);
         }
