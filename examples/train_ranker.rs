@@ -1,15 +1,15 @@
 //! Makes the move ranker's weights, by solving levels and training in turn. See docs/internals/ranker.md.
 //!
-//! This is the bootstrap process of Jabbari Arfaee, Zilles and Holte (2011). Every step is deterministic
-//! and leaves a file, so a run that is stopped and begun again ends with the same weights.
+//! Every step is deterministic and leaves a file, so a run that is stopped and begun again ends with the same weights.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -117,21 +117,19 @@ fn solve(
     Ok(results.into_inner().1)
 }
 
+/// The folder for the steps that one build of this program makes from some entries. So steps that
+/// another build or other levels have left are never taken up.
+fn folder_of(build: &[u8], entries: &[Entry], steps: &Path) -> PathBuf {
+    let mut hasher = DefaultHasher::new();
+    build.hash(&mut hasher);
+    for Entry { number, level, stored } in entries {
+        (number, level.board().to_string(), stored.as_ref().map(Moves::as_str)).hash(&mut hasher);
+    }
+    steps.join(format!("{:016x}", hasher.finish()))
+}
+
 fn bootstrap(entries: &[Entry], rounds: u32, steps: &Path) -> Result<Weights> {
     fs::create_dir_all(steps)?;
-    let describe = |it: &Entry| {
-        format!(
-            "{} {}\n{}\n",
-            it.number,
-            it.stored.as_ref().map_or("", Moves::as_str),
-            it.level.board()
-        )
-    };
-    let inputs = String::from_iter(entries.iter().map(describe)).into_bytes();
-    ensure!(
-        kept(&steps.join("inputs.txt"), || inputs.clone())? == inputs,
-        "these steps are for other levels or solutions; give another folder with --steps"
-    );
     let train = |round: u32, solved: &[SolvedLevel]| {
         eprintln!("round {round}: {} solutions to learn from", solved.len());
         let make = || train_ranker(solved, &mut |line| eprintln!("  {line}")).as_bytes().to_vec();
@@ -167,6 +165,8 @@ fn main() -> Result<()> {
         let collection = Collection::open(path, &ReadOptions::default()).context(name(path))?;
         entries.extend(collection.puzzles().iter().enumerate().filter_map(Entry::new));
     }
+    let steps = folder_of(&fs::read(std::env::current_exe()?)?, &entries, &steps);
+    eprintln!("the steps are kept in {}", steps.display());
     let weights = bootstrap(&entries, rounds, &steps).context(name(&steps))?;
     fs::write(&output, weights.as_bytes()).context(name(&output))
 }
@@ -197,10 +197,10 @@ mod tests {
     }
 
     #[test]
-    fn the_steps_of_other_levels_are_refused() {
-        let steps = tempfile::tempdir().unwrap();
-        bootstrap(&entries(1), 0, steps.path()).unwrap();
-        let error = bootstrap(&entries(2), 0, steps.path()).unwrap_err();
-        assert!(error.to_string().contains("other levels"), "{error}");
+    fn another_build_or_other_levels_take_up_no_steps() {
+        let folder = |build: &[u8], count| folder_of(build, &entries(count), Path::new("steps"));
+        assert_eq!(folder(b"one", 1), folder(b"one", 1));
+        assert_ne!(folder(b"one", 1), folder(b"two", 1));
+        assert_ne!(folder(b"one", 1), folder(b"one", 2));
     }
 }
