@@ -60,6 +60,10 @@ parameters! {
     overtaken_slowdown = 5;
     /// A* counts as overtaken only with more nodes than this. Until then, its next area tables may put it ahead.
     overtaken_nodes = 300_000;
+    /// A proof of moves on a small board keeps its share for so many ticks, in which A* builds its first area tables.
+    move_proof_trial_ticks = 30_000_000;
+    /// After those ticks, its share is divided by this while another proof has a higher bound.
+    overtaken_move_proof_slowdown = 10;
     /// A relaxed proof that still leads after this much work is mostly the one to finish.
     relaxed_trial_ticks = 200_000_000;
     /// Before that much work, and while another proof leads, its share is divided by this.
@@ -71,6 +75,11 @@ parameters! {
     bidirectional_test_floods = 200;
     /// The floods for those tests at a node of macro moves, which costs hundreds of floods itself.
     macro_test_floods = 100;
+    /// Bidirectional A* looks for dead sets of one box more once it has done so many times the work
+    /// that those should take.
+    dead_set_delay = 3;
+    /// With more dead sets than these it looks for no larger ones, whose tests would slow every node.
+    most_dead_sets = 3_000;
     /// Below this many nodes, bidirectional A* finishes sooner without the slower deadlock tests.
     bidirectional_thorough_nodes = 10_000;
     /// The nodes of a first corral search. Most verdicts take fewer.

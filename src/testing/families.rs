@@ -15,6 +15,8 @@ pub(crate) enum Family {
     SymmetricStart,
     /// The same walls and symmetric goals, and a start that is not.
     SymmetricGoals,
+    /// A room whose walls, start and goals all have the same symmetries, with alleys at times.
+    Symmetric,
     /// A box on its goal bars a short cut, and must be put back by whoever takes it.
     Gate,
     /// The boxes are tangled in one room, and hard to pack in another.
@@ -26,11 +28,12 @@ pub(crate) enum Family {
 type Grid = Vec<Vec<u8>>;
 
 impl Family {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Scattered,
         Self::BlindAlley,
         Self::SymmetricStart,
         Self::SymmetricGoals,
+        Self::Symmetric,
         Self::Gate,
         Self::TwoRooms,
         Self::Variant,
@@ -49,6 +52,7 @@ impl Family {
                 Self::SymmetricStart | Self::SymmetricGoals => {
                     oriented(mirrored(random, self == Self::SymmetricStart), random)
                 }
+                Self::Symmetric => oriented(symmetric(random), random),
                 Self::Gate => oriented(gate(random), random),
                 Self::TwoRooms => oriented(two_rooms(random), random),
                 Self::Variant => {
@@ -118,6 +122,60 @@ fn mirrored(random: &mut Random, is_start_symmetric: bool) -> Grid {
     let column = |random: &mut Random| if is_start_symmetric { middle } else { inner(random).0 };
     while !put(&mut grid, (column(random), 1 + random.below(height)), b'@') {}
     grid
+}
+
+/// A square room of up to four boxes, and at times with alleys.
+fn symmetric(random: &mut Random) -> Grid {
+    type Map = fn((usize, usize), usize) -> (usize, usize);
+    let [mirror, transpose, quarter_turn, half_turn]: [Map; 4] = [
+        |(x, y), last| (last - x, y),
+        |(x, y), _| (y, x),
+        |(x, y), last| (last - y, x),
+        |(x, y), last| (last - x, last - y),
+    ];
+    let groups = [&[mirror][..], &[transpose], &[half_turn], &[quarter_turn], &[mirror, transpose]];
+    let (maps, room) = (groups[random.below(groups.len())], 4 + random.below(2));
+    let last = room + 5;
+    let orbit = |cell| {
+        let mut cells = vec![cell];
+        while let Some(image) = (cells.iter())
+            .flat_map(|&cell| maps.iter().map(move |map| map(cell, last)))
+            .find(|image| !cells.contains(image))
+        {
+            cells.push(image);
+        }
+        cells
+    };
+    let within = |random: &mut Random, margin: usize| {
+        [(); 2].map(|()| 3 + margin + random.below(room - 2 * margin)).into()
+    };
+    loop {
+        let mut grid = vec![vec![b'#'; last + 1]; last + 1];
+        (3..3 + room).for_each(|y| grid[y][3..3 + room].fill(b' '));
+        let (row, mut goals) = (3 + random.below(room), Vec::new());
+        if random.below(3) == 0 {
+            goals = [(1, row), (2, row)].into_iter().flat_map(orbit).collect();
+        }
+        goals.iter().for_each(|&(x, y)| grid[y][x] = b' ');
+        for _ in 0..random.below(3) {
+            orbit(within(random, 0)).into_iter().for_each(|(x, y)| grid[y][x] = b'#');
+        }
+        let mut boxes = Vec::new();
+        for _ in 0..1 + random.below(2) {
+            boxes.extend(orbit(within(random, 1)));
+        }
+        while goals.len() < boxes.len() {
+            goals.extend(orbit(within(random, 0)));
+        }
+        if goals.len() == boxes.len()
+            && boxes.len() <= 4
+            && boxes.into_iter().all(|cell| put(&mut grid, cell, b'$'))
+            && goals.into_iter().all(|cell| put(&mut grid, cell, b'.'))
+            && put(&mut grid, within(random, 0), b'@')
+        {
+            return grid;
+        }
+    }
 }
 
 /// The player starts beside the gate. Past it, or a long way round, lies a room with a box or two.

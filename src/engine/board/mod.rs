@@ -31,7 +31,7 @@ pub(crate) use path::{PathWriter, pushes_of};
 pub(crate) use pushes::PushSet;
 pub(crate) use rooms::{RoomLink, Rooms};
 pub(crate) use sides::{Sides, Stance};
-pub(crate) use symmetry::symmetries;
+pub(crate) use symmetry::{align_images, image, symmetry_group};
 pub(crate) use vectors::Vectors;
 pub(crate) use walk_lengths::WalkLengths;
 pub(crate) use walks::Walker;

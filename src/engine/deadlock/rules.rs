@@ -17,6 +17,9 @@
 //! | Blind alleys, symmetry | Sound. A symmetry keeps the goals, so it takes alleys to alleys and loose boxes to loose boxes | **Unsound.** A symmetry keeps the start and not the goals, so an image may have a loose box that its original never had |
 //! | PI-corrals, blind alleys | **Not argued**, as each may insist on another box | PI-corrals prune no pulls |
 //!
+//! Bidirectional A* merges images only under the symmetries that keep the goals as well as the start. Those are
+//! sound with blind alleys both ways, as `search::bidirectional::layouts` argues.
+//!
 //! **Duplicate detection** drops a node if another with the same boxes and region is as cheap,
 //! counting the walk between their player cells where walks count. All three rules read only the
 //! boxes and the region, so the node that is kept has every successor of the one that is dropped.
@@ -55,6 +58,7 @@ pub(crate) enum Rule {
     Freeze,
     Matching,
     DeadGroup,
+    DeadSet,
     CorralFreeze,
     Finishability,
     CorralSearch,
@@ -71,12 +75,13 @@ pub(crate) enum Rule {
 
 impl Rule {
     /// Where two rules cannot be combined, the earlier one is used.
-    pub const ALL: [Self; 15] = {
+    pub const ALL: [Self; 16] = {
         use Rule::*;
         [
             Freeze,
             Matching,
             DeadGroup,
+            DeadSet,
             CorralFreeze,
             Finishability,
             CorralSearch,
@@ -92,7 +97,7 @@ impl Rule {
         ]
     };
     /// The rules whose effect is counted, for debug output.
-    pub const COUNTED: [Self; 7] = *Self::ALL.first_chunk().unwrap();
+    pub const COUNTED: [Self; 8] = *Self::ALL.first_chunk().unwrap();
 
     const fn declaration(self) -> (&'static str, Preserves) {
         use Preserves::{EveryOptimum, FewestPushes, Nothing};
@@ -100,6 +105,7 @@ impl Rule {
             Self::Freeze => ("freeze", EveryOptimum),
             Self::Matching => ("matching", EveryOptimum),
             Self::DeadGroup => ("dead pair or triple", EveryOptimum),
+            Self::DeadSet => ("dead set", EveryOptimum),
             Self::CorralFreeze => ("corral freeze", EveryOptimum),
             Self::Finishability => ("finishability", EveryOptimum),
             Self::CorralSearch => ("corral search", EveryOptimum),
@@ -232,7 +238,7 @@ mod tests {
 
     #[test]
     fn every_selection_preserves_what_was_needed() {
-        for bits in (0..1 << Rule::ALL.len()).step_by(7) {
+        for bits in (0..=RuleSet::ALL.0).step_by(7) {
             for way in [Way::Push, Way::Pull] {
                 for needed in [Preserves::FewestPushes, Preserves::EveryOptimum] {
                     assert!(RuleSet(bits).preserving(needed, way).preserves(way) >= needed);

@@ -5,7 +5,9 @@
 //! lowest image. This preserves every optimum. It is for squares, and for single pushes.
 
 use crate::engine::analysis::Analysis;
-use crate::engine::board::{Cell, CellMap, Cells, Push, State, Walker, symmetries};
+use crate::engine::board::{
+    Cell, CellMap, Cells, Push, State, align_images, image, symmetry_group,
+};
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::store::hash_key;
 
@@ -20,10 +22,6 @@ pub(super) struct SymmetryReduction<const W: usize> {
     totals: [u32; 8],
 }
 
-fn image<const W: usize>(map: &CellMap<Cell>, cells: Cells<W>) -> Cells<W> {
-    cells.into_iter().map(|cell| map[cell]).collect()
-}
-
 impl<const W: usize> SymmetryReduction<W> {
     /// `None` if the level has no symmetry.
     pub fn new(analysis: &Analysis<W>) -> Option<Self> {
@@ -33,11 +31,9 @@ impl<const W: usize> SymmetryReduction<W> {
             Vec::from_iter(analysis.targets),
             Vec::from_iter(analysis.live),
         ];
-        let mut maps = Some(symmetries(maze, &kept)).filter(|maps| !maps.is_empty())?;
-        maps.insert(0, maze.map(Cell::WALL));
+        let maps = Some(symmetry_group(maze, &kept)).filter(|maps| maps.len() > 1)?;
         let mut weights = maze.map([0; 8]);
         for &cell in &maze.cells {
-            maps[0][cell] = cell;
             weights[cell] =
                 std::array::from_fn(|at| hash_key(&[maps[at % maps.len()][cell].0.into()]) as u32);
         }
@@ -89,24 +85,6 @@ impl<const W: usize> SymmetryReduction<W> {
         states: &mut [State<W>],
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let maze = &*analysis.maze;
-        for at in 1..states.len() {
-            let (before, stored) = (states[at - 1], states[at]);
-            let mut walker = Walker::new(maze, &Vec::from_iter(before.boxes));
-            meter.spend(walker.measure(maze, &[before.player], &[]));
-            meter.poll()?;
-            let walk_before = |next: &State<W>| {
-                let (from, to) = (before.boxes - next.boxes, next.boxes - before.boxes);
-                let fits = |push: &Push| Cells::of(push.to) == to && push.end == next.player;
-                walker.distance(maze.pushes_from(analysis.way, from.lowest()).find(fits)?.stand)
-            };
-            let images = self
-                .maps
-                .iter()
-                .map(|map| State { boxes: image(map, stored.boxes), player: map[stored.player] });
-            states[at] =
-                images.min_by_key(|next| walk_before(next).unwrap_or(u16::MAX)).unwrap_or(stored);
-        }
-        Ok(())
+        align_images((&analysis.maze, analysis.way), &self.maps, states, meter)
     }
 }

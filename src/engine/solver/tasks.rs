@@ -74,6 +74,7 @@ impl TaskSpec {
         let unused = match kind {
             Kind::AStar(_) if metric.moves_first() => RuleSet::of(&[Rule::Penalties]),
             Kind::AStar(_) => RuleSet::default(),
+            Kind::Bidirectional => RuleSet::of(&[Rule::Penalties, Rule::AreaTables]),
             Kind::GoalMacros | Kind::Neighbourhoods => {
                 RuleSet::of(&[Rule::Symmetry, Rule::AreaTables])
             }

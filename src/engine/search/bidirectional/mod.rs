@@ -12,33 +12,40 @@
 //! By the same token, a new node need not be kept if its layer and the other side's lowest open
 //! one already rule out a better solution.
 //!
-//! That needs both sides to keep the same optimal solution. They do under the rule for blind alleys,
-//! but not under PI-corrals, which prune nothing here. It holds on every tiling, for a level that
-//! has no spare goals and is not circular.
+//! That needs both sides to keep the same optimal solution. They do under the rule for blind alleys, and
+//! under the symmetries that keep both ends of the game (see [`layouts`]), but not under PI-corrals, which
+//! prune nothing here. It holds on every tiling, for a level that has no spare goals and is not circular.
 
+mod children;
+mod dead_sets;
+mod layouts;
 mod open_list;
 mod potential;
 mod retrace;
+mod set_search;
 mod side;
 mod table;
 
 use std::sync::Arc;
 
+use children::Children;
+use layouts::Layouts;
 use open_list::OpenNode;
 use potential::Potential;
+use set_search::SetSchedule;
 use side::Side;
 use table::{NodeAddress, NodeTable, PathCost, Tag, hash};
 
 use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
 use super::task::{Flow, Standing, Statistics, Task};
-use crate::engine::board::{Cell, Cells, Maze, PushSet, State, WalkLengths};
+use crate::engine::board::{Cell, Cells, Maze, State, WalkLengths, Way, align_images};
 use crate::engine::budget::{Halt, Meter};
-use crate::engine::deadlock::Preserves;
+use crate::engine::deadlock::{Preserves, Rule, RuleSet};
 use crate::engine::expand::Settings;
 use crate::engine::parameters;
 use crate::engine::problem::Problem;
 use crate::engine::trace::Event;
-use crate::game::level::{Direction, Metric};
+use crate::game::level::Metric;
 
 /// How many binary digits the number of box layouts has, if the search can take the problem on.
 pub(crate) fn layout_bits<const W: usize>(problem: &Problem<W>) -> Option<u32> {
@@ -88,34 +95,21 @@ struct Bidirectional<const W: usize, const K: usize> {
     table: NodeTable<K>,
     /// With more nodes than this, the slower deadlock tests are run too.
     thorough_from: u64,
-    /// The cell of each bit of a layout.
-    cells: Vec<Cell>,
+    layouts: Layouts<K>,
+    /// Twice the number of symmetries. The potential is a sum over them, so all layers are scaled alike.
+    layers_per_unit: i32,
+    set_schedule: SetSchedule<W, K>,
     /// The rank of the best solution known, and the meeting that gave it if it is yet to be offered.
     upper_bound: Rank,
     meeting: Option<Meeting<K>>,
-    /// The children that wait to be stored, which are the first `child_count`.
-    children: Vec<NewNode<K>>,
-    child_count: usize,
+    children: Children<K>,
     // Scratch for one expansion.
     walks: WalkLengths<W>,
     siblings: Vec<(NodeAddress, Tag, PathCost)>,
-    pushes: Vec<(Cell, Direction)>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct NewNode<const K: usize> {
-    layout: Cells<K>,
-    hash: u64,
-    g: PathCost,
-    layer: i32,
-    tag: Tag,
-    pushes: u16,
 }
 
 /// Neither count of a node may go beyond this, so that the sum of two costs cannot carry.
 const MAX_COUNT: u32 = 30_000;
-/// Children are stored once so many wait, so that their cache misses overlap with other work.
-const WAITING_CHILDREN: usize = 48;
 
 impl<const W: usize, const K: usize> Bidirectional<W, K> {
     fn task(
@@ -124,22 +118,23 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         settings: &Settings,
         meter: &mut Meter,
     ) -> Result<Option<Box<dyn Task>>, Halt> {
-        let Some(potential) = Potential::new(problems, metric, settings, meter) else {
+        let layouts = Layouts::new(problems[0], settings.rules.has(Rule::Symmetry));
+        let symmetries = &layouts.symmetries;
+        let Some(potential) = Potential::new(problems, symmetries, metric, settings, meter) else {
             return Ok(None);
         };
-        let (maze, cells) = (problems[0].maze.clone(), Vec::from_iter(problems[0].live));
-        let mut bits = maze.map(Cell::WALL);
-        cells.iter().zip(0..).for_each(|(&cell, bit)| bits[cell] = Cell(bit));
-        let mut table = NodeTable::new(&problems[0].memory)?;
+        let (maze, mut table) = (problems[0].maze.clone(), NodeTable::new(&problems[0].memory)?);
         // Whatever the metric, no rule may be used that keeps only some of the optimal solutions' walks.
-        let settings = Settings { count_walks: true, ..settings.clone() };
-        let mut side = |problem| Side::new(problem, &potential, &bits, &settings, &mut table);
+        // The symmetries that a pruner knows keep only one end of the game.
+        let rules = settings.rules.without(RuleSet::of(&[Rule::Symmetry]));
+        let settings = Settings { count_walks: true, rules, ..settings.clone() };
+        let mut side = |problem| Side::new(problem, &potential, &layouts, &settings, &mut table);
         let sides = [side(problems[0])?, side(problems[1])?];
         if sides.iter().any(|side| side.pruner.preserves() < Preserves::EveryOptimum) {
             return Ok(None);
         }
-        let most_pushes = problems[0].origin.len() * maze.directions.len();
         Ok(Some(Box::new(Self {
+            set_schedule: SetSchedule::new(&sides[0], settings.is_eager),
             sides,
             thorough_from: if settings.is_eager {
                 0
@@ -148,22 +143,16 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             },
             turn: 0,
             table,
-            cells,
+            layers_per_unit: 2 * symmetries.len() as i32,
+            layouts,
             metric,
             upper_bound: NO_SOLUTION,
             meeting: None,
             walks: WalkLengths::NONE,
             siblings: Vec::new(),
-            pushes: vec![(Cell::WALL, Direction::Left); most_pushes + 1],
-            children: vec![NewNode::default(); WAITING_CHILDREN + most_pushes],
-            child_count: 0,
+            children: Children::new(problems[0].origin.len() * maze.directions.len()),
             maze,
         })))
-    }
-
-    #[inline(always)]
-    fn boxes(&self, layout: Cells<K>) -> Cells<W> {
-        layout.into_iter().map(|bit| self.cells[bit.index()]).collect()
     }
 
     #[inline]
@@ -196,7 +185,8 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
     fn bound(&self) -> Rank {
         match self.sides.each_ref().map(|side| &side.open) {
             [forward, backward] if forward.len > 0 && backward.len > 0 => {
-                (((forward.layer + backward.layer).max(0) as u32).div_ceil(2), 0)
+                let layers = (forward.layer + backward.layer).max(0) as u32;
+                (layers.div_ceil(self.layers_per_unit as u32), 0)
             }
             _ => NO_SOLUTION,
         }
@@ -210,7 +200,8 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         meter: &mut Meter,
         incumbent: &Incumbent,
     ) -> Result<(), Halt> {
-        let OpenNode { layout, tag, .. } = node;
+        let OpenNode { layout, player, set_size, .. } = node;
+        let tag = Tag::new([Way::Push, Way::Pull][self.turn], Cell(player.into()), None);
         let (mut own, siblings) = (None, &mut self.siblings);
         siblings.clear();
         self.table.each_node(layout, |place, other, g| {
@@ -220,12 +211,12 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 own = Some((place, other, g));
             }
         });
-        meter.spend(20);
+        meter.spend(45);
         let Some((place, tag, g)) = own else { return Ok(()) };
         if g >> 16 > MAX_COUNT || g & 0xffff > MAX_COUNT {
             return Err(Halt::Overflow);
         }
-        let state = State { boxes: self.boxes(layout), player: tag.player() };
+        let state = State { boxes: self.layouts.boxes(layout), player: tag.player() };
         let (region, (step, _)) = (self.measure_walks(&state), self.edge_costs());
         meter.spend(3 * self.maze.flood_ticks());
 
@@ -253,9 +244,10 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             }
         }
         let side = &mut self.sides[self.turn];
-        if !is_known {
-            is_dead = side.is_dead(&state, region, self.table.nodes > self.thorough_from, meter);
-        }
+        is_dead = is_dead
+            || !is_dominated && side.dead_sets.occur_in((layout, region), set_size, meter)
+            || !is_known
+                && side.is_dead(&state, region, self.table.nodes > self.thorough_from, meter);
         self.table.close(place, is_dead);
         if is_dead || is_dominated {
             return Ok(());
@@ -265,80 +257,8 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             cost: g >> 16,
             estimate: self.bound().0.saturating_sub(g >> 16),
         });
-        self.expand(node, &state, region, g, meter);
+        self.expand(layout, &state, region, g, meter);
         meter.nodes += 1;
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn expand(
-        &mut self,
-        OpenNode { layout, pushes, .. }: OpenNode<K>,
-        state: &State<W>,
-        region: Cells<W>,
-        g: PathCost,
-        meter: &mut Meter,
-    ) {
-        let (maze, (step, push)) = (&*self.maze, self.edge_costs());
-        // The first layer from which no solution can beat the incumbent.
-        let first_count = i64::from(self.upper_bound.0) + i64::from(self.upper_bound.1 > 0);
-        let cut_off = 2 * first_count - 1 - i64::from(self.sides[1 - self.turn].open.layer);
-        let side = &mut self.sides[self.turn];
-        let (way, free) = (side.pruner.problem.way, maze.floor - state.boxes);
-        let base = side.open.layer - i32::from(side.heights[state.player]);
-        let movers = side.pruner.allowed_by_alleys(state.boxes);
-        // Whether a push exists, or a child is kept, cannot be predicted. So each is written to its
-        // list anyway, and only the count depends on the test.
-        let (mut allowed, mut count) = (PushSet::NONE, 0);
-        maze.each_direction(
-            #[inline(always)]
-            |direction| {
-                let boxes = movers & side.live_pushes[direction];
-                allowed.set(direction, maze.steppable(way, boxes, direction, region, free));
-            },
-        );
-        for from in allowed.boxes {
-            maze.each_direction(
-                #[inline(always)]
-                |direction| {
-                    self.pushes[count] = (from, direction);
-                    count += usize::from(allowed[direction].contains(from));
-                },
-            );
-        }
-        let first = self.child_count;
-        for &(from, direction) in &self.pushes[..count] {
-            let effect = *side.effect(from, direction);
-            let edge_cost = step * self.walks.to(effect.stand) + push;
-            let layer = base + 2 * (edge_cost >> 16) as i32 + i32::from(effect.potential_change);
-            let boxes = state.boxes.without(from).with(effect.to);
-            let next = State { boxes, player: effect.end };
-            if i64::from(layer) >= cut_off || side.pruner.is_fatal(&next, effect.to) {
-                continue;
-            }
-            let (layout, tag) = (layout ^ effect.flips, Tag::new(way, effect.end, Some(direction)));
-            let hash = hash(layout);
-            self.table.prefetch(hash);
-            self.children[self.child_count] =
-                NewNode { layout, hash, g: g + edge_cost, layer, tag, pushes: pushes + 1 };
-            self.child_count += 1;
-        }
-        meter.spend(30 + 25 * (self.child_count - first) as u64);
-    }
-
-    /// Stores and opens the children that wait. They belong to later rows than their parents, so none
-    /// is missed while that row lasts.
-    #[inline(always)]
-    fn store_children(&mut self) -> Result<(), Halt> {
-        let mut kept = 0;
-        for at in 0..std::mem::take(&mut self.child_count) {
-            let child = self.children[at];
-            self.children[kept] = child;
-            kept += usize::from(self.table.store(child.layout, child.hash, child.tag, child.g)?);
-        }
-        for &NewNode { layout, layer, tag, pushes, .. } in &self.children[..kept] {
-            self.sides[self.turn].open.push(layer, OpenNode { layout, tag, pushes })?;
-        }
         Ok(())
     }
 
@@ -346,8 +266,12 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
     #[inline(always)]
     fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
         while meter.is_running() && self.bound() < self.upper_bound {
-            let upper_bound = self.upper_bound;
-            while self.child_count < WAITING_CHILDREN
+            if self.set_schedule.is_due() {
+                self.set_schedule.advance(&mut self.sides, &self.layouts, meter)?;
+                continue;
+            }
+            let (upper_bound, ticks) = (self.upper_bound, meter.ticks);
+            while !self.children.are_enough()
                 && self.upper_bound == upper_bound
                 && meter.is_running()
                 && let Some(node) =
@@ -356,7 +280,8 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 self.close_node(node, meter, incumbent)?;
             }
             self.store_children()?;
-            if !self.sides[self.turn].open.next_row() {
+            self.set_schedule.wait(meter.ticks - ticks);
+            if !self.sides[self.turn].open.next_row(|soon| self.table.prefetch(hash(soon.layout))) {
                 self.sides[self.turn].open.next_layer()?;
                 // The side with fewer open nodes goes on. Pulls run fewer tests, so they count for less.
                 let [forward, backward] = self.sides.each_ref().map(|side| side.open.len);
@@ -377,7 +302,10 @@ impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
             || self.advance(meter, incumbent),
         );
         if let Some(meeting) = self.meeting.take() {
-            let path = self.path_through(meeting).unwrap_or_default();
+            let mut path = self.path_through(meeting).unwrap_or_default();
+            if self.layouts.is_symmetric() {
+                align_images((&self.maze, Way::Push), &self.layouts.symmetries, &mut path, meter)?;
+            }
             incumbent.offer(self.sides[0].pruner.problem.moves_along(&path, meter)?);
         }
         // An expansion that memory cut short has lost nodes, so nothing new is proven.

@@ -5,19 +5,20 @@
 
 use std::collections::VecDeque;
 
-use super::table::Tag;
 use crate::engine::board::Cells;
 use crate::engine::budget::{Halt, MemoryLimit};
 use crate::engine::store::Arena;
 
-/// Cache misses overlap only if they are asked for together.
-const BATCH: usize = 8;
+/// A node is announced so many nodes before its turn, which hides its cache miss.
+const LOOKAHEAD: usize = 8;
 
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 pub(super) struct OpenNode<const K: usize> {
     pub layout: Cells<K>,
-    pub tag: Tag,
+    pub player: u8,
+    /// The node contains no dead set of up to so many boxes.
+    pub set_size: u8,
     pub pushes: u16,
 }
 
@@ -65,14 +66,12 @@ impl<const K: usize> OpenList<K> {
         self.rows[row].push(node).map(drop)
     }
 
-    /// The next node of the current row. Now and then, `announce` is shown several that follow.
+    /// The next node of the current row. `announce` is shown one that follows.
     #[inline]
     pub fn pop(&mut self, announce: impl Fn(&OpenNode<K>)) -> Option<OpenNode<K>> {
         let row = self.rows.get_mut(self.row)?;
         let last = *row.last()?;
-        if row.len().is_multiple_of(BATCH) {
-            row.iter().rev().skip(BATCH / 2).take(BATCH).for_each(announce);
-        }
+        row.iter().nth_back(LOOKAHEAD).into_iter().for_each(announce);
         row.truncate(row.len() - 1);
         self.len -= 1;
         Some(last)
@@ -80,9 +79,10 @@ impl<const K: usize> OpenList<K> {
 
     /// Goes on to the next row that has nodes. `false` if the layer has none.
     #[inline]
-    pub fn next_row(&mut self) -> bool {
+    pub fn next_row(&mut self, announce: impl Fn(&OpenNode<K>)) -> bool {
         while let Some(row) = self.rows.get_mut(self.row) {
             if !row.is_empty() {
+                row.iter().rev().take(LOOKAHEAD).for_each(announce);
                 return true;
             }
             if row.bytes() > 1 << 12 {

@@ -2,10 +2,10 @@
 
 use super::table::{PathCost, Tag};
 use super::{Bidirectional, Meeting};
-use crate::engine::board::{Cells, State, Way};
+use crate::engine::board::{Cells, Push, State, Way};
 
 impl<const W: usize, const K: usize> Bidirectional<W, K> {
-    /// The pushes that led to a node, last first, each as the forward state after it.
+    /// The pushes that led to a node, last first, each as an image of the forward state after it.
     fn retrace(
         &mut self,
         mut layout: Cells<K>,
@@ -16,11 +16,16 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         while let Some(direction) = tag.step(maze.directions) {
             let back = |cell| maze.next(cell, direction.opposite());
             let from = if way == Way::Push { tag.player() } else { back(back(tag.player())) };
-            let effect = *self.sides[way as usize].effect(from, direction);
-            let after = State { boxes: self.boxes(layout), player: effect.end };
-            layout ^= effect.flips;
-            let before = State { boxes: self.boxes(layout), player: effect.stand };
+            let Push { to, stand, end, .. } = maze.push(way, from, direction);
+            let after = State { boxes: self.layouts.boxes(layout), player: end };
+            let before = State { boxes: after.boxes.without(to).with(from), player: stand };
             path.push(if way == Way::Push { after } else { before });
+
+            let images = self.layouts.images(before.boxes);
+            let (lowest, symmetries) = self.layouts.lowest(&images);
+            let player = self.layouts.symmetries[symmetries.trailing_zeros() as usize][stand];
+            layout = lowest;
+            let before = State { boxes: self.layouts.boxes(layout), player };
             let (region, mut parent) = (self.measure_walks(&before), None);
             self.table.each_node(layout, |_, other, other_g| {
                 let walk = step * self.walks.to(other.player());
@@ -36,6 +41,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         Some(path)
     }
 
+    /// The states of the solution, each after the first as any of its images.
     pub(super) fn path_through(
         &mut self,
         Meeting { layout, mut halves }: Meeting<K>,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::dead_sets::DeadSets;
+use super::layouts::{Layouts, MOST_SYMMETRIES};
 use super::open_list::{OpenList, OpenNode};
 use super::potential::Potential;
 use super::table::{NodeTable, Tag, hash};
@@ -15,8 +17,9 @@ use crate::game::level::Direction;
 /// A push of a box on some cell in some direction.
 #[derive(Clone, Copy, Default)]
 pub(super) struct PushEffect<const K: usize> {
-    /// The bits of a layout that it changes.
+    /// The bits of a layout that it changes, and the one of those that it sets.
     pub flips: Cells<K>,
+    pub arrival: Cells<K>,
     pub to: Cell,
     pub stand: Cell,
     pub end: Cell,
@@ -28,26 +31,29 @@ pub(super) struct Side<const W: usize, const K: usize> {
     pub pruner: Pruner<W>,
     pub open: OpenList<K>,
     /// The live pushes, less those that are on no solution.
-    pub live_pushes: PushSet<W>,
-    /// For each direction and cell.
-    effects: Vec<PushEffect<K>>,
+    live_pushes: PushSet<W>,
+    pub dead_sets: DeadSets<W, K>,
+    /// By the [number](Side::number) of a push.
+    pub effects: Vec<PushEffect<K>>,
+    /// The tag of the node that a push leads to, under each symmetry.
+    pub tags: Vec<[Tag; MOST_SYMMETRIES]>,
     directions: usize,
     /// The player's term of the potential. Both terms have the sign that suits this direction.
     pub heights: CellMap<i16>,
 }
 
-/// The terms of the potential are differences of distances on a board of at most 256 cells, so 16
-/// bits are ample. One that wrapped round would misplace nodes and so falsify the bound: hence the check.
+/// The terms of the potential are sums of a few differences of distances on a board of at most 256
+/// cells, so 16 bits are ample. One that wrapped round would misplace nodes and so falsify the bound: hence the check.
 fn narrowed(term: i32) -> Result<i16, Halt> {
     term.try_into().map_err(|_| Halt::Overflow)
 }
 
 impl<const W: usize, const K: usize> Side<W, K> {
-    /// Enters the roots in the table. `bits` gives each live cell's bit in a layout.
+    /// Enters the roots in the table.
     pub fn new(
         problem: &Arc<Problem<W>>,
         potential: &Potential<'_, W>,
-        bits: &CellMap<Cell>,
+        layouts: &Layouts<K>,
         settings: &Settings,
         table: &mut NodeTable<K>,
     ) -> Result<Self, Halt> {
@@ -66,16 +72,24 @@ impl<const W: usize, const K: usize> Side<W, K> {
         };
         let live_pushes = PushSet::filtered(maze, problem.way, problem.live, &is_useful);
         let mut effects = vec![PushEffect::default(); maze.directions.len() * maze.size()];
+        let mut tags = vec![[Tag::default(); MOST_SYMMETRIES]; effects.len()];
         for push @ Push { direction, from, to, stand, end } in live_pushes.iter(maze, problem.way) {
             let (before, after) = terms(push).unwrap_or_default();
             let potential_change = narrowed(sign * (after - before) + i32::from(heights[end]))?;
-            let flips = Cells::of(bits[from]).with(bits[to]);
-            effects[from.index() * maze.directions.len() + direction as usize] =
-                PushEffect { flips, to, stand, end, potential_change };
+            let (flips, arrival) = (layouts.of([from, to]), layouts.of([to]));
+            let number = from.index() * maze.directions.len() + direction as usize;
+            effects[number] = PushEffect { flips, arrival, to, stand, end, potential_change };
+            tags[number][0] = Tag::new(problem.way, end, Some(direction));
+            for (tag, map) in tags[number].iter_mut().zip(&layouts.symmetries).skip(1) {
+                let image = maze.pushes_from(problem.way, map[from]).find(|it| it.to == map[to]);
+                *tag = Tag::new(problem.way, map[end], image.map(|it| it.direction));
+            }
         }
 
-        let players =
-            problem.player.map_or(maze.spread(problem.origin) - problem.origin, Cells::of);
+        let players = match problem.player {
+            Some(start) => layouts.symmetries.iter().map(|map| map[start]).collect(),
+            None => maze.spread(problem.origin) - problem.origin,
+        };
         let layer_of = |player| {
             let terms = problem.origin.into_iter().map(|cell| potential.of_box(cell, player));
             Some((sign * terms.sum::<Option<i32>>()? + i32::from(heights[player]), player))
@@ -83,14 +97,22 @@ impl<const W: usize, const K: usize> Side<W, K> {
         let roots: Vec<_> = players.into_iter().filter_map(layer_of).collect();
         let lowest = roots.iter().map(|&(layer, _)| layer).min().unwrap_or(0);
         let mut open = OpenList::new(lowest, &problem.memory);
-        let layout = problem.origin.into_iter().map(|cell| bits[cell]).collect();
+        let layout = layouts.of(problem.origin);
         for (layer, player) in roots {
             let tag = Tag::new(problem.way, player, None);
             table.store(layout, hash(layout), tag, 0)?;
-            open.push(layer, OpenNode { layout, tag, pushes: 0 })?;
+            open.push(layer, OpenNode { layout, player: player.0 as u8, set_size: 0, pushes: 0 })?;
         }
-        let pruner = Pruner::new(problem, settings);
-        Ok(Self { pruner, open, live_pushes, effects, directions: maze.directions.len(), heights })
+        Ok(Self {
+            pruner: Pruner::new(problem, settings),
+            dead_sets: DeadSets::new(effects.len(), &problem.memory),
+            directions: maze.directions.len(),
+            open,
+            live_pushes,
+            effects,
+            tags,
+            heights,
+        })
     }
 
     /// Runs the cheapest of the costly tests, or all but the assignment.
@@ -115,8 +137,22 @@ impl<const W: usize, const K: usize> Side<W, K> {
         self.pruner.is_dead(state, [region, moved], meter)
     }
 
-    #[inline]
-    pub fn effect(&self, from: Cell, direction: Direction) -> &PushEffect<K> {
-        &self.effects[from.index() * self.directions + direction as usize]
+    /// The `movers` among the `boxes` that have a useful push in a direction.
+    #[inline(always)]
+    pub fn steppable(
+        &self,
+        movers: Cells<W>,
+        boxes: Cells<W>,
+        direction: Direction,
+        region: Cells<W>,
+    ) -> Cells<W> {
+        let problem = &*self.pruner.problem;
+        let (movers, free) = (movers & self.live_pushes[direction], problem.maze.floor - boxes);
+        problem.maze.steppable(problem.way, movers, direction, region, free)
+    }
+
+    #[inline(always)]
+    pub fn number(&self, from: Cell, direction: Direction) -> usize {
+        from.index() * self.directions + direction as usize
     }
 }

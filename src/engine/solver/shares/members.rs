@@ -80,12 +80,12 @@ pub(crate) const MEMBERS: &[Row] = {
     use Phase::{Diversify, Improve, Prove, Seek, Support, TieBreak};
     &[
         // On a small board nothing proves faster.
-        row("bidirectional A*", Bidirectional, Prove, |_| 160, |it| it.has_bidirectional().then_some(0)),
+        row("bidirectional A*", Bidirectional, Prove, |_| 240, |it| it.has_bidirectional().then_some(0)),
         // Many levels are far easier from one end than from the other. In the default metric, pushes
         // alone are much cheaper to prove, and their answer bounds the search for moves.
-        row("A*", AStar(Forward), Prove, |it| it.a_star_share(), |it| it.late_move_proof().or(it.first_proof())),
+        row("A*", AStar(Forward), Prove, |it| it.a_star_share(120), |it| it.late_move_proof().or(it.first_proof())),
         row("A* on the tie-break", AStar(Forward), TieBreak, |_| 80, |it| it.first_proof()),
-        row("backward A*", AStar(Backward), Prove, |it| it.a_star_share(), |it| it.late_move_proof().or(it.later_proof())),
+        row("backward A*", AStar(Backward), Prove, |it| it.a_star_share(60), |it| it.late_move_proof().or(it.later_proof())),
         row("backward A* on the tie-break", AStar(Backward), TieBreak, |_| 80, |it| it.later_proof()),
         // These give the best bounds on full-size levels, and the solutions that meet them.
         row("the relaxed proof", Relaxed(Forward), Prove, |_| 60, |it| it.push_proof()),
@@ -170,10 +170,10 @@ impl Situation<'_> {
     }
 
     /// On a board of middling size the area tables of A* soon cover whole rooms, which shortens some
-    /// long proofs greatly.
-    fn a_star_share(&self) -> u64 {
+    /// long proofs greatly. Of the proofs of moves, forward A* finishes far more than backward A* does.
+    fn a_star_share(&self, for_moves: u64) -> u64 {
         match self.late_move_proof() {
-            Some(_) => 80,
+            Some(_) => for_moves,
             None if self.has_layout_bits(28..=45) => 50,
             None => 10,
         }
@@ -420,6 +420,9 @@ impl Chosen {
             _ => (vec![lazy(None)], share),
         };
         let pace = match kind {
+            Kind::Bidirectional | Kind::AStar(_) if situation.late_move_proof().is_some() => {
+                Pace::MoveProof
+            }
             Kind::Bidirectional => Pace::Proof { spared_nodes: 0 },
             Kind::AStar(_) | Kind::Plain(_) => {
                 Pace::Proof { spared_nodes: parameters::overtaken_nodes() }

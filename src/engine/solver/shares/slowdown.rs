@@ -13,6 +13,9 @@ pub(crate) enum Pace {
     Proof {
         spared_nodes: u64,
     },
+    /// Of the proofs of moves on a small board, the one with the highest bound nearly always finishes
+    /// first. So the others get far less, after a short trial.
+    MoveProof,
     /// A strategy on a board that the greedy searches can exhaust gets less after a trial.
     OnTrial,
     /// Packing gets less each time it has worked for so many more ticks.
@@ -50,6 +53,10 @@ impl Pace {
             (Self::Proof { spared_nodes }, Standing::Overtaken) => {
                 factor(stored > spared_nodes, parameters::overtaken_slowdown())
             }
+            (Self::MoveProof, Standing::Overtaken) => factor(
+                ticks > parameters::move_proof_trial_ticks(),
+                parameters::overtaken_move_proof_slowdown(),
+            ),
             (_, Standing::Relaxed { ticks, is_overtaken, is_first_over }) => {
                 let is_on_trial = is_overtaken || ticks < parameters::relaxed_trial_ticks();
                 // If its first search is over too, the proof from the other end has mostly got there first.

@@ -284,6 +284,26 @@ fn on_symmetric_goals() {
 }
 
 #[test]
+fn on_symmetric_levels() {
+    assert_all_took_part(&check_members(10, &[Family::Symmetric], 200));
+}
+
+/// The rules that only bidirectional A* has get more runs than the mixed families give them.
+#[test]
+fn bidirectional_search_is_exact_with_dead_sets_and_symmetry() {
+    let (mut random, mut solvable) = (Random::new(11), 0);
+    for family in [Family::Symmetric, Family::Symmetric, Family::Scattered].iter().cycle().take(120)
+    {
+        let (level, metric) = (family.draw(&mut random), METRICS[random.below(4)]);
+        let drawn = Trial::draw(&mut random, (Kind::Bidirectional, metric), metric, Rules::Push);
+        let trial = Trial { rules: RuleSet::ALL, is_prepared: true, ..drawn };
+        let has_reached = trial.check(&level, brute_force(&level, Rules::Push, metric));
+        solvable += usize::from(has_reached.unwrap_or_else(|_| panic!("{}", trial.shrink(level))));
+    }
+    assert!(solvable >= 20, "{solvable}");
+}
+
+#[test]
 fn on_gates() {
     assert_all_took_part(&check_members(5, &[Family::Gate], 300));
 }
