@@ -190,6 +190,16 @@ impl Meter {
         Self::new(u64::MAX, u64::MAX, Stop::default())
     }
 
+    /// Does some work for which the slice ends after at most so many more ticks.
+    pub fn within<T>(&mut self, ticks: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let max_ticks = self.max_ticks;
+        self.max_ticks = max_ticks.min(self.ticks.saturating_add(ticks));
+        let result = work(self);
+        // A run that must stop has ended the slice for good.
+        self.max_ticks = if self.max_ticks == 0 { 0 } else { max_ticks };
+        result
+    }
+
     /// A meter for work that does not count towards this slice, but stops with the run.
     pub fn aside(&self) -> Self {
         Self::new(u64::MAX, u64::MAX, self.stop.clone())

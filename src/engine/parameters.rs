@@ -343,7 +343,7 @@ parameters! {
     ticks_between_offers = 50_000_000;
     /// The percentage of the optimizer's work that goes to annealing. Sweeps find the changes that
     /// need several boxes at once.
-    annealing_percent = 60;
+    annealing_percent = 80;
     /// The ticks for each push of the first cooling, which takes only the plainest gains.
     first_cooling_ticks = 10_000;
     /// Up to so many ticks for each push, a cooling has the least heat, and the next is three times as long.
@@ -351,14 +351,17 @@ parameters! {
     /// Each later cooling is this much longer than the last. A run's limit wastes half of its last one.
     cooling_growth_percent = 45;
     /// The least first temperature, in 256ths of a step.
-    least_heat = 280;
+    least_heat = 300;
     /// A hotter cooling would spend most of its work on undoing its own harm.
-    most_heat = 750;
+    most_heat = 900;
     /// A cooling ends at this percentage of its first temperature.
     last_heat_percent = 10;
+    /// A cooling goes on from the last one's end if that is at most so much worse than the best solution. Beginning
+    /// at the best each time would keep to one valley.
+    drift_percent = 2;
     /// When pushes count first, annealing weighs each as so many steps.
     steps_per_push = 8;
-    /// The detours that are tried where a run begins. The rest of a long run gets about as many.
+    /// The detours that are tried where a run begins. The rest of a long run gets about twice as many.
     detours_per_run = 3;
     /// The percentage of detours that begin by putting runs off. Those gain most often, and cost most.
     postponing_percent = 15;
@@ -367,15 +370,26 @@ parameters! {
     /// A detour follows the course for so many runs, times 1, 2, 4 or 8. The far changes matter most.
     detour_runs = 28;
     /// On its way, a detour may lose up to so many steps more than it may in the end.
-    detour_slack = 12;
+    detour_slack = 10;
     /// A detour may have up to so many more strays than its kick has made.
-    extra_strays = 3;
+    extra_strays = 2;
     /// The percentage of runs before which a detour with several strays tries to bring one to a hole.
     settling_percent = 50;
     /// A spoilt run is left out after so many attempts at something else.
     mending_tries = 2;
     /// The search for a route has so many nodes for each step between its ends. Most that need more would fail.
     route_nodes_per_step = 10;
+
+    /// The percentage of the optimizer's work that goes to exact windows. They find few gains, which the rest misses.
+    exact_percent = 10;
+    /// They begin once the rest has had so many ticks for each push. Until then its gains come far cheaper.
+    exact_delay_per_push = 100_000;
+    /// The budget of a window in the first pass, which suffices for about four runs.
+    first_exact_ticks = 300_000;
+    /// The budget grows so much from one pass to the next.
+    exact_growth_percent = 50;
+    /// A window is given up at so many times its budget.
+    exact_overrun = 4;
 
     /// The optimizer's gains are first reviewed after this much work for each push: some narrow sweeps.
     stall_ticks_per_push = 30_000;

@@ -22,7 +22,7 @@ pub(crate) struct Problem<const W: usize> {
     pub analysis: Arc<Analysis<W>>,
     /// Where the boxes begin.
     pub origin: Cells<W>,
-    /// Where the player begins. A backward problem may begin anywhere.
+    /// Where the player begins. A backward problem may begin anywhere, unless the forward one has a finish.
     pub player: Option<Cell>,
     reversed: OnceLock<Arc<Self>>,
     alleys: OnceLock<Alleys<W>>,
@@ -75,6 +75,27 @@ impl<const W: usize> Problem<W> {
         Ok(Self::new(Arc::new(analysis), origin, Some(player)))
     }
 
+    /// The problem of pushing the boxes of a position to some targets, within a zone. The player must
+    /// end on the `finish`, if there is one.
+    pub fn between(
+        maze: Maze<W>,
+        State { boxes, player }: State<W>,
+        (targets, finish): (Cells<W>, Option<Cell>),
+        zone: Cells<W>,
+        memory: &MemoryLimit,
+        meter: &mut Meter,
+    ) -> Arc<Self> {
+        let (cells, zone) = (Vec::from_iter(targets), &|cell| zone.contains(cell));
+        let query =
+            DistanceQuery { finish, zone, ..DistanceQuery::new(Way::Push, Some(player), &cells) };
+        let distances =
+            Arc::new(Distances::new(&maze, &query).tabulate(cells.len(), memory, meter));
+        let mut analysis =
+            Analysis::new(Arc::new(maze), Way::Push, boxes.len(), targets, distances, memory);
+        analysis.finish = finish;
+        Self::new(Arc::new(analysis), boxes, Some(player))
+    }
+
     /// The same problem, on a [private copy](Analysis::private_copy) of the analysis.
     pub fn private_copy(&self) -> Arc<Self> {
         Self::new(Arc::new(self.analysis.private_copy()), self.origin, self.player)
@@ -106,7 +127,7 @@ impl<const W: usize> Problem<W> {
         let player = self.player.filter(|_| self.is_reversible())?;
         Some(self.reversed.get_or_init(|| {
             let analysis = self.analysis.reversed(self.origin, player, meter);
-            Self::new(Arc::new(analysis), self.targets, None)
+            Self::new(Arc::new(analysis), self.targets, self.finish)
         }))
     }
 
@@ -165,7 +186,7 @@ impl<const W: usize> Problem<W> {
 
     /// Moves the one box that differs in the fewest pushes. A single push that leaves the player on
     /// the state's very cell is preferred, since that is what a search that counts walks has made.
-    fn pushes_along(
+    pub fn pushes_along(
         &self,
         states: &[State<W>],
         meter: &mut Meter,

@@ -157,7 +157,8 @@ impl<const W: usize> Analysis<W> {
         }
     }
 
-    /// The distances to each open target, with everything but `open` walled up.
+    /// The distances to each open target, with everything but `open` walled up. With a height, boxes
+    /// also keep to the live cells.
     pub fn measure(
         &self,
         open: Cells<W>,
@@ -167,7 +168,8 @@ impl<const W: usize> Analysis<W> {
     ) -> Distances {
         let (targets, open) = (Vec::from_iter(self.targets & open), &|cell| open.contains(cell));
         let plain = DistanceQuery::new(self.way, Some(player), &targets);
-        let query = DistanceQuery { open, finish: self.finish, height, ..plain };
+        let zone = &|cell| height.is_none() || self.live.contains(cell);
+        let query = DistanceQuery { open, zone, finish: self.finish, height, ..plain };
         Distances::new(&self.maze, &query).tabulate(targets.len(), &self.memory, meter)
     }
 

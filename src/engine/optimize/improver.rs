@@ -1,10 +1,11 @@
-//! Anneals the best solution and sweeps it with passes, in turn, and offers what those find.
+//! Anneals the best solution, sweeps it with passes and solves its windows exactly, in turn, and offers what those find.
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
 use super::anneal::Annealer;
+use super::exact::ExactWindows;
 use super::heuristic::Heuristic;
 use super::push_list::{PushList, Replay};
 use super::splice::{BYTES_PER_SEGMENT, Segment, cheapest};
@@ -78,6 +79,8 @@ pub(super) struct Improver {
     annealer: Option<Annealer>,
     /// The annealer's seed, unless the level or the ranking does not suit it, or memory has run short.
     annealing_seed: Option<u64>,
+    /// `None` if the rules or the ranking do not suit them.
+    exact: Option<ExactWindows>,
 }
 
 impl Improver {
@@ -88,11 +91,13 @@ impl Improver {
         rivals: &Arc<Mutex<Plans>>,
     ) -> Self {
         let floor = CellGraph::new(&incumbent.level, incumbent.rules);
-        let anneals =
-            Annealer::suits(&floor, memory) && !incumbent.ranking.starts_with(Count::BoxLines);
+        let is_by_metric = !incumbent.ranking.starts_with(Count::BoxLines);
+        let anneals = Annealer::suits(&floor, memory) && is_by_metric;
+        let has_windows = incumbent.rules == Rules::Push && is_by_metric;
         Self {
             sweep_ticks: 0,
             annealer: None,
+            exact: has_windows.then(|| ExactWindows::new(incumbent.metric, memory)),
             annealing_seed: anneals.then_some(seed),
             way: if incumbent.rules == Rules::Push { Way::Push } else { Way::Pull },
             goals: floor.cells_at(incumbent.level.goals()),
@@ -273,6 +278,23 @@ impl Improver {
         Ok(true)
     }
 
+    /// Whether exact windows have had less than their share. They wait until the cheaper gains are made.
+    fn is_window_due(&self, plan: &PushList) -> bool {
+        let others = self.sweep_ticks + self.annealer.as_ref().map_or(0, |it| it.ticks);
+        let (percent, pushes) = (parameters::exact_percent(), plan.pushes.len() as u64);
+        self.exact.as_ref().is_some_and(|it| it.ticks * (100 - percent) < others * percent)
+            && others >= pushes * parameters::exact_delay_per_push()
+            && self.sweep.is_none()
+    }
+
+    fn search_window(&mut self, meter: &mut Meter) -> Result<(), Halt> {
+        if let (Some(exact), Some(plan)) = (&mut self.exact, &self.plan) {
+            let better = exact.advance(&self.floor, plan, meter)?;
+            self.replay = better.map(|plan| Replay::new(&self.floor, plan));
+        }
+        Ok(())
+    }
+
     /// Runs a pass for a slice. `false` if there is nothing more to try.
     fn search(&mut self, mut pass: Pass, meter: &mut Meter) -> Result<bool, Halt> {
         let Some(sweep) = &mut self.sweep else { return Ok(true) };
@@ -338,8 +360,12 @@ impl Improver {
         } else if let Some(annealer) = self.annealer.as_mut().filter(|it| it.is_cooling()) {
             let plans = annealer.advance(meter)?;
             self.absorb(&plans, meter)?;
+        } else if self.exact.as_ref().is_some_and(ExactWindows::is_within_window) {
+            self.search_window(meter)?;
         } else if self.has_news(incumbent) {
             return self.absorb_best(meter, incumbent);
+        } else if self.plan.as_ref().is_some_and(|plan| self.is_window_due(plan)) {
+            self.search_window(meter)?;
         } else {
             let Some(plan) = self.plan.clone() else { return Ok(false) };
             if self.sweep.is_some() || !self.begin_cooling(&plan, meter, incumbent)? {
@@ -376,6 +402,8 @@ impl Improver {
     pub fn statistics(&self) -> Statistics {
         let (stored, bytes) = self.pass.as_ref().map_or((0, 0), |it| (it.stored(), it.bytes()));
         let bytes = bytes + self.annealer.as_ref().map_or(0, Annealer::bytes);
-        Statistics { stored: stored as u64, bytes: bytes as u64, ..Statistics::default() }
+        let window = self.exact.as_ref().map(ExactWindows::statistics).unwrap_or_default();
+        let (stored, bytes) = (stored as u64 + window.stored, bytes as u64 + window.bytes);
+        Statistics { stored, bytes, ..Statistics::default() }
     }
 }

@@ -1,14 +1,15 @@
 //! Makes a solution shorter. Nothing here proves anything, and the referee replays every gain.
 //!
-//! The optimizer proper is `improver`, which runs `anneal`ing and `vicinity` search in turn, and
-//! `splice`s their results. It does not depend on the width of a set of cells, so it is compiled once. `neighbourhoods` gives it
-//! new solutions to work on, which `rebuild` and `fresh` make by feature-space search.
+//! The optimizer proper is `improver`, which runs `anneal`ing, `vicinity` search and `exact` windows in turn, and
+//! `splice`s their results. It does not depend on the width of a set of cells, so it is compiled once.
+//! `neighbourhoods` gives it new solutions to work on, which `rebuild` and `fresh` make by feature-space search.
 
 mod anchors;
 mod anneal;
 mod beam;
 mod builder;
 mod elites;
+mod exact;
 mod fewer_pushes;
 mod freeze;
 mod fresh;

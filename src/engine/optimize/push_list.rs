@@ -90,6 +90,13 @@ impl PushList {
         last.map_or(self.player, |push| floor.push(self.way, push.from, push.direction).end)
     }
 
+    /// The push that follows so many runs from `start` on, or the number of pushes if there is none.
+    pub fn after_runs(&self, floor: &CellGraph, start: usize, runs: usize) -> usize {
+        let changes_box = |&at: &usize| self.pushes[at - 1].to(floor) != self.pushes[at].from;
+        let changes = (start + 1..self.pushes.len()).filter(changes_box);
+        std::iter::once(start).chain(changes).nth(runs).unwrap_or(self.pushes.len())
+    }
+
     /// The layout after so many pushes.
     pub fn layout_after(&self, floor: &CellGraph, pushes: usize) -> Walker {
         let mut layout = Walker::new(floor, &self.boxes);

@@ -304,7 +304,8 @@ impl<const W: usize> Factory for Plain<W> {
     }
 
     fn bidirectional(&self, metric: Metric, settings: &Settings, meter: &mut Meter) -> Built {
-        bidirectional::task(&self.problem, metric, settings, meter)
+        Ok(bidirectional::search(&self.problem, metric, settings, meter)?
+            .map(|search| search as Box<dyn Task>))
     }
 
     fn dead_groups(&self, heading: Heading, size: usize, meter: &mut Meter) -> Built {

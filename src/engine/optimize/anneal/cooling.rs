@@ -65,8 +65,10 @@ impl Cooling {
                 parameters::detours_per_run()
             }
             false => {
-                let odds = if push.walk > 0 { 8 } else { 3 };
-                u64::from(terrain.random.u32(..self.run_length.max(6)) < odds)
+                // A run is split most easily where it turns.
+                let (detours, length) =
+                    (if push.walk > 0 { 16 } else { 6 }, self.run_length.max(6));
+                u64::from((detours + terrain.random.u32(..length)) / length)
             }
         };
         for _ in 0..detours {
@@ -89,7 +91,9 @@ impl Cooling {
     /// The most that a detour may lose: the temperature times an exponential variate (Metropolis's rule).
     fn draw_limit(&self, terrain: &mut Terrain) -> i32 {
         let fall = self.heat * (100 - parameters::last_heat_percent()) / 100;
-        let temperature = self.heat - fall * (self.ticks >> 10) / ((self.length >> 10) + 1);
+        // The fall slows down, which leaves more work for the cold at which a solution settles.
+        let left = 1024_u64.saturating_sub(1024 * (self.ticks >> 10) / ((self.length >> 10) + 1));
+        let temperature = self.heat - fall + fall * left * (1024 + left) / (2 << 20);
         // The logarithm is linear between powers of two, and has eight binary places.
         let uniform = terrain.random.u32(1..);
         let zeros = uniform.leading_zeros();

@@ -3,7 +3,8 @@
 //!
 //! Meanwhile some boxes are *strays*, which stand where the course has none, and as many cells are
 //! *holes*, which lack the course's box. A run of the course that the strays and holes spoil is
-//! made by another route, with another box, to another cell, or not at all.
+//! made by another route, with another box, to another cell, or not at all. A detour may also *pause*
+//! within a run, to see to a stray that the player passes.
 
 use std::ops::Range;
 
@@ -14,6 +15,9 @@ use super::ground::{ANYWHERE, Ground, Stride};
 use super::router::{Errand, Router, STEP_COST};
 use crate::engine::board::{Cell, CellMap};
 use crate::engine::parameters;
+
+/// Bringing one of several strays to a hole adds fewer steps than these to the walks.
+const SETTLING_STEPS: i32 = 12;
 
 /// What all the detours of a level share.
 pub(super) struct Terrain {
@@ -302,15 +306,21 @@ impl<'a> Detour<'a> {
         }
     }
 
+    /// Where the player begins and ends the pushes that were put off, and what those cost without the walk to them.
+    #[inline]
+    fn postponed_trip(&self) -> ([Cell; 2], i32) {
+        let pushes = &self.course.strides[self.postponed.clone()];
+        let (first, last) = (pushes[0], pushes[pushes.len() - 1]);
+        let cost: i32 = pushes.iter().map(|it| self.cost(it)).sum();
+        ([first.stand, last.end], cost - STEP_COST * i32::from(first.walk))
+    }
+
     /// Looks for a junction here, by making the pushes that were put off.
     fn try_postponed(&mut self) {
         let (pushes, onward) =
             (&self.course.strides[self.postponed.clone()], self.course.strides[self.next].stand);
-        let (first, last) = (pushes[0], pushes[pushes.len() - 1]);
-        let inner =
-            pushes.iter().map(|it| self.cost(it)).sum::<i32>() - STEP_COST * i32::from(first.walk);
-        let seams =
-            self.ground.distance(self.player, first.stand) + self.ground.distance(last.end, onward);
+        let ([first, last], inner) = self.postponed_trip();
+        let seams = self.ground.distance(self.player, first) + self.ground.distance(last, onward);
         let (mut left, mut player) = (self.allowance(self.next), self.player);
         self.ground.ticks += 10 + pushes.len() as u64;
         if inner + STEP_COST * (seams - 4) > left {
@@ -379,7 +389,55 @@ impl<'a> Detour<'a> {
         Some(())
     }
 
-    /// Looks for junctions before the course's next run, and then gets past that run. `None` if the detour is over.
+    /// The push among those of the course's next run, after its first, before which a trip from one cell to
+    /// another adds the fewest steps on the empty floor. Gives those steps too.
+    #[inline]
+    fn best_pause(&mut self, [first, last]: [Cell; 2], end: usize) -> Option<(i32, usize)> {
+        let (strides, ground) = (&self.course.strides, &mut *self.ground);
+        ground.ticks += 10 + 4 * (end - self.next) as u64;
+        let steps = |at: usize| {
+            ground.distance(first, strides[at - 1].end) + ground.distance(last, strides[at].stand)
+                - i32::from(strides[at].walk)
+        };
+        (self.next + 1..end).map(|at| (steps(at), at)).min()
+    }
+
+    /// The push before which the course's next run is best interrupted, if a junction there may be cheap enough.
+    fn pause_for_junction(&mut self, end: usize) -> Option<usize> {
+        let (trip, cost) = match (&self.buffers.strays[..], &self.buffers.holes[..]) {
+            _ if !self.postponed.is_empty() => self.postponed_trip(),
+            (&[stray], &[hole]) => {
+                ([stray, hole], self.router.push_cost * self.ground.distance(stray, hole))
+            }
+            _ => return None,
+        };
+        let (steps, at) = self.best_pause(trip, end)?;
+        (self.excess + cost + STEP_COST * (steps - 1) <= self.limit).then_some(at)
+    }
+
+    /// Brings one of several strays to a hole: now, or at a better place within the course's next run.
+    fn settle(&mut self) -> Option<()> {
+        let (strides, stray) = (&self.course.strides, self.any(|it| &it.strays));
+        let holes = [(); 2].map(|()| self.any(|it| &it.holes));
+        let hole = holes.into_iter().min_by_key(|&it| self.ground.distance(stray, it))?;
+        let push = strides[self.next];
+        let steps_now = self.ground.distance(stray, self.player)
+            + self.ground.distance(hole, push.stand)
+            - i32::from(push.walk);
+        if self.next < self.course.pushes()
+            && let Some((steps, at)) =
+                self.best_pause([stray, hole], self.course.run_end(self.next))
+            && steps < steps_now.min(SETTLING_STEPS)
+        {
+            self.follow(at);
+        }
+        let push = strides[self.next];
+        let most = STEP_COST * (i32::from(push.walk) + self.random.i32(0..SETTLING_STEPS))
+            + self.router.push_cost * self.ground.distance(stray, hole);
+        self.carry([stray, hole], push.stand, most)
+    }
+
+    /// Looks for junctions before the course's next run, and then gets past that run or to a pause within it. `None` if the detour is over.
     fn advance(&mut self) -> Option<()> {
         let (strides, next) = (&self.course.strides, self.next);
         let DetourBuffers { strays, holes, .. } = &*self.buffers;
@@ -398,19 +456,17 @@ impl<'a> Detour<'a> {
             }
         } else if is_single {
             self.try_route([stray, hole], next);
-        } else if self.random.u64(..100) < parameters::settling_percent() {
-            let (stray, hole) = (self.any(|it| &it.strays), self.any(|it| &it.holes));
-            let most = STEP_COST * (i32::from(strides[next].walk) + self.random.i32(0..12))
-                + self.router.push_cost * self.ground.distance(stray, hole);
-            if self.carry([stray, hole], strides[next].stand, most).is_some() {
-                return Some(());
-            }
+        } else if self.random.u64(..100) < parameters::settling_percent() && self.settle().is_some()
+        {
+            return Some(());
         }
+        let next = self.next;
         if next == self.course.pushes() {
             return None;
         }
         let end = self.course.run_end(next);
-        if self.follow(end).is_some() {
+        let pause = self.pause_for_junction(end);
+        if pause.and_then(|at| self.follow(at)).or_else(|| self.follow(end)).is_some() {
             return Some(());
         }
         let (from, to) = (strides[next].from, strides[end - 1].to);

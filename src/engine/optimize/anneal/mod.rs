@@ -31,8 +31,8 @@ use crate::game::level::{Cost, Metric};
 
 /// The table of distances would take too long to build for more cells.
 const MOST_CELLS: usize = 3000;
-/// For the course, the best course, the pushes of a detour and the plans handed over, with their slack.
-const BYTES_PER_PUSH: usize = 120;
+/// For the course, the best and the last course, the pushes of a detour and the plans handed over, with their slack.
+const BYTES_PER_PUSH: usize = 140;
 /// A plan of fewer pushes is swept before it is annealed.
 const SMALL_PLAN: usize = 50;
 
@@ -42,6 +42,8 @@ pub(super) struct Annealer {
     /// The cells on which a solution may leave its boxes.
     is_target: CellMap<bool>,
     cooling: Option<Cooling>,
+    /// The course with which the last cooling ended.
+    last_course: Option<Course>,
     /// The ticks for each push of the next cooling.
     ticks_per_push: u64,
     /// The work in all, and the total at which gains are next handed over.
@@ -94,6 +96,7 @@ impl Annealer {
             metric,
             is_target,
             cooling: None,
+            last_course: None,
             ticks_per_push: parameters::first_cooling_ticks(),
             ticks: 0,
             next_offer: 0,
@@ -110,12 +113,16 @@ impl Annealer {
         self.charge.bytes()
     }
 
-    /// Begins a cooling from this plan. No one temperature suits every level, so each draws its own.
+    /// Begins a cooling from where the last one ended, or from this plan if it is much better. No one
+    /// temperature suits every level, so each cooling draws its own.
     pub fn begin(&mut self, floor: &CellGraph, plan: &PushList, meter: &mut Meter) {
         let (pushes, is_short) =
             (plan.pushes.len(), self.ticks_per_push < parameters::short_cooling_ticks());
         let course =
             Course::new(&self.terrain.ground, plan, plan.layout_after(floor, pushes).boxes(floor));
+        let first_count = |course: &Course| u64::from(self.metric.rank(course.cost).0);
+        let most = first_count(&course) * (100 + parameters::drift_percent()) / 100;
+        let course = self.last_course.take().filter(|it| first_count(it) <= most).unwrap_or(course);
         meter.spend(20 * (pushes + floor.size()) as u64);
         let heat = match is_short {
             true => parameters::least_heat(),
@@ -153,7 +160,7 @@ impl Annealer {
             courses.push(cooling.best().clone());
         }
         match cooling.is_over() {
-            true => courses.push(cooling.course),
+            true => courses.push(self.last_course.insert(cooling.course).clone()),
             false => self.cooling = Some(cooling),
         }
         Ok(courses.into_iter().map(|course| course.into_plan(&self.is_target)).collect())

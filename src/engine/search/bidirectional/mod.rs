@@ -38,7 +38,7 @@ use table::{NodeAddress, NodeTable, PathCost, Tag, hash};
 
 use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
 use super::task::{Flow, Standing, Statistics, Task};
-use crate::engine::board::{Cell, Cells, Maze, State, WalkLengths, Way, align_images};
+use crate::engine::board::{Cell, Cells, Maze, Push, State, WalkLengths, Way};
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::deadlock::{Preserves, Rule, RuleSet};
 use crate::engine::expand::Settings;
@@ -47,34 +47,48 @@ use crate::engine::problem::Problem;
 use crate::engine::trace::Event;
 use crate::game::level::Metric;
 
+/// The search takes no floor whose sets of cells have more words.
+pub(crate) const MOST_WORDS: usize = 4;
+
 /// How many binary digits the number of box layouts has, if the search can take the problem on.
 pub(crate) fn layout_bits<const W: usize>(problem: &Problem<W>) -> Option<u32> {
     let (cells, boxes) = (problem.live.len() as u128, problem.origin.len() as u128);
-    (W <= 4 && cells <= 128 && problem.is_reversible() && problem.origin != problem.targets).then(
-        || {
+    (W <= MOST_WORDS
+        && cells <= 128
+        && problem.is_reversible()
+        && problem.origin != problem.targets)
+        .then(|| {
             let layouts = (0..boxes.min(cells - boxes))
                 .fold(1, |count: u128, taken| count.saturating_mul(cells - taken) / (taken + 1));
             layouts.ilog2() + 1
-        },
-    )
+        })
+}
+
+/// Bidirectional A*, whatever the widths of its sets. As a [`Task`] it proves a run's optimum.
+pub(crate) trait ExactSearch: Task {
+    /// Searches until the meter is spent. `true` if no path is left that ranks below `bound` and the best found.
+    fn search_below(&mut self, bound: Rank, meter: &mut Meter) -> Result<bool, Halt>;
+
+    /// The pushes of the best path that has been found.
+    fn best_path(&mut self, meter: &mut Meter) -> Result<Option<Vec<Push>>, Halt>;
 }
 
 /// The search of a problem, unless it has no [`layout_bits`] or no [`Potential`].
-pub(crate) fn task<const W: usize>(
+pub(crate) fn search<const W: usize>(
     forward: &Arc<Problem<W>>,
     metric: Metric,
     settings: &Settings,
     meter: &mut Meter,
-) -> Result<Option<Box<dyn Task>>, Halt> {
+) -> Result<Option<Box<dyn ExactSearch>>, Halt> {
     let Some(backward) = layout_bits(forward).and_then(|_| forward.reversed(meter)) else {
         return Ok(None);
     };
-    if const { W > 4 } {
+    if const { W > MOST_WORDS } {
         Ok(None)
     } else if const { W == 1 } || forward.live.len() <= 64 {
-        Bidirectional::<W, 1>::task([forward, backward], metric, settings, meter)
+        Bidirectional::<W, 1>::boxed([forward, backward], metric, settings, meter)
     } else {
-        Bidirectional::<W, 2>::task([forward, backward], metric, settings, meter)
+        Bidirectional::<W, 2>::boxed([forward, backward], metric, settings, meter)
     }
 }
 
@@ -112,12 +126,12 @@ struct Bidirectional<const W: usize, const K: usize> {
 const MAX_COUNT: u32 = 30_000;
 
 impl<const W: usize, const K: usize> Bidirectional<W, K> {
-    fn task(
+    fn boxed(
         problems: [&Arc<Problem<W>>; 2],
         metric: Metric,
         settings: &Settings,
         meter: &mut Meter,
-    ) -> Result<Option<Box<dyn Task>>, Halt> {
+    ) -> Result<Option<Box<dyn ExactSearch>>, Halt> {
         let layouts = Layouts::new(problems[0], settings.rules.has(Rule::Symmetry));
         let symmetries = &layouts.symmetries;
         let Some(potential) = Potential::new(problems, symmetries, metric, settings, meter) else {
@@ -198,7 +212,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         &mut self,
         node: OpenNode<K>,
         meter: &mut Meter,
-        incumbent: &Incumbent,
+        incumbent: Option<&Incumbent>,
     ) -> Result<(), Halt> {
         let OpenNode { layout, player, set_size, .. } = node;
         let tag = Tag::new([Way::Push, Way::Pull][self.turn], Cell(player.into()), None);
@@ -252,11 +266,13 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         if is_dead || is_dominated {
             return Ok(());
         }
-        incumbent.show(|| Event::Expanded {
-            position: self.maze.snapshot(&state),
-            cost: g >> 16,
-            estimate: self.bound().0.saturating_sub(g >> 16),
-        });
+        if let Some(incumbent) = incumbent {
+            incumbent.show(|| Event::Expanded {
+                position: self.maze.snapshot(&state),
+                cost: g >> 16,
+                estimate: self.bound().0.saturating_sub(g >> 16),
+            });
+        }
         self.expand(layout, &state, region, g, meter);
         meter.nodes += 1;
         Ok(())
@@ -264,7 +280,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
 
     /// Searches until the meter is spent, or nothing can beat the incumbent.
     #[inline(always)]
-    fn advance(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<(), Halt> {
+    fn advance(&mut self, meter: &mut Meter, incumbent: Option<&Incumbent>) -> Result<(), Halt> {
         while meter.is_running() && self.bound() < self.upper_bound {
             if self.set_schedule.is_due() {
                 self.set_schedule.advance(&mut self.sides, &self.layouts, meter)?;
@@ -290,23 +306,43 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         }
         Ok(())
     }
+
+    /// As [`Bidirectional::advance`], in the processor's own instructions and for paths below a rank.
+    #[inline(never)]
+    fn run(
+        &mut self,
+        bound: Rank,
+        meter: &mut Meter,
+        incumbent: Option<&Incumbent>,
+    ) -> Result<(), Halt> {
+        self.upper_bound = self.upper_bound.min(bound);
+        self.maze.vectors.run(
+            #[inline(always)]
+            || self.advance(meter, incumbent),
+        )
+    }
+}
+
+impl<const W: usize, const K: usize> ExactSearch for Bidirectional<W, K> {
+    fn search_below(&mut self, bound: Rank, meter: &mut Meter) -> Result<bool, Halt> {
+        self.run(bound, meter, None)?;
+        Ok(self.bound() >= self.upper_bound)
+    }
+
+    fn best_path(&mut self, meter: &mut Meter) -> Result<Option<Vec<Push>>, Halt> {
+        let Some(meeting) = self.meeting else { return Ok(None) };
+        let states = self.states_through(meeting, meter)?;
+        self.sides[0].pruner.problem.pushes_along(&states, meter)
+    }
 }
 
 impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
     fn step(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<Flow, Halt> {
-        if let Some(best) = incumbent.best_cost() {
-            self.upper_bound = self.upper_bound.min(self.metric.aim(best));
-        }
-        let result = self.maze.vectors.run(
-            #[inline(always)]
-            || self.advance(meter, incumbent),
-        );
+        let best = incumbent.best_cost().map_or(NO_SOLUTION, |cost| self.metric.aim(cost));
+        let result = self.run(best, meter, Some(incumbent));
         if let Some(meeting) = self.meeting.take() {
-            let mut path = self.path_through(meeting).unwrap_or_default();
-            if self.layouts.is_symmetric() {
-                align_images((&self.maze, Way::Push), &self.layouts.symmetries, &mut path, meter)?;
-            }
-            incumbent.offer(self.sides[0].pruner.problem.moves_along(&path, meter)?);
+            let states = self.states_through(meeting, meter)?;
+            incumbent.offer(self.sides[0].pruner.problem.moves_along(&states, meter)?);
         }
         // An expansion that memory cut short has lost nodes, so nothing new is proven.
         result?;

@@ -2,7 +2,8 @@
 
 use super::table::{PathCost, Tag};
 use super::{Bidirectional, Meeting};
-use crate::engine::board::{Cells, Push, State, Way};
+use crate::engine::board::{Cells, Push, State, Way, align_images};
+use crate::engine::budget::{Halt, Meter};
 
 impl<const W: usize, const K: usize> Bidirectional<W, K> {
     /// The pushes that led to a node, last first, each as an image of the forward state after it.
@@ -42,7 +43,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
     }
 
     /// The states of the solution, each after the first as any of its images.
-    pub(super) fn path_through(
+    fn path_through(
         &mut self,
         Meeting { layout, mut halves }: Meeting<K>,
     ) -> Option<Vec<State<W>>> {
@@ -54,5 +55,18 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         path.reverse();
         path.extend(self.retrace(layout, halves[1])?);
         Some(path)
+    }
+
+    /// The states of the solution, each of which follows from the last by a walk and one push.
+    pub(super) fn states_through(
+        &mut self,
+        meeting: Meeting<K>,
+        meter: &mut Meter,
+    ) -> Result<Vec<State<W>>, Halt> {
+        let mut path = self.path_through(meeting).unwrap_or_default();
+        if self.layouts.is_symmetric() {
+            align_images((&self.maze, Way::Push), &self.layouts.symmetries, &mut path, meter)?;
+        }
+        Ok(path)
     }
 }
