@@ -139,8 +139,6 @@ parameters! {
     area_floods = 120;
     /// A search has no area tables until it has earned this many ticks for them. Most small levels need none.
     area_delay = 4_000_000;
-    /// Larger tables would take seconds to build.
-    area_table_bytes = 64 << 20;
 
     /// A feature-space node has a child for each box and cell. Beyond so many, one takes too long.
     max_macro_moves = 2_000_000;

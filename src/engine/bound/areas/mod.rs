@@ -29,6 +29,8 @@ use crate::engine::store::KeyId;
 
 /// In shorter stretches, the search and a growing table would only evict each other from the cache.
 const STRETCH_TICKS: u64 = 300_000;
+/// The tables grow for as long as the search lasts, up to one part in so many of the memory limit.
+const MEMORY_PARTS: usize = 16;
 
 /// The tables of one search. Those of ever larger areas are built beside it, and take over when complete.
 pub(crate) struct AreaBound {
@@ -119,7 +121,7 @@ impl AreaBound {
         let until = meter.ticks + STRETCH_TICKS;
         for at in 0..self.next.len() {
             if !self.next[at].advance(until, meter)? {
-                let most = (parameters::area_table_bytes() as usize).min(self.memory.bytes() / 32);
+                let most = self.memory.bytes() / MEMORY_PARTS;
                 return Ok(self.next.iter().map(AreaTable::bytes).sum::<usize>() < most);
             }
         }
