@@ -373,6 +373,8 @@ parameters! {
     extra_strays = 2;
     /// The percentage of runs before which a detour with several strays tries to bring one to a hole.
     settling_percent = 50;
+    /// The percentage of spoilt runs that are made as far as they can be, before their rest is mended.
+    partial_run_percent = 75;
     /// A spoilt run is left out after so many attempts at something else.
     mending_tries = 2;
     /// The search for a route has so many nodes for each step between its ends. Most that need more would fail.

@@ -82,13 +82,10 @@ pub(crate) fn solvable_levels() -> impl Iterator<Item = (Level, u32)> {
         .take(40)
 }
 
-/// What the feature-space searches of a small level are built from.
-pub(crate) fn search_context(level: &Level) -> SearchContext<1> {
+/// What the feature-space searches of a small level are built from, if it can be played backwards.
+pub(crate) fn search_context<const W: usize>(level: &Level) -> Option<SearchContext<W>> {
     let forward = problem(level);
-    let backward = forward.reversed(&mut Meter::unlimited()).unwrap().clone();
-    SearchContext {
-        problems: [forward, backward],
-        settings: Default::default(),
-        weights: Default::default(),
-    }
+    let backward = forward.reversed(&mut Meter::unlimited())?.clone();
+    let (settings, weights) = Default::default();
+    Some(SearchContext { problems: [forward, backward], settings, weights })
 }

@@ -21,7 +21,10 @@ fn nodes_to_solve(rounds: &mut Rounds<1>, level: &Level) -> u64 {
 fn every_strategy_solves_small_levels_and_claims_nothing() {
     for (level, _) in solvable_levels() {
         for strategy in [Packing, Alternating, Relay, Repair, Direct] {
-            nodes_to_solve(&mut Rounds::new(search_context(&level), None, strategy, 0), &level);
+            nodes_to_solve(
+                &mut Rounds::new(search_context::<1>(&level).unwrap(), None, strategy, 0),
+                &level,
+            );
         }
     }
 }
@@ -30,7 +33,8 @@ fn every_strategy_solves_small_levels_and_claims_nothing() {
 fn direct_search_solves_small_levels_from_either_end() {
     let mut ways = [0; 2];
     for ((level, _), seed) in solvable_levels().zip(0..) {
-        let mut rounds = Rounds::new(search_context(&level), None, Direct, seed).at_random();
+        let mut rounds =
+            Rounds::new(search_context::<1>(&level).unwrap(), None, Direct, seed).at_random();
         nodes_to_solve(&mut rounds, &level);
         ways[rounds.way as usize] += 1;
     }
@@ -44,7 +48,10 @@ fn two_sets_of_weights_can_meet_in_one_process() {
     let [trained, blank] =
         [Weights::default(), Weights::from_bytes(bytes).unwrap()].map(|weights| {
             let nodes = |(level, _)| {
-                let context = SearchContext { weights: weights.clone(), ..search_context(&level) };
+                let context = SearchContext {
+                    weights: weights.clone(),
+                    ..search_context::<1>(&level).unwrap()
+                };
                 nodes_to_solve(&mut Rounds::new(context, None, Direct, 0), &level)
             };
             solvable_levels().map(nodes).sum::<u64>()

@@ -19,10 +19,9 @@ use crate::engine::board::{Cell, CellGraph, Way};
 use crate::engine::budget::{Meter, Stop};
 use crate::engine::expand::{Settings, SinglePushes};
 use crate::engine::search::{Flow, Incumbent, Task};
-use crate::engine::strategies::SearchContext;
 use crate::game::level::{Board, Level, Metric, Moves, Rules, Tiling};
 use crate::game::referee::verify;
-use crate::testing::{Random, problem, solvable_levels};
+use crate::testing::{Random, problem, search_context, solvable_levels};
 
 fn random_floor(random: &mut Random) -> FloorPlan {
     let graph = CellGraph::whole(&random.level(Tiling::Square, (7, 6), 1));
@@ -103,15 +102,8 @@ fn a_transport_plan_stays_the_cheapest_as_boxes_and_targets_move() {
     assert!(plans > 100, "only {plans} plans");
 }
 
-fn context<const W: usize>(level: &Level) -> Option<SearchContext<W>> {
-    let forward = problem::<W>(level);
-    let backward = forward.reversed(&mut Meter::unlimited())?.clone();
-    let (settings, weights) = Default::default();
-    Some(SearchContext { problems: [forward, backward], settings, weights })
-}
-
 fn search<const W: usize>(level: &Level) -> Option<WindowSearch> {
-    WindowSearch::new(&context::<W>(level).unwrap(), 1, &mut Meter::unlimited()).unwrap()
+    WindowSearch::new(&search_context::<W>(level).unwrap(), 1, &mut Meter::unlimited()).unwrap()
 }
 
 #[test]
@@ -178,7 +170,7 @@ fn rooms_that_shut(count: usize, start: usize) -> Level {
 }
 
 fn solve_islands<const W: usize>(level: &Level) -> Ends {
-    let (context, meter) = (context::<W>(level).unwrap(), &mut Meter::unlimited());
+    let (context, meter) = (search_context::<W>(level).unwrap(), &mut Meter::unlimited());
     let (mut board, random) = (whole_board(&context), &mut Rng::with_seed(1));
     let (floor, mut islands) = (board.floor(), Islands::new());
     let (setup, mut ends) =
@@ -200,7 +192,7 @@ fn a_room_whose_solution_shuts_the_way_waits_for_the_rooms_behind_it() {
 #[test]
 fn a_room_between_two_others_has_an_exit_to_each() {
     let (level, meter) = (rooms_that_shut(3, 0), &mut Meter::unlimited());
-    let board = whole_board(&context::<4>(&level).unwrap());
+    let board = whole_board(&search_context::<4>(&level).unwrap());
     let floor = board.floor();
     let ends = Ends::new(&floor, &*board, None, meter).unwrap();
     let cells = Vec::from_iter(
@@ -265,7 +257,7 @@ fn a_loosened_path_can_be_played_and_has_fewer_corrals() {
     let (mut random, mut rng, mut loosened) = (Random::new(5), Rng::with_seed(5), [0; 2]);
     for _ in 0..3000 {
         let level = random.level(Tiling::Square, (7, 6), 5);
-        let Some(context) = context::<2>(&level) else { continue };
+        let Some(context) = search_context::<2>(&level) else { continue };
         let mut board = whole_board(&context);
         let floor = board.floor();
         let Some(ends) = Ends::new(&floor, &*board, None, &mut Meter::unlimited()) else {

@@ -37,8 +37,10 @@ fn rebuilds_and_fresh_starts_give_solutions_and_rebuilds_reach_the_fewest_pushes
             continue;
         }
         tried += 1;
-        let fresh = attempts(&mut FreshStarts::new(search_context(&level), 0), &incumbent, 3);
-        let rebuilt = attempts(&mut Rebuilds::new(search_context(&level), 0), &incumbent, 30);
+        let fresh =
+            attempts(&mut FreshStarts::new(search_context::<1>(&level).unwrap(), 0), &incumbent, 3);
+        let rebuilt =
+            attempts(&mut Rebuilds::new(search_context::<1>(&level).unwrap(), 0), &incumbent, 30);
         assert!(fresh.iter().chain(&rebuilt).all(|it| verify(&level, it, Rules::Push).solves()));
         let least = rebuilt.iter().map(|moves| moves.cost().pushes).min();
         assert_eq!((fresh.len(), least), (3, Some(fewest)), "{}", level.board());
