@@ -1,10 +1,10 @@
 //! Box layouts as sets of live cells, and the symmetries under which only one image of each is stored.
 //!
 //! A symmetry here keeps the floor, the goals, the start squares and the region in which the player
-//! starts, and the player's finish if there is one. It takes every position on a solution to another, so no deadlock test drops an image of
+//! starts. It takes every position on a solution to another, so no deadlock test drops an image of
 //! such a position, and the rule for blind alleys treats images alike. Let the game begin at any
-//! image of the player's start: that changes no optimum. Under a symmetric potential, the search of
-//! that game is then symmetric too, and the nodes at the lowest image of a layout stand for all others.
+//! image of the player's start: that changes no optimum, if the player may end anywhere. Under a symmetric
+//! potential the search of that game is symmetric too, so the nodes at a layout's lowest image stand for all.
 
 use crate::engine::board::{Cell, CellMap, Cells, State, symmetry_group};
 use crate::engine::problem::Problem;
@@ -30,7 +30,6 @@ impl<const K: usize> Layouts<K> {
         let kept = [problem.origin, problem.targets, problem.live, maze.region(&start)];
         let mut symmetries = symmetry_group(maze, &kept.map(Vec::from_iter));
         symmetries.truncate(if merges_images { MOST_SYMMETRIES } else { 1 });
-        symmetries.retain(|map| problem.finish.is_none_or(|finish| map[finish] == finish));
 
         let mut lone_boxes = maze.map([Cells::NONE; MOST_SYMMETRIES]);
         for &cell in &cells {

@@ -132,7 +132,8 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         settings: &Settings,
         meter: &mut Meter,
     ) -> Result<Option<Box<dyn ExactSearch>>, Halt> {
-        let layouts = Layouts::new(problems[0], settings.rules.has(Rule::Symmetry));
+        let merges_images = settings.rules.has(Rule::Symmetry) && problems[0].finish.is_none();
+        let layouts = Layouts::new(problems[0], merges_images);
         let symmetries = &layouts.symmetries;
         let Some(potential) = Potential::new(problems, symmetries, metric, settings, meter) else {
             return Ok(None);
