@@ -290,6 +290,8 @@ impl Improver {
     fn search_window(&mut self, meter: &mut Meter) -> Result<(), Halt> {
         if let (Some(exact), Some(plan)) = (&mut self.exact, &self.plan) {
             let better = exact.advance(&self.floor, plan, meter)?;
+            // A window's new pushes may pass through a solved position, which ends the game.
+            let better = better.map(|plan| plan.until_solved(&self.floor, &self.goals));
             self.replay = better.map(|plan| Replay::new(&self.floor, plan));
         }
         Ok(())
@@ -358,7 +360,7 @@ impl Improver {
         } else if let Some(pass) = self.pass.take() {
             return self.search(pass, meter);
         } else if let Some(annealer) = self.annealer.as_mut().filter(|it| it.is_cooling()) {
-            let plans = annealer.advance(meter)?;
+            let plans = annealer.advance(&self.floor, meter)?;
             self.absorb(&plans, meter)?;
         } else if self.exact.as_ref().is_some_and(ExactWindows::is_within_window) {
             self.search_window(meter)?;

@@ -104,6 +104,20 @@ impl PushList {
         layout
     }
 
+    /// The plan, up to the first push after which every box is on a target.
+    pub fn until_solved(mut self, floor: &CellGraph, targets: &[Cell]) -> Self {
+        let mut is_target = floor.map(false);
+        targets.iter().for_each(|&cell| is_target[cell] = true);
+        let mut misplaced = self.boxes.iter().filter(|&&cell| !is_target[cell]).count();
+        let last = self.pushes.iter().position(|push| {
+            misplaced += usize::from(is_target[push.from]);
+            misplaced -= usize::from(is_target[push.to(floor)]);
+            misplaced == 0
+        });
+        self.pushes.truncate(last.map_or(usize::MAX, |at| at + 1));
+        self
+    }
+
     /// The same plan, played from its end by the opposite way.
     pub fn reversed(&self, floor: &CellGraph) -> Self {
         let (player, mut walk) =

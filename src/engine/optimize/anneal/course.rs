@@ -2,7 +2,7 @@
 //! written for one direction of time.
 
 use super::ground::{ANYWHERE, Ground, Stride};
-use crate::engine::board::{Cell, CellMap, SQUARE_DIRECTIONS, Way};
+use crate::engine::board::{Cell, SQUARE_DIRECTIONS, Way};
 use crate::engine::optimize::push_list::{ListedPush, PushList};
 use crate::game::level::Cost;
 
@@ -62,21 +62,16 @@ impl Course {
         self.way = self.way.opposite();
     }
 
-    /// The plan, up to the first push after which every box is on a target.
-    pub fn into_plan(mut self, is_target: &CellMap<bool>) -> PushList {
+    /// The plan, in the way of the level's own play.
+    pub fn into_plan(mut self) -> PushList {
         if self.player == ANYWHERE {
             self.reverse();
         }
-        let mut misplaced = self.layouts[0].iter().filter(|&&cell| !is_target[cell]).count();
-        let mut pushes = Vec::new();
-        for it in &self.strides[..self.pushes()] {
+        let listed = |it: &Stride| {
             let direction = SQUARE_DIRECTIONS[usize::from(it.direction)];
-            pushes.push(ListedPush { from: it.from, direction, walk: it.walk.into() });
-            misplaced = misplaced + usize::from(is_target[it.from]) - usize::from(is_target[it.to]);
-            if misplaced == 0 {
-                break;
-            }
-        }
+            ListedPush { from: it.from, direction, walk: it.walk.into() }
+        };
+        let pushes = self.strides[..self.pushes()].iter().map(listed).collect();
         let [boxes, _] = self.layouts;
         PushList { way: self.way, boxes, player: self.player, pushes, finish: None }
     }

@@ -40,7 +40,7 @@ pub(super) struct Annealer {
     terrain: Terrain,
     metric: Metric,
     /// The cells on which a solution may leave its boxes.
-    is_target: CellMap<bool>,
+    targets: Vec<Cell>,
     cooling: Option<Cooling>,
     /// The course with which the last cooling ended.
     last_course: Option<Course>,
@@ -86,15 +86,14 @@ impl Annealer {
         let mut ground = Ground::new(floor, meter)?;
         let steps_per_push = if metric.moves_first() { 1 } else { parameters::steps_per_push() };
         let router = Router::new(floor, &mut ground, STEP_COST * steps_per_push as i32);
-        let (mut is_live, mut is_target) = (range(floor, plan.way, &plan.boxes), floor.map(false));
+        let mut is_live = range(floor, plan.way, &plan.boxes);
         let reaches_target = range(floor, plan.way.opposite(), targets);
         floor.cells.iter().for_each(|&cell| is_live[cell] &= reaches_target[cell]);
-        targets.iter().for_each(|&cell| is_target[cell] = true);
         let (buffers, random) = (DetourBuffers::default(), Rng::with_seed(seed));
         Ok(Self {
             terrain: Terrain { ground, router, is_live, buffers, random },
             metric,
-            is_target,
+            targets: targets.to_vec(),
             cooling: None,
             last_course: None,
             ticks_per_push: parameters::first_cooling_ticks(),
@@ -137,9 +136,9 @@ impl Annealer {
 
     /// Works until the meter is spent or there are plans to hand over: the best so far, and at the
     /// end of a cooling its last too, which may have a better part.
-    pub fn advance(&mut self, meter: &mut Meter) -> Result<Vec<PushList>, Halt> {
+    pub fn advance(&mut self, floor: &CellGraph, meter: &mut Meter) -> Result<Vec<PushList>, Halt> {
         let Some(mut cooling) = self.cooling.take() else { return Ok(Vec::new()) };
-        let (cells, pushes) = (self.is_target.len(), cooling.course.pushes());
+        let (cells, pushes) = (floor.size(), cooling.course.pushes());
         while meter.is_running() && !cooling.is_over() {
             let (tables, ticks) = (self.terrain.router.table_count, meter.ticks);
             self.charge.resize(cells * (2 * cells + 200 + 8 * tables) + BYTES_PER_PUSH * pushes)?;
@@ -163,7 +162,10 @@ impl Annealer {
             true => courses.push(self.last_course.insert(cooling.course).clone()),
             false => self.cooling = Some(cooling),
         }
-        Ok(courses.into_iter().map(|course| course.into_plan(&self.is_target)).collect())
+        Ok(courses
+            .into_iter()
+            .map(|it| it.into_plan().until_solved(floor, &self.targets))
+            .collect())
     }
 }
 

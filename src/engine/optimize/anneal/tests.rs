@@ -110,7 +110,7 @@ fn anneal(level: &Level, rules: Rules, metric: Metric, moves: &Moves, coolings: 
     for _ in 0..coolings {
         annealer.begin(&floor, &best.0, meter);
         while annealer.is_cooling() {
-            for plan in annealer.advance(meter).unwrap() {
+            for plan in annealer.advance(&floor, meter).unwrap() {
                 let (claimed, (plan, moves)) = (plan.tally(&floor).cost(), play(plan));
                 let verdict = verify(level, &moves, rules);
                 assert!(

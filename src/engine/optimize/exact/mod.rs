@@ -81,6 +81,7 @@ impl ExactWindows {
                 self.budget = parameters::first_exact_ticks().max(self.budget / 2);
                 false
             }
+            Err(Halt::Overflow) => false,
             result => result?,
         };
         let better =

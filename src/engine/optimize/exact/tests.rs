@@ -5,7 +5,7 @@ use super::window::ExactWindow;
 use crate::engine::board::{CellGraph, Way};
 use crate::engine::budget::{MemoryLimit, Meter, Stop};
 use crate::engine::optimize::push_list::{PushList, Replay};
-use crate::game::level::{Level, Metric, Rules};
+use crate::game::level::{Level, Metric, Moves, Rules};
 use crate::game::referee::verify;
 use crate::testing::{METRICS, Random, TILINGS, brute_force, wasteful};
 
@@ -68,4 +68,22 @@ fn each_window_that_gives_a_plan_gains_on_the_whole_solution() {
         }
     }
     assert!(gains >= 20 && memory.used() == 0, "{gains} gains");
+}
+
+#[test]
+fn a_plan_ends_where_the_new_pushes_of_a_window_solve_the_level() {
+    // The box goes round its goal, and is then pushed back onto it.
+    let level: Level =
+        "########\n#      #\n#      #\n#@$ .  #\n#      #\n########".parse().unwrap();
+    let (floor, meter) = (CellGraph::new(&level, Rules::Push), &mut Meter::unlimited());
+    let moves = "drUluRRRurDrdL".parse::<Moves>().unwrap();
+    let plan = PushList::read(&level, &floor, Way::Push, &moves, meter).unwrap();
+    let (plan, memory) = (played(&level, &floor, plan), MemoryLimit::new(1 << 26));
+    let window = ExactWindow::new(&floor, &plan, 0..5, 2, Metric::Pushes, &memory, meter);
+    let mut window = window.unwrap().unwrap();
+    assert_eq!(window.search(u64::MAX, meter), Ok(true));
+    let better = window.better_plan(&plan, meter).unwrap().unwrap();
+    assert_eq!(better.pushes.len(), 4);
+    let better = better.until_solved(&floor, &floor.cells_at(level.goals()));
+    assert_eq!(played(&level, &floor, better).pushes.len(), 2);
 }
