@@ -206,6 +206,8 @@ export function keepWork() {
       enqueue(() => showAddress(shared.value));
     }, 400);
   });
+  // On a reload, the new page may read the storage before the old one has been hidden.
+  addEventListener("beforeunload", save);
   addEventListener("pagehide", save);
   document.addEventListener("visibilitychange", save);
 }
