@@ -11,7 +11,7 @@ const packed: Plugin = {
   enforce: "pre",
   load(id) {
     if (!id.endsWith("?brotli")) return null;
-    const params = { [constants.BROTLI_PARAM_QUALITY]: 10, [constants.BROTLI_PARAM_LGWIN]: 23 };
+    const params = { [constants.BROTLI_PARAM_QUALITY]: 11, [constants.BROTLI_PARAM_LGWIN]: 23 };
     const source = brotliCompressSync(readFileSync(id.replace("?brotli", "")), { params });
     const file = this.emitFile({ type: "asset", name: "engine.bin", source });
     return `export default import.meta.ROLLUP_FILE_URL_${file};`;
