@@ -36,6 +36,19 @@ test("a game, an answer and an unfinished drawing survive a reload", async ({ us
   await expect(user.button("Draw")).toHaveAttribute("aria-pressed", "true");
 });
 
+test("a reload returns to the work, even if the browser reloads an older address", async ({
+  user,
+  page,
+}) => {
+  await user.visit(ROOM);
+  const older = page.url();
+  await user.type("ArrowRight");
+  await expect(page).toHaveURL(/moves=R$/);
+  await page.evaluate((address) => history.replaceState(null, "", address), older);
+  await page.reload();
+  await expect(user.find("#counts")).toHaveText("Move 1/1 · push 1/1");
+});
+
 test.describe(() => {
   test.use({ serviceWorkers: "allow" });
   test("the page works offline, also after a reload", async ({ user, page, site }) => {

@@ -4,7 +4,7 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { diagram } from "./game.js";
 import { onKeyDown } from "./keys.js";
-import { keepWork, openAddress, openFile, paste } from "./opening.js";
+import { keepWork, openAddress, openFile, openPage, paste } from "./opening.js";
 import "./style.css";
 import { loadEngine } from "./threads.js";
 import { App } from "./view/App.js";
@@ -19,12 +19,12 @@ function receive(event: Event, data: DataTransfer | null) {
   else if (file) openFile(file);
 }
 
-openAddress();
+openPage();
 keepWork();
 render(<App />, document.body);
 
 addEventListener("keydown", onKeyDown);
-addEventListener("hashchange", openAddress);
+addEventListener("hashchange", () => openAddress(history.state));
 addEventListener("paste", (event) => receive(event, event.clipboardData));
 addEventListener("drop", (event) => receive(event, event.dataTransfer));
 addEventListener("dragover", (event) => event.preventDefault());

@@ -157,17 +157,28 @@ export function openFile(file: File, legend?: string) {
   enqueue(async () => read(new Uint8Array(await file.arrayBuffer()), { name: file.name, legend }));
 }
 
-/** Shows what the address names, or else the last work, or else the first level. */
-export function openAddress() {
+/**
+ * Shows the first work. A reload returns to the work that the tab showed, whatever the address says:
+ * Chromium reloads an older address, without its state, if the address changes at that moment.
+ */
+export function openPage() {
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  openAddress(arrival?.type === "reload" ? load("shown") : history.state);
+}
+
+/** Shows the stored work with this id, or the address's level, or the last work, or the first level. */
+export function openAddress(id: unknown) {
   const works = load("works") ?? [];
-  const reloaded = works.find((it) => it.id === history.state);
+  const known = works.find((it) => it.id === id);
+  // Until a link has been read, a reload is to try the link again.
+  store("shown", known?.id);
   let link: Linked | undefined;
   try {
-    link = reloaded ? undefined : readLink(location.href);
+    link = known ? undefined : readLink(location.href);
   } catch (cause) {
     tell(explain(cause), true);
   }
-  const last = reloaded ?? works[0];
+  const last = known ?? works[0];
   if (!diagram.value.text) {
     if (link) work.value = newWork(sketch(link.text, link.title ?? null), "paste");
     else if (last) work.value = last;
@@ -206,8 +217,6 @@ export function keepWork() {
       enqueue(() => showAddress(shared.value));
     }, 400);
   });
-  // On a reload, the new page may read the storage before the old one has been hidden.
-  addEventListener("beforeunload", save);
   addEventListener("pagehide", save);
   document.addEventListener("visibilitychange", save);
 }

@@ -41,16 +41,19 @@ interface Stored {
   shelf: Omit<Shelf, "index">;
   index: number;
   settings: Settings;
+  /** The id of the work that this tab shows. */
+  shown: string;
 }
 
 const KEPT_WORKS = 60;
 /** Browsers refuse addresses that are much longer. */
 const LONGEST_ADDRESS = 100_000;
 const storageKey = (name: string) => `sokosolve.1.${name}`;
+const storageOf = (name: keyof Stored) => (name === "shown" ? sessionStorage : localStorage);
 
 export function load<Name extends keyof Stored>(name: Name) {
   try {
-    const text = localStorage.getItem(storageKey(name));
+    const text = storageOf(name).getItem(storageKey(name));
     return text ? (JSON.parse(text) as Stored[Name]) : undefined;
   } catch {
     return undefined;
@@ -60,7 +63,7 @@ export function load<Name extends keyof Stored>(name: Name) {
 /** Stores a value, and says whether the browser took it. */
 export function store<Name extends keyof Stored>(name: Name, value: Stored[Name] | undefined) {
   try {
-    localStorage.setItem(storageKey(name), JSON.stringify(value ?? null));
+    storageOf(name).setItem(storageKey(name), JSON.stringify(value ?? null));
     return true;
   } catch {
     return false;
@@ -125,6 +128,7 @@ export function save() {
   const current = work.peek();
   if (current === saved || (!current.diagram.text && current.source !== "drawing")) return;
   saved = current;
+  store("shown", current.id);
   const isWorthKeeping = (it: Work) => it.source !== "collection" || it.moves !== "";
   const isSuperseded = (it: Work) =>
     it.id === current.id ||
@@ -144,7 +148,7 @@ export function save() {
   hasWarned = !isStored;
 }
 
-/** Makes the address a link to the work, and notes which work a reload of this tab returns to. */
+/** Makes the address a link to the work, and notes the work in the tab's history. */
 export function showAddress(moves: string) {
   const { id, diagram } = work.peek();
   const fragment = fragmentOf(diagram, moves);
