@@ -200,9 +200,9 @@ parameters! {
     /// With fewer boxes and no islands, window search waits for the first rounds of the main strategies.
     early_window_boxes = 40;
     /// A window has at least so many boxes, if that many lie near. Effort adds more.
-    window_boxes = 12;
+    window_boxes = 20;
     /// A window has up to so many boxes more, at random.
-    window_box_range = 28;
+    window_box_range = 38;
     /// An island has no more boxes than these, so that one search can be expected to solve it whole.
     island_boxes = 14;
     /// The search of an island ends after so many ticks without progress. It is short, since other islands may have to come first.
@@ -213,12 +213,14 @@ parameters! {
     kept_islands_percent = 70;
     /// The share of window search is at least this for each island that the level seems to have.
     share_per_island = 150;
-    /// At most this percentage of a window's boxes are chosen for the work. The rest stand beside their routes.
-    most_core_percent = 90;
+    /// At least this percentage of a window's boxes are chosen for the work. The rest stand beside their routes.
+    least_core_percent = 24;
+    /// At most this percentage are.
+    most_core_percent = 41;
     /// The most steps from the seed at which a window looks for work, before effort adds to them.
     window_reach = 6;
-    /// The least steps from a route within which boxes may move.
-    window_margin = 2;
+    /// The least steps from a route within which boxes may move. Most narrower windows are dead from the start.
+    window_margin = 4;
     /// A box that is further than this from all of a window is left to the next window.
     window_stride = 8;
     /// A route goes round a held box if that takes fewer pushes than these.
@@ -232,7 +234,9 @@ parameters! {
     /// A window is not searched if this percentage of its boxes can go straight to their targets.
     direct_trips_percent = 90;
     /// The search of a window ends after so many ticks for each box without progress.
-    window_ticks_per_box = 16_000;
+    window_ticks_per_box = 13_000;
+    /// As `weight_fading_percent`, in a window. Its search is short, so it follows long lines more readily.
+    window_fading_percent = 67;
     /// A window of fewer boxes is searched as long as one of so many.
     least_patience_boxes = 28;
     /// Each step of effort adds this percentage to the patience of a window's search.
@@ -242,15 +246,17 @@ parameters! {
     /// The most steps of effort.
     most_window_effort = 12;
     /// The blame for each corral that touches a window's work.
-    window_corral_blame = 36;
+    window_corral_blame = 44;
     /// The blame for each exit of a window that the player cannot reach.
-    exit_blame = 20;
-    /// A dead window is doubled at most so many times.
-    most_widenings = 2;
+    exit_blame = 40;
+    /// When a window fails, the seeds within so many steps of its own count as tried.
+    tried_radius = 6;
+    /// The most steps that a ruin reaches from its centre, before failed repairs add to them.
+    window_ruin_radius = 3;
     /// The percentage of ruins that are centred on the frontier.
     frontier_ruin_percent = 70;
     /// The percentage of ruins that spare some of the earlier moves in their zone.
-    partial_ruin_percent = 45;
+    partial_ruin_percent = 55;
     /// A ruin that would lose too many moves elsewhere is tried with so many steps more.
     ruin_widening = 5;
     /// A repair first sees to so many of the differences that led to the ruin.
@@ -262,7 +268,7 @@ parameters! {
     /// The percentage of the blame that is kept after each repair.
     kept_window_blame_percent = 95;
     /// The paths begin again after this percentage of the work that their narrowest gap took, with the next added.
-    window_run_percent = 130;
+    window_run_percent = 150;
     /// The ticks that are added for the first run, twice for the second, and so on.
     window_run_ticks = 50_000_000;
     /// The percentage of later runs that begin by loosening an end, as the second does.

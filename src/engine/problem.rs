@@ -75,10 +75,10 @@ impl<const W: usize> Problem<W> {
         Ok(Self::new(Arc::new(analysis), origin, Some(player)))
     }
 
-    /// The problem of pushing the boxes of a position to some targets, within a zone. The player must
+    /// The problem of bringing the boxes of a position to some targets, within a zone. The player must
     /// end on the `finish`, if there is one.
     pub fn between(
-        maze: Maze<W>,
+        (maze, way): (Maze<W>, Way),
         State { boxes, player }: State<W>,
         (targets, finish): (Cells<W>, Option<Cell>),
         zone: Cells<W>,
@@ -86,12 +86,11 @@ impl<const W: usize> Problem<W> {
         meter: &mut Meter,
     ) -> Arc<Self> {
         let (cells, zone) = (Vec::from_iter(targets), &|cell| zone.contains(cell));
-        let query =
-            DistanceQuery { finish, zone, ..DistanceQuery::new(Way::Push, Some(player), &cells) };
+        let query = DistanceQuery { finish, zone, ..DistanceQuery::new(way, Some(player), &cells) };
         let distances =
             Arc::new(Distances::new(&maze, &query).tabulate(cells.len(), memory, meter));
         let mut analysis =
-            Analysis::new(Arc::new(maze), Way::Push, boxes.len(), targets, distances, memory);
+            Analysis::new(Arc::new(maze), way, boxes.len(), targets, distances, memory);
         analysis.finish = finish;
         Self::new(Arc::new(analysis), boxes, Some(player))
     }

@@ -88,10 +88,20 @@ pub(super) struct EndGap {
 impl EndGap {
     /// `None` if the ends can never meet.
     pub fn new(floor: &FloorPlan, ends: [&End; 2], meter: &mut Meter) -> Option<Self> {
+        Self::of_cells(floor, ends, Self::cells(floor, ends, meter), meter)
+    }
+
+    /// As [`EndGap::new`], where the differing `cells` are known.
+    pub fn of_cells(
+        floor: &FloorPlan,
+        ends: [&End; 2],
+        cells: Vec<Cell>,
+        meter: &mut Meter,
+    ) -> Option<Self> {
         let [first, last] = ends.map(|end| EndPosition { boxes: &end.boxes, player: end.player() });
         let forward = Peeling::new(floor, Way::Push, [first, last], meter)?;
         let backward = Peeling::new(floor, Way::Pull, [last, first], meter)?;
-        Some(Self { cells: Self::cells(floor, ends, meter), peelings: [forward, backward] })
+        Some(Self { cells, peelings: [forward, backward] })
     }
 
     /// The [`EndGap::cells`] alone.

@@ -1,16 +1,11 @@
 //! The search of one small level: a learned feature-space search, on the narrowest sets that fit.
 
-use std::sync::Arc;
-
 use fastrand::Rng;
 
 use super::crop::SmallLevel;
 use super::floor::BoxMove;
 use super::plain::{PlainOutcome, PlainSearch};
-use crate::engine::analysis::Analysis;
-use crate::engine::board::{
-    Cell, CellMap, Cells, DistanceQuery, Distances, Maze, State, with_width,
-};
+use crate::engine::board::{Cell, CellMap, Cells, Maze, State, with_width};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::deadlock::Rule;
 use crate::engine::expand::{Pruner, Settings, SinglePushes};
@@ -18,7 +13,7 @@ use crate::engine::parameters;
 use crate::engine::policy::{LEARNED_ORDERS, Learned, Ranker, Weights, learned_weighing};
 use crate::engine::problem::Problem;
 use crate::engine::search::fess::{
-    AnyPath, DeadlockScreen, GuidedSpace, NoveltyRule, Tree, TreeSettings,
+    AnyPath, DeadlockScreen, GuidedSpace, NoveltyRule, Tree, TreeSettings, Weighing,
 };
 use crate::engine::strategies::{SearchContext, TimedTree};
 
@@ -44,10 +39,9 @@ type MoveReader = Box<dyn Fn(&[u64]) -> Vec<BoxMove> + Send>;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum WindowAim {
     Solution,
-    /// A solution, or else a better position.
+    /// A solution, or else a better position. A small level that is dead from the start is searched
+    /// too, since the held boxes may be all that is wrong with it.
     Progress,
-    /// As `Progress`, even if the small level is dead from the start.
-    AnyProgress,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +55,7 @@ pub(super) struct Terms<'a> {
 
 /// Why a small level is not searched.
 pub(super) enum WindowRefusal {
+    /// Only a solution would do, and the small level has none.
     Dead,
     TooLargeForTheRanker,
 }
@@ -109,29 +104,21 @@ impl LocalSetup {
     ) -> Result<Result<LocalSearch, WindowRefusal>, Halt> {
         let SmallLevel { graph, originals, way, player, boxes, targets, zone, exits } = level;
         meter.spend(20_000 + 200 * graph.cells.len() as u64);
-        let [boxes, zone, exits] = [boxes, zone, exits].map(Cells::<W>::from_iter);
-        let anywhere = DistanceQuery::new(way, Some(player), &targets);
-        let distances =
-            Distances::new(&graph, &DistanceQuery { zone: &|it| zone.contains(it), ..anywhere });
-        let distances = Arc::new(distances.tabulate(targets.len(), &self.memory, meter));
+        let [boxes, targets, zone, exits] =
+            [boxes, targets, zone, exits].map(Cells::<W>::from_iter);
         let mut own_blame = graph.map(0);
         graph.cells.iter().for_each(|&cell| own_blame[cell] = blame[originals[cell]]);
-        let targets = Cells::from_iter(targets);
-        let maze = Arc::new(Maze::new(graph));
-        let analysis =
-            Analysis::new(maze.clone(), way, boxes.len(), targets, distances, &self.memory);
-        let problem = Problem::new(Arc::new(analysis), boxes, Some(player));
+        let (board, root) = ((Maze::new(graph), way), State { boxes, player });
+        let problem = Problem::between(board, root, (targets, None), zone, &self.memory, meter);
 
-        let (root, mut pruner) = (State { boxes, player }, Pruner::new(&problem, &self.settings));
+        let (maze, mut pruner) = (problem.maze.clone(), Pruner::new(&problem, &self.settings));
         pruner.grant(parameters::macro_test_floods());
         let is_lenient =
             pruner.is_dead_past_frozen_boxes(&root, [maze.region(&root), boxes], meter);
         let parts_exits = || {
             exits.first().is_some_and(|it| !exits.is_within(maze.reach(it, maze.floor - targets)))
         };
-        if is_lenient && aim != WindowAim::AnyProgress
-            || aim == WindowAim::Solution && parts_exits()
-        {
+        if aim == WindowAim::Solution && (is_lenient || parts_exits()) {
             return Ok(Err(WindowRefusal::Dead));
         }
         let rules = self.settings.rules.filter(|rule| !is_lenient || rule == Rule::Freeze);
@@ -142,12 +129,13 @@ impl LocalSetup {
         ranker.most_moves = parameters::most_chosen_moves() as usize;
         let order = LEARNED_ORDERS[random.u32(..LEARNED_ORDERS.len() as u32) as usize];
         let guide = Box::new(Learned::new(ranker, order, own_blame).with_exits(exits));
-        let (screen, settings) = (
-            Box::new(DeadlockScreen { needs_bound: false }),
-            Settings { rules, ..self.settings.clone() },
-        );
+        let screen = Box::new(DeadlockScreen { needs_bound: false });
+        let settings = Settings { rules, ..self.settings.clone() };
         let space = GuidedSpace::new([&problem; 2], guide, screen, &settings);
-        let weighing = learned_weighing(NoveltyRule::None, random.u32(..2).into());
+        let weighing = Weighing {
+            fading: parameters::window_fading_percent() as u32,
+            ..learned_weighing(NoveltyRule::None, random.u32(..2).into())
+        };
         let settings = TreeSettings { weighing, seed: random.u64(..), perimeter: None };
         let tree = TimedTree { tree: Tree::new(space, settings, AnyPath)?, ticks_left: patience };
 

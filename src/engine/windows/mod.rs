@@ -10,8 +10,7 @@
 //!    boxes are held still.
 //! 3. `crop` makes a small level of the window, and `local` searches that with the learned policy.
 //!    So a node costs the same on any board.
-//! 4. The moves are kept if they bring the ends closer on the `whole` board. A window that is dead
-//!    from the start is widened.
+//! 4. The moves are kept if they bring the ends closer on the `whole` board.
 //! 5. When no window gains, the moves around one place are taken out of both paths and made anew.
 //!    `places` remembers where that keeps failing, and gives those places more work.
 //!

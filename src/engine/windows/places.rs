@@ -48,10 +48,12 @@ impl PlaceMemory {
                 .min(parameters::most_window_effort()),
         );
         let boxes =
-            parameters::window_boxes() + random.u64(..=parameters::window_box_range() + 4 * effort);
-        let core_boxes = (boxes * random.u64(40..=parameters::most_core_percent()) / 100) as usize;
+            parameters::window_boxes() + random.u64(..=parameters::window_box_range() + 7 * effort);
+        let core_percent =
+            random.u64(parameters::least_core_percent()..=parameters::most_core_percent());
+        let core_boxes = (boxes * core_percent / 100) as usize;
         let reach = random.u64(2..=parameters::window_reach() + effort) as u32;
-        let margin = (parameters::window_margin() + random.u64(..=1 + effort / 2)) as u32;
+        let margin = (parameters::window_margin() + random.u64(..=2 + effort)) as u32;
         let size = WindowSize {
             boxes: boxes as usize,
             core_boxes,
@@ -68,22 +70,15 @@ impl PlaceMemory {
     }
 
     pub fn ruin_radius(&self, centre: Cell, random: &mut Rng) -> u32 {
-        random.u32(1..=parameters::ruin_radius() as u32 + self.heat[centre] / 3)
+        random.u32(1..=parameters::window_ruin_radius() as u32 + self.heat[centre] / 3)
     }
 
     pub fn note_gain(&mut self, window: &Window) {
         window.zone.iter().chain(&window.rim).for_each(|&cell| self.is_tried[cell] = [false; 2]);
     }
 
-    pub fn note_failure(
-        &mut self,
-        floor: &FloorPlan,
-        seed: Cell,
-        way: Way,
-        size: WindowSize,
-        window: &Window,
-    ) {
-        let near = floor.ball(&[seed], size.reach.min(NEAR)).map(|(cell, _)| cell);
+    pub fn note_failure(&mut self, floor: &FloorPlan, seed: Cell, way: Way, window: &Window) {
+        let near = floor.ball(&[seed], parameters::tried_radius() as u32).map(|(cell, _)| cell);
         for cell in near.chain(window.trips.iter().flat_map(|trip| [trip.from, trip.to])) {
             self.is_tried[cell][way as usize] = true;
         }

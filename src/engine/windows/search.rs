@@ -35,7 +35,6 @@ struct Attempt {
     way: Way,
     size: WindowSize,
     ticks_per_box: u64,
-    widenings: u64,
     /// Whether the seed is a difference that led to the last ruin, and is seen to before all else.
     is_urgent: bool,
 }
@@ -136,7 +135,10 @@ impl WindowSearch {
         } else if let Some((attempt, window, mut search)) = self.current.take() {
             match search.advance(meter)? {
                 None => self.current = Some((attempt, window, search)),
-                Some(outcome) => self.conclude(attempt, &window, outcome, meter)?,
+                Some(WindowOutcome::Dead) => self.conclude(attempt, &window, &[], meter),
+                Some(WindowOutcome::Solved(moves) | WindowOutcome::Stalled(moves)) => {
+                    self.conclude(attempt, &window, &moves, meter);
+                }
             }
         } else if let Some((seed, way)) = self.urgent.pop() {
             if ends.differ_on(seed) && Some(way) != self.resting {
@@ -162,7 +164,7 @@ impl WindowSearch {
         if is_urgent {
             size.reach = self.random.u32(..2);
         }
-        let attempt = Attempt { seed, way, size, ticks_per_box, widenings: 0, is_urgent };
+        let attempt = Attempt { seed, way, size, ticks_per_box, is_urgent };
         let window = Window::new(&self.floor, &self.ends, way, seed, size, meter);
         let position = self.ends.ends[way as usize].box_list(&self.floor);
         let moves =
@@ -180,17 +182,14 @@ impl WindowSearch {
     fn search(&mut self, attempt: Attempt, window: Window, meter: &mut Meter) -> Result<(), Halt> {
         let Attempt { way, size, ticks_per_box, .. } = attempt;
         let Some(level) = SmallLevel::new(&self.floor, &self.ends, way, &window, meter) else {
-            return self.conclude(attempt, &window, WindowOutcome::Dead, meter);
+            self.conclude(attempt, &window, &[], meter);
+            return Ok(());
         };
-        let boxes = parameters::least_patience_boxes().max(level.boxes.len() as u64);
-        // The held boxes may be all that is wrong with a dead window, so that is widened first.
-        let aim = if attempt.widenings == 0 { WindowAim::Progress } else { WindowAim::AnyProgress };
-        let terms = Terms { aim, blame: &self.places.blame, patience: ticks_per_box * boxes };
+        let patience =
+            ticks_per_box * parameters::least_patience_boxes().max(level.boxes.len() as u64);
+        let terms = Terms { aim: WindowAim::Progress, blame: &self.places.blame, patience };
         match self.setup.search(level, terms, &mut self.random, meter)? {
             Ok(search) => self.current = Some((attempt, window, search)),
-            Err(WindowRefusal::Dead) => {
-                self.conclude(attempt, &window, WindowOutcome::Dead, meter)?
-            }
             // The boxes then go only part of their way.
             Err(WindowRefusal::TooLargeForTheRanker) if size.longest_route == usize::MAX => {
                 let longest_route = parameters::longest_window_route() as usize;
@@ -198,40 +197,24 @@ impl WindowSearch {
                 let window = Window::new(&self.floor, &self.ends, way, attempt.seed, size, meter);
                 self.search(Attempt { size, ..attempt }, window, meter)?;
             }
-            Err(_) => self.conclude(attempt, &window, WindowOutcome::Stalled(Vec::new()), meter)?,
+            Err(_) => self.conclude(attempt, &window, &[], meter),
         }
         Ok(())
     }
 
-    /// Keeps the moves of a window's search if they gain, and widens a window that was dead.
+    /// Keeps the moves of a window's search if they gain, and otherwise notes the failure.
     fn conclude(
         &mut self,
         attempt: Attempt,
         window: &Window,
-        outcome: WindowOutcome,
+        moves: &[BoxMove],
         meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        let Attempt { seed, way, size, widenings, .. } = attempt;
-        if matches!(outcome, WindowOutcome::Dead) && widenings < parameters::most_widenings() {
-            let boxes = size.boxes.max(2 * window.boxes.len());
-            let size = WindowSize { boxes, margin: 2 * size.margin, ..size };
-            let wider = Window::new(&self.floor, &self.ends, way, seed, size, meter);
-            if widenings == 0 || wider.boxes.len() > window.boxes.len() {
-                return self.search(
-                    Attempt { size, widenings: widenings + 1, ..attempt },
-                    wider,
-                    meter,
-                );
-            }
-        }
-        if let WindowOutcome::Stalled(moves) | WindowOutcome::Solved(moves) = outcome
-            && self.offer(way, &moves, 0, meter)
-        {
+    ) {
+        if self.offer(attempt.way, moves, 0, meter) {
             self.note_gain(attempt, window);
         } else if !attempt.is_urgent {
-            self.places.note_failure(&self.floor, seed, way, size, window);
+            self.places.note_failure(&self.floor, attempt.seed, attempt.way, window);
         }
-        Ok(())
     }
 
     fn note_gain(&mut self, attempt: Attempt, window: &Window) {
@@ -257,7 +240,7 @@ impl WindowSearch {
             if EndGap::size_of(&cells, blame) + least_gain * length as u32 > size {
                 continue;
             }
-            let Some(gap) = EndGap::new(floor, ends, meter) else { continue };
+            let Some(gap) = EndGap::of_cells(floor, ends, cells, meter) else { continue };
             let moved = Vec::from_iter(moves[..length].iter().map(|step| step.to));
             let new_size = gap.size(blame);
             if new_size + least_gain * length as u32 > size

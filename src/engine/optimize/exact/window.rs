@@ -102,8 +102,14 @@ impl Stretch {
         let (player, finish) = (copy(&self.player), self.finish.as_ref().map(copy));
         let maze = Maze::<W>::new(crop);
         let zone = (0..leeway).fold(routes, |zone, _| maze.spread(zone));
-        let problem =
-            Problem::between(maze, State { boxes, player }, (targets, finish), zone, memory, meter);
+        let problem = Problem::between(
+            (maze, Way::Push),
+            State { boxes, player },
+            (targets, finish),
+            zone,
+            memory,
+            meter,
+        );
         let settings = Settings {
             rules: RuleSet::ALL.without(RuleSet::of(&[Rule::Symmetry])),
             ..Settings::default()
