@@ -77,6 +77,13 @@ pub(super) fn blocked_yard() -> Level {
     workload().levels["Blocked Yard"].parse().unwrap()
 }
 
+/// A chequered field of boxes and goals, with an aisle around it.
+fn chequers() -> Level {
+    let (wall, aisle) = ("#".repeat(16), " ".repeat(13));
+    let field = "# $.$.$.$.$.$. #\n# .$.$.$.$.$.$ #\n".repeat(5);
+    format!("{wall}\n#@{aisle}#\n{field}# {aisle}#\n{wall}").parse().unwrap()
+}
+
 fn assert_recorded(file: &str, measured: &str) {
     if std::env::var_os("SOKOSOLVE_RECORD").is_some() {
         std::fs::write(path(file), measured).unwrap();
@@ -164,6 +171,8 @@ fn each_member_alone_takes_its_recorded_course() {
         ("Blocked Yard", first(), 25_000_000, "relay"),
         ("Blocked Yard", first(), 25_000_000, "repair"),
         ("Rooms", first(), 15_000_000, "window"),
+        // It has no islands, so window search goes through windows and repairs.
+        ("Chequers", first(), 25_000_000, "window"),
         ("Harbour", first(), 3_000_000, ""),
         // Hexagons have no ranker.
         ("Hexagons", first(), 3_000_000, ""),
@@ -171,6 +180,7 @@ fn each_member_alone_takes_its_recorded_course() {
     ] {
         let level = match name {
             "Hexagons" => Random::new(2).level(Tiling::Hex, (7, 6), 8),
+            "Chequers" => chequers(),
             "Zero-Space" => zero_space.parse().unwrap(),
             _ => levels[name].parse().unwrap(),
         };
