@@ -111,13 +111,34 @@ parameters! {
     penalty_reach = 2;
 
     /// The nodes of a first search for a cluster in the relaxed game. Most are met only once.
-    first_cluster_nodes = 4;
+    first_cluster_nodes = 2;
     /// A search over excess may spend this many times its own work on its estimates.
     relaxed_estimate_share = 6;
     /// A relaxed proof gives its first search this many times the work of the one from the other end.
     first_relaxed_parts = 4;
     /// The shards of a relaxed proof work this long between exchanges, so that they seldom wait for the lock.
     ticks_between_exchanges = 100_000;
+    /// The search for patterns waits until that of all the boxes has had so many ticks. Most need no more.
+    pattern_delay = 1_000_000;
+    /// One search of a pattern gets one part in this many of all such searches' nodes so far. A
+    /// pattern that is slow to prove would be a slow guide.
+    pattern_search_parts = 120;
+    /// Each search of a pattern gets so many nodes besides.
+    least_pattern_nodes = 30;
+    /// The percentage of rounds that begin from a lone box. The others add to a known pattern.
+    fresh_pattern_percent = 40;
+    /// The percentage of rounds that may take the boxes of other patterns.
+    rival_pattern_percent = 30;
+    /// The percentage of rounds that build on the best packing. The others draw one.
+    best_packing_percent = 50;
+    /// So many greedy packings are tried around each new pattern.
+    packing_attempts = 4;
+    /// A search may spend this many times its own work on the parts of its positions.
+    guide_share = 6;
+    /// The most nodes of one search of a part.
+    part_nodes = 500;
+    /// The searches of parts are guided in turn, down to this depth. Deeper ones gained nothing.
+    guide_depth = 2;
     /// With no limit given, the search for a certificate follows the automatic engine for about a minute.
     certificate_ticks = 40_000_000_000;
     /// Where the number of layouts has no more binary digits, return trips cost bidirectional A*

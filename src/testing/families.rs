@@ -21,6 +21,8 @@ pub(crate) enum Family {
     Gate,
     /// The boxes are tangled in one room, and hard to pack in another.
     TwoRooms,
+    /// Four or five boxes on a small floor, which are in each other's way in pairs.
+    Tangles,
     /// Labels, several pushers or both.
     Variant,
 }
@@ -28,7 +30,7 @@ pub(crate) enum Family {
 type Grid = Vec<Vec<u8>>;
 
 impl Family {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Scattered,
         Self::BlindAlley,
         Self::SymmetricStart,
@@ -36,6 +38,7 @@ impl Family {
         Self::Symmetric,
         Self::Gate,
         Self::TwoRooms,
+        Self::Tangles,
         Self::Variant,
     ];
 
@@ -55,6 +58,7 @@ impl Family {
                 Self::Symmetric => oriented(symmetric(random), random),
                 Self::Gate => oriented(gate(random), random),
                 Self::TwoRooms => oriented(two_rooms(random), random),
+                Self::Tangles => oriented(tangles(random), random),
                 Self::Variant => {
                     let (plain, pushers) = (random.level(tiling, (4, 3), 2), 1 + random.below(2));
                     let labels = 1 + random.below(3);
@@ -205,17 +209,35 @@ fn gate(random: &mut Random) -> Grid {
     grid
 }
 
-/// One of a few levels that waste pushes at both ends, with up to three pairs of cells swapped.
+/// One of a few levels that waste pushes at both ends, a little changed.
 fn two_rooms(random: &mut Random) -> Grid {
     let levels = [
         ["#    # .# #", "#@ $$     #", "#    #.   #", "#    #  # #"],
         ["#    ##   #", "#   $# .  #", "#  $@     #", "#  # # .  #"],
         ["# @  ##.  #", "#  $$  .  #", "# $  # .  #", "#    ##  ##"],
     ];
-    let rows = [&["###########"][..], &levels[random.below(5) / 2], &["###########"]].concat();
-    let mut grid: Grid = rows.iter().map(|row| row.as_bytes().to_vec()).collect();
-    for _ in 0..random.below(4) {
-        let [(x, y), (u, v)] = [(); 2].map(|()| (1 + random.below(9), 1 + random.below(4)));
+    swapped(&levels[random.below(5) / 2], random.below(4), random)
+}
+
+/// One of a few levels with two tangles, a little changed.
+fn tangles(random: &mut Random) -> Grid {
+    let levels = [
+        ["# # .@ #", "#  $   #", "#  $$$.#", "# #.# .#"],
+        ["# . #.##", "# .$$$##", "#    $@#", "##    .#"],
+        ["#  @. # #", "##$ .$$.#", "# $$  # #", "#..     #"],
+        ["#  .##  #", "# #$.$$.#", "#  $ $  #", "##. @  .#"],
+    ];
+    swapped(&levels[random.below(6) % 4], random.below(2), random)
+}
+
+/// Some rows between two walls, with so many pairs of their inner cells swapped.
+fn swapped(rows: &[&str], swaps: usize, random: &mut Random) -> Grid {
+    let (width, wall) = (rows[0].len(), "#".repeat(rows[0].len()));
+    let all = [&[&*wall], rows, &[&*wall]].concat();
+    let mut grid: Grid = all.iter().map(|row| row.as_bytes().to_vec()).collect();
+    for _ in 0..swaps {
+        let cell = |()| (1 + random.below(width - 2), 1 + random.below(rows.len()));
+        let [(x, y), (u, v)] = [(); 2].map(cell);
         (grid[y][x], grid[v][u]) = (grid[v][u], grid[y][x]);
     }
     grid

@@ -97,6 +97,13 @@ pub(crate) trait RelaxedGame: Send {
     /// The position without the boxes that have a free run to a target, unless none is left.
     fn core(&mut self, key: &[u64], meter: &mut Meter) -> Option<&[u64]>;
 
+    /// The position with only these of its boxes.
+    fn subset(&mut self, key: &[u64], boxes: &[Cell], meter: &mut Meter) -> &[u64];
+
+    /// Brings the cells of some boxes up to date with a step from one position to another: a push, or
+    /// the step to the core. A box that has left the board gets a wall.
+    fn follow(&self, cells: &mut [Cell], step: [&[u64]; 2], meter: &mut Meter);
+
     /// The position's clusters, as keys that lie end to end.
     fn clusters(&self, key: &[u64], meter: &mut Meter) -> Vec<u64>;
 
@@ -293,6 +300,19 @@ impl<const W: usize> RelaxedGame for Relaxed<W> {
         let (boxes, region) = self.duals.clear(&self.problem, position, &mut self.macros, meter);
         meter.spend(3 * self.problem.maze.flood_ticks());
         (!boxes.is_empty()).then(|| self.key_of(State { boxes, player: region.lowest() }))
+    }
+
+    fn subset(&mut self, key: &[u64], boxes: &[Cell], meter: &mut Meter) -> &[u64] {
+        meter.spend(5 * self.problem.maze.flood_ticks());
+        let player = self.problem.codec.player(key);
+        self.key_of(State { boxes: boxes.iter().copied().collect(), player })
+    }
+
+    fn follow(&self, cells: &mut [Cell], step: [&[u64]; 2], meter: &mut Meter) {
+        let [before, after] = step.map(|key| self.problem.codec.decode::<W>(key).boxes);
+        meter.spend(self.problem.maze.flood_ticks() + cells.len() as u64);
+        let (left, arrival) = (before - after, (after - before).first().unwrap_or(Cell::WALL));
+        cells.iter_mut().filter(|cell| left.contains(**cell)).for_each(|cell| *cell = arrival);
     }
 
     fn clusters(&self, key: &[u64], meter: &mut Meter) -> Vec<u64> {

@@ -9,7 +9,7 @@ use crate::engine::expand::{Expander, Relaxed, Settings, SinglePushes};
 use crate::engine::optimize;
 use crate::engine::policy::Weights;
 use crate::engine::problem::Problem;
-use crate::engine::search::relaxed::{RelaxedProof, Shard};
+use crate::engine::search::relaxed::{PatternSettings, RelaxedProof, Shard};
 use crate::engine::search::{Flow, Incumbent, Perimeter, Task, bidirectional};
 use crate::engine::strategies::{Rounds, SearchContext, Strategy, first_round_ticks};
 use crate::engine::variant::{VariantProblem, VariantPushes};
@@ -108,7 +108,13 @@ pub(super) trait Factory: Send + Sync {
         Ok(None)
     }
 
-    fn relaxed_proof(&self, _: Heading, _: Option<Arc<Shard>>, _: &mut Meter) -> Built {
+    fn relaxed_proof(
+        &self,
+        _: Heading,
+        _: Option<Arc<Shard>>,
+        _: PatternSettings,
+        _: &mut Meter,
+    ) -> Built {
         Ok(None)
     }
 
@@ -242,12 +248,13 @@ impl<const W: usize> Factory for Plain<W> {
         &self,
         heading: Heading,
         shard: Option<Arc<Shard>>,
+        settings: PatternSettings,
         meter: &mut Meter,
     ) -> Built {
         let problem = self.problem(heading, meter).filter(|it| it.distances.columns() > 0);
         let Some(problem) = problem else { return Ok(None) };
         let game = Box::new(Relaxed::new([problem, &self.problem], meter));
-        Ok(Some(Box::new(RelaxedProof::new(game, shard, &problem.memory)?)))
+        Ok(Some(Box::new(RelaxedProof::new(game, shard, settings, &problem.memory, meter)?)))
     }
 
     fn perimeter(&self) -> Result<Option<Arc<Perimeter>>, Halt> {

@@ -9,7 +9,7 @@ use crate::engine::deadlock::{Rule, RuleSet};
 use crate::engine::expand::Settings;
 use crate::engine::optimize;
 use crate::engine::policy::Weights;
-use crate::engine::search::relaxed::Shard;
+use crate::engine::search::relaxed::{PatternSettings, Shard};
 use crate::engine::search::{
     BestFirst, Deepening, Flow, Incumbent, PerimeterHandle, Priority, Standing, Statistics, Task,
 };
@@ -105,7 +105,8 @@ impl TaskSpec {
             }
             Kind::Bidirectional => return factory.bidirectional(*metric, settings, meter),
             Kind::Relaxed(heading) => {
-                return factory.relaxed_proof(heading, self.shard.clone(), meter);
+                let patterns = PatternSettings { seed: self.seed, is_eager: settings.is_eager };
+                return factory.relaxed_proof(heading, self.shard.clone(), patterns, meter);
             }
             Kind::DeadGroups(heading, size) => return factory.dead_groups(heading, size, meter),
             Kind::Plain(order) => (SuccessorKind::SinglePushes, Heading::Forward, Some(order)),

@@ -30,7 +30,7 @@ use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::expand::{Relaxed, RelaxedGame};
 use crate::engine::parameters;
 use crate::engine::problem::Problem;
-use crate::engine::search::relaxed::DEAD;
+use crate::engine::search::relaxed::{DEAD, PatternSettings};
 use crate::engine::solver::{Algorithm, Allowance, Options};
 use crate::engine::store::Arena;
 use crate::game::level::{Level, Rules};
@@ -69,14 +69,14 @@ pub fn certify(
     wanted: Claim,
     options: &Options,
 ) -> Result<Certificate, CertifyError> {
-    certify_with_head_start(level, wanted, options, HEAD_START_NODES)
+    certify_with(level, wanted, options, (HEAD_START_NODES, PatternSettings::default()))
 }
 
-fn certify_with_head_start(
+fn certify_with(
     level: &Level,
     wanted: Claim,
     options: &Options,
-    head_start: u64,
+    (head_start, patterns): (u64, PatternSettings),
 ) -> Result<Certificate, CertifyError> {
     if !is_classic(level) || options.rules != Rules::Push {
         return Err(CertifyError::NotClassic);
@@ -98,7 +98,8 @@ fn certify_with_head_start(
     }
 
     // The prices alone give a certificate, which is there to fall back on.
-    let mut forward = Prover::new(game, None, wanted, memory)?;
+    let begin = |meter: &mut _| Prover::new(game, None, wanted, patterns, memory, meter);
+    let mut forward = job.time.metered(u64::MAX, begin)?;
     let least = forward.draft.bound;
     let plain = job.checked(job.write(&mut forward.draft, least, 1)?)?;
     if least == wanted {

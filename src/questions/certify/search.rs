@@ -7,7 +7,7 @@
 use super::write::{FirstPart, ProofDraft};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::expand::RelaxedGame;
-use crate::engine::search::relaxed::{ExcessSearch, Table, Tier, less};
+use crate::engine::search::relaxed::{ExcessSearch, GuidedSearch, PatternSettings, Table, less};
 
 /// A first search in the relaxed game gets this many times the work of its second.
 const SECOND_SLOWDOWN: u64 = 2;
@@ -15,12 +15,27 @@ const SECOND_SLOWDOWN: u64 = 2;
 /// game, its second gets this many times its work.
 const EXACT_SLOWDOWN: u64 = 4;
 
+/// The search of the relaxed game, or that of the real one which follows it.
+enum Search {
+    Relaxed(Box<GuidedSearch>),
+    Exact(Box<ExcessSearch>),
+}
+
+impl Search {
+    fn of_all_boxes(&self) -> &ExcessSearch {
+        match self {
+            Self::Relaxed(search) => &search.whole,
+            Self::Exact(search) => search,
+        }
+    }
+}
+
 /// One search, and what it has proven.
 pub(super) struct Prover {
     pub draft: ProofDraft,
-    search: ExcessSearch,
-    tier: Tier,
+    search: Search,
     wanted: u32,
+    patterns: PatternSettings,
     is_over: bool,
     memory: MemoryLimit,
 }
@@ -31,13 +46,21 @@ impl Prover {
         game: Box<dyn RelaxedGame>,
         first: Option<FirstPart>,
         wanted: u32,
+        patterns: PatternSettings,
         memory: &MemoryLimit,
+        meter: &mut Meter,
     ) -> Result<Self, Halt> {
         let mut draft = ProofDraft { first, table: Table::new(game, memory)?, bound: 0 };
-        let (tier, share) = (Tier::Relaxed, draft.share());
-        let search = ExcessSearch::of_level(tier, &mut draft.table, less(wanted, share), memory)?;
-        draft.bound = share.saturating_add(search.bound()).min(wanted);
-        Ok(Self { draft, search, tier, wanted, is_over: false, memory: memory.clone() })
+        let share = draft.share();
+        let search =
+            GuidedSearch::new(&mut draft.table, less(wanted, share), patterns, memory, meter)?;
+        draft.bound = share.saturating_add(search.whole.bound()).min(wanted);
+        let search = Search::Relaxed(Box::new(search));
+        Ok(Self { draft, search, wanted, patterns, is_over: false, memory: memory.clone() })
+    }
+
+    fn is_exact(&self) -> bool {
+        matches!(self.search, Search::Exact(_))
     }
 
     /// Takes one position: in the relaxed game until that is solved, and then in the real one. In a
@@ -45,18 +68,23 @@ impl Prover {
     ///
     /// The draft holds even after an error.
     pub fn step(&mut self, meter: &mut Meter) -> Result<(), Halt> {
-        let table = &mut self.draft.table;
-        if self.search.step(table, meter)? {
+        let (is_exact, table) = (self.is_exact(), &mut self.draft.table);
+        let has_taken = match &mut self.search {
+            Search::Relaxed(search) => search.step(table, meter)?,
+            Search::Exact(search) => search.step(table, meter)?,
+        };
+        if has_taken {
             table.game.prepare(meter)?;
-        } else if self.tier == Tier::Relaxed && self.draft.first.is_none() {
-            self.tier = Tier::Exact;
-            self.search = ExcessSearch::of_level(self.tier, table, self.wanted, &self.memory)?;
+        } else if !is_exact && self.draft.first.is_none() {
+            self.search =
+                Search::Exact(Box::new(ExcessSearch::exact(table, self.wanted, &self.memory)?));
         } else {
             self.is_over = true;
         }
-        let bound = self.draft.share().saturating_add(self.search.bound()).min(self.wanted);
+        let search = self.search.of_all_boxes();
+        let bound = self.draft.share().saturating_add(search.bound()).min(self.wanted);
         if bound > self.draft.bound {
-            self.search.record(&mut self.draft.table, meter);
+            search.record(&mut self.draft.table, meter);
             self.draft.bound = bound;
         }
         Ok(())
@@ -84,7 +112,10 @@ impl Prover {
             first => first?,
         };
         let game = table.game.remainder(&|push| first.counted(push), meter);
-        game.map(|game| Self::new(game, Some(first), self.wanted, &self.memory)).transpose()
+        game.map(|game| {
+            Self::new(game, Some(first), self.wanted, self.patterns, &self.memory, meter)
+        })
+        .transpose()
     }
 }
 
@@ -118,7 +149,7 @@ impl EndSearches {
 
     /// Does a little work, and returns the draft of a second search that gives way to a new one.
     fn advance(&mut self, meter: &mut Meter) -> Result<Option<ProofDraft>, Halt> {
-        let (ticks, is_exact) = (meter.ticks, self.first.tier == Tier::Exact);
+        let (ticks, is_exact) = (meter.ticks, self.first.is_exact());
         if self.first_clock <= self.second_clock {
             self.first.step(meter)?;
             self.first_clock += (meter.ticks - ticks) * if is_exact { EXACT_SLOWDOWN } else { 1 };
@@ -167,7 +198,14 @@ impl ProofSearch {
             return forward.run(u64::MAX, meter);
         };
         let wanted = forward.wanted;
-        let backward = EndSearches::new(Prover::new(game, None, wanted, &forward.memory)?);
+        let backward = EndSearches::new(Prover::new(
+            game,
+            None,
+            wanted,
+            forward.patterns,
+            &forward.memory,
+            meter,
+        )?);
         let (forward, backward) = (&mut self.forward, self.backward.insert(backward));
         let is_done = |end: &EndSearches| {
             end.first.is_over() || end.second.as_ref().is_some_and(|it| it.draft.bound == wanted)

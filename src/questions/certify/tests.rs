@@ -83,7 +83,7 @@ fn first_search(level: &Level, is_pulling: bool) -> Option<Prover> {
     let (memory, meter) = (Options::new().memory, &mut Meter::unlimited());
     let game = new_game(level, &memory, meter).unwrap();
     let game = if is_pulling { game.reversed(meter)? } else { game };
-    Some(Prover::new(game, None, DEAD, &memory).unwrap())
+    Some(Prover::new(game, None, DEAD, PatternSettings::default(), &memory, meter).unwrap())
 }
 
 /// Runs a search to its end. Returns the claim, and the body of its certificate, unchecked.
@@ -160,7 +160,10 @@ fn excess_that_is_counted_by_both_parts_is_rejected() {
             }
             let part = FirstPart::new(table, optimum, &memory, meter).unwrap();
             let game = table.game.remainder(&|_| 0, meter).unwrap();
-            let (claim, body) = finished(Prover::new(game, Some(part), DEAD, &memory).unwrap());
+            let (claim, body) = finished(
+                Prover::new(game, Some(part), DEAD, PatternSettings::default(), &memory, meter)
+                    .unwrap(),
+            );
             if claim > Claim::Pushes(optimum) {
                 let share = body.lines().nth(2).unwrap();
                 let uncounted = body.replace(share, &format!("share {optimum} counts"));
@@ -180,7 +183,8 @@ fn the_searches_in_turns_certify_the_truth_in_the_oldest_version_that_serves() {
     for level in small_levels(11).take(80) {
         let truth = truth(&level);
         for wanted in [truth, Claim::Unsolvable] {
-            let certificate = certify_with_head_start(&level, wanted, &Options::new(), 0).unwrap();
+            let certificate =
+                certify_with(&level, wanted, &Options::new(), Default::default()).unwrap();
             let found = (check(&level, certificate.as_bytes()), certificate.limit);
             assert_eq!(found, (Ok(truth), None), "\n{}", level.board());
             let text = String::from_utf8_lossy(certificate.as_bytes());
@@ -189,6 +193,22 @@ fn the_searches_in_turns_certify_the_truth_in_the_oldest_version_that_serves() {
         }
     }
     assert!(parts.iter().all(|&count| count > 0), "{parts:?}");
+}
+
+#[test]
+fn bounds_that_rest_on_patterns_are_accepted() {
+    let (mut random, mut changed) = (Random::new(13), 0);
+    for seed in 0..30 {
+        let level = Family::Tangles.draw(&mut random);
+        let [plain, eager] = [false, true].map(|is_eager| {
+            let patterns = PatternSettings { seed, is_eager };
+            certify_with(&level, Claim::Unsolvable, &Options::new(), (0, patterns)).unwrap()
+        });
+        let verdict = check(&level, eager.as_bytes());
+        assert_eq!((verdict, eager.limit), (Ok(plain.claim), None), "\n{}", level.board());
+        changed += usize::from(plain.as_bytes() != eager.as_bytes());
+    }
+    assert!(changed >= 5, "{changed}");
 }
 
 /// Certificates of the truth in version 2, as [`samples`]: by pulling, and by sums in both orders.
@@ -321,7 +341,8 @@ fn a_limit_leaves_a_weaker_certificate() {
 fn limit(samples: impl Iterator<Item = (Level, Claim, String)>, head_start: u64) {
     let (mut weaker, mut between) = (0, 0);
     for (level, truth, _) in samples {
-        let certify = |options| certify_with_head_start(&level, truth, &options, head_start);
+        let certify =
+            |options| certify_with(&level, truth, &options, (head_start, Default::default()));
         let claim = |options: Options| match certify(options) {
             Ok(certificate) => {
                 assert_eq!(certificate.claim < truth, certificate.limit.is_some());

@@ -254,6 +254,7 @@ impl LemmaWriter<'_> {
             Argument::Pushes => return self.demand(id, excess),
             Argument::Core => Vec::from_iter(self.table.core(id, self.meter)?),
             Argument::Clusters => self.table.clusters(id, self.meter)?,
+            Argument::Parts => self.table.parts(id).to_vec(),
         };
         parts.sort_by_key(|&part| self.table.entry(part).bound);
         while let Some(part) = parts.pop().filter(|_| excess > 0) {

@@ -13,17 +13,26 @@
 //!
 //! Each push of a solution is thus charged to one search at most. The relaxed game is sound for any
 //! costs that depend only on the push and are not negative, as a PI-corral only reorders pushes.
+//!
+//! Each of the two searches takes turns with a search for [patterns], which then [guide] it. The
+//! patterns are played in the same game and table, so their pushes are noted too.
 
+mod guide;
+mod guided;
 mod outbox;
+mod packing;
+mod patterns;
 mod shards;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tiers;
+mod visits;
 
+pub(crate) use guided::{GuidedSearch, PatternSettings};
 pub(crate) use shards::Shard;
 pub(crate) use table::{Argument, DEAD, Table, less};
-pub(crate) use tiers::{ExcessSearch, Tier};
+pub(crate) use tiers::ExcessSearch;
 
 use std::sync::Arc;
 
@@ -38,7 +47,7 @@ use crate::game::level::Metric;
 /// The search from one end.
 struct Side {
     table: Table,
-    search: ExcessSearch,
+    search: GuidedSearch,
     /// The highest bound that it has had.
     bound: u32,
     is_over: bool,
@@ -49,30 +58,38 @@ impl Side {
     fn new(
         game: Box<dyn RelaxedGame>,
         shard: Option<Arc<Shard>>,
+        settings: PatternSettings,
         memory: &MemoryLimit,
+        meter: &mut Meter,
     ) -> Result<Self, Halt> {
         let mut table = Table::new(game, memory)?;
-        let mut search = ExcessSearch::of_level(Tier::Relaxed, &mut table, DEAD, memory)?;
-        search.outbox = shard.as_ref().map(|shard| shard.outbox());
-        Ok(Self { bound: search.bound(), table, search, is_over: false, shard })
+        let seed = settings.seed << 8 | shard.as_ref().map_or(0, |shard| shard.index as u64);
+        let settings = PatternSettings { seed, ..settings };
+        let mut search = GuidedSearch::new(&mut table, DEAD, settings, memory, meter)?;
+        search.whole.outbox = shard.as_ref().map(|shard| shard.outbox());
+        Ok(Self { bound: search.whole.bound(), table, search, is_over: false, shard })
     }
 
     /// Takes one position, or as a shard a few, in a search for no more than this bound.
     fn step(&mut self, wanted: u32, meter: &mut Meter) -> Result<(), Halt> {
         let Self { table, search, .. } = self;
-        search.want_at_most(wanted);
-        let Some(shard) = &self.shard else {
-            self.is_over = !search.step(table, meter)?;
-            self.bound = self.bound.max(search.bound());
-            return Ok(());
-        };
-        let until = meter.ticks + parameters::ticks_between_exchanges();
-        while meter.ticks < until && search.step(table, meter)? {}
-        // Waiting for mail counts as work, so that the other shards get their turns.
-        meter.spend(until.saturating_sub(meter.ticks));
+        search.whole.want_at_most(wanted);
         let lowest;
-        (lowest, self.is_over) = shard.exchange(search, table, meter)?;
-        self.bound = self.bound.max(search.bound_at(lowest));
+        (lowest, self.is_over) = match &self.shard {
+            None => {
+                let has_taken = search.step(table, meter)?;
+                (search.whole.lowest(), !has_taken)
+            }
+            Some(shard) => {
+                let until = meter.ticks + parameters::ticks_between_exchanges();
+                while meter.ticks < until && search.step(table, meter)? {}
+                // Waiting for mail counts as work, so that the other shards get their turns.
+                meter.spend(until.saturating_sub(meter.ticks));
+                shard.exchange(search, table, meter)?
+            }
+        };
+        let bound = search.whole.bound_at(lowest).max(search.patterns.bound(table));
+        self.bound = self.bound.max(bound);
         Ok(())
     }
 }
@@ -95,6 +112,7 @@ pub(crate) struct RelaxedProof {
     second_ticks: u64,
     /// The bound that the last slice proved.
     last_bound: u32,
+    settings: PatternSettings,
     memory: MemoryLimit,
 }
 
@@ -103,16 +121,19 @@ impl RelaxedProof {
     pub fn new(
         game: Box<dyn RelaxedGame>,
         shard: Option<Arc<Shard>>,
+        settings: PatternSettings,
         memory: &MemoryLimit,
+        meter: &mut Meter,
     ) -> Result<Self, Halt> {
         Ok(Self {
-            first: Side::new(game, shard, memory)?,
+            first: Side::new(game, shard, settings, memory, meter)?,
             charged: None,
             second: None,
             first_ticks: 0,
             ticks_at_restart: 0,
             second_ticks: 0,
             last_bound: 0,
+            settings,
             memory: memory.clone(),
         })
     }
@@ -121,7 +142,8 @@ impl RelaxedProof {
     /// push on which `base` rests. It does not: `charged` is noted in the same step in which the
     /// first's bound rises, so whenever it is taken, it covers the first's present bound. A later rise
     /// rests on more pushes, and so leaves `base` alone. Only the first shard notes `charged`, and its
-    /// bound rises only in an exchange, which also brings it the pushes of the other shards.
+    /// bound rises only in an exchange, which brings it the other shards' pushes along with their
+    /// patterns and mail.
     fn bound(&self) -> u32 {
         let sum = |(second, base): &(Side, u32)| base.saturating_add(second.bound);
         self.second.as_ref().map_or(0, sum).max(self.first.bound)
@@ -155,7 +177,8 @@ impl RelaxedProof {
         if let Some(charged) = self.charged.take_if(|_| is_due || running.is_none()) {
             (self.second, self.ticks_at_restart) = (None, self.first_ticks);
             if let Some(game) = self.first.table.game.remainder(&in_full(&charged), meter) {
-                self.second = Some((Side::new(game, None, &self.memory)?, self.first.bound));
+                let second = Side::new(game, None, self.settings, &self.memory, meter)?;
+                self.second = Some((second, self.first.bound));
             }
             return meter.poll().map(|()| true);
         }

@@ -1,13 +1,14 @@
 //! Which positions one shard of a search expands itself, and which it has to post to the others.
 
-use crate::engine::store::{KeyId, hash_key};
+use super::visits::VisitId;
+use crate::engine::store::hash_key;
 
 pub(super) struct Outbox {
     /// This shard's number, and how many shards there are.
     pub index: usize,
     pub count: usize,
-    /// Positions of other shards, each with its `g`.
-    pub foreign: Vec<(KeyId, u32)>,
+    /// The visits of other shards' positions.
+    pub foreign: Vec<VisitId>,
 }
 
 impl Outbox {

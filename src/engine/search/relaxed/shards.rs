@@ -4,33 +4,41 @@
 //! to their owners, with the bounds that it knows for them. It reports its lowest open `f`
 //! in the same step as it posts, and unread mail counts as open. So every solution passes a position
 //! that some report covers, and the lowest report is a bound.
+//!
+//! Each shard also searches for patterns, with random choices of its own, and posts those to all.
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::guided::GuidedSearch;
 use super::outbox::Outbox;
+use super::packing::Pattern;
 use super::table::{Argument, DEAD, Table};
-use super::tiers::ExcessSearch;
-use crate::engine::board::CellMap;
+use super::visits::{NO_PARENT, Visit};
+use crate::engine::board::{Cell, CellMap};
 use crate::engine::budget::{Charge, Halt, MemoryLimit, Meter};
-use crate::engine::store::KeyId;
 
 struct Inbox {
     /// Keys, each followed by a word with its bound above its `g`.
     mail: Vec<u64>,
+    /// The cells of the numbered boxes, for each key.
+    cells: Vec<Cell>,
+    patterns: Vec<Arc<Pattern>>,
     /// The lowest `f` of its shard and its mail. It is 0 until the shard reports.
     lowest: u32,
     charge: Charge,
 }
 
 impl Inbox {
-    fn post(&mut self, table: &mut Table, id: KeyId, g: u32) -> Result<(), Halt> {
+    fn post(&mut self, table: &mut Table, visit: Visit, cells: &[Cell]) -> Result<(), Halt> {
+        let Visit { position: id, g, .. } = visit;
         let bound = table.entry(id).bound;
         self.mail.extend(table.keys.key(id));
         self.mail.push(u64::from(bound) << 32 | u64::from(g));
+        self.cells.extend(cells);
         self.lowest = self.lowest.min(g.saturating_add(bound));
-        self.charge.resize(8 * self.mail.capacity())
+        self.charge.resize(8 * self.mail.capacity() + 2 * self.cells.capacity())
     }
 }
 
@@ -62,7 +70,10 @@ impl Shard {
         if count <= 1 {
             return vec![None];
         }
-        let inbox = |_| Inbox { mail: Vec::new(), lowest: 0, charge: Charge::new(memory) };
+        let inbox = |_| {
+            let (mail, cells, patterns) = Default::default();
+            Inbox { mail, cells, patterns, lowest: 0, charge: Charge::new(memory) }
+        };
         let inboxes = (0..count).map(inbox).collect();
         let exchange = Exchange { inboxes, limit: DEAD, is_broken: false, pushes_made: None };
         let exchange = Arc::new(Mutex::new(exchange));
@@ -78,7 +89,7 @@ impl Shard {
     /// Returns the lowest `f` of all shards, and whether their search is over.
     pub(super) fn exchange(
         &self,
-        search: &mut ExcessSearch,
+        GuidedSearch { whole: search, patterns, .. }: &mut GuidedSearch,
         table: &mut Table,
         meter: &mut Meter,
     ) -> Result<(u32, bool), Halt> {
@@ -88,19 +99,30 @@ impl Shard {
             all[cell] |= table.pushes_made[cell];
         }
         table.pushes_made.clone_from(all);
-        if let Some(outbox) = &mut search.outbox {
-            for (id, g) in std::mem::take(&mut outbox.foreign) {
-                exchange.inboxes[outbox.owner(table.keys.key(id))].post(table, id, g)?;
-            }
+        let foreign = search.outbox.as_mut().map(|outbox| std::mem::take(&mut outbox.foreign));
+        for number in foreign.unwrap_or_default() {
+            let visit = search.enter(table, number, meter);
+            let owner = self.outbox().owner(table.keys.key(visit.position));
+            exchange.inboxes[owner].post(table, visit, &search.guide.cells)?;
+        }
+        for other in (0..self.count).filter(|&other| other != self.index) {
+            exchange.inboxes[other].patterns.extend_from_slice(&patterns.news);
         }
         let (inbox, words) = (&mut exchange.inboxes[self.index], table.game.codec().words());
-        for letter in inbox.mail.chunks_exact(words + 1) {
+        for pattern in inbox.patterns.drain(..) {
+            patterns.learn(&pattern, meter);
+        }
+        let boxes = search.guide.cells.len();
+        for (at, letter) in inbox.mail.chunks_exact(words + 1).enumerate() {
             let (id, g) = (table.insert(&letter[..words])?, letter[words] as u32);
             table.raise(id, (letter[words] >> 32) as u32, Argument::Pushes);
-            search.receive(table, id, g)?;
+            search.guide.cells.copy_from_slice(&inbox.cells[at * boxes..][..boxes]);
+            search.reach(table, id, NO_PARENT, g)?;
             meter.spend(100);
         }
+        patterns.news.clear();
         inbox.mail.clear();
+        inbox.cells.clear();
         inbox.lowest = search.lowest();
         exchange.limit = exchange.limit.min(search.limit);
         search.limit = exchange.limit;

@@ -2,7 +2,7 @@
 //!
 //! Bounds only rise, so a reason that once held holds for good.
 
-use crate::engine::board::CellMap;
+use crate::engine::board::{Cell, CellMap};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::expand::RelaxedGame;
 use crate::engine::store::{Arena, KeyId, KeyStore, hash_key};
@@ -27,6 +27,8 @@ pub(crate) enum Argument {
     Core,
     /// The bounds of the clusters add up to it.
     Clusters,
+    /// The bounds of some subsets that share no box add up to it: see [`Table::parts`].
+    Parts,
 }
 
 #[derive(Clone, Copy)]
@@ -38,12 +40,16 @@ pub(crate) struct PositionEntry {
     /// How often a search of the relaxed game from here has been asked for.
     pub hits: u16,
     core: KeyId,
+    /// Where the parts of its reason begin in the table's list.
+    parts: u32,
 }
 
 pub(crate) struct Table {
     pub game: Box<dyn RelaxedGame>,
     pub keys: KeyStore,
     entries: Arena<PositionEntry>,
+    /// The parts that bounds rest on, each set after its count.
+    parts: Arena<u32>,
     /// The pushes that any bound here may rest on: a bit for each direction, by the box's cell.
     pub pushes_made: CellMap<u8>,
 }
@@ -51,11 +57,12 @@ pub(crate) struct Table {
 impl Table {
     pub fn new(game: Box<dyn RelaxedGame>, memory: &MemoryLimit) -> Result<Self, Halt> {
         let keys = KeyStore::new(memory, game.codec().words())?;
-        Ok(Self { pushes_made: game.graph().map(0), game, keys, entries: Arena::new(memory) })
+        let (entries, parts) = (Arena::new(memory), Arena::new(memory));
+        Ok(Self { pushes_made: game.graph().map(0), game, keys, entries, parts })
     }
 
     pub fn bytes(&self) -> usize {
-        self.keys.bytes() + self.entries.bytes()
+        self.keys.bytes() + self.entries.bytes() + self.parts.bytes()
     }
 
     pub fn entry(&mut self, id: KeyId) -> &mut PositionEntry {
@@ -80,6 +87,7 @@ impl Table {
                 is_final: false,
                 hits: 0,
                 core: UNKNOWN,
+                parts: 0,
             })?;
         }
         Ok(keys.insert(key, hash_key(key))?.0)
@@ -90,6 +98,35 @@ impl Table {
         if bound > entry.bound {
             (entry.bound, entry.reason) = (bound, reason);
         }
+    }
+
+    /// The sum of the bounds of some positions.
+    pub fn sum(&self, ids: &[KeyId]) -> u32 {
+        ids.iter().fold(0, |sum, &id| sum.saturating_add(self.entries[id as usize].bound))
+    }
+
+    /// Raises the bound of a position to that of some smaller subsets, which share no box.
+    pub fn raise_to_parts(&mut self, id: KeyId, parts: &[KeyId]) -> Result<(), Halt> {
+        let sum = self.sum(parts);
+        if sum > self.entry(id).bound {
+            let first = self.parts.push(parts.len() as u32)?;
+            self.parts.extend(parts)?;
+            self.entry(id).parts = first;
+            self.raise(id, sum, Argument::Parts);
+        }
+        Ok(())
+    }
+
+    /// The subsets of a position whose reason is [`Argument::Parts`].
+    pub fn parts(&self, id: KeyId) -> &[KeyId] {
+        let first = self.entries[id as usize].parts as usize;
+        &self.parts[first + 1..][..self.parts[first] as usize]
+    }
+
+    /// See [`RelaxedGame::subset`].
+    pub fn subset(&mut self, id: KeyId, boxes: &[Cell], meter: &mut Meter) -> Result<KeyId, Halt> {
+        let key = self.game.subset(self.keys.key(id), boxes, meter);
+        Self::add(&mut self.keys, &mut self.entries, key)
     }
 
     /// See [`RelaxedGame::core`].

@@ -1,4 +1,4 @@
-//! Cost partitioning against brute force.
+//! Cost partitioning, patterns and shards against brute force.
 
 use super::*;
 use crate::engine::expand::Relaxed;
@@ -16,7 +16,9 @@ fn proofs(seed: u64, levels: usize) -> impl Iterator<Item = (Level, RelaxedProof
         let level = [Family::TwoRooms, Family::Scattered][round % 2].draw(&mut random);
         let (forward, meter) = (problem::<4>(&level), &mut Meter::unlimited());
         let game = Box::new(Relaxed::new([&forward; 2], meter));
-        let mut proof = RelaxedProof::new(game, None, &forward.memory).unwrap();
+        let mut proof =
+            RelaxedProof::new(game, None, PatternSettings::default(), &forward.memory, meter)
+                .unwrap();
         while proof.advance(DEAD, meter).unwrap() {}
         (proof.second.is_some() && proof.bound() != DEAD).then_some((level, proof))
     })
@@ -42,7 +44,9 @@ fn no_excess_is_counted_twice() {
         let nothing = game.graph().map(0);
         let mut sum = |charged| {
             let turned = game.remainder(&in_full(charged), meter).unwrap().remainder(&|_| 0, meter);
-            let mut again = Side::new(turned.unwrap(), None, &memory).unwrap();
+            let mut again =
+                Side::new(turned.unwrap(), None, PatternSettings::default(), &memory, meter)
+                    .unwrap();
             while !again.is_over {
                 again.step(DEAD, meter).unwrap();
             }
@@ -63,7 +67,14 @@ fn no_shard_ends_while_another_has_mail_to_search() {
         let meter = &mut Meter::unlimited();
         let side = |shard| {
             let game = Box::new(Relaxed::new([&forward; 2], &mut Meter::unlimited()));
-            Side::new(game, shard, &forward.memory).unwrap()
+            Side::new(
+                game,
+                shard,
+                PatternSettings::default(),
+                &forward.memory,
+                &mut Meter::unlimited(),
+            )
+            .unwrap()
         };
         let mut sides = Vec::from_iter(Shard::all(3, &forward.memory).into_iter().map(side));
         while !sides.iter().any(|side| side.is_over) {
@@ -78,4 +89,54 @@ fn no_shard_ends_while_another_has_mail_to_search() {
         expanded += nodes;
     }
     assert!(expanded >= 100, "{expanded}");
+}
+
+/// A search whose patterns come first, on one thread or as a shard.
+fn eager_side(level: &Level, is_pulling: bool, shard: Option<Arc<Shard>>) -> Option<Side> {
+    let (forward, meter) = (problem::<4>(level), &mut Meter::unlimited());
+    let game: Box<dyn RelaxedGame> = Box::new(Relaxed::new([&forward; 2], meter));
+    let game = if is_pulling { game.reversed(meter)? } else { game };
+    let settings = PatternSettings { seed: 1, is_eager: true };
+    Some(Side::new(game, shard, settings, &forward.memory, meter).unwrap())
+}
+
+#[test]
+fn patterns_add_up_and_guide_the_search_without_passing_the_optimum() {
+    let (mut random, mut sums, mut guided, mut reached) = (Random::new(4), 0, 0, 0);
+    for _ in 0..40 {
+        let level = Family::Tangles.draw(&mut random);
+        let optimum = optimum(&level);
+        for mut side in [false, true].into_iter().filter_map(|it| eager_side(&level, it, None)) {
+            while !side.is_over {
+                side.step(DEAD, &mut Meter::unlimited()).unwrap();
+                assert!(side.bound <= optimum, "\n{}", level.board());
+            }
+            let mut positions = 0..side.table.keys.len() as u32;
+            guided +=
+                usize::from(positions.any(|id| side.table.entry(id).reason == Argument::Parts));
+            sums += usize::from(side.search.patterns.best().len() > 1);
+            reached += usize::from(side.bound == optimum && optimum != DEAD);
+        }
+    }
+    assert!(sums >= 10 && guided >= 10 && reached >= 10, "{sums} {guided} {reached}");
+}
+
+#[test]
+fn a_shard_learns_the_patterns_of_another() {
+    let (mut random, mut learnt) = (Random::new(5), 0);
+    for _ in 0..10 {
+        let (level, meter) = (Family::Tangles.draw(&mut random), &mut Meter::unlimited());
+        let shards = Shard::all(2, &MemoryLimit::new(1 << 30));
+        let sides = shards.into_iter().map(|shard| eager_side(&level, false, shard).unwrap());
+        let Ok([mut busy, mut idle]) = <[Side; 2]>::try_from(Vec::from_iter(sides)) else {
+            panic!()
+        };
+        busy.step(DEAD, meter).unwrap();
+        assert!(idle.search.patterns.best().is_empty());
+        idle.shard.unwrap().exchange(&mut idle.search, &mut idle.table, meter).unwrap();
+        let has_any = !busy.search.patterns.best().is_empty();
+        assert_eq!(!idle.search.patterns.best().is_empty(), has_any, "\n{}", level.board());
+        learnt += usize::from(has_any);
+    }
+    assert!(learnt >= 5, "{learnt}");
 }

@@ -3,44 +3,29 @@
 //! If nothing is open below `f`, a closed position that was reached at `g` has an excess of at
 //! least `f - g`, and its successors' bounds bear that out. So a search may stop at any time.
 //!
-//! Searches come in three tiers, and each takes its estimates from short searches of the next.
+//! Searches come in three tiers, and each takes its estimates from short searches of the next. A
+//! search of the relaxed game also takes them from its [`Guide`].
 
+use super::guide::Guide;
 use super::outbox::Outbox;
 use super::table::{Argument, DEAD, Table, less};
+use super::visits::{NO_PARENT, Stage, Visit, VisitId, Visits};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::deadlock::budget_for_retry;
 use crate::engine::expand::Edges;
 use crate::engine::parameters;
-use crate::engine::store::{Arena, BucketQueue, KeyId};
+use crate::engine::store::{BucketQueue, KeyId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Tier {
+enum Tier {
     /// The real game. A position's estimate is the bound of its core.
     Exact,
     /// The relaxed game, in which a position gives way to its core. Its estimate is the sum of the
-    /// bounds of its clusters.
+    /// bounds of its clusters, or what the search's guide gives if that is more.
     Relaxed,
     /// The relaxed game with no estimates.
     Cluster,
 }
-
-const NO_PARENT: KeyId = KeyId::MAX;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    New,
-    Estimated,
-    Closed,
-}
-
-#[derive(Clone, Copy)]
-struct Visit {
-    g: u32,
-    parent: KeyId,
-    stage: Stage,
-}
-
-const UNVISITED: Visit = Visit { g: DEAD, parent: NO_PARENT, stage: Stage::New };
 
 pub(crate) struct ExcessSearch {
     tier: Tier,
@@ -49,16 +34,16 @@ pub(crate) struct ExcessSearch {
     credit: i64,
     /// What `f` counts beyond pushes, in a search from the start.
     surplus: u32,
-    expanded: u64,
+    pub(super) expanded: u64,
     /// The `f` that is wanted. Nothing at or above it is opened.
     pub(super) limit: u32,
     /// The least `f` of what has been dropped: for the limit, or as the end of a solution.
     dropped: u32,
-    /// By the table's numbers.
-    visits: Arena<Visit>,
-    visited: Arena<KeyId>,
+    visits: Visits,
     open: BucketQueue,
     steps: Edges,
+    /// It numbers no box and has no pattern until the search's owner gives it those.
+    pub(super) guide: Guide,
     /// Only a shard of a search from the start has one.
     pub(super) outbox: Option<Outbox>,
 }
@@ -78,25 +63,51 @@ impl ExcessSearch {
             expanded: 0,
             limit: DEAD,
             dropped: DEAD,
-            visits: Arena::new(memory),
-            visited: Arena::new(memory),
+            visits: Visits::new(memory),
             open: BucketQueue::new(memory),
             steps: Edges::new(memory),
+            guide: Guide::new(memory),
             outbox: None,
         }
     }
 
-    /// Begins a search from the start for this bound on pushes.
-    pub fn of_level(
-        tier: Tier,
+    pub(super) fn relaxed(memory: &MemoryLimit) -> Self {
+        Self::new(Tier::Relaxed, memory)
+    }
+
+    /// A search of the real game from the start, for this bound on pushes.
+    pub fn exact(table: &mut Table, wanted: u32, memory: &MemoryLimit) -> Result<Self, Halt> {
+        let mut search = Self::new(Tier::Exact, memory);
+        search.begin_level(table, wanted).map(|()| search)
+    }
+
+    /// Begins a search from the start, whose numbered boxes the guide has, for this bound on pushes.
+    pub(super) fn begin_level(&mut self, table: &mut Table, wanted: u32) -> Result<(), Halt> {
+        self.surplus = table.game.surplus();
+        self.want_at_most(wanted);
+        table.game.openings(&mut self.steps)?;
+        self.take_steps(table, NO_PARENT, 0)
+    }
+
+    /// Begins a search for this much excess, from positions whose numbered boxes the guide has.
+    pub(super) fn begin(
+        &mut self,
         table: &mut Table,
+        from: &[KeyId],
         wanted: u32,
-        memory: &MemoryLimit,
-    ) -> Result<Self, Halt> {
-        let mut search = Self { surplus: table.game.surplus(), ..Self::new(tier, memory) };
-        search.want_at_most(wanted);
-        table.game.openings(&mut search.steps)?;
-        search.take_steps(table, NO_PARENT, 0).map(|()| search)
+    ) -> Result<(), Halt> {
+        (self.limit, self.dropped) = (wanted, DEAD);
+        from.iter().try_for_each(|&id| self.reach(table, id, NO_PARENT, 0))
+    }
+
+    /// Records what is proven, and forgets the rest. Returns the excess that each first position has.
+    pub(super) fn end(&mut self, table: &mut Table, meter: &mut Meter) -> u32 {
+        let excess = self.lowest();
+        self.record(table, meter);
+        self.visits.clear();
+        self.open.clear();
+        self.guide.clear();
+        excess
     }
 
     pub fn want_at_most(&mut self, pushes: u32) {
@@ -116,84 +127,103 @@ impl ExcessSearch {
         self.open.lowest().map_or(DEAD, |priority| (priority >> 32) as u32).min(self.dropped)
     }
 
+    /// Whether nothing is open below the limit.
+    pub(super) fn is_over(&self) -> bool {
+        self.lowest() >= self.limit
+    }
+
+    /// The positions that this search and those of its guide have expanded.
+    pub(super) fn nodes(&self) -> u64 {
+        self.expanded + self.guide.nodes()
+    }
+
     pub fn bytes(&self) -> usize {
-        let own = self.visits.bytes() + self.visited.bytes() + self.open.bytes();
+        let own = self.visits.bytes() + self.open.bytes() + self.guide.bytes();
         own + self.next_tier.as_ref().map_or(0, |search| search.bytes())
     }
 
     /// Takes the next open position, unless the search is over. After an error it is of no use.
     pub fn step(&mut self, table: &mut Table, meter: &mut Meter) -> Result<bool, Halt> {
-        let expanded = self.expanded;
+        let nodes = self.nodes();
         let has_taken = self.take_next(table, meter);
-        meter.nodes += self.expanded - expanded;
+        meter.nodes += self.nodes() - nodes;
         has_taken
     }
 
-    fn take_next(&mut self, table: &mut Table, meter: &mut Meter) -> Result<bool, Halt> {
+    /// As [`ExcessSearch::step`], for a search within another, which counts the nodes or leaves them out.
+    pub(super) fn take_next(&mut self, table: &mut Table, meter: &mut Meter) -> Result<bool, Halt> {
         let f = self.lowest();
-        let Some(id) = (f < self.limit).then(|| self.open.pop()).flatten() else {
+        let Some(number) = (f < self.limit).then(|| self.open.pop()).flatten() else {
             return Ok(false);
         };
-        self.take(table, id, f, meter)?;
+        self.take(table, number, f, meter)?;
         meter.poll().map(|()| true)
     }
 
     fn take(
         &mut self,
         table: &mut Table,
-        id: KeyId,
+        number: VisitId,
         f: u32,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let Visit { g, stage, .. } = self.visits[id as usize];
+        let Visit { position: id, g, stage, .. } = self.visits[number];
+        let is_due = |table: &mut Table| g.saturating_add(table.entry(id).bound) <= f;
         meter.spend(50);
-        match stage {
-            Stage::Closed => return Ok(()),
-            Stage::New => self.estimate(table, id, less(self.limit, g), meter)?,
-            Stage::Estimated => {}
+        if stage == Stage::Closed {
+            return Ok(());
         }
-        self.visits[id as usize].stage = Stage::Estimated;
-        if g.saturating_add(table.entry(id).bound) > f {
-            return self.enqueue(table, id, g);
+        // The guide is asked only whether the position can wait, and asked again at each turn.
+        if is_due(table) {
+            self.guide.enter(table, &self.visits, number, meter);
+            self.guide.estimate(table, id, f - g + 1, meter)?;
         }
-        if self.tier != Tier::Exact {
-            match table.core(id, meter)?.filter(|_| !table.entry(id).is_final) {
-                None => {
-                    self.end_relaxed(table, id, f);
-                    return Ok(());
-                }
-                Some(core) if core != id => {
-                    self.visits[id as usize].stage = Stage::Closed;
-                    return self.reach(table, core, id, g);
-                }
-                Some(_) => {}
-            }
+        if stage == Stage::New && is_due(table) {
+            self.estimate(table, id, less(self.limit, g), meter)?;
+            self.visits[number].stage = Stage::Estimated;
         }
-        self.expand(table, id, g, meter)
+        if !is_due(table) {
+            return self.enqueue(table, number);
+        }
+        let core = match self.tier {
+            Tier::Exact => Some(id),
+            _ => table.core(id, meter)?.filter(|_| !table.entry(id).is_final),
+        };
+        let Some(core) = core else {
+            self.end_relaxed(table, number, f);
+            return Ok(());
+        };
+        (self.visits[number].cells, self.visits[number].stage) =
+            (self.guide.keep()?, Stage::Closed);
+        if core == id {
+            self.expand(table, number, meter)
+        } else {
+            self.reach(table, core, number, g)
+        }
     }
 
     fn expand(
         &mut self,
         table: &mut Table,
-        id: KeyId,
-        g: u32,
+        number: VisitId,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
+        let Visit { position: id, g, .. } = self.visits[number];
         if self.tier == Tier::Exact
             && let Some(excess) = table.game.final_excess(table.keys.key(id))
         {
             self.end_at(g + excess);
         }
         self.expanded += 1;
-        self.visits[id as usize].stage = Stage::Closed;
         let ticks = meter.ticks;
         table.game.successors(table.keys.key(id), &mut self.steps, meter)?;
         meter.spend(80 * self.steps.steps.len() as u64);
         self.credit += ((meter.ticks - ticks) * parameters::relaxed_estimate_share()) as i64;
-        self.take_steps(table, id, g)
+        self.guide.credit += ((meter.ticks - ticks) * parameters::guide_share()) as i64;
+        self.take_steps(table, number, g)
     }
 
-    fn take_steps(&mut self, table: &mut Table, parent: KeyId, g: u32) -> Result<(), Halt> {
+    fn take_steps(&mut self, table: &mut Table, parent: VisitId, g: u32) -> Result<(), Halt> {
         let words = table.game.codec().words();
         for at in 0..self.steps.steps.len() {
             let step = self.steps.steps[at];
@@ -214,43 +244,51 @@ impl ExcessSearch {
         Ok(())
     }
 
-    fn reach(&mut self, table: &mut Table, id: KeyId, parent: KeyId, g: u32) -> Result<(), Halt> {
-        while self.visits.len() <= id as usize {
-            self.visits.push(UNVISITED)?;
-        }
-        let old = self.visits[id as usize];
-        if old.g <= g {
+    /// A position without a parent has its numbered boxes where the guide has them now.
+    pub(super) fn reach(
+        &mut self,
+        table: &mut Table,
+        id: KeyId,
+        parent: VisitId,
+        g: u32,
+    ) -> Result<(), Halt> {
+        let number = self.visits.of(id)?;
+        let visit = &mut self.visits[number];
+        if visit.g <= g {
             return Ok(());
         }
-        if old.g == DEAD {
-            self.visited.push(id)?;
+        if visit.g == DEAD {
+            visit.value = table.game.value(table.keys.key(id));
         }
-        let stage = if old.stage == Stage::New { Stage::New } else { Stage::Estimated };
-        self.visits[id as usize] = Visit { g, parent, stage };
-        match self
-            .outbox
-            .as_mut()
-            .filter(|it| parent != NO_PARENT && it.is_foreign(table.keys.key(id)))
-        {
-            Some(outbox) => outbox.foreign.push((id, g)),
-            None => self.enqueue(table, id, g)?,
+        if visit.stage == Stage::Closed {
+            visit.stage = Stage::Estimated;
         }
-        Ok(())
+        (visit.g, visit.parent) = (g, parent);
+        match &mut self.outbox {
+            _ if parent == NO_PARENT => visit.cells = self.guide.keep()?,
+            Some(outbox) if outbox.is_foreign(table.keys.key(id)) => {
+                outbox.foreign.push(number);
+                return Ok(());
+            }
+            _ => {}
+        }
+        self.enqueue(table, number)
     }
 
-    /// Opens a position that another shard has reached.
-    pub(super) fn receive(&mut self, table: &mut Table, id: KeyId, g: u32) -> Result<(), Halt> {
-        self.reach(table, id, NO_PARENT, g)
+    /// Makes a visit's position the guide's present one, and returns the visit.
+    pub(super) fn enter(&mut self, table: &Table, number: VisitId, meter: &mut Meter) -> Visit {
+        self.guide.enter(table, &self.visits, number, meter);
+        self.visits[number]
     }
 
-    fn enqueue(&mut self, table: &mut Table, id: KeyId, g: u32) -> Result<(), Halt> {
-        let f = g.saturating_add(table.entry(id).bound);
+    fn enqueue(&mut self, table: &mut Table, number: VisitId) -> Result<(), Halt> {
+        let Visit { position, g, value, .. } = self.visits[number];
+        let f = g.saturating_add(table.entry(position).bound);
         if f >= self.limit {
             self.dropped = self.dropped.min(f);
             return Ok(());
         }
-        let value = table.game.value(table.keys.key(id));
-        self.open.push(u64::from(f) << 32 | u64::from(value), id)
+        self.open.push(u64::from(f) << 32 | u64::from(value), number)
     }
 
     /// Notes a solution, above which nothing can be proven.
@@ -259,12 +297,12 @@ impl ExcessSearch {
     }
 
     /// Notes a best solution of the relaxed game, so that no position on it is searched again.
-    fn end_relaxed(&mut self, table: &mut Table, mut id: KeyId, f: u32) {
+    fn end_relaxed(&mut self, table: &mut Table, mut number: VisitId, f: u32) {
         self.end_at(f);
         // A shard may be ahead of the others, so its solution need not be a best one.
-        while id != NO_PARENT && self.outbox.is_none() {
-            table.entry(id).is_final = true;
-            id = self.visits[id as usize].parent;
+        while number != NO_PARENT && self.outbox.is_none() {
+            table.entry(self.visits[number].position).is_final = true;
+            number = self.visits[number].parent;
         }
     }
 
@@ -319,14 +357,10 @@ impl ExcessSearch {
         let is_first = entry.hits == 0;
         let retry = budget_for_retry(&mut entry.hits, first, parameters::last_penalty_nodes());
         let Some(nodes) = retry.or(is_first.then_some(first)) else { return Ok(()) };
-        (self.limit, self.dropped) = (limit, DEAD);
-        self.reach(table, id, NO_PARENT, 0)?;
+        self.begin(table, &[id], limit)?;
         let end = self.expanded + nodes;
         while self.expanded < end && self.take_next(table, meter)? {}
-        self.record(table, meter);
-        self.visited.iter().for_each(|&id| self.visits[id as usize] = UNVISITED);
-        self.visited.truncate(0);
-        self.open.clear();
+        self.end(table, meter);
         Ok(())
     }
 
@@ -334,8 +368,7 @@ impl ExcessSearch {
     /// never stopped halfway.
     pub fn record(&self, table: &mut Table, meter: &mut Meter) {
         let f = self.lowest();
-        for &id in self.visited.iter() {
-            let Visit { g, stage, .. } = self.visits[id as usize];
+        for &Visit { position: id, g, stage, .. } in self.visits.all() {
             if stage == Stage::Closed {
                 let is_expanded = self.tier == Tier::Exact || table.is_core(id);
                 table.raise(
@@ -345,6 +378,6 @@ impl ExcessSearch {
                 );
             }
         }
-        meter.spend(10 * self.visited.len() as u64);
+        meter.spend(10 * self.visits.all().len() as u64);
     }
 }

@@ -315,6 +315,12 @@ fn on_two_rooms() {
 }
 
 #[test]
+fn on_tangles() {
+    let reached = check_members(12, &[Family::Tangles], 150);
+    assert!(reached["Relaxed(Forward)"] >= 2, "{reached:?}");
+}
+
+#[test]
 fn shards_raise_the_bound_wherever_one_relaxed_search_does() {
     let (mut random, mut raised) = (Random::new(9), 0);
     for _ in 0..30 {
