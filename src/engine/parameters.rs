@@ -103,10 +103,8 @@ parameters! {
     first_penalty_nodes = 32;
     /// The nodes of the last retry for a cluster's penalty.
     last_penalty_nodes = 1 << 13;
-    /// The floods that a node may spend on penalties, where they only add to the assignment.
+    /// The floods that a node may spend on penalties.
     penalty_floods = 10;
-    /// The floods for penalties in a search that depends on them.
-    thorough_penalty_floods = 50;
     /// Where the prices are further than this behind the assignment, no penalty makes that up.
     penalty_reach = 2;
 
@@ -133,12 +131,18 @@ parameters! {
     best_packing_percent = 50;
     /// So many greedy packings are tried around each new pattern.
     packing_attempts = 4;
+    /// The search of all the boxes is guided by so many packings. Twice as many cost more than they save.
+    guiding_packings = 5;
+    /// It tries out another packing each time that it has taken so many positions.
+    steps_between_packings = 500;
     /// A search may spend this many times its own work on the parts of its positions.
     guide_share = 6;
     /// The most nodes of one search of a part.
     part_nodes = 500;
     /// The searches of parts are guided in turn, down to this depth. Deeper ones gained nothing.
     guide_depth = 2;
+    /// The search for a real solution along a relaxed one gets so many nodes for each step and box.
+    realising_nodes = 20;
     /// With no limit given, the search for a certificate follows the automatic engine for about a minute.
     certificate_ticks = 40_000_000_000;
     /// Where the number of layouts has no more binary digits, return trips cost bidirectional A*
@@ -467,6 +471,9 @@ parameters! {
     least_outlook_ticks = 200_000_000;
     /// A narrow gap may yet be closed. So the searches for gains may be slowed down further, by this number over the gap.
     hopeless_gap = 16;
+    /// The share of the proof that last raised the bound, if that has lately risen by as much as it still
+    /// has to. A slower rise earns a part of this share.
+    leading_share = 480;
     /// A bound on moves that is slow to rise, and over half of that gap away, seldom gets there. The shares of its proofs are divided by this.
     hopeless_slowdown = 8;
     /// That slowdown waits for this many ticks, because larger area tables can close a wide gap at once.

@@ -69,13 +69,12 @@ pub(crate) enum Rule {
     Penalties,
     ReturnTrips,
     AreaTables,
-    GoalMacro,
     ZeroSpace,
 }
 
 impl Rule {
     /// Where two rules cannot be combined, the earlier one is used.
-    pub const ALL: [Self; 16] = {
+    pub const ALL: [Self; 15] = {
         use Rule::*;
         [
             Freeze,
@@ -92,7 +91,6 @@ impl Rule {
             Penalties,
             ReturnTrips,
             AreaTables,
-            GoalMacro,
             ZeroSpace,
         ]
     };
@@ -116,7 +114,6 @@ impl Rule {
             Self::Penalties => ("penalties", EveryOptimum),
             Self::ReturnTrips => ("return trips", EveryOptimum),
             Self::AreaTables => ("area tables", EveryOptimum),
-            Self::GoalMacro => ("goal macro", Nothing),
             Self::ZeroSpace => ("Zero-Space moves", Nothing),
         }
     }
@@ -132,12 +129,12 @@ impl Rule {
     /// The rules that drop live positions, and that this one has been argued to be sound with.
     /// `None` if it drops none itself.
     fn partners(self, way: Way) -> Option<RuleSet> {
-        use Rule::{BlindAlley, GoalMacro, PiCorral, Symmetry, ZeroSpace};
+        use Rule::{BlindAlley, PiCorral, Symmetry, ZeroSpace};
         Some(RuleSet::of(match (self, way) {
             (PiCorral, _) | (BlindAlley, Way::Push) => &[Symmetry],
             (Symmetry, Way::Push) => &[PiCorral, BlindAlley],
             (Symmetry, Way::Pull) => &[PiCorral],
-            (BlindAlley, Way::Pull) | (GoalMacro | ZeroSpace, _) => &[],
+            (BlindAlley, Way::Pull) | (ZeroSpace, _) => &[],
             _ => return None,
         }))
     }
@@ -230,7 +227,7 @@ mod tests {
             (&[Freeze, Symmetry, BlindAlley], Way::Pull, Preserves::Nothing),
             (&[Symmetry, PiCorral], Way::Push, Preserves::FewestPushes),
             (&[PiCorral, BlindAlley], Way::Push, Preserves::Nothing),
-            (&[Matching, GoalMacro], Way::Push, Preserves::Nothing),
+            (&[Matching, ZeroSpace], Way::Push, Preserves::Nothing),
         ] {
             assert_eq!(RuleSet::of(rules).preserves(way), expected, "{rules:?} {way:?}");
         }

@@ -1,11 +1,11 @@
 //! Goal macros (Junghanns and Schaeffer, 2001): a box goes straight to a goal, if that wastes no
 //! push and leaves the other goals fillable.
 //!
-//! This **preserves nothing**, but what a search finds with it is optimal more often than not.
+//! No proof rests on these moves. They only [realise](super::realise) a relaxed solution.
 
 use crate::engine::board::{Cells, MacroMove, MacroSearch, Push, PushSet, State};
 use crate::engine::bound::{Assignment, Duals};
-use crate::engine::budget::Meter;
+use crate::engine::budget::{Halt, Meter};
 use crate::engine::problem::Problem;
 use crate::engine::store::Cache;
 
@@ -73,20 +73,22 @@ impl<const W: usize> GoalMacros<W> {
         filled == kept
     }
 
-    /// The longest macro move with no excess, of the first box that has one, to a goal where it can
-    /// stay. `assignment` has been solved for the state, and gave `bound`.
+    /// The macro moves with no excess that bring one of the `movable` boxes to a goal where it can stay,
+    /// each box's longest first, and no more than `most`.
+    /// `assignment` has been solved for the state, and gave `bound`.
     pub fn find(
         &mut self,
         (problem, duals): (&Problem<W>, &Duals<W>),
-        (state, region): (&State<W>, Cells<W>),
+        (state, region, movable): (&State<W>, Cells<W>, Cells<W>),
         (assignment, bound): (&mut Assignment, u32),
+        most: usize,
         meter: &mut Meter,
-    ) -> Option<MacroMove> {
+    ) -> Result<Vec<MacroMove>, Halt> {
         let (maze, boxes, targets) = (&*problem.maze, state.boxes, problem.targets);
-        let (mut first, packed) = (PushSet::NONE, boxes & targets);
+        let (mut first, packed, mut moves) = (PushSet::NONE, boxes & targets, Vec::new());
         duals.tight_pushes(problem, boxes, region, &mut first);
-        for from in first.boxes {
-            meter.poll().ok()?;
+        for from in first.boxes & movable {
+            meter.poll()?;
             let area = maze.region_after_lifting(from, region, (maze.floor - boxes).with(from));
             if !area.meets(targets)
                 || packed.contains(from) && self.can_fill_around(problem, packed, meter)
@@ -117,10 +119,13 @@ impl<const W: usize> GoalMacros<W> {
                     ))
                     .is_some_and(|left| left + u32::from(pushes) <= bound)
                 {
-                    return Some(found);
+                    moves.push(found);
+                    if moves.len() == most {
+                        return Ok(moves);
+                    }
                 }
             }
         }
-        None
+        Ok(moves)
     }
 }

@@ -126,14 +126,12 @@ impl<const W: usize> Pruner<W> {
         verdict.map_err(|rule| self.note(rule, state)).ok()
     }
 
-    /// Adds the penalties to the bound that [`Pruner::inspect`] has just given, with the work of so
-    /// many floods on average. `None` if the state is dead.
+    /// Adds the penalties to the bound that [`Pruner::inspect`] has just given. `None` if the state is dead.
     #[inline]
     pub fn penalize(
         &mut self,
         (state, region): (&State<W>, Cells<W>),
         assigned: u32,
-        floods: u64,
         meter: &mut Meter,
     ) -> Option<u32> {
         let Some((table, search)) = &mut self.penalties else { return Some(assigned) };
@@ -141,7 +139,7 @@ impl<const W: usize> Pruner<W> {
         if u64::from(sum) + parameters::penalty_reach() < u64::from(assigned + surplus) {
             return Some(assigned);
         }
-        search.credit += (floods * self.problem.maze.flood_ticks()) as i64;
+        search.credit += (parameters::penalty_floods() * self.problem.maze.flood_ticks()) as i64;
         let excess = search.excess((&self.problem, table), (state.boxes, region), meter)?;
         Some(self.higher(assigned, (sum + excess).saturating_sub(surplus)))
     }

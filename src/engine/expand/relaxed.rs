@@ -10,6 +10,7 @@
 
 use std::sync::Arc;
 
+use super::realise::{Realisation, Realiser};
 use crate::engine::board::{
     Cell, CellGraph, Cells, Distances, KeyCodec, MacroSearch, Push, PushSet, State, UNREACHABLE,
     Way,
@@ -107,6 +108,10 @@ pub(crate) trait RelaxedGame: Send {
     /// The position's clusters, as keys that lie end to end.
     fn clusters(&self, key: &[u64], meter: &mut Meter) -> Vec<u64>;
 
+    /// A search for a real solution with no more excess than a relaxed one, unless it is bound to fail.
+    /// The keys lie end to end, from an opening to a position that has no core.
+    fn realise(&self, keys: &[u64], meter: &mut Meter) -> Option<Box<dyn Realisation>>;
+
     /// The game from the other end, if there is one, with prices of its own.
     fn reversed(&self, meter: &mut Meter) -> Option<Box<dyn RelaxedGame>>;
 
@@ -131,7 +136,7 @@ pub(crate) struct Relaxed<const W: usize> {
     forward: Arc<Problem<W>>,
     prices: Vec<u32>,
     surplus: u32,
-    duals: Duals<W>,
+    duals: Arc<Duals<W>>,
     boxes: usize,
     live_cells: usize,
     /// The size of the next table of dead groups.
@@ -161,7 +166,7 @@ impl<const W: usize> Relaxed<W> {
         sorted.sort_unstable();
         Self {
             surplus: sorted.iter().rev().take(problem.origin.len()).sum(),
-            duals,
+            duals: Arc::new(duals),
             forward: forward.clone(),
             boxes: problem.origin.len(),
             live_cells: problem.live.len(),
@@ -322,6 +327,15 @@ impl<const W: usize> RelaxedGame for Relaxed<W> {
             self.problem.codec.encode(&cluster, &mut keys);
         }
         keys
+    }
+
+    fn realise(&self, keys: &[u64], meter: &mut Meter) -> Option<Box<dyn Realisation>> {
+        let (problem, relaxed) = (&self.problem, self.problem.codec.decode_all(keys));
+        // The opening of a level that starts solved lies a push beyond its root.
+        if problem.origin.is_within(problem.targets) {
+            return None;
+        }
+        Some(Box::new(Realiser::new((problem, &self.duals), &relaxed, meter)?))
     }
 
     fn reversed(&self, meter: &mut Meter) -> Option<Box<dyn RelaxedGame>> {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::expander::{Expander, Path, Successor, Successors};
-use super::goal_macros::GoalMacros;
 use super::pruner::{Pruner, Settings};
 use super::symmetry::SymmetryReduction;
 use super::zero_space;
@@ -21,7 +20,6 @@ pub(crate) struct SinglePushes<const W: usize> {
     pruner: Pruner<W>,
     count_walks: bool,
     symmetry: Option<SymmetryReduction<W>>,
-    goal_macros: Option<GoalMacros<W>>,
     /// The positions to expand before the bound on moves is worth building.
     nodes_until_trips: u64,
     /// A bound on moves if walks count, and otherwise on pushes.
@@ -29,8 +27,6 @@ pub(crate) struct SinglePushes<const W: usize> {
 
     state: State<W>,
     region: Cells<W>,
-    /// The assignment bound of the current position.
-    assigned: u32,
     pushes: PushSet<W>,
     /// How far the player walks to each cell of `region` that is beside a box.
     walks: CellMap<u16>,
@@ -66,26 +62,14 @@ impl<const W: usize> SinglePushes<W> {
                 .has(Rule::Symmetry)
                 .then(|| SymmetryReduction::new(problem))
                 .flatten(),
-            goal_macros: None,
             nodes_until_trips,
             state: State::default(),
             region: Cells::NONE,
-            assigned: 0,
             pushes: PushSet::NONE,
             walks: maze.map(0),
             problem: problem.clone(),
             pruner,
         }
-    }
-
-    /// Sends a box to a goal as soon as it can go there at no loss, and tries nothing else then.
-    /// `None` if the goals cannot be filled without detours.
-    pub fn use_goal_macros(&mut self, meter: &mut Meter) -> Option<()> {
-        self.goal_macros =
-            Some(GoalMacros::new(&self.problem, &self.pruner.penalties.as_ref()?.0.duals, meter)?);
-        self.pruner.rules = self.pruner.rules.with(Rule::GoalMacro);
-        self.symmetry = None;
-        Some(())
     }
 
     /// Makes only the moves that suit a Zero-Space level, which need no deadlock test.
@@ -100,23 +84,6 @@ impl<const W: usize> SinglePushes<W> {
         let Some(areas) = &mut self.areas else { return Some(0) };
         areas.grant(parameters::area_floods() * self.problem.maze.flood_ticks(), meter);
         areas.enter(&self.state, meter)
-    }
-
-    fn add_goal_macro(
-        &mut self,
-        key: &[u64],
-        successors: &mut Successors,
-        meter: &mut Meter,
-    ) -> Option<()> {
-        let (problem, duals) = (&*self.problem, &self.pruner.penalties.as_ref()?.0.duals);
-        let position = (&self.state, self.region);
-        let bound = (&mut *self.pruner.bound.assignment, self.assigned);
-        let found = self.goal_macros.as_mut()?.find((problem, duals), position, bound, meter)?;
-        let is_solved = self.state.boxes.without(found.from).with(found.to) == problem.targets;
-        let step = Successor::new([found.from, found.to, found.player], 0, found.pushes.into());
-        successors.steps.push(Successor { is_solved, ..step });
-        problem.codec.derive(key, found.from, found.to, found.player, &mut successors.keys);
-        Some(())
     }
 }
 
@@ -179,14 +146,11 @@ impl<const W: usize> Expander for SinglePushes<W> {
         };
         self.pruner.grant(parameters::single_push_test_floods());
         let assigned = self.pruner.inspect(state, [self.region, moved], meter)?;
-        self.assigned = assigned;
         let tabled = self.pruner.higher(assigned, tabled);
-        let floods = match self.goal_macros {
-            _ if !first => return Some(tabled),
-            Some(_) => parameters::thorough_penalty_floods(),
-            None => parameters::penalty_floods(),
-        };
-        Some(self.pruner.penalize((state, self.region), assigned, floods, meter)?.max(tabled))
+        if !first {
+            return Some(tabled);
+        }
+        Some(self.pruner.penalize((state, self.region), assigned, meter)?.max(tabled))
     }
 
     fn expand(
@@ -197,9 +161,6 @@ impl<const W: usize> Expander for SinglePushes<W> {
     ) -> Result<(), Halt> {
         if self.pruner.rules.has(Rule::ZeroSpace) {
             return zero_space::add_moves(&self.problem, (&self.state, key), successors, meter);
-        }
-        if self.goal_macros.is_some() && self.add_goal_macro(key, successors, meter).is_some() {
-            return Ok(());
         }
         let (problem, maze) = (&*self.problem, &*self.problem.maze);
         let State { boxes, player } = self.state;

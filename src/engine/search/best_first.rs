@@ -357,9 +357,10 @@ impl Task for BestFirst {
 
     fn standing(&self, incumbent: &Incumbent) -> Standing {
         let is_proof = self.preserves > Preserves::Nothing && self.order == Priority::AStar;
-        match is_proof && self.bound_at(self.frontier) < incumbent.bound() {
+        match self.bound_at(self.frontier) < incumbent.bound() {
+            _ if !is_proof => Standing::Steady,
             true => Standing::Overtaken,
-            false => Standing::Steady,
+            false => Standing::Leading,
         }
     }
 

@@ -40,6 +40,8 @@ impl Gains {
 pub(crate) enum Standing {
     /// There is nothing to tell.
     Steady,
+    /// A proof whose bound is as high as any.
+    Leading,
     /// A proof whose bound is below that of another member.
     Overtaken,
     /// A relaxed proof: its work so far, and whether its first search has come to an end.
@@ -49,6 +51,12 @@ pub(crate) enum Standing {
         is_first_over: bool,
     },
     Improving(Gains),
+}
+
+impl Standing {
+    pub fn is_leading(self) -> bool {
+        matches!(self, Self::Leading | Self::Relaxed { is_overtaken: false, .. })
+    }
 }
 
 pub(crate) trait Task: Send {

@@ -42,7 +42,6 @@ pub(super) struct Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum SuccessorKind {
     SinglePushes,
-    GoalMacros,
     ZeroSpace,
 }
 
@@ -236,10 +235,8 @@ impl<const W: usize> Factory for Plain<W> {
     ) -> Option<Box<dyn Expander>> {
         let problem = self.problem(heading, meter)?;
         let mut expander = Box::new(SinglePushes::new(problem, settings, meter));
-        match generator {
-            SuccessorKind::GoalMacros => expander.use_goal_macros(meter)?,
-            SuccessorKind::ZeroSpace => expander.use_zero_space_moves(),
-            _ => {}
+        if generator == SuccessorKind::ZeroSpace {
+            expander.use_zero_space_moves();
         }
         Some(expander)
     }

@@ -54,6 +54,8 @@ pub(super) struct RunQueue {
     stall: Stall,
     has_stalled: bool,
     outlook: Outlook,
+    /// The name of the proof that last raised the bound.
+    leader: &'static str,
     /// Whether only ties beyond the metric are left to break.
     is_settled: bool,
     has_lacked_memory: bool,
@@ -285,6 +287,7 @@ impl Schedule {
         queue.now = queue.now.max(clock);
 
         let (solutions, before) = (incumbent.solutions_found(), incumbent.best_cost());
+        let bound = incumbent.bound();
         let flow = MutexGuard::unlocked(queue, || {
             catch_unwind(AssertUnwindSafe(|| task.step(&mut meter, incumbent)))
         });
@@ -302,18 +305,18 @@ impl Schedule {
             queue.has_panicked = true;
             resume_unwind(panic)
         });
-        let RunQueue { slots, outlook, ticks, .. } = &mut **queue;
+        let RunQueue { slots, outlook, ticks, leader, .. } = &mut **queue;
         let slot = &mut slots[at];
         (slot.ticks, slot.statistics) = (slot.ticks + meter.ticks, task.statistics());
-        let own = pace.slowdown(
-            task.standing(incumbent),
-            slot.ticks,
-            slot.statistics.stored,
-            *ticks,
-            outlook,
-        );
+        let standing = task.standing(incumbent);
+        // On several threads, another member may have raised the bound meanwhile.
+        if incumbent.bound() > bound && standing.is_leading() {
+            *leader = name;
+        }
+        let share = slot.share.max(if *leader == name { outlook.leading_share } else { 0 });
+        let own = pace.slowdown(standing, slot.ticks, slot.statistics.stored, *ticks, outlook);
         let slowdown = if phase == Phase::Prove { own.max(outlook.proof_slowdown()) } else { own };
-        slot.clock += meter.ticks.max(1) * slowdown * 10 / slot.share;
+        slot.clock += meter.ticks.max(1) * slowdown * 10 / share;
         let what = match flow {
             Ok(Flow::Running) => return slot.task = Some(task),
             Ok(Flow::Done) => "is done",

@@ -32,7 +32,6 @@ pub(super) enum Kind {
     AStar(Heading),
     Bidirectional,
     Relaxed(Heading),
-    GoalMacros,
     DeadGroups(Heading, usize),
 }
 
@@ -75,9 +74,7 @@ impl TaskSpec {
             Kind::AStar(_) if metric.moves_first() => RuleSet::of(&[Rule::Penalties]),
             Kind::AStar(_) => RuleSet::default(),
             Kind::Bidirectional => RuleSet::of(&[Rule::Penalties, Rule::AreaTables]),
-            Kind::GoalMacros | Kind::Neighbourhoods => {
-                RuleSet::of(&[Rule::Symmetry, Rule::AreaTables])
-            }
+            Kind::Neighbourhoods => RuleSet::of(&[Rule::Symmetry, Rule::AreaTables]),
             _ => RuleSet::of(&[Rule::Symmetry, Rule::Penalties, Rule::AreaTables]),
         };
         // Large neighbourhood search leaves the walks to the optimizer.
@@ -114,9 +111,6 @@ impl TaskSpec {
             Kind::Greedy(heading) => (SuccessorKind::SinglePushes, heading, Some(Priority::Greedy)),
             Kind::ZeroSpace(order) => (SuccessorKind::ZeroSpace, Heading::Forward, Some(order)),
             Kind::AStar(heading) => (SuccessorKind::SinglePushes, heading, Some(Priority::AStar)),
-            Kind::GoalMacros => {
-                (SuccessorKind::GoalMacros, Heading::Forward, Some(Priority::AStar))
-            }
         };
         let Some(expander) = factory.expander(generator, heading, settings, meter) else {
             return Ok(None);

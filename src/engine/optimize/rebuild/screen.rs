@@ -23,8 +23,7 @@ impl<const W: usize> Screen<W> for LimitScreen {
         pruner.grant(parameters::macro_test_floods());
         let bound = pruner.inspect(state, [region, arrival.moved(state.boxes)], meter)?;
         let slack = Some(Slack { bound, waste: left.checked_sub(bound)? });
-        let estimate =
-            pruner.penalize((state, region), bound, parameters::penalty_floods(), meter)?;
+        let estimate = pruner.penalize((state, region), bound, meter)?;
         (estimate <= left).then_some(Screening { estimate, slack })
     }
 

@@ -355,7 +355,7 @@ impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
     }
 
     fn standing(&self, incumbent: &Incumbent) -> Standing {
-        if self.bound().0 < incumbent.bound().0 { Standing::Overtaken } else { Standing::Steady }
+        if self.bound().0 < incumbent.bound().0 { Standing::Overtaken } else { Standing::Leading }
     }
 
     fn statistics(&self) -> Statistics {

@@ -8,7 +8,8 @@
 //! Any disjoint sets of a position's boxes would be sound. So it does not matter that another path to
 //! the same position may leave other boxes on the same cells.
 
-use super::packing::Packing;
+use super::packing::{Packing, Pattern};
+use super::roster::Roster;
 use super::table::{Table, less};
 use super::tiers::ExcessSearch;
 use super::visits::{NO_PARENT, VisitId, Visits};
@@ -18,8 +19,8 @@ use crate::engine::parameters;
 use crate::engine::store::{Arena, KeyId};
 
 pub(super) struct Guide {
-    /// They may change at any time.
-    pub patterns: Packing,
+    /// It may change between any two positions.
+    pub roster: Roster,
     /// The cell of each numbered box in the present position, or a wall if the box is off the board.
     pub cells: Vec<Cell>,
     /// The same for each position that has been kept.
@@ -37,9 +38,9 @@ pub(super) struct Guide {
 
 impl Guide {
     pub fn new(memory: &MemoryLimit) -> Self {
-        let (patterns, cells, parts, boxes) = Default::default();
+        let (roster, cells, parts, boxes) = Default::default();
         let (kept, memory) = (Arena::new(memory), memory.clone());
-        Self { patterns, cells, kept, parts, boxes, search: None, credit: 0, depth: 0, memory }
+        Self { roster, cells, kept, parts, boxes, search: None, credit: 0, depth: 0, memory }
     }
 
     pub fn bytes(&self) -> usize {
@@ -73,7 +74,7 @@ impl Guide {
         }
     }
 
-    /// Raises the bound of the present position to that of its parts, if possible to `wanted`.
+    /// Raises the bound of the present position by one packing after another, until it is `wanted`.
     pub fn estimate(
         &mut self,
         table: &mut Table,
@@ -81,8 +82,30 @@ impl Guide {
         wanted: u32,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
+        let mut roster = std::mem::take(&mut self.roster);
+        for entry in &mut roster.entries {
+            self.estimate_by(&entry.packing, table, position, wanted, meter)?;
+            entry.tries += 1;
+            if table.entry(position).bound >= wanted {
+                entry.successes += 1;
+                break;
+            }
+        }
+        self.roster = roster;
+        Ok(())
+    }
+
+    /// Raises the bound of the present position to that of its parts, if possible to `wanted`.
+    fn estimate_by(
+        &mut self,
+        packing: &Packing,
+        table: &mut Table,
+        position: KeyId,
+        wanted: u32,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
         self.parts.clear();
-        for pattern in &self.patterns {
+        for pattern in packing {
             self.boxes.clear();
             self.boxes.extend(pattern.boxes.iter().map(|&number| self.cells[number]));
             self.boxes.retain(|&cell| cell != Cell::WALL);
@@ -93,12 +116,17 @@ impl Guide {
             return Ok(());
         }
         let (ticks, mut sum) = (meter.ticks, table.sum(&self.parts));
-        for at in 0..self.parts.len() {
+        for (at, pattern) in packing.iter().enumerate() {
             let own = *table.entry(self.parts[at]);
             if sum >= wanted || self.credit < 0 {
                 break;
             } else if !own.is_final {
-                self.search_part(table, at, less(wanted, sum - own.bound), meter)?;
+                self.search_part(
+                    table,
+                    (pattern, self.parts[at]),
+                    less(wanted, sum - own.bound),
+                    meter,
+                )?;
                 sum = table.sum(&self.parts);
             }
         }
@@ -109,22 +137,22 @@ impl Guide {
     fn search_part(
         &mut self,
         table: &mut Table,
-        at: usize,
+        (pattern, part): (&Pattern, KeyId),
         wanted: u32,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let search =
             self.search.get_or_insert_with(|| Box::new(ExcessSearch::relaxed(&self.memory)));
-        let (pattern, inner) = (&self.patterns[at], &mut search.guide);
+        let inner = &mut search.guide;
         inner.depth = self.depth + 1;
-        inner.patterns.clear();
+        inner.roster.entries.clear();
         inner.cells.clear();
         if self.depth < parameters::guide_depth() && !pattern.parts.is_empty() {
-            inner.patterns.clone_from(&pattern.parts);
+            inner.roster.lead_with(&pattern.parts);
             inner.cells.resize(self.cells.len(), Cell::WALL);
             pattern.boxes.iter().for_each(|&number| inner.cells[number] = self.cells[number]);
         }
-        search.begin(table, &[self.parts[at]], wanted)?;
+        search.begin(table, &[part], wanted)?;
         // Searches within searches could outlast a slice many times over.
         let last_node = search.expanded + parameters::part_nodes();
         while search.expanded < last_node && meter.is_running() && search.take_next(table, meter)? {

@@ -16,17 +16,22 @@
 //!
 //! Each of the two searches takes turns with a search for [patterns], which then [guide] it. The
 //! patterns are played in the same game and table, so their pushes are noted too.
+//!
+//! A first search that comes to an end has a solution of its relaxed game. Most such solutions can be
+//! [made real](RelaxedGame::realise) with no more pushes, which ends the proof.
 
 mod guide;
 mod guided;
 mod outbox;
 mod packing;
 mod patterns;
+mod roster;
 mod shards;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tiers;
+mod trail;
 mod visits;
 
 pub(crate) use guided::{GuidedSearch, PatternSettings};
@@ -34,13 +39,15 @@ pub(crate) use shards::Shard;
 pub(crate) use table::{Argument, DEAD, Table, less};
 pub(crate) use tiers::ExcessSearch;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use self::trail::Trail;
 use super::incumbent::Incumbent;
 use super::task::{Flow, Standing, Statistics, Task};
 use crate::engine::board::{CellMap, Push};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
-use crate::engine::expand::RelaxedGame;
+use crate::engine::expand::{Realisation, RelaxedGame};
 use crate::engine::parameters;
 use crate::game::level::Metric;
 
@@ -51,6 +58,8 @@ struct Side {
     /// The highest bound that it has had.
     bound: u32,
     is_over: bool,
+    /// A solution of its relaxed game, whole.
+    solution: Option<Trail>,
     shard: Option<Arc<Shard>>,
 }
 
@@ -67,24 +76,34 @@ impl Side {
         let settings = PatternSettings { seed, ..settings };
         let mut search = GuidedSearch::new(&mut table, DEAD, settings, memory, meter)?;
         search.whole.outbox = shard.as_ref().map(|shard| shard.outbox());
-        Ok(Self { bound: search.whole.bound(), table, search, is_over: false, shard })
+        Ok(Self {
+            bound: search.whole.bound(),
+            table,
+            search,
+            is_over: false,
+            solution: None,
+            shard,
+        })
     }
 
     /// Takes one position, or as a shard a few, in a search for no more than this bound.
     fn step(&mut self, wanted: u32, meter: &mut Meter) -> Result<(), Halt> {
-        let Self { table, search, .. } = self;
+        let Self { table, search, solution, .. } = self;
         search.whole.want_at_most(wanted);
         let lowest;
         (lowest, self.is_over) = match &self.shard {
             None => {
                 let has_taken = search.step(table, meter)?;
+                if let Some(mut trail) = Trail::take(search, table, meter)? {
+                    *solution = trail.extend(search, table)?.then_some(trail);
+                }
                 (search.whole.lowest(), !has_taken)
             }
             Some(shard) => {
-                let until = meter.ticks + parameters::ticks_between_exchanges();
-                while meter.ticks < until && search.step(table, meter)? {}
-                // Waiting for mail counts as work, so that the other shards get their turns.
-                meter.spend(until.saturating_sub(meter.ticks));
+                search.work_as_shard(self.bound, table, meter)?;
+                if let Some(trail) = shard.relay(search, table, meter)? {
+                    *solution = Some(trail);
+                }
                 shard.exchange(search, table, meter)?
             }
         };
@@ -106,6 +125,8 @@ pub(crate) struct RelaxedProof {
     charged: Option<CellMap<u8>>,
     /// The search from the other end, and the first's bound that it adds to.
     second: Option<(Side, u32)>,
+    /// The search for a real solution along the first's.
+    realisation: Option<Box<dyn Realisation>>,
     /// The first's work so far, and when the second began. The second's work, over all its runs.
     first_ticks: u64,
     ticks_at_restart: u64,
@@ -129,6 +150,7 @@ impl RelaxedProof {
             first: Side::new(game, shard, settings, memory, meter)?,
             charged: None,
             second: None,
+            realisation: None,
             first_ticks: 0,
             ticks_at_restart: 0,
             second_ticks: 0,
@@ -147,6 +169,21 @@ impl RelaxedProof {
     fn bound(&self) -> u32 {
         let sum = |(second, base): &(Side, u32)| base.saturating_add(second.bound);
         self.second.as_ref().map_or(0, sum).max(self.first.bound)
+    }
+
+    /// Does a little work on making the first search's solution real. `false` if there is none to do.
+    fn realise(&mut self, meter: &mut Meter, incumbent: &Incumbent) -> Result<bool, Halt> {
+        if let Some(trail) = self.first.solution.take() {
+            self.realisation = self.first.table.game.realise(&trail.into_keys(), meter);
+        }
+        let Some(realisation) = &mut self.realisation else { return Ok(false) };
+        if let ControlFlow::Break(moves) = realisation.step(meter)? {
+            self.realisation = None;
+            if moves.is_some() {
+                incumbent.offer(moves);
+            }
+        }
+        Ok(true)
     }
 
     /// Does a little work on one side or the other. `false` if none is left.
@@ -192,7 +229,10 @@ impl Task for RelaxedProof {
         let wanted = incumbent.best_cost().map_or(DEAD, |cost| cost.pushes);
         let (mut bound, mut has_work) = (self.bound(), Ok(true));
         while has_work == Ok(true) && bound < wanted && meter.is_running() {
-            has_work = self.advance(wanted, meter);
+            has_work = match self.realise(meter, incumbent) {
+                Ok(false) => self.advance(wanted, meter),
+                other => other,
+            };
             bound = bound.max(self.bound());
         }
         match bound {

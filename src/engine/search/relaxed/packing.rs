@@ -80,7 +80,12 @@ impl KnownPatterns {
 
     /// Fills a packing up greedily, and notes it if it is the best. The patterns are taken by their
     /// excess for each box, with some noise and a random bias towards large ones.
-    fn complete(&mut self, mut packing: Packing, random: &mut Rng, meter: &mut Meter) -> Packing {
+    pub fn complete(
+        &mut self,
+        mut packing: Packing,
+        random: &mut Rng,
+        meter: &mut Meter,
+    ) -> Packing {
         meter.spend(100 * self.all.len() as u64);
         let mut is_taken = vec![false; self.boxes];
         packing.iter().flat_map(|it| &it.boxes).for_each(|&number| is_taken[number] = true);

@@ -42,7 +42,7 @@ struct Round {
 
 pub(super) struct PatternSearch {
     /// The positions that every solution begins with one of. They differ only in the player's region.
-    starts: Vec<KeyId>,
+    pub starts: Vec<KeyId>,
     /// The least sum of the boxes' values in any of them.
     values: u32,
     /// The cells of the boxes that have no free run to a target, by their numbers.
@@ -98,6 +98,11 @@ impl PatternSearch {
 
     pub fn best(&self) -> &Packing {
         &self.known.best
+    }
+
+    /// A good packing, at random.
+    pub fn draw(&mut self, meter: &mut Meter) -> Packing {
+        self.known.complete(Packing::new(), &mut self.random, meter)
     }
 
     /// The pushes that every solution needs.
@@ -174,7 +179,7 @@ impl PatternSearch {
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let (Pattern { boxes, excess, parts }, guide) = (&round.pattern, &mut self.search.guide);
-        guide.patterns.clone_from(parts);
+        guide.roster.reset(parts);
         guide.cells = vec![Cell::WALL; self.tangled.len()];
         boxes.iter().for_each(|&number| guide.cells[number] = self.tangled[number]);
         guide.credit = 0;

@@ -5,7 +5,7 @@
 //! in the same step as it posts, and unread mail counts as open. So every solution passes a position
 //! that some report covers, and the lowest report is a bound.
 //!
-//! Each shard also searches for patterns, with random choices of its own, and posts those to all.
+//! No shard expands a position beyond that bound. Each shard also searches for patterns, with random choices of its own, and posts those to all.
 
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ use super::guided::GuidedSearch;
 use super::outbox::Outbox;
 use super::packing::Pattern;
 use super::table::{Argument, DEAD, Table};
+use super::trail::Trail;
 use super::visits::{NO_PARENT, Visit};
 use crate::engine::board::{Cell, CellMap};
 use crate::engine::budget::{Charge, Halt, MemoryLimit, Meter};
@@ -49,6 +50,8 @@ struct Exchange {
     /// Whether a shard has gone, so that the bound can rise no further.
     is_broken: bool,
     pushes_made: Option<CellMap<u8>>,
+    /// A solution that has yet to be followed back to a start. No shard ends before that.
+    trail: Option<Trail>,
 }
 
 /// One shard's access to the others.
@@ -75,7 +78,8 @@ impl Shard {
             Inbox { mail, cells, patterns, lowest: 0, charge: Charge::new(memory) }
         };
         let inboxes = (0..count).map(inbox).collect();
-        let exchange = Exchange { inboxes, limit: DEAD, is_broken: false, pushes_made: None };
+        let exchange =
+            Exchange { inboxes, limit: DEAD, is_broken: false, pushes_made: None, trail: None };
         let exchange = Arc::new(Mutex::new(exchange));
         let shard = |index| Some(Arc::new(Self { exchange: exchange.clone(), index, count }));
         (0..count).map(shard).collect()
@@ -83,6 +87,25 @@ impl Shard {
 
     pub(super) fn outbox(&self) -> Outbox {
         Outbox { index: self.index, count: self.count, foreign: Vec::new() }
+    }
+
+    /// Does this shard's part in following the best solution back, and returns it once it is whole.
+    /// This comes before the exchange in which the other shards learn of that solution.
+    pub(super) fn relay(
+        &self,
+        search: &mut GuidedSearch,
+        table: &mut Table,
+        meter: &mut Meter,
+    ) -> Result<Option<Trail>, Halt> {
+        let own = Trail::take(search, table, meter)?;
+        let Exchange { trail: shared, limit, .. } = &mut *self.exchange.lock();
+        let own = own.filter(|_| search.whole.limit < *limit);
+        let Some(mut trail) = own.or(shared.take()) else { return Ok(None) };
+        if trail.extend(search, table)? {
+            return Ok(Some(trail));
+        }
+        *shared = Some(trail);
+        Ok(None)
     }
 
     /// Posts, reads the mail and reports. Afterwards the table has the pushes that any shard has made.
@@ -128,6 +151,6 @@ impl Shard {
         search.limit = exchange.limit;
         meter.spend(500);
         let lowest = exchange.inboxes.iter().fold(DEAD, |lowest, it| lowest.min(it.lowest));
-        Ok((lowest, lowest >= exchange.limit || exchange.is_broken))
+        Ok((lowest, lowest >= exchange.limit && exchange.trail.is_none() || exchange.is_broken))
     }
 }

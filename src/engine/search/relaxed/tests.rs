@@ -1,6 +1,8 @@
 //! Cost partitioning, patterns and shards against brute force.
 
+use super::visits::{Stage, Visit};
 use super::*;
+use crate::engine::budget::Stop;
 use crate::engine::expand::Relaxed;
 use crate::game::level::{Level, Rules};
 use crate::testing::{Family, Random, brute_force, problem};
@@ -59,33 +61,34 @@ fn no_excess_is_counted_twice() {
     assert!(overlaps >= 5, "{overlaps}");
 }
 
+/// The shards of a level's forward search.
+fn shards(level: &Level, count: usize) -> Vec<Side> {
+    let (forward, meter) = (problem::<4>(level), &mut Meter::unlimited());
+    let side = |shard| {
+        let game = Box::new(Relaxed::new([&forward; 2], meter));
+        Side::new(game, shard, PatternSettings::default(), &forward.memory, meter).unwrap()
+    };
+    Shard::all(count, &forward.memory).into_iter().map(side).collect()
+}
+
 #[test]
-fn no_shard_ends_while_another_has_mail_to_search() {
+fn no_shard_ends_while_another_has_mail_to_search_or_a_trail_to_follow() {
     let (mut random, mut expanded) = (Random::new(3), 0);
+    let count = |sides: &[Side]| sides.iter().map(|it| it.search.whole.expanded).sum::<u64>();
     for _ in 0..40 {
-        let forward = problem::<4>(&Family::TwoRooms.draw(&mut random));
+        let mut sides = shards(&Family::TwoRooms.draw(&mut random), 3);
         let meter = &mut Meter::unlimited();
-        let side = |shard| {
-            let game = Box::new(Relaxed::new([&forward; 2], &mut Meter::unlimited()));
-            Side::new(
-                game,
-                shard,
-                PatternSettings::default(),
-                &forward.memory,
-                &mut Meter::unlimited(),
-            )
-            .unwrap()
-        };
-        let mut sides = Vec::from_iter(Shard::all(3, &forward.memory).into_iter().map(side));
         while !sides.iter().any(|side| side.is_over) {
             sides[random.below(3)].step(DEAD, meter).unwrap();
         }
-        let nodes = meter.nodes;
+        let has_solution = sides.iter().any(|side| side.solution.is_some());
+        assert_eq!(has_solution, sides.iter().all(|side| side.bound != DEAD));
+        let nodes = count(&sides);
         for at in (0..3).cycle().take(9) {
             sides[at].step(DEAD, meter).unwrap();
             assert!(sides[at].is_over);
         }
-        assert_eq!(meter.nodes, nodes);
+        assert_eq!(count(&sides), nodes);
         expanded += nodes;
     }
     assert!(expanded >= 100, "{expanded}");
@@ -139,4 +142,54 @@ fn a_shard_learns_the_patterns_of_another() {
         learnt += usize::from(has_any);
     }
     assert!(learnt >= 5, "{learnt}");
+}
+
+/// The pushes of the solution that a relaxed proof finds by itself, in so many shards.
+fn realised_pushes(level: &Level, shards: usize) -> Option<u32> {
+    let (forward, meter) = (problem::<4>(level), &mut Meter::unlimited());
+    let incumbent = Incumbent::new(level.clone(), Rules::Push, Metric::Pushes);
+    let proof = |shard| {
+        let game = Box::new(Relaxed::new([&forward; 2], meter));
+        RelaxedProof::new(game, shard, PatternSettings::default(), &forward.memory, meter).unwrap()
+    };
+    let mut proofs = Vec::from_iter(Shard::all(shards, &forward.memory).into_iter().map(proof));
+    let slice = || Meter::new(1, u64::MAX, Stop::default());
+    while !proofs.is_empty() {
+        proofs.retain_mut(|it| it.step(&mut slice(), &incumbent) == Ok(Flow::Running));
+    }
+    incumbent.best_cost().map(|cost| cost.pushes)
+}
+
+#[test]
+fn a_relaxed_solution_is_made_real_with_the_fewest_pushes_in_shards_too() {
+    let (mut random, mut realised) = (Random::new(6), [0; 2]);
+    for family in [Family::Tangles, Family::TwoRooms, Family::Gate].iter().cycle().take(45) {
+        let level = family.draw(&mut random);
+        let optimum = optimum(&level);
+        for (shards, count) in [1, 3].into_iter().zip(&mut realised) {
+            let pushes = realised_pushes(&level, shards);
+            assert!(pushes.is_none_or(|pushes| pushes == optimum), "\n{}", level.board());
+            *count += usize::from(pushes.is_some());
+        }
+    }
+    assert!(realised.iter().all(|&count| count >= 18), "{realised:?}");
+}
+
+#[test]
+fn a_shard_expands_nothing_beyond_the_bound_of_all() {
+    let (mut random, mut waited) = (Random::new(7), 0);
+    for _ in 0..20 {
+        let (level, meter) = (Family::Tangles.draw(&mut random), &mut Meter::unlimited());
+        let mut sides = shards(&level, 2);
+        while !sides.iter().any(|side| side.is_over) {
+            let side = &mut sides[random.below(2)];
+            let bound = side.bound;
+            side.step(DEAD, meter).unwrap();
+            let search = &side.search.whole;
+            let mut closed = search.visits.all().iter().filter(|it| it.stage == Stage::Closed);
+            assert!(closed.all(|it| search.bound_at(it.g) <= bound), "\n{}", level.board());
+            waited += usize::from(!search.is_over() && search.bound() > side.bound);
+        }
+    }
+    assert!(waited >= 10, "{waited}");
 }

@@ -39,9 +39,11 @@ pub(crate) struct ExcessSearch {
     pub(super) limit: u32,
     /// The least `f` of what has been dropped: for the limit, or as the end of a solution.
     dropped: u32,
-    visits: Visits,
+    /// Where the best solution of the relaxed game that this search has found ends, or joins a known one.
+    pub(super) solution: Option<Visit>,
+    pub(super) visits: Visits,
     open: BucketQueue,
-    steps: Edges,
+    pub(super) steps: Edges,
     /// It numbers no box and has no pattern until the search's owner gives it those.
     pub(super) guide: Guide,
     /// Only a shard of a search from the start has one.
@@ -63,6 +65,7 @@ impl ExcessSearch {
             expanded: 0,
             limit: DEAD,
             dropped: DEAD,
+            solution: None,
             visits: Visits::new(memory),
             open: BucketQueue::new(memory),
             steps: Edges::new(memory),
@@ -299,6 +302,7 @@ impl ExcessSearch {
     /// Notes a best solution of the relaxed game, so that no position on it is searched again.
     fn end_relaxed(&mut self, table: &mut Table, mut number: VisitId, f: u32) {
         self.end_at(f);
+        self.solution = Some(self.visits[number]);
         // A shard may be ahead of the others, so its solution need not be a best one.
         while number != NO_PARENT && self.outbox.is_none() {
             table.entry(self.visits[number].position).is_final = true;

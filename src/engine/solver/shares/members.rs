@@ -89,7 +89,6 @@ pub(crate) const MEMBERS: &[Row] = {
         row("backward A* on the tie-break", AStar(Backward), TieBreak, |_| 80, |it| it.later_proof()),
         // These give the best bounds on full-size levels, and the solutions that meet them.
         row("the relaxed proof", Relaxed(Forward), Prove, |_| 60, |it| it.push_proof()),
-        row("A* with goal macros", Kind::GoalMacros, Prove, |_| 30, |it| it.push_proof()),
         row("the backward relaxed proof", Relaxed(Backward), Prove, |_| 60, |it| it.push_proof()),
 
         // These solve most small levels. They are complete, so they also prove a level unsolvable.

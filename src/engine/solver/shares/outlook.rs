@@ -14,6 +14,8 @@ pub(crate) struct Outlook {
     /// The last verdict of [`Outlook::judge`], and whether a proof of moves was then out of reach.
     factor: u64,
     pub is_hopeless: bool,
+    /// The least share of the proof that last raised the bound.
+    pub leading_share: u64,
 }
 
 impl Outlook {
@@ -30,6 +32,11 @@ impl Outlook {
         let is_wide = 100 * bound < parameters::hopeless_bound_percent() * u64::from(best.moves);
         let is_late = ticks >= parameters::hopeless_ticks();
         self.is_hopeless = self.factor == 1 && (is_late || is_wide) && metric.moves_first();
+        let progress = self.rise_and_gap(ticks, metric.aim(best));
+        self.leading_share = match progress.filter(|_| !metric.moves_first()) {
+            Some((rise, gap)) => parameters::leading_share() * rise.min(gap) / gap.max(1),
+            None => 0,
+        };
     }
 
     /// The factor by which the searches for gains may be slowed down beyond their limits for a bound
@@ -46,17 +53,26 @@ impl Outlook {
     /// Gives the [nearness](Outlook::nearness). It has no limit in a young run, or if the bound has
     /// lately risen by as much as it still has to.
     fn judge(&self, ticks: u64, best: Rank) -> u64 {
+        match self.rise_and_gap(ticks, best) {
+            Some((rise, gap)) if rise < gap => (parameters::hopeless_gap() / gap).max(1),
+            _ => u64::MAX,
+        }
+    }
+
+    /// By how much the bound has lately risen, and by how much it still has to. `None` while the run,
+    /// or its proof of the tie-break, is too young to tell.
+    fn rise_and_gap(&self, ticks: u64, best: Rank) -> Option<(u64, u64)> {
         let is_old = ticks >= parameters::least_outlook_ticks();
-        let Some(&(_, bound)) = self.bounds.last().filter(|_| is_old) else { return u64::MAX };
+        let &(_, bound) = self.bounds.last().filter(|_| is_old)?;
         let earlier = ticks / parameters::outlook_parts();
         let old =
             self.bounds[self.bounds.partition_point(|&(at, _)| at <= earlier).saturating_sub(1)].1;
         let (rise, gap) = match bound.0 < best.0 {
             true => (bound.0 - old.0, best.0 - bound.0),
-            false if old.0 < bound.0 => return u64::MAX,
+            false if old.0 < bound.0 => return None,
             false => (bound.1 - old.1, best.1.saturating_sub(bound.1)),
         };
-        if rise >= gap { u64::MAX } else { (parameters::hopeless_gap() / u64::from(gap)).max(1) }
+        Some((rise.into(), gap.into()))
     }
 }
 
@@ -80,5 +96,19 @@ mod tests {
         assert!((2..u64::MAX).contains(&nearness(age(2), (599, 0))), "a narrow gap and no rise");
         assert_eq!(nearness(age(3), (600, 2000)), u64::MAX, "a first count that is newly proven");
         assert_eq!(nearness(age(4), (600, 2010)), 1, "a wide gap in the tie-break");
+    }
+
+    #[test]
+    fn the_leading_proof_of_pushes_earns_its_share_by_its_rise() {
+        let share = |metric, rise: u32| {
+            let (mut outlook, ticks) = (Outlook::default(), parameters::least_outlook_ticks());
+            outlook.record(0, (100 - rise, 0));
+            outlook.record(ticks, (100, 0));
+            outlook.review(ticks, metric, Cost { moves: 120, pushes: 120 });
+            outlook.leading_share
+        };
+        let whole = parameters::leading_share();
+        assert_eq!([0, 5, 40].map(|rise| share(Metric::Pushes, rise)), [0, whole / 4, whole]);
+        assert_eq!(share(Metric::Moves, 40), 0);
     }
 }

@@ -165,6 +165,8 @@ fn each_member_alone_takes_its_recorded_course() {
         ("Loading Bay", by(Metric::PushesMoves), 40_000_000, "large neighbourhood"),
         ("Freight Yard", by(Metric::Pushes), 3_000_000, "relaxed"),
         ("Freight Yard", by(Metric::Pushes), 3_000_000, "A*"),
+        // Its proof lasts long enough for patterns to guide it.
+        ("Blocked Yard", by(Metric::Pushes), 10_000_000, "relaxed"),
         // It has no solution, so the strategies go through several rounds.
         ("Blocked Yard", first(), 25_000_000, "packing"),
         ("Blocked Yard", first(), 25_000_000, "alternating"),
