@@ -1,6 +1,6 @@
 //! Cost partitioning, patterns and shards against brute force.
 
-use super::visits::{Stage, Visit};
+use super::visits::Stage;
 use super::*;
 use crate::engine::budget::Stop;
 use crate::engine::expand::Relaxed;
