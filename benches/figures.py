@@ -338,6 +338,25 @@ def bounds(bench):
             print(f"| {ten} | {' | '.join(cells.get(ten + at, '') for at in range(1, 11))} |")
 
 
+def long_proofs(bench):
+    """Proofs of pushes on XSokoban, with five minutes on two threads"""
+    columns = bench.each(bench.levels(XSOKOBAN), "--metric pushes -j 2 -T 5m --memory 16G")
+
+    def gaps(runs):
+        results = [(number, run.results[0]) for (_, number), run in runs.items()]
+        return ", ".join(
+            f"{number}: {it['lower_bound']}\N{EN DASH}{it['pushes']}"
+            for number, it in results
+            if it["proven"] != "primary"
+        )
+
+    proven = [[it for it in runs.values() if is_proven(it, "primary")] for runs in columns]
+    bench.row("Proven", len, proven)
+    bench.row("Seconds by the clock for those", lambda runs: sum(it.wall for it in runs), proven)
+    bench.row("Peak MiB", lambda runs: max(it.peak_mib for it in runs.values()), columns)
+    bench.row("Open", gaps, columns)
+
+
 def moves(bench):
     """The moves of solutions to XSokoban, beside those of the stored solutions"""
     columns = bench.each(bench.levels(XSOKOBAN), "-m -j 1 -T 30 --memory 6G")
@@ -353,12 +372,21 @@ def moves(bench):
 
 def records(bench):
     """The moves of solutions to the even levels of records.sok, beside people's records"""
+    compare_with_records(bench, step=2, seconds=10)
+
+
+def long_records(bench):
+    """The same with a minute, on every fourth of those levels"""
+    compare_with_records(bench, step=8, seconds=60)
+
+
+def compare_with_records(bench, step, seconds):
     name = "levels/practice/records.sok"
     known = [int(it) for it in re.findall(r"^Record: (\d+)", bench.path(name).read_text(), re.M)]
-    levels = [(name, at) for at in range(2, len(known) + 1, 2)][:: bench.options.every]
+    levels = [(name, at) for at in range(step, len(known) + 1, step)][:: bench.options.every]
     columns = [
         {at: run.results[0]["moves"] for (_, at), run in runs.items() if run.is_solved}
-        for runs in bench.each(levels, "-m -j 1 -T 10 --memory 4G")
+        for runs in bench.each(levels, f"-m -j 1 -T {seconds} --memory 4G")
     ]
 
     def excess(found, numbers):
@@ -469,8 +497,10 @@ USUAL = [
     reviews,
     certificates,
     bounds,
+    long_proofs,
     moves,
     records,
+    long_records,
     suite,
     threads,
 ]
