@@ -181,21 +181,23 @@ parameters! {
     /// Even the largest levels see several rounds in their first seconds.
     longest_first_round = 200_000_000;
     /// Each round is this much longer than the last. Many short rounds beat a few long ones.
-    round_growth_percent = 20;
+    round_growth_percent = 10;
     /// A tree that reaches a better feature cell may go on for this many rounds' worth of work.
     patience = 1;
     /// A tree that follows a plan gets this many rounds' worth, because the next plan is often much the same.
     plan_patience = 12;
+    /// The one search that follows a whole plan again gets this many, which is enough to cross a long plateau.
+    retry_patience = 40;
     /// Following a plan that was cut short wastes a whole round, so planning gets this many rounds' worth.
     planning_rounds = 6;
     /// In so many rounds of a hundred, packing follows an earlier plan again instead of making one.
     old_plan_percent = 50;
     /// Loosening need only get some way from its end, and mostly has one part in this many of a round.
     loosening_parts = 12;
-    /// Alternating searches begin again after this many that have not brought the two ends closer.
-    stalled_searches = 2;
-    /// A repair mends one part of the board at a time, so it begins again only after this many.
-    stalled_repairs = 5;
+    /// A relay begins again after this many searches that have not brought the two ends closer.
+    stalled_searches = 5;
+    /// The percentage of a relay's turns that go on from the last path of their way. The others begin at the root.
+    kept_path_percent = 65;
     /// A repair gets one part in this many of a round's ticks, since it rebuilds only part of a path.
     repair_parts = 3;
     /// A repair ruins the cells up to this many steps from one that is wrong, and at least two.
@@ -325,13 +327,11 @@ parameters! {
     /// After that trial, the shares of the strategies are divided by this.
     exhaustible_slowdown = 16;
 
-    /// The main strategies solve most levels in their first rounds, so the others wait until a member
-    /// with the usual share has had the work of this many.
+    /// The main strategies solve most levels in their first rounds, so the other searches wait until a
+    /// member with the usual share has had the work of this many.
     minor_strategy_rounds = 2;
     /// A direct search has no first search to vary, so its rounds are this many times as long.
     direct_rounds = 16;
-    /// With fewer boxes, direct search seldom solves a level that the other strategies do not.
-    direct_search_boxes = 25;
 
     /// How many searches in a hundred take their weights from the ranker, when they follow a plan.
     /// The others fail on other levels, so a mixture does best.

@@ -47,16 +47,23 @@ pub(crate) fn wasteful(level: &Level, rules: Rules, random: &mut Random) -> Opti
     Some(best)
 }
 
+fn shared_path(file: &str) -> String {
+    format!("{}/../shared/{file}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A file of levels in `../shared`.
+pub(crate) fn shared(file: &str) -> Collection {
+    Collection::open(shared_path(file), &ReadOptions::default()).unwrap()
+}
+
 /// The solutions in `../shared`, each with its level and a name.
 pub(crate) fn stored_solutions() -> Vec<(Level, Moves, String)> {
-    let shared = |path: &str| format!("{}/../shared/{path}", env!("CARGO_MANIFEST_DIR"));
-    let table = std::fs::read_to_string(shared("expected/solutions.tsv")).unwrap();
+    let table = std::fs::read_to_string(shared_path("expected/solutions.tsv")).unwrap();
     let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
     assert!(rows.len() > 900);
     let mut solutions = Vec::new();
     for rows in rows.chunk_by(|a, b| a[0] == b[0]) {
-        let path = shared(&format!("levels/suite/{}", rows[0][0]));
-        let collection = Collection::open(path, &ReadOptions::default()).unwrap();
+        let collection = shared(&format!("levels/suite/{}", rows[0][0]));
         for row in rows {
             let level = collection.puzzles()[row[1].parse::<usize>().unwrap() - 1].level().unwrap();
             let verdict = crate::verify(&level, &row[4].parse().unwrap(), Rules::Push);

@@ -6,12 +6,8 @@ use super::builder::{Attempt, Builder};
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::parameters;
 use crate::engine::search::{Incumbent, Perimeter, Statistics, Task};
-use crate::engine::strategies::Strategy::{self, Alternating, Relay, Repair};
-use crate::engine::strategies::{Rounds, SearchContext, first_round_ticks};
+use crate::engine::strategies::{Rounds, SearchContext, Strategy, first_round_ticks};
 use crate::game::level::{Cost, Moves};
-
-/// Packing is left out, because the rebuilds follow plans from the start too.
-const STRATEGIES: [Strategy; 4] = [Alternating, Alternating, Relay, Repair];
 
 pub(super) struct FreshStarts<const W: usize> {
     context: SearchContext<W>,
@@ -39,10 +35,14 @@ impl<const W: usize> Builder for FreshStarts<W> {
         let (mut search, own, ticks) = match self.attempt.take() {
             Some(attempt) => attempt,
             None => {
-                let strategy = STRATEGIES[self.random.u32(..STRATEGIES.len() as u32) as usize];
+                // Packing is left out, because the rebuilds follow plans from the start too.
                 let perimeter = Some(Perimeter::new(&self.context.problems[0])?);
-                let search =
-                    Rounds::new(self.context.clone(), perimeter, strategy, self.random.u64(..));
+                let search = Rounds::new(
+                    self.context.clone(),
+                    perimeter,
+                    Strategy::Relay,
+                    self.random.u64(..),
+                );
                 let own =
                     Incumbent::new(incumbent.level.clone(), incumbent.rules, incumbent.metric);
                 (search.at_random(), own, 0)

@@ -267,11 +267,8 @@ impl<const W: usize> Factory for Plain<W> {
         weights: &Weights,
         meter: &mut Meter,
     ) -> Built {
-        let heading = if strategy == Strategy::Direct && !self.problem.is_reversible() {
-            Heading::Forward
-        } else {
-            Heading::Backward
-        };
+        let heading =
+            if strategy == Strategy::Direct { Heading::Forward } else { Heading::Backward };
         let Some(context) = self.private_context(heading, settings, weights, meter) else {
             return Ok(None);
         };

@@ -17,7 +17,7 @@ use crate::engine::policy::{
 use crate::engine::problem::Problem;
 use crate::engine::search::fess::{
     DeadlockScreen, Feature, Follow, Guide, GuidedSpace, NoveltyRule, PackingPlan, SinkRule,
-    TreeSettings, Unpack, Weighing,
+    TreeSettings, TurnOrder, Unpack, Weighing,
 };
 use crate::engine::search::{Perimeter, PerimeterHandle};
 
@@ -38,6 +38,8 @@ pub(crate) enum Purpose {
     /// A round's first search, for a halfway position.
     Loosening,
     Solving,
+    /// The search that follows a plan again, with the advisors alone.
+    Retrying,
     /// A search that makes anew what has been taken out of a path.
     Repairing,
 }
@@ -52,7 +54,7 @@ impl Purpose {
         match self {
             Self::Planning => ticks.saturating_mul(parameters::planning_rounds()),
             Self::Loosening => ticks / parameters::loosening_parts(),
-            Self::Solving => ticks,
+            Self::Solving | Self::Retrying => ticks,
             Self::Repairing => ticks / parameters::repair_parts(),
         }
     }
@@ -146,7 +148,12 @@ impl<const W: usize> Chooser<W> {
         perimeter: Option<&Arc<Perimeter>>,
         meter: &mut Meter,
     ) -> (GuidedSpace<W>, TreeSettings) {
-        let RoundSearch { way, guide, is_learned, novelty, .. } = search;
+        let RoundSearch { way, purpose, guide, is_learned, novelty } = search;
+        // The region in which the player must end may be the one with the worst features.
+        let turns = match purpose {
+            Purpose::Planning => self.pick(&[TurnOrder::Rotation, TurnOrder::ByRank]),
+            _ => TurnOrder::ByRank,
+        };
         let noise = self.pick(&[0, 1, 2]);
         let weighing = match is_learned {
             true => learned_weighing(novelty, noise),
@@ -154,7 +161,7 @@ impl<const W: usize> Chooser<W> {
         };
         let perimeter =
             perimeter.filter(|_| !guide.removes_boxes()).map(|it| PerimeterHandle::new(it, way));
-        let settings = TreeSettings { weighing, seed: self.random.u64(..), perimeter };
+        let settings = TreeSettings { weighing, turns, seed: self.random.u64(..), perimeter };
         let problems @ [forward, _] = [Way::Push, way].map(|way| self.problem(way));
         meter.spend(10 * (forward.origin.len() * forward.maze.cells.len()) as u64);
         let screen = Box::new(DeadlockScreen { needs_bound: !is_learned });
@@ -170,14 +177,35 @@ impl<const W: usize> Chooser<W> {
         self.advised(way, Purpose::Loosening, guide, parameters::learned_loosening_percent(), meter)
     }
 
-    /// The search that follows the plan of the chain's backward path.
+    /// The guide that follows the plan of the chain's backward path.
+    fn follow(
+        &self,
+        chain: &Chain,
+        waiting: Feature,
+        meter: &mut Meter,
+    ) -> Result<Box<dyn Guide<W>>, Halt> {
+        let problem = self.problem(Way::Push);
+        let plan = PackingPlan::new(problem, &chain.path(problem, Way::Pull), meter)?;
+        Ok(Box::new(Follow::new(problem, plan, waiting)))
+    }
+
+    /// The search that follows the chain's plan.
     pub fn following(&mut self, chain: &Chain, meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
-        let path = &chain.path(self.problem(Way::Push), Way::Pull);
-        let plan = PackingPlan::new(self.problem(Way::Push), path, meter)?;
         let waiting = self.pick(&[Feature::Spread, Feature::Spread, Feature::Distance]);
-        let guide = Box::new(Follow::new(self.problem(Way::Push), plan, waiting));
+        let guide = self.follow(chain, waiting, meter)?;
         let percent = parameters::learned_plan_percent();
         Ok(self.advised(Way::Push, Purpose::Solving, guide, percent, meter))
+    }
+
+    /// The search that follows the chain's plan with the advisors alone.
+    pub fn retrying(&self, chain: &Chain, meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
+        Ok(RoundSearch {
+            way: Way::Push,
+            purpose: Purpose::Retrying,
+            guide: self.follow(chain, Feature::Spread, meter)?,
+            is_learned: false,
+            novelty: NoveltyRule::Cells,
+        })
     }
 
     /// The search that aims at the end of the chain's other path, with the ranker if the board has one.

@@ -22,29 +22,11 @@ use crate::engine::search::{Flow, Incumbent, Perimeter, PerimeterHandle, Statist
 pub(crate) enum Strategy {
     /// Search backwards for a packing plan, and follow it.
     Packing,
-    /// Loosen one end. Then go each way in turn, aiming at the best position of the turn before.
-    Alternating,
-    /// The same, but each turn goes on from the best path of its way's last turn.
+    /// Loosen one end. Then go each way in turn, aiming at the best position of the turn before. After
+    /// a turn that leaves the two ends no closer, repair both paths around one place where they differ.
     Relay,
-    /// As `Relay`, but each turn first ruins both paths around one place where their ends differ.
-    Repair,
-    /// Go straight from one end to the other. Without a backward problem, every round goes forwards.
+    /// Go straight from the start to the goals. This needs no backward problem.
     Direct,
-}
-
-impl Strategy {
-    fn alternates(self) -> bool {
-        matches!(self, Self::Alternating | Self::Relay | Self::Repair)
-    }
-
-    /// How many searches in a row may fail to bring the two ends closer, before the strategy begins again.
-    fn most_stalls(self) -> u64 {
-        match self {
-            Self::Alternating | Self::Relay => parameters::stalled_searches(),
-            Self::Repair => parameters::stalled_repairs(),
-            _ => 0,
-        }
-    }
 }
 
 pub(crate) struct Rounds<const W: usize> {
@@ -53,11 +35,12 @@ pub(crate) struct Rounds<const W: usize> {
     perimeter: Option<Arc<Perimeter>>,
     /// The present search, with its direction and its purpose.
     tree: Option<TimedTree>,
-    pub(super) way: Way,
+    way: Way,
     purpose: Purpose,
     /// What the searches have found since the strategy last began afresh.
     chain: Chain,
     race: PlanRace,
+    has_retried: bool,
     round_ticks: u64,
 }
 
@@ -86,6 +69,7 @@ impl<const W: usize> Rounds<W> {
             chain: Chain::new(&context.problems[0]),
             chooser: Chooser::new(context, seed, 0),
             race: PlanRace::default(),
+            has_retried: false,
             tree: None,
             way: Way::Push,
             purpose: Purpose::Solving,
@@ -118,7 +102,7 @@ impl<const W: usize> Rounds<W> {
             self.race.record(&self.chain.paths[Way::Pull as usize], left.len());
         }
         self.chain.note_gap(problem);
-        self.chain.stalls < self.strategy.most_stalls()
+        self.strategy == Strategy::Relay && self.chain.stalls < parameters::stalled_searches()
     }
 
     fn next_search(
@@ -130,11 +114,9 @@ impl<const W: usize> Rounds<W> {
         match self.strategy {
             Strategy::Direct => {
                 self.chain.paths = Default::default();
-                let way = self.chooser.pick(&[Way::Push, Way::Push, Way::Pull]);
-                let is_reversible = self.chooser.problem(Way::Push).is_reversible();
-                self.second_search(if is_reversible { way } else { Way::Push }, meter)
+                self.second_search(Way::Push, meter)
             }
-            Strategy::Repair if goes_on && !self.purpose.is_first() => {
+            Strategy::Relay if goes_on && self.chain.stalls > 0 => {
                 self.chain.ruin(&self.chooser.context.problems, &mut self.chooser.random, meter);
                 // No search has been along the path that the next one is to meet.
                 if let Some(perimeter) = &self.perimeter {
@@ -145,7 +127,7 @@ impl<const W: usize> Rounds<W> {
                 Ok(RoundSearch { purpose: Purpose::Repairing, ..search })
             }
             strategy if goes_on => {
-                if strategy.alternates() {
+                if strategy == Strategy::Relay {
                     let most = parameters::dropped_path_percent() as u32;
                     let percent = self.chooser.random.u32(..=most) as usize;
                     self.chain.shorten(
@@ -155,6 +137,12 @@ impl<const W: usize> Rounds<W> {
                     );
                 }
                 self.second_search(self.way.opposite(), meter)
+            }
+            // The ranker and the advisors fail on different levels, and the advisors need longer. So the
+            // first whole plan that fails gets one long search with the advisors alone.
+            Strategy::Packing if !self.has_retried && self.has_whole_plan() => {
+                self.has_retried = true;
+                self.chooser.retrying(&self.chain, meter)
             }
             _ => {
                 self.chain = Chain::new(self.chooser.problem(Way::Push));
@@ -172,11 +160,28 @@ impl<const W: usize> Rounds<W> {
         }
     }
 
+    /// Whether the backward path has taken every box off the board.
+    fn has_whole_plan(&self) -> bool {
+        self.chain.end(self.chooser.problem(Way::Push), Way::Pull).is_empty()
+    }
+
     /// The search that goes this way, and uses a path from the other end if there is one.
     fn second_search(&mut self, way: Way, meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
         match self.strategy {
             Strategy::Packing => self.chooser.following(&self.chain, meter),
             _ => Ok(self.chooser.aiming(way, &self.chain, meter)),
+        }
+    }
+
+    /// Whether the next search goes on from the best path of its way's last turn. That saves finding the
+    /// path again, but keeps its mistakes.
+    fn keeps_path(&mut self) -> bool {
+        match self.purpose {
+            Purpose::Repairing => true,
+            Purpose::Solving if self.strategy == Strategy::Relay => {
+                self.chooser.random.u64(..100) < parameters::kept_path_percent()
+            }
+            _ => false,
         }
     }
 
@@ -186,7 +191,7 @@ impl<const W: usize> Rounds<W> {
         (self.way, self.purpose) = (search.way, search.purpose);
         let (space, settings) = self.chooser.set_up(search, self.perimeter.as_ref(), meter);
         let mut tree = Tree::new(space, settings, AnyPath)?;
-        if matches!(self.strategy, Strategy::Relay | Strategy::Repair) {
+        if self.keeps_path() {
             tree.begin_with(&self.chain.paths[self.way as usize], &[]);
         }
         // Most levels need little loosening, but a dense one must be loosened throughout.
@@ -213,6 +218,7 @@ impl<const W: usize> Task for Rounds<W> {
             };
             let rounds = match self.strategy {
                 _ if self.purpose.is_first() => 0,
+                _ if self.purpose == Purpose::Retrying => parameters::retry_patience(),
                 Strategy::Packing => parameters::plan_patience(),
                 _ => parameters::patience(),
             };

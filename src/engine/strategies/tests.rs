@@ -1,6 +1,6 @@
 //! Each strategy by itself, on seeded random levels.
 
-use super::Strategy::{Alternating, Direct, Packing, Relay, Repair};
+use super::Strategy::{Direct, Packing, Relay};
 use super::{Rounds, SearchContext};
 use crate::engine::budget::{Meter, Stop};
 use crate::engine::policy::Weights;
@@ -20,25 +20,13 @@ fn nodes_to_solve(rounds: &mut Rounds<1>, level: &Level) -> u64 {
 #[test]
 fn every_strategy_solves_small_levels_and_claims_nothing() {
     for (level, _) in solvable_levels() {
-        for strategy in [Packing, Alternating, Relay, Repair, Direct] {
+        for strategy in [Packing, Relay, Direct] {
             nodes_to_solve(
                 &mut Rounds::new(search_context::<1>(&level).unwrap(), None, strategy, 0),
                 &level,
             );
         }
     }
-}
-
-#[test]
-fn direct_search_solves_small_levels_from_either_end() {
-    let mut ways = [0; 2];
-    for ((level, _), seed) in solvable_levels().zip(0..) {
-        let mut rounds =
-            Rounds::new(search_context::<1>(&level).unwrap(), None, Direct, seed).at_random();
-        nodes_to_solve(&mut rounds, &level);
-        ways[rounds.way as usize] += 1;
-    }
-    assert!(ways.iter().all(|&count| count > 0), "{ways:?}");
 }
 
 #[test]

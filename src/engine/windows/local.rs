@@ -13,7 +13,7 @@ use crate::engine::parameters;
 use crate::engine::policy::{LEARNED_ORDERS, Learned, Ranker, Weights, learned_weighing};
 use crate::engine::problem::Problem;
 use crate::engine::search::fess::{
-    AnyPath, DeadlockScreen, GuidedSpace, NoveltyRule, Tree, TreeSettings, Weighing,
+    AnyPath, DeadlockScreen, GuidedSpace, NoveltyRule, Tree, TreeSettings, TurnOrder, Weighing,
 };
 use crate::engine::strategies::{SearchContext, TimedTree};
 
@@ -136,7 +136,12 @@ impl LocalSetup {
             fading: parameters::window_fading_percent() as u32,
             ..learned_weighing(NoveltyRule::None, random.u32(..2).into())
         };
-        let settings = TreeSettings { weighing, seed: random.u64(..), perimeter: None };
+        let settings = TreeSettings {
+            weighing,
+            turns: TurnOrder::ByRank,
+            seed: random.u64(..),
+            perimeter: None,
+        };
         let tree = TimedTree { tree: Tree::new(space, settings, AnyPath)?, ticks_left: patience };
 
         let plain = (aim == WindowAim::Solution).then(|| {

@@ -35,6 +35,7 @@ mod unpack;
 mod weighing;
 
 pub(crate) use domain::{DeadlockScreen, Evaluation, GuidedSpace, Screen, Screening};
+pub(crate) use feature_cells::TurnOrder;
 pub(crate) use features::{Feature, FeatureOrder};
 pub(crate) use follow::Follow;
 pub(crate) use guide::{Arrival, Guide, TreeNodeId, advise, advise_improving, advise_opening};

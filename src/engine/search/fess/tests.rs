@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{AnyPath, DeadlockScreen, Feature, Follow, Guide, GuidedSpace, PackingPlan};
-use super::{SinkRule, Tree, TreeSettings, Unpack, Weighing};
+use super::{SinkRule, Tree, TreeSettings, TurnOrder, Unpack, Weighing};
 use crate::engine::budget::Meter;
 use crate::engine::expand::Settings;
 use crate::engine::problem::Problem;
@@ -17,7 +17,8 @@ fn search(
     guide: Box<dyn Guide<1>>,
     incumbent: &Incumbent,
 ) -> Tree {
-    let settings = TreeSettings { weighing: Weighing::default(), seed: 0, perimeter: None };
+    let (weighing, turns) = (Weighing::default(), TurnOrder::Rotation);
+    let settings = TreeSettings { weighing, turns, seed: 0, perimeter: None };
     let screen = Box::new(DeadlockScreen { needs_bound: true });
     let space = GuidedSpace::new(problems, guide, screen, &Settings::default());
     let mut tree = Tree::new(space, settings, AnyPath).unwrap();

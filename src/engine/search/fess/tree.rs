@@ -12,7 +12,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use super::domain::{DomainSpace, Evaluation, GuidedSpace};
-use super::feature_cells::FeatureCells;
+use super::feature_cells::{FeatureCells, TurnOrder};
 use super::guide::{Arrival, TreeNodeId};
 use super::nodes::{Move, NO_NODE, TreeNode};
 use super::objective::{AnyPath, Judgement, NewNode, Objective};
@@ -29,6 +29,7 @@ use crate::engine::trace::Event;
 
 pub(crate) struct TreeSettings {
     pub weighing: Weighing,
+    pub turns: TurnOrder,
     /// Breaks ties between equal moves, and draws the feature cells.
     pub seed: u64,
     /// Where the tree meets the searches that run the other way.
@@ -91,7 +92,7 @@ impl<O: Objective> Tree<O> {
             keys: KeyStore::new(memory, codec.words())?,
             nodes: Arena::new(memory),
             moves: Arena::new(memory),
-            cells: FeatureCells::new(memory, settings.seed),
+            cells: FeatureCells::new(memory, settings.turns, settings.seed),
             best: None,
             is_cleared: false,
             solution: None,

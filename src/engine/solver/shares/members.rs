@@ -97,15 +97,11 @@ pub(crate) const MEMBERS: &[Row] = {
         row("backward greedy search", Kind::Greedy(Backward), Seek, |it| if it.is_small() { 14 } else { 4 }, |it| it.later_greedy()),
         // The more boxes or islands a level has, the more it gains by being solved a window at a time.
         row("window search", Kind::Windows, Seek, |it| it.window_share(), |it| it.windows()),
-        // Packing solves most levels with a goal room, early if at all. On levels that last, the next
-        // three solve about as many as each other, and mostly not the same ones.
+        // Packing solves most levels with a goal room, early if at all. The relay solves most levels that last.
         row("packing", FeatureSpace(Strategy::Packing), Seek, |it| it.by_goal_room(90, 12), |it| it.by_goal_room(it.main_strategy(), it.minor_strategy())),
-        row("alternating search", FeatureSpace(Strategy::Alternating), Seek, |it| it.by_goal_room(40, 55), |it| it.main_strategy()),
-        row("repair search", FeatureSpace(Strategy::Repair), Seek, |_| 70, |it| it.main_strategy()),
-        row("relay search", FeatureSpace(Strategy::Relay), Seek, |it| it.by_goal_room(65, 50), |it| it.minor_strategy()),
-        // It keeps one tree for long. With spare goals, or in reverse play without a jump, there is no
-        // backward search, and it is the only strategy.
-        row("direct search", FeatureSpace(Strategy::Direct), Seek, |it| it.direct_share(), |it| it.minor_strategy().or(it.feature_space())),
+        row("relay search", FeatureSpace(Strategy::Relay), Seek, |_| 150, |it| it.main_strategy()),
+        // With spare goals, or in reverse play without a jump, there is no backward search for those two.
+        row("direct search", FeatureSpace(Strategy::Direct), Seek, |_| 25, |it| it.feature_space().filter(|_| !it.shape.is_reversible)),
         // It finds short solutions that do not resemble the best one, which the optimizer cannot.
         row("large neighbourhood search", Kind::Neighbourhoods, Diversify, |_| 200, |it| it.main_strategy().filter(|_| it.proves()).map(|_| 0)),
 
@@ -256,13 +252,6 @@ impl Situation<'_> {
         let share = self.shape.boxes.pow(2) / parameters::window_share_divisor();
         let share = share.max(self.shape.islands * parameters::share_per_island());
         share.clamp(parameters::least_window_share(), parameters::most_window_share())
-    }
-
-    /// Direct search is the only strategy without a backward problem, and gains on the others with the boxes.
-    fn direct_share(&self) -> u64 {
-        let is_minor =
-            self.shape.is_reversible && self.shape.boxes < parameters::direct_search_boxes();
-        if is_minor { 12 } else { 25 }
     }
 
     fn main_strategy(&self) -> Option<u64> {

@@ -3,8 +3,8 @@
 use super::runs::large_room;
 use crate::engine::board::{State, Way, pushes_of};
 use crate::engine::budget::Meter;
-use crate::testing::problem;
-use crate::{Algorithm, Collection, Level, Options, ReadOptions, Solver, Status};
+use crate::testing::{problem, shared};
+use crate::{Algorithm, Level, Options, Solver, Status};
 
 /// Two boxes that must follow a hall of three rows, which winds through a square of this size.
 fn winding(size: usize, has_pillars: bool) -> Level {
@@ -73,11 +73,6 @@ fn many_easy_boxes_on_a_huge_floor() {
     };
     let rows = (0..60).flat_map(|y| (0..60).map(move |x| cell(x, y)).chain(['\n']));
     assert_at_most_twice_the_work(&String::from_iter(rows).parse().unwrap());
-}
-
-fn shared(file: &str) -> Collection {
-    let path = format!("{}/../shared/{file}", env!("CARGO_MANIFEST_DIR"));
-    Collection::open(path, &ReadOptions::default()).unwrap()
 }
 
 #[test]

@@ -6,10 +6,10 @@ use crate::engine::budget::{Meter, Stop};
 use crate::engine::search::Incumbent;
 use crate::engine::solver::factory::Heading::{Backward, Forward};
 use crate::engine::solver::tasks::{Kind, TaskSpec};
-use crate::engine::strategies::Strategy::{self, Alternating, Direct, Packing, Relay, Repair};
+use crate::engine::strategies::Strategy::{self, Direct, Packing, Relay};
 use crate::game::level::{Level, Metric, Rules};
 
-const STRATEGIES: [Strategy; 5] = [Packing, Alternating, Relay, Repair, Direct];
+const STRATEGIES: [Strategy; 3] = [Packing, Relay, Direct];
 
 /// Runs these members one after the other on one analysis, and gives the ticks and the nodes of the last.
 fn course_of_last(level: &Level, kinds: &[Kind]) -> (u64, u64) {
@@ -31,7 +31,7 @@ fn a_strategy_takes_the_same_course_alone_and_after_other_members() {
     let level = blocked_yard();
     for strategy in STRATEGIES.map(Kind::FeatureSpace) {
         let tables = [Forward, Backward].map(|heading| Kind::DeadGroups(heading, 2));
-        let others = [Packing, Repair].map(Kind::FeatureSpace);
+        let others = [Packing, Relay].map(Kind::FeatureSpace);
         let alone = course_of_last(&level, &[strategy]);
         assert!(alone.1 > 0, "{strategy:?} expands nothing");
         let after_others = course_of_last(&level, &[&tables[..], &others, &[strategy]].concat());

@@ -4,4 +4,5 @@ mod greedy;
 mod independence;
 mod neighbourhoods;
 mod node_counts;
+mod packing;
 pub(crate) mod runs;

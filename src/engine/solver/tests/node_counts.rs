@@ -147,7 +147,7 @@ fn members_alone(level: &Level, options: &Options, ticks: u64, wanted: &str) -> 
 
 #[test]
 fn a_member_takes_the_same_course_whichever_others_the_run_has() {
-    let course = |options: Options| members_alone(&blocked_yard(), &options, 3_000_000, "repair");
+    let course = |options: Options| members_alone(&blocked_yard(), &options, 3_000_000, "relay");
     let without_proofs = course(Options::new().first_solution(true));
     assert!(!without_proofs.is_empty());
     assert_eq!(without_proofs, course(Options::new()));
@@ -169,9 +169,7 @@ fn each_member_alone_takes_its_recorded_course() {
         ("Blocked Yard", by(Metric::Pushes), 10_000_000, "relaxed"),
         // It has no solution, so the strategies go through several rounds.
         ("Blocked Yard", first(), 25_000_000, "packing"),
-        ("Blocked Yard", first(), 25_000_000, "alternating"),
         ("Blocked Yard", first(), 25_000_000, "relay"),
-        ("Blocked Yard", first(), 25_000_000, "repair"),
         ("Rooms", first(), 15_000_000, "window"),
         // It has no islands, so window search goes through windows and repairs.
         ("Chequers", first(), 25_000_000, "window"),
