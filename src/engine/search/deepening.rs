@@ -2,7 +2,8 @@
 //! higher limit.
 //!
 //! A table remembers how cheaply each position was reached in this pass, so none is searched twice
-//! unless more of the limit is left. A pass that the limit never cuts short has seen everything.
+//! unless more of the limit is left. A position counts as cut off only if the pass ends without a way
+//! to it within the limit. A pass that cuts nothing off has seen everything.
 
 use super::incumbent::Incumbent;
 use super::task::{Flow, Statistics, Task};
@@ -44,8 +45,6 @@ pub(crate) struct Deepening {
     scratch: Vec<u64>,
     pass: u32,
     limit: u32,
-    /// The lowest total that the limit has cut off in this pass.
-    cut_off: Option<u32>,
 }
 
 impl Deepening {
@@ -67,7 +66,6 @@ impl Deepening {
             scratch: Vec::new(),
             pass: 0,
             limit: 0,
-            cut_off: Some(0),
         })
     }
 
@@ -107,19 +105,37 @@ impl Deepening {
             else {
                 continue;
             };
-            if cost + left > self.limit {
-                self.cut_off =
-                    Some(self.cut_off.map_or(cost + left, |least| least.min(cost + left)));
-                continue;
-            }
             (visit.pass, visit.cost) = (self.pass, cost);
-            self.stack.push(Frame { position, player: step.player, cost, is_expanded: false })?;
+            if cost + left <= self.limit {
+                self.stack.push(Frame {
+                    position,
+                    player: step.player,
+                    cost,
+                    is_expanded: false,
+                })?;
+            }
         }
         let visits = &self.visits;
         let total =
             |frame: &Frame| visits[frame.position as usize].left.map(|left| frame.cost + left);
         self.stack[height..].sort_unstable_by_key(|frame| std::cmp::Reverse(total(frame)));
         Ok(())
+    }
+
+    /// The lowest total of a position that the last pass has cut off. Before the first pass that is 0.
+    fn least_cut_off(&self, meter: &mut Meter) -> Result<Option<u32>, Halt> {
+        let mut least = (self.pass == 0).then_some(0);
+        for visit in self.visits.iter() {
+            if let Some(total) = visit.left.map(|left| visit.cost + left)
+                && visit.pass == self.pass
+                && total > self.limit
+            {
+                least = Some(least.map_or(total, |least| least.min(total)));
+            }
+            meter.spend(2);
+            meter.poll()?;
+        }
+        Ok(least)
     }
 
     /// The current path, ended by one of the latest successors.
@@ -143,7 +159,7 @@ impl Task for Deepening {
             self.successors.clear();
             let Some(top) = self.stack.last_mut() else {
                 let is_proof = self.expander.preserves() >= Preserves::needed_for(self.metric);
-                let Some(least) = self.cut_off.take() else {
+                let Some(least) = self.least_cut_off(meter)? else {
                     if is_proof {
                         incumbent.prove_unsolvable();
                     }

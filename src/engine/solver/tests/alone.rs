@@ -267,6 +267,20 @@ fn on_scattered_levels() {
     assert!(reached["Relaxed(Forward)"] >= 3 && reached["Relaxed(Backward)"] >= 3, "{reached:?}");
 }
 
+/// A depth-first pass meets most positions by a long way first, which the limit may cut off.
+#[test]
+fn deepening_ends_once_its_limit_covers_the_shortest_way_to_every_position() {
+    let text = "#########\n#@      #\n#  $ $  #\n#   $   #\n#  . .  #\n#       #\n#### ####\n#.   #\n######";
+    let level: Level = text.parse().unwrap();
+    for metric in [Metric::Pushes, Metric::Moves] {
+        let drawn =
+            Trial::draw(&mut Random::new(0), (Kind::Deepening, metric), metric, Rules::Push);
+        let trial =
+            Trial { rules: RuleSet::default(), is_prepared: false, has_solution: false, ..drawn };
+        assert!(trial.run(&level, 2_000_000_000).0.is_unsolvable(), "{metric:?}");
+    }
+}
+
 #[test]
 fn on_blind_alleys() {
     assert_all_took_part(&check_members(2, &[Family::BlindAlley], 600));
