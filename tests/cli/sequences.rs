@@ -1,5 +1,5 @@
 //! Random sequences of commands that write, some at once and some killed. Whatever they do, every
-//! level and every best solution stays in the file or in its backups.
+//! level and every best solution stays in the file, in its backups or in a file of unsaved solutions.
 //!
 //! Each level has a title of its own and one start, so the test needs none of the program's matching.
 
@@ -50,8 +50,8 @@ fn bests(desk: &Desk, is_wanted: impl Fn(&str) -> bool) -> Bests {
 }
 
 fn levels_of(desk: &Desk, name: &str) -> Vec<sokosolve::Puzzle> {
-    // A kill can come between making a backup and filling it.
-    if name.ends_with('~') && desk.read(name).is_empty() { Vec::new() } else { desk.levels(name) }
+    // A kill can come between making any other file and filling it.
+    if name != "set.sok" && desk.read(name).is_empty() { Vec::new() } else { desk.levels(name) }
 }
 
 fn command(random: &mut Rng) -> String {
@@ -80,7 +80,8 @@ fn no_sequence_of_commands_loses_a_level_or_a_best_solution() {
         let desk = Desk::new(&(1..=LEVELS).map(|number| level(number, None)).collect::<String>());
         desk.write("one.xsb", level(LEVELS + 1, None));
         desk.write("set.sok", collection(&mut random));
-        let is_kept = |name: &str| name.starts_with("set.sok");
+        // One run may remove a level from the file while another solves it.
+        let is_kept = |name: &str| name.starts_with("set.sok") || name.starts_with("unsaved-");
         let (mut owed, mut history) = (bests(&desk, is_kept), Vec::new());
         for _ in 0..ROUNDS {
             desk.write("friend.sok", collection(&mut random));
