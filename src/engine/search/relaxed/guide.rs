@@ -11,14 +11,33 @@
 use super::packing::{Packing, Pattern};
 use super::roster::Roster;
 use super::table::{Table, less};
-use super::tiers::ExcessSearch;
 use super::visits::{NO_PARENT, VisitId, Visits};
 use crate::engine::board::Cell;
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::parameters;
 use crate::engine::store::{Arena, KeyId};
 
-pub(super) struct Guide {
+/// The kind of search that a guide runs on its parts. That search has a guide of its own.
+pub(super) trait PartSearch: Sized {
+    fn for_parts(memory: &MemoryLimit) -> Self;
+
+    fn guide(&mut self) -> &mut PatternGuide<Self>;
+
+    /// Searches for a short while, to raise the bound of a part to `wanted`.
+    fn raise(
+        &mut self,
+        table: &mut Table,
+        part: KeyId,
+        wanted: u32,
+        meter: &mut Meter,
+    ) -> Result<(), Halt>;
+
+    fn bytes(&self) -> usize;
+
+    fn nodes(&self) -> u64;
+}
+
+pub(super) struct PatternGuide<S> {
     /// It may change between any two positions.
     pub roster: Roster,
     /// The cell of each numbered box in the present position, or a wall if the box is off the board.
@@ -28,7 +47,7 @@ pub(super) struct Guide {
     /// The present position's parts, and the boxes of one.
     parts: Vec<KeyId>,
     boxes: Vec<Cell>,
-    search: Option<Box<ExcessSearch>>,
+    search: Option<Box<S>>,
     /// The ticks that the searches of parts may still spend.
     pub credit: i64,
     /// How many guided searches this one's search works for.
@@ -36,7 +55,7 @@ pub(super) struct Guide {
     memory: MemoryLimit,
 }
 
-impl Guide {
+impl<S: PartSearch> PatternGuide<S> {
     pub fn new(memory: &MemoryLimit) -> Self {
         let (roster, cells, parts, boxes) = Default::default();
         let (kept, memory) = (Arena::new(memory), memory.clone());
@@ -141,9 +160,8 @@ impl Guide {
         wanted: u32,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let search =
-            self.search.get_or_insert_with(|| Box::new(ExcessSearch::relaxed(&self.memory)));
-        let inner = &mut search.guide;
+        let search = self.search.get_or_insert_with(|| Box::new(S::for_parts(&self.memory)));
+        let inner = search.guide();
         inner.depth = self.depth + 1;
         inner.roster.entries.clear();
         inner.cells.clear();
@@ -152,12 +170,6 @@ impl Guide {
             inner.cells.resize(self.cells.len(), Cell::WALL);
             pattern.boxes.iter().for_each(|&number| inner.cells[number] = self.cells[number]);
         }
-        search.begin(table, &[part], wanted)?;
-        // Searches within searches could outlast a slice many times over.
-        let last_node = search.expanded + parameters::part_nodes();
-        while search.expanded < last_node && meter.is_running() && search.take_next(table, meter)? {
-        }
-        search.end(table, meter);
-        Ok(())
+        search.raise(table, part, wanted, meter)
     }
 }

@@ -13,7 +13,7 @@ use crate::engine::parameters;
 /// been tried thus has a low rate.
 const PRIOR_TRIES: u64 = 100;
 
-pub(super) struct Entry {
+pub(super) struct RosterEntry {
     pub packing: Packing,
     /// How often it has been tried, and how often its estimate postponed the position.
     pub tries: u64,
@@ -22,10 +22,10 @@ pub(super) struct Entry {
 
 #[derive(Default)]
 pub(super) struct Roster {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<RosterEntry>,
 }
 
-impl Entry {
+impl RosterEntry {
     fn is_of(&self, packing: &Packing) -> bool {
         let has = |pattern| self.packing.iter().any(|own| Arc::ptr_eq(own, pattern));
         self.packing.len() == packing.len() && packing.iter().all(has)
@@ -43,7 +43,8 @@ impl Roster {
     pub fn lead_with(&mut self, packing: &Packing) {
         if !packing.is_empty() && !self.entries.first().is_some_and(|it| it.is_of(packing)) {
             self.entries.retain(|it| !it.is_of(packing));
-            self.entries.insert(0, Entry { packing: packing.clone(), tries: 0, successes: 0 });
+            self.entries
+                .insert(0, RosterEntry { packing: packing.clone(), tries: 0, successes: 0 });
             self.keep_best(parameters::guiding_packings());
         }
     }
@@ -52,7 +53,7 @@ impl Roster {
     pub fn try_out(&mut self, packing: Packing) {
         if !packing.is_empty() && !self.entries.iter().any(|it| it.is_of(&packing)) {
             self.keep_best(parameters::guiding_packings() - 1);
-            self.entries.push(Entry { packing, tries: 0, successes: 0 });
+            self.entries.push(RosterEntry { packing, tries: 0, successes: 0 });
         }
     }
 

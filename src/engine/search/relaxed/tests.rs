@@ -1,6 +1,6 @@
 //! Cost partitioning, patterns and shards against brute force.
 
-use super::visits::Stage;
+use super::visits::VisitStage;
 use super::*;
 use crate::engine::budget::Stop;
 use crate::engine::expand::Relaxed;
@@ -186,7 +186,7 @@ fn a_shard_expands_nothing_beyond_the_bound_of_all() {
             let bound = side.bound;
             side.step(DEAD, meter).unwrap();
             let search = &side.search.whole;
-            let mut closed = search.visits.all().iter().filter(|it| it.stage == Stage::Closed);
+            let mut closed = search.visits.all().iter().filter(|it| it.stage == VisitStage::Closed);
             assert!(closed.all(|it| search.bound_at(it.g) <= bound), "\n{}", level.board());
             waited += usize::from(!search.is_over() && search.bound() > side.bound);
         }

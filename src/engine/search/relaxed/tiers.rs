@@ -4,12 +4,12 @@
 //! least `f - g`, and its successors' bounds bear that out. So a search may stop at any time.
 //!
 //! Searches come in three tiers, and each takes its estimates from short searches of the next. A
-//! search of the relaxed game also takes them from its [`Guide`].
+//! search of the relaxed game also takes them from its [`PatternGuide`].
 
-use super::guide::Guide;
+use super::guide::{PartSearch, PatternGuide};
 use super::outbox::Outbox;
 use super::table::{Argument, DEAD, Table, less};
-use super::visits::{NO_PARENT, Stage, Visit, VisitId, Visits};
+use super::visits::{NO_PARENT, Visit, VisitId, VisitStage, Visits};
 use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::deadlock::budget_for_retry;
 use crate::engine::expand::Edges;
@@ -45,7 +45,7 @@ pub(crate) struct ExcessSearch {
     open: BucketQueue,
     pub(super) steps: Edges,
     /// It numbers no box and has no pattern until the search's owner gives it those.
-    pub(super) guide: Guide,
+    pub(super) guide: PatternGuide<Self>,
     /// Only a shard of a search from the start has one.
     pub(super) outbox: Option<Outbox>,
 }
@@ -69,7 +69,7 @@ impl ExcessSearch {
             visits: Visits::new(memory),
             open: BucketQueue::new(memory),
             steps: Edges::new(memory),
-            guide: Guide::new(memory),
+            guide: PatternGuide::new(memory),
             outbox: None,
         }
     }
@@ -173,7 +173,7 @@ impl ExcessSearch {
         let Visit { position: id, g, stage, .. } = self.visits[number];
         let is_due = |table: &mut Table| g.saturating_add(table.entry(id).bound) <= f;
         meter.spend(50);
-        if stage == Stage::Closed {
+        if stage == VisitStage::Closed {
             return Ok(());
         }
         // The guide is asked only whether the position can wait, and asked again at each turn.
@@ -181,9 +181,9 @@ impl ExcessSearch {
             self.guide.enter(table, &self.visits, number, meter);
             self.guide.estimate(table, id, f - g + 1, meter)?;
         }
-        if stage == Stage::New && is_due(table) {
+        if stage == VisitStage::New && is_due(table) {
             self.estimate(table, id, less(self.limit, g), meter)?;
-            self.visits[number].stage = Stage::Estimated;
+            self.visits[number].stage = VisitStage::Estimated;
         }
         if !is_due(table) {
             return self.enqueue(table, number);
@@ -197,7 +197,7 @@ impl ExcessSearch {
             return Ok(());
         };
         (self.visits[number].cells, self.visits[number].stage) =
-            (self.guide.keep()?, Stage::Closed);
+            (self.guide.keep()?, VisitStage::Closed);
         if core == id {
             self.expand(table, number, meter)
         } else {
@@ -263,8 +263,8 @@ impl ExcessSearch {
         if visit.g == DEAD {
             visit.value = table.game.value(table.keys.key(id));
         }
-        if visit.stage == Stage::Closed {
-            visit.stage = Stage::Estimated;
+        if visit.stage == VisitStage::Closed {
+            visit.stage = VisitStage::Estimated;
         }
         (visit.g, visit.parent) = (g, parent);
         match &mut self.outbox {
@@ -373,7 +373,7 @@ impl ExcessSearch {
     pub fn record(&self, table: &mut Table, meter: &mut Meter) {
         let f = self.lowest();
         for &Visit { position: id, g, stage, .. } in self.visits.all() {
-            if stage == Stage::Closed {
+            if stage == VisitStage::Closed {
                 let is_expanded = self.tier == Tier::Exact || table.is_core(id);
                 table.raise(
                     id,
@@ -383,5 +383,38 @@ impl ExcessSearch {
             }
         }
         meter.spend(10 * self.visits.all().len() as u64);
+    }
+}
+
+impl PartSearch for ExcessSearch {
+    fn for_parts(memory: &MemoryLimit) -> Self {
+        Self::relaxed(memory)
+    }
+
+    fn guide(&mut self) -> &mut PatternGuide<Self> {
+        &mut self.guide
+    }
+
+    fn raise(
+        &mut self,
+        table: &mut Table,
+        part: KeyId,
+        wanted: u32,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        self.begin(table, &[part], wanted)?;
+        // Searches within searches could outlast a slice many times over.
+        let last_node = self.expanded + parameters::part_nodes();
+        while self.expanded < last_node && meter.is_running() && self.take_next(table, meter)? {}
+        self.end(table, meter);
+        Ok(())
+    }
+
+    fn bytes(&self) -> usize {
+        Self::bytes(self)
+    }
+
+    fn nodes(&self) -> u64 {
+        Self::nodes(self)
     }
 }

@@ -11,7 +11,7 @@ pub(super) type VisitId = u32;
 pub(super) const NO_PARENT: VisitId = VisitId::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum VisitStage {
     New,
     Estimated,
     Closed,
@@ -27,7 +27,7 @@ pub(super) struct Visit {
     /// Where the search's guide keeps the cells of the numbered boxes, once the visit is closed or
     /// if it has no parent.
     pub cells: u32,
-    pub stage: Stage,
+    pub stage: VisitStage,
 }
 
 pub(super) struct Visits {
@@ -50,7 +50,7 @@ impl Visits {
         }
         let number = &mut self.numbers[position as usize];
         if self.visits.get(*number as usize).is_none_or(|visit| visit.position != position) {
-            let (g, parent, stage) = (DEAD, NO_PARENT, Stage::New);
+            let (g, parent, stage) = (DEAD, NO_PARENT, VisitStage::New);
             *number = self.visits.push(Visit { position, g, parent, value: 0, cells: 0, stage })?;
         }
         Ok(*number)
