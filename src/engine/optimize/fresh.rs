@@ -35,8 +35,8 @@ impl<const W: usize> Builder for FreshStarts<W> {
         let (mut search, own, ticks) = match self.attempt.take() {
             Some(attempt) => attempt,
             None => {
-                // Packing is left out, because the rebuilds follow plans from the start too.
                 let perimeter = Some(Perimeter::new(&self.context.problems[0])?);
+                // Packing is left out, because the rebuilds follow plans from the start too.
                 let search = Rounds::new(
                     self.context.clone(),
                     perimeter,

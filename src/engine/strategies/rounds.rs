@@ -114,7 +114,7 @@ impl<const W: usize> Rounds<W> {
         match self.strategy {
             Strategy::Direct => {
                 self.chain.paths = Default::default();
-                self.second_search(Way::Push, meter)
+                Ok(self.chooser.aiming(Way::Push, &self.chain, meter))
             }
             Strategy::Relay if goes_on && self.chain.stalls > 0 => {
                 self.chain.ruin(&self.chooser.context.problems, &mut self.chooser.random, meter);
@@ -123,39 +123,36 @@ impl<const W: usize> Rounds<W> {
                     let path = &self.chain.paths[self.way as usize];
                     PerimeterHandle::new(perimeter, self.way).add_path(path, meter)?;
                 }
-                let search = self.second_search(self.way.opposite(), meter)?;
+                let search = self.chooser.aiming(self.way.opposite(), &self.chain, meter);
                 Ok(RoundSearch { purpose: Purpose::Repairing, ..search })
             }
-            strategy if goes_on => {
-                if strategy == Strategy::Relay {
-                    let most = parameters::dropped_path_percent() as u32;
-                    let percent = self.chooser.random.u32(..=most) as usize;
-                    self.chain.shorten(
-                        self.way,
-                        self.chooser.problem(Way::Push).codec.words(),
-                        percent,
-                    );
-                }
-                self.second_search(self.way.opposite(), meter)
+            Strategy::Relay if goes_on => {
+                let most = parameters::dropped_path_percent() as u32;
+                let percent = self.chooser.random.u32(..=most) as usize;
+                let words = self.chooser.problem(Way::Push).codec.words();
+                self.chain.shorten(self.way, words, percent);
+                Ok(self.chooser.aiming(self.way.opposite(), &self.chain, meter))
             }
+            Strategy::Relay => {
+                self.chain = Chain::new(self.chooser.problem(Way::Push));
+                Ok(self.chooser.loosening(meter))
+            }
+            Strategy::Packing if goes_on => self.chooser.following(&self.chain, meter),
             // The ranker and the advisors fail on different levels, and the advisors need longer. So the
             // first whole plan that fails gets one long search with the advisors alone.
             Strategy::Packing if !self.has_retried && self.has_whole_plan() => {
                 self.has_retried = true;
                 self.chooser.retrying(&self.chain, meter)
             }
-            _ => {
+            Strategy::Packing => {
                 self.chain = Chain::new(self.chooser.problem(Way::Push));
                 if let Some(path) = self.race.leader()
                     && self.chooser.random.u64(..100) < parameters::old_plan_percent()
                 {
                     self.chain.paths[Way::Pull as usize] = path.to_vec();
-                    return self.second_search(Way::Push, meter);
+                    return self.chooser.following(&self.chain, meter);
                 }
-                Ok(match self.strategy {
-                    Strategy::Packing => self.chooser.planning(false, meter),
-                    _ => self.chooser.loosening(meter),
-                })
+                Ok(self.chooser.planning(false, meter))
             }
         }
     }
@@ -163,14 +160,6 @@ impl<const W: usize> Rounds<W> {
     /// Whether the backward path has taken every box off the board.
     fn has_whole_plan(&self) -> bool {
         self.chain.end(self.chooser.problem(Way::Push), Way::Pull).is_empty()
-    }
-
-    /// The search that goes this way, and uses a path from the other end if there is one.
-    fn second_search(&mut self, way: Way, meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
-        match self.strategy {
-            Strategy::Packing => self.chooser.following(&self.chain, meter),
-            _ => Ok(self.chooser.aiming(way, &self.chain, meter)),
-        }
     }
 
     /// Whether the next search goes on from the best path of its way's last turn. That saves finding the
