@@ -343,11 +343,10 @@ def long_proofs(bench):
     columns = bench.each(bench.levels(XSOKOBAN), "--metric pushes -j 2 -T 5m --memory 16G")
 
     def gaps(runs):
-        results = [(number, run.results[0]) for (_, number), run in runs.items()]
         return ", ".join(
-            f"{number}: {it['lower_bound']}\N{EN DASH}{it['pushes']}"
-            for number, it in results
-            if it["proven"] != "primary"
+            f"{number}: {run.results[0]['lower_bound']}\N{EN DASH}{run.results[0]['pushes']}"
+            for (_, number), run in runs.items()
+            if not is_proven(run, "primary")
         )
 
     proven = [[it for it in runs.values() if is_proven(it, "primary")] for runs in columns]
