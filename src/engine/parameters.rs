@@ -182,16 +182,12 @@ parameters! {
     longest_first_round = 200_000_000;
     /// Each round is this much longer than the last. Many short rounds beat a few long ones.
     round_growth_percent = 10;
-    /// A tree that reaches a better feature cell may go on for this many rounds' worth of work.
-    patience = 1;
-    /// A tree that follows a plan gets this many rounds' worth, because the next plan is often much the same.
-    plan_patience = 12;
-    /// The one search that follows a whole plan again gets this many, which is enough to cross a long plateau.
+    /// A retry of a plan may go on for this many first rounds without progress, which is enough to cross a long plateau.
     retry_patience = 40;
     /// Following a plan that was cut short wastes a whole round, so planning gets this many rounds' worth.
     planning_rounds = 6;
-    /// In so many rounds of a hundred, packing follows an earlier plan again instead of making one.
-    old_plan_percent = 50;
+    /// After the first plan, a removal counts as up to so many pulls longer, or four times as many. That varies the plans.
+    plan_noise = 6;
     /// Loosening need only get some way from its end, and mostly has one part in this many of a round.
     loosening_parts = 12;
     /// A relay begins again after this many searches that have not brought the two ends closer.
@@ -218,8 +214,8 @@ parameters! {
     /// Without islands, a level with fewer boxes is a single window, and the strategies solve it sooner.
     least_window_level_boxes = 16;
     /// The share of window search is the square of the boxes divided by this. So it gets about half
-    /// of the work at a hundred boxes, below which the strategies solve more levels.
-    window_share_divisor = 50;
+    /// of the work at sixty boxes, below which the strategies solve more levels.
+    window_share_divisor = 20;
     /// Even on the smallest of its levels, window search solves many that no strategy does.
     least_window_share = 40;
     /// The most that the share of window search can be.
@@ -315,10 +311,8 @@ parameters! {
     /// A probe may shut the player out of fewer cells than these for each region that it opens.
     cells_per_region = 8;
 
-    /// Packing mostly succeeds early if at all. It is slowed down after the work of this many first rounds.
-    grace_rounds = 32;
-    /// Packing's share is divided by no more than this, because a few levels yield to nothing else.
-    max_packing_slowdown = 8;
+    /// With more boxes than these, the other searches fill a goal room sooner than packing does.
+    most_packing_boxes = 30;
 
     /// Up to so many binary digits of layouts, the greedy searches can visit every position that matters.
     exhaustible_bits = 33;
@@ -381,8 +375,12 @@ parameters! {
     cooling_growth_percent = 45;
     /// The least first temperature, in 256ths of a step.
     least_heat = 300;
-    /// A hotter cooling would spend most of its work on undoing its own harm.
-    most_heat = 900;
+    /// The highest first temperature. Only dense levels get near it.
+    most_heat = 2500;
+    /// The first temperature rises or falls by this percentage from one cooling to the next.
+    heat_step_percent = 20;
+    /// The rise is twice as steep after a cooling that has gained more than this percentage.
+    far_gain_percent = 3;
     /// A cooling ends at this percentage of its first temperature.
     last_heat_percent = 10;
     /// A cooling goes on from the last one's end if that is at most so much worse than the best solution. Beginning

@@ -31,15 +31,18 @@ pub(crate) struct SearchContext<const W: usize> {
 }
 
 /// What a search is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     /// A round's first search, for a packing plan.
     Planning,
     /// A round's first search, for a halfway position.
     Loosening,
-    Solving,
-    /// The search that follows a plan again, with the advisors alone.
+    /// A search that follows a packing plan.
+    Following,
+    /// A search that follows an earlier plan again, with the advisors alone.
     Retrying,
+    /// A search that aims at the end of the other way's path.
+    Aiming,
     /// A search that makes anew what has been taken out of a path.
     Repairing,
 }
@@ -54,7 +57,7 @@ impl Purpose {
         match self {
             Self::Planning => ticks.saturating_mul(parameters::planning_rounds()),
             Self::Loosening => ticks / parameters::loosening_parts(),
-            Self::Solving | Self::Retrying => ticks,
+            Self::Following | Self::Retrying | Self::Aiming => ticks,
             Self::Repairing => ticks / parameters::repair_parts(),
         }
     }
@@ -100,7 +103,7 @@ impl<const W: usize> Chooser<W> {
         percent: u64,
         meter: &mut Meter,
     ) -> RoundSearch<W> {
-        use NoveltyRule::{All, Cells, None, Pairs};
+        use NoveltyRule::{Cells, Pairs};
         let is_learned = percent > if self.round == 0 { 50 } else { self.random.u64(..100) };
         let problem = self.problem(way);
         match is_learned
@@ -114,13 +117,7 @@ impl<const W: usize> Chooser<W> {
                 is_learned: true,
                 novelty: Pairs,
             },
-            _ => RoundSearch {
-                way,
-                purpose,
-                guide,
-                is_learned: false,
-                novelty: self.pick(&[Cells, Pairs, None, All]),
-            },
+            _ => RoundSearch { way, purpose, guide, is_learned: false, novelty: Cells },
         }
     }
 
@@ -131,7 +128,10 @@ impl<const W: usize> Chooser<W> {
         let rule = self.pick(&[SinkRule::Strict, SinkRule::Distant, SinkRule::Lenient]);
         let prices =
             counts_waste.then(|| self.problem(Way::Pull).penalties(meter).cloned()).flatten();
-        let guide = Box::new(Unpack::new(self.context.problems.each_ref(), rule, prices));
+        let noise = self.pick(&[0, 1, 4]) * parameters::plan_noise() as u16;
+        let problems = self.context.problems.each_ref();
+        let guide =
+            Box::new(Unpack::new(problems, rule, prices).with_noise(noise, &mut self.random));
         RoundSearch {
             way: Way::Pull,
             purpose: Purpose::Planning,
@@ -177,32 +177,32 @@ impl<const W: usize> Chooser<W> {
         self.advised(way, Purpose::Loosening, guide, parameters::learned_loosening_percent(), meter)
     }
 
-    /// The guide that follows the plan of the chain's backward path.
+    /// The guide that follows the plan of a backward path.
     fn follow(
         &self,
-        chain: &Chain,
+        keys: &[u64],
         waiting: Feature,
         meter: &mut Meter,
     ) -> Result<Box<dyn Guide<W>>, Halt> {
         let problem = self.problem(Way::Push);
-        let plan = PackingPlan::new(problem, &chain.path(problem, Way::Pull), meter)?;
+        let plan = PackingPlan::new(problem, &problem.codec.decode_all(keys), meter)?;
         Ok(Box::new(Follow::new(problem, plan, waiting)))
     }
 
-    /// The search that follows the chain's plan.
-    pub fn following(&mut self, chain: &Chain, meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
+    /// The search that follows the plan of a backward path.
+    pub fn following(&mut self, keys: &[u64], meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
         let waiting = self.pick(&[Feature::Spread, Feature::Spread, Feature::Distance]);
-        let guide = self.follow(chain, waiting, meter)?;
+        let guide = self.follow(keys, waiting, meter)?;
         let percent = parameters::learned_plan_percent();
-        Ok(self.advised(Way::Push, Purpose::Solving, guide, percent, meter))
+        Ok(self.advised(Way::Push, Purpose::Following, guide, percent, meter))
     }
 
-    /// The search that follows the chain's plan with the advisors alone.
-    pub fn retrying(&self, chain: &Chain, meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
+    /// The search that follows the plan of a backward path with the advisors alone.
+    pub fn retrying(&self, keys: &[u64], meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
         Ok(RoundSearch {
             way: Way::Push,
             purpose: Purpose::Retrying,
-            guide: self.follow(chain, Feature::Spread, meter)?,
+            guide: self.follow(keys, Feature::Spread, meter)?,
             is_learned: false,
             novelty: NoveltyRule::Cells,
         })
@@ -211,7 +211,7 @@ impl<const W: usize> Chooser<W> {
     /// The search that aims at the end of the chain's other path, with the ranker if the board has one.
     pub fn aiming(&mut self, way: Way, chain: &Chain, meter: &mut Meter) -> RoundSearch<W> {
         use NoveltyRule::{All, Cells, Pairs};
-        let (purpose, problem) = (Purpose::Solving, self.problem(way).clone());
+        let (purpose, problem) = (Purpose::Aiming, self.problem(way).clone());
         let target = chain.end(&problem, problem.way.opposite());
         match Ranker::new(&problem, target, &self.context.weights, meter) {
             Some(mut ranker) if const { Ranker::<W>::EXISTS } => {

@@ -2,15 +2,13 @@
 //!
 //! One search seldom solves a hard level. So a [`Strategy`] runs many short ones, in `rounds`. The
 //! `chooser` draws the guide of each: the paper's, the learned ones, `loosen` or `target`. A `chain`
-//! hands the best paths on from search to search, `ruin` takes a part out of such a path, and a
-//! `race` chooses among packing plans.
+//! hands the best paths on from search to search, and `ruin` takes a part out of such a path.
 //!
 //! Strategies prove nothing, and know nothing of the optimizer or of their share of a run.
 
 mod chain;
 mod chooser;
 mod loosen;
-mod race;
 mod rounds;
 mod ruin;
 mod target;

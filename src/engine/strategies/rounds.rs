@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use super::chain::Chain;
 use super::chooser::{Chooser, Purpose, RoundSearch, SearchContext};
-use super::race::PlanRace;
 use super::timed_tree::TimedTree;
 use crate::engine::board::Way;
 use crate::engine::budget::{Halt, Meter};
@@ -17,13 +16,16 @@ use crate::engine::problem::Problem;
 use crate::engine::search::fess::{AnyPath, Tree};
 use crate::engine::search::{Flow, Incumbent, Perimeter, PerimeterHandle, Statistics, Task};
 
-/// Most strategies first search in one direction, for a plan or a halfway position, and then in the other.
+/// How a strategy's rounds begin.
+///
+/// Two of the strategies go on as a *relay*: each way in turn aims at the best position of the turn
+/// before. After a turn that leaves the two ends no closer, both paths are repaired around one place
+/// where they differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strategy {
-    /// Search backwards for a packing plan, and follow it.
+    /// Search backwards for a packing plan, and follow it. A relay goes on from where that gets stuck.
     Packing,
-    /// Loosen one end. Then go each way in turn, aiming at the best position of the turn before. After
-    /// a turn that leaves the two ends no closer, repair both paths around one place where they differ.
+    /// Loosen one end. A relay goes on from the loose position.
     Relay,
     /// Go straight from the start to the goals. This needs no backward problem.
     Direct,
@@ -39,8 +41,10 @@ pub(crate) struct Rounds<const W: usize> {
     purpose: Purpose,
     /// What the searches have found since the strategy last began afresh.
     chain: Chain,
-    race: PlanRace,
-    has_retried: bool,
+    /// The first backward path that has taken every box off the board.
+    whole_plan: Option<Vec<u64>>,
+    /// How often the strategy has begun afresh.
+    openings: u64,
     round_ticks: u64,
 }
 
@@ -68,11 +72,11 @@ impl<const W: usize> Rounds<W> {
             round_ticks: rounds * first_round_ticks(&context.problems[0]),
             chain: Chain::new(&context.problems[0]),
             chooser: Chooser::new(context, seed, 0),
-            race: PlanRace::default(),
-            has_retried: false,
+            whole_plan: None,
+            openings: 0,
             tree: None,
             way: Way::Push,
-            purpose: Purpose::Solving,
+            purpose: Purpose::Aiming,
             strategy,
             perimeter,
         }
@@ -96,13 +100,20 @@ impl<const W: usize> Rounds<W> {
         self.chooser.round += 1;
         let growth = self.round_ticks.saturating_mul(parameters::round_growth_percent()) / 100;
         self.round_ticks = self.round_ticks.saturating_add(self.purpose.scale(growth));
-        let problem = self.chooser.problem(self.way);
-        if self.strategy == Strategy::Packing {
-            let left = self.chain.end(problem, Way::Push) - problem.targets;
-            self.race.record(&self.chain.paths[Way::Pull as usize], left.len());
+        self.chain.note_gap(self.chooser.problem(self.way));
+        self.chain.stalls < parameters::stalled_searches()
+    }
+
+    /// The search with which the strategy begins afresh.
+    fn opening(&mut self, meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
+        self.chain = Chain::new(self.chooser.problem(Way::Push));
+        self.openings += 1;
+        match &self.whole_plan {
+            _ if self.strategy == Strategy::Relay => Ok(self.chooser.loosening(meter)),
+            // The advisors cross plateaus that the ranker does not, but need longer.
+            Some(plan) if self.openings.is_multiple_of(2) => self.chooser.retrying(plan, meter),
+            _ => Ok(self.chooser.planning(false, meter)),
         }
-        self.chain.note_gap(problem);
-        self.strategy == Strategy::Relay && self.chain.stalls < parameters::stalled_searches()
     }
 
     fn next_search(
@@ -116,7 +127,18 @@ impl<const W: usize> Rounds<W> {
                 self.chain.paths = Default::default();
                 Ok(self.chooser.aiming(Way::Push, &self.chain, meter))
             }
-            Strategy::Relay if goes_on && self.chain.stalls > 0 => {
+            _ if !goes_on => self.opening(meter),
+            _ if self.purpose == Purpose::Planning => {
+                let is_whole =
+                    self.chain.end(self.chooser.problem(Way::Push), Way::Pull).is_empty();
+                // Boxes vanish along a plan's path, so no later search can aim at that path.
+                let plan = std::mem::take(&mut self.chain.paths[Way::Pull as usize]);
+                if is_whole {
+                    self.whole_plan.get_or_insert_with(|| plan.clone());
+                }
+                self.chooser.following(&plan, meter)
+            }
+            _ if self.chain.stalls > 0 => {
                 self.chain.ruin(&self.chooser.context.problems, &mut self.chooser.random, meter);
                 // No search has been along the path that the next one is to meet.
                 if let Some(perimeter) = &self.perimeter {
@@ -126,40 +148,14 @@ impl<const W: usize> Rounds<W> {
                 let search = self.chooser.aiming(self.way.opposite(), &self.chain, meter);
                 Ok(RoundSearch { purpose: Purpose::Repairing, ..search })
             }
-            Strategy::Relay if goes_on => {
+            _ => {
                 let most = parameters::dropped_path_percent() as u32;
                 let percent = self.chooser.random.u32(..=most) as usize;
                 let words = self.chooser.problem(Way::Push).codec.words();
                 self.chain.shorten(self.way, words, percent);
                 Ok(self.chooser.aiming(self.way.opposite(), &self.chain, meter))
             }
-            Strategy::Relay => {
-                self.chain = Chain::new(self.chooser.problem(Way::Push));
-                Ok(self.chooser.loosening(meter))
-            }
-            Strategy::Packing if goes_on => self.chooser.following(&self.chain, meter),
-            // The ranker and the advisors fail on different levels, and the advisors need longer. So the
-            // first whole plan that fails gets one long search with the advisors alone.
-            Strategy::Packing if !self.has_retried && self.has_whole_plan() => {
-                self.has_retried = true;
-                self.chooser.retrying(&self.chain, meter)
-            }
-            Strategy::Packing => {
-                self.chain = Chain::new(self.chooser.problem(Way::Push));
-                if let Some(path) = self.race.leader()
-                    && self.chooser.random.u64(..100) < parameters::old_plan_percent()
-                {
-                    self.chain.paths[Way::Pull as usize] = path.to_vec();
-                    return self.chooser.following(&self.chain, meter);
-                }
-                Ok(self.chooser.planning(false, meter))
-            }
         }
-    }
-
-    /// Whether the backward path has taken every box off the board.
-    fn has_whole_plan(&self) -> bool {
-        self.chain.end(self.chooser.problem(Way::Push), Way::Pull).is_empty()
     }
 
     /// Whether the next search goes on from the best path of its way's last turn. That saves finding the
@@ -167,7 +163,7 @@ impl<const W: usize> Rounds<W> {
     fn keeps_path(&mut self) -> bool {
         match self.purpose {
             Purpose::Repairing => true,
-            Purpose::Solving if self.strategy == Strategy::Relay => {
+            Purpose::Aiming if self.strategy != Strategy::Direct => {
                 self.chooser.random.u64(..100) < parameters::kept_path_percent()
             }
             _ => false,
@@ -205,13 +201,13 @@ impl<const W: usize> Task for Rounds<W> {
                 self.restart(meter, incumbent)?;
                 continue;
             };
-            let rounds = match self.strategy {
-                _ if self.purpose.is_first() => 0,
-                _ if self.purpose == Purpose::Retrying => parameters::retry_patience(),
-                Strategy::Packing => parameters::plan_patience(),
-                _ => parameters::patience(),
+            let patience = match self.purpose {
+                Purpose::Planning | Purpose::Loosening => 0,
+                Purpose::Retrying => {
+                    parameters::retry_patience() * first_round_ticks(self.chooser.problem(self.way))
+                }
+                purpose => purpose.scale(self.round_ticks),
             };
-            let patience = self.purpose.scale(self.round_ticks).saturating_mul(rounds);
             tree.turn(patience, meter, Some(incumbent))?;
         }
         Ok(Flow::Running)
@@ -219,5 +215,33 @@ impl<const W: usize> Task for Rounds<W> {
 
     fn statistics(&self) -> Statistics {
         self.tree.as_ref().map(|it| it.tree.statistics()).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::level::{Level, Metric, Rules};
+    use crate::testing::search_context;
+
+    #[test]
+    fn a_relay_goes_on_from_a_stuck_plan_and_then_the_plan_is_retried() {
+        let rows =
+            ["#############", "#           #", "# $ $      .#", "#@         .#", "#############"];
+        let level: Level = rows.join("\n").parse().unwrap();
+        let mut rounds =
+            Rounds::<2>::new(search_context(&level).unwrap(), None, Strategy::Packing, 0);
+        let incumbent = Incumbent::new(level, Rules::Push, Metric::Pushes);
+        let (meter, mut searches) = (&mut Meter::unlimited(), Vec::new());
+        while rounds.openings < 2 {
+            rounds.restart(meter, &incumbent).unwrap();
+            searches.push((rounds.purpose, rounds.way));
+            // Only the search for a plan gets any work, so all the others are stuck.
+            let tree = &mut rounds.tree.as_mut().unwrap().tree;
+            while rounds.purpose == Purpose::Planning && tree.turn(meter, None).unwrap() {}
+        }
+        let [plan, follow, aim, .., retry] = searches[..] else { panic!("{searches:?}") };
+        assert_eq!([plan, aim], [(Purpose::Planning, Way::Pull), (Purpose::Aiming, Way::Pull)]);
+        assert_eq!([follow.0, retry.0], [Purpose::Following, Purpose::Retrying]);
     }
 }

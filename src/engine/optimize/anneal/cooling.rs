@@ -6,6 +6,7 @@ use super::ground::Obstacles;
 use super::router::STEP_COST;
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::parameters;
+use crate::engine::search::Rank;
 use crate::game::level::{Cost, Metric};
 
 pub(super) struct Cooling {
@@ -43,6 +44,16 @@ impl Cooling {
 
     pub fn best(&self) -> &Course {
         self.best.as_ref().unwrap_or(&self.course)
+    }
+
+    /// The first temperature for the next cooling, once this one is over. `record` is the cost of the best
+    /// plan when this one began.
+    ///
+    /// More heat leaves deeper valleys, but takes longer to recover from. Dense levels bear several
+    /// times the heat of open ones, and long coolings more than short ones. So the heat rises for as long
+    /// as coolings end no worse than the record.
+    pub fn next_heat(&self, record: Cost) -> u64 {
+        next_heat(self.heat, [self.course.cost, record].map(|cost| self.metric.rank(cost)))
     }
 
     pub fn is_over(&self) -> bool {
@@ -121,5 +132,30 @@ impl Cooling {
         self.course.strides.splice(old, new.iter().copied());
         self.course.cost = cost;
         terrain.ground.ticks += 100 + 3 * new.len() as u64 + self.course.pushes() as u64 / 4;
+    }
+}
+
+fn next_heat(heat: u64, [end, record]: [Rank; 2]) -> u64 {
+    let step = parameters::heat_step_percent();
+    let is_far_better =
+        100 * u64::from(end.0) < (100 - parameters::far_gain_percent()) * u64::from(record.0);
+    let heat = match end <= record {
+        true if is_far_better => heat * (100 + 2 * step) / 100,
+        true => heat * (100 + step) / 100,
+        false => heat * 100 / (100 + step),
+    };
+    heat.clamp(parameters::least_heat(), parameters::most_heat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_heat_rises_with_the_gain_and_falls_after_a_loss_in_either_count() {
+        let after = |end| next_heat(1000, [end, (100, 50)]);
+        assert!(after((80, 50)) > after((100, 50)) && after((100, 50)) > 1000);
+        assert!(after((101, 40)) < 1000 && after((100, 51)) < 1000);
+        assert_eq!(next_heat(parameters::least_heat(), [(2, 0), (1, 0)]), parameters::least_heat());
     }
 }

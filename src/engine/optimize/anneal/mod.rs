@@ -44,8 +44,11 @@ pub(super) struct Annealer {
     cooling: Option<Cooling>,
     /// The course with which the last cooling ended.
     last_course: Option<Course>,
-    /// The ticks for each push of the next cooling.
+    /// The ticks for each push of the next cooling, and its first temperature unless it is a short one.
     ticks_per_push: u64,
+    heat: u64,
+    /// What the best plan cost when the cooling began.
+    record: Cost,
     /// The work in all, and the total at which gains are next handed over.
     pub ticks: u64,
     next_offer: u64,
@@ -97,6 +100,8 @@ impl Annealer {
             cooling: None,
             last_course: None,
             ticks_per_push: parameters::first_cooling_ticks(),
+            heat: parameters::least_heat(),
+            record: Cost::default(),
             ticks: 0,
             next_offer: 0,
             offered: Cost::default(),
@@ -112,21 +117,18 @@ impl Annealer {
         self.charge.bytes()
     }
 
-    /// Begins a cooling from where the last one ended, or from this plan if it is much better. No one
-    /// temperature suits every level, so each cooling draws its own.
+    /// Begins a cooling from where the last one ended, or from this plan if it is much better.
     pub fn begin(&mut self, floor: &CellGraph, plan: &PushList, meter: &mut Meter) {
         let (pushes, is_short) =
             (plan.pushes.len(), self.ticks_per_push < parameters::short_cooling_ticks());
         let course =
             Course::new(&self.terrain.ground, plan, plan.layout_after(floor, pushes).boxes(floor));
+        self.record = course.cost;
         let first_count = |course: &Course| u64::from(self.metric.rank(course.cost).0);
         let most = first_count(&course) * (100 + parameters::drift_percent()) / 100;
         let course = self.last_course.take().filter(|it| first_count(it) <= most).unwrap_or(course);
         meter.spend(20 * (pushes + floor.size()) as u64);
-        let heat = match is_short {
-            true => parameters::least_heat(),
-            false => self.terrain.random.u64(parameters::least_heat()..=parameters::most_heat()),
-        };
+        let heat = if is_short { parameters::least_heat() } else { self.heat };
         let length = self.ticks_per_push.saturating_mul(pushes as u64).min(1 << 50);
         self.offered = course.cost;
         self.cooling = Some(Cooling::new(course, &self.terrain, self.metric, heat, length));
@@ -158,9 +160,11 @@ impl Annealer {
             (self.offered, self.next_offer) = (cooling.best().cost, self.ticks + wait);
             courses.push(cooling.best().clone());
         }
-        match cooling.is_over() {
-            true => courses.push(self.last_course.insert(cooling.course).clone()),
-            false => self.cooling = Some(cooling),
+        if cooling.is_over() {
+            self.heat = cooling.next_heat(self.record);
+            courses.push(self.last_course.insert(cooling.course).clone());
+        } else {
+            self.cooling = Some(cooling);
         }
         Ok(courses
             .into_iter()

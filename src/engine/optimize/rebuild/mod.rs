@@ -160,8 +160,8 @@ impl<const W: usize> Rebuilds<W> {
         };
         let search = if has_plan {
             let mut draw = || self.chooser.random.u32(..self.plans.len() as u32) as usize;
-            chain.paths[Way::Pull as usize] = self.plans[draw().min(draw())].1.clone();
-            self.chooser.following(&chain, meter)?
+            let at = draw().min(draw());
+            self.chooser.following(&self.plans[at].1, meter)?
         } else {
             self.chooser.aiming(way, &chain, meter)
         };

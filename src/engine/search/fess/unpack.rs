@@ -9,6 +9,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use fastrand::Rng;
+
 use super::features::Feature::{BoxesLeft, Connectivity, Remoteness, RoomConnectivity, Unmoved};
 use super::features::FeatureOrder;
 use super::guide::{Arrival, Guide, advise, advise_improving, advise_opening};
@@ -48,6 +50,8 @@ pub(crate) struct Unpack<const W: usize> {
     search: MacroSearch<W>,
     /// Scratch for matchings: the box that each start square is given to.
     holders: CellMap<Cell>,
+    /// By how many pulls a removal from each cell counts as longer than it is.
+    head_starts: CellMap<u16>,
 }
 
 impl<const W: usize> Unpack<W> {
@@ -68,12 +72,23 @@ impl<const W: usize> Unpack<W> {
             unused: Arena::new(&forward.memory),
             search: MacroSearch::default(),
             holders: forward.maze.map(Cell::WALL),
+            head_starts: forward.maze.map(0),
             forward: forward.clone(),
             backward: backward.clone(),
             rule,
             prices,
             remoteness,
         }
+    }
+
+    /// The longest removal is advised, so every search would find much the same plan. This counts
+    /// the removals from each cell as longer, by up to `most` pulls.
+    #[must_use]
+    pub fn with_noise(mut self, most: u16, random: &mut Rng) -> Self {
+        for &cell in self.forward.maze.cells.iter().filter(|_| most > 0) {
+            self.head_starts[cell] = random.u16(..most);
+        }
+        self
     }
 
     /// The unused start squares of a node that has these boxes.
@@ -283,7 +298,7 @@ impl<const W: usize> Guide<W> for Unpack<W> {
                 goals.contains(from),
                 is_dead_end(from),
                 child.regions,
-                Reverse(pushes),
+                Reverse(pushes.saturating_add(self.head_starts[from])),
             ))
         });
         children.iter_mut().for_each(|child| child.step.pushes = 0);

@@ -97,8 +97,8 @@ pub(crate) const MEMBERS: &[Row] = {
         row("backward greedy search", Kind::Greedy(Backward), Seek, |it| if it.is_small() { 14 } else { 4 }, |it| it.later_greedy()),
         // The more boxes or islands a level has, the more it gains by being solved a window at a time.
         row("window search", Kind::Windows, Seek, |it| it.window_share(), |it| it.windows()),
-        // Packing solves most levels with a goal room, early if at all. The relay solves most levels that last.
-        row("packing", FeatureSpace(Strategy::Packing), Seek, |it| it.by_goal_room(90, 12), |it| it.by_goal_room(it.main_strategy(), it.minor_strategy())),
+        // Packing solves most small goal rooms in its first round. The relay solves most levels that last.
+        row("packing", FeatureSpace(Strategy::Packing), Seek, |it| it.packing_share(), |it| if it.shape.has_goal_room { it.main_strategy() } else { it.minor_strategy() }),
         row("relay search", FeatureSpace(Strategy::Relay), Seek, |_| 150, |it| it.main_strategy()),
         // With spare goals, or in reverse play without a jump, there is no backward search for those two.
         row("direct search", FeatureSpace(Strategy::Direct), Seek, |_| 25, |it| it.feature_space().filter(|_| !it.shape.is_reversible)),
@@ -208,10 +208,6 @@ impl Situation<'_> {
         self.has_layout_bits(0..=44)
     }
 
-    fn by_goal_room<T>(&self, with: T, without: T) -> T {
-        if self.shape.has_goal_room { with } else { without }
-    }
-
     fn first_greedy(&self) -> Option<u64> {
         self.portfolio().map(|delay| if self.is_sparse() { 0 } else { delay })
     }
@@ -246,6 +242,11 @@ impl Situation<'_> {
                 && is_square
                 && (boxes >= parameters::least_window_level_boxes() || islands > 0)
         })
+    }
+
+    fn packing_share(&self) -> u64 {
+        let Shape { has_goal_room, boxes, .. } = self.shape;
+        if has_goal_room && boxes <= parameters::most_packing_boxes() { 90 } else { 12 }
     }
 
     fn window_share(&self) -> u64 {
@@ -345,6 +346,10 @@ pub(crate) fn choose(
         })
     };
     let mut chosen: Vec<_> = MEMBERS.iter().filter_map(suits).collect();
+    incumbent.announce(|| {
+        let shares = chosen.iter().map(|it| format!("{} {}", it.row.name, it.share));
+        format!("the shares are: {}", Vec::from_iter(shares).join(", "))
+    });
 
     // With many threads, the searches that draw at random run several times over, with other seeds.
     let of_kind = |is_wanted: fn(Kind) -> bool| {
@@ -352,10 +357,10 @@ pub(crate) fn choose(
     };
     let strategies = of_kind(|kind| matches!(kind, Kind::FeatureSpace(_) | Kind::Windows));
     let neighbourhoods = of_kind(|kind| kind == Kind::Neighbourhoods);
-    // A member that is due half of the work could not otherwise use a second thread.
+    // A member that is due most of the work would gain little from a thread of its own.
     let total_share: u64 = strategies.iter().map(|it| it.share).sum();
     let leaders =
-        Vec::from_iter(strategies.iter().copied().filter(|it| 2 * it.share > total_share));
+        Vec::from_iter(strategies.iter().copied().filter(|it| 3 * it.share > 2 * total_share));
     let seekers = if leaders.is_empty() { &strategies } else { &leaders };
     for (originals, busy_threads) in
         [(seekers, seekers.len()), (&neighbourhoods, PROOF_THREADS + 1)]
@@ -419,9 +424,6 @@ impl Chosen {
                 if situation.has_layout_bits(0..=parameters::exhaustible_bits() as u32) =>
             {
                 Pace::OnTrial
-            }
-            Kind::FeatureSpace(Strategy::Packing) => {
-                Pace::Packing { grace: parameters::grace_rounds() * shape.first_round_ticks }
             }
             Kind::Optimizer => Pace::Optimizer { has_proofs: situation.proves() },
             Kind::Neighbourhoods => Pace::Neighbourhoods,

@@ -18,10 +18,6 @@ pub(crate) enum Pace {
     MoveProof,
     /// A strategy on a board that the greedy searches can exhaust gets less after a trial.
     OnTrial,
-    /// Packing gets less each time it has worked for so many more ticks.
-    Packing {
-        grace: u64,
-    },
     /// `has_proofs` says whether there are other members to leave the work to.
     Optimizer {
         has_proofs: bool,
@@ -67,8 +63,6 @@ impl Pace {
                 run_ticks > parameters::exhaustible_trial_ticks(),
                 parameters::exhaustible_slowdown(),
             ),
-            (Self::Packing { grace }, _) => back_off(Gains { ticks, ticks_at_last_gain: 0 }, grace)
-                .min(parameters::max_packing_slowdown()),
             (Self::Optimizer { has_proofs }, Standing::Improving(gains)) => {
                 // The optimizer starts slowly too, so that a level that is quick to prove is not held up.
                 let most = parameters::max_optimizer_slowdown();
