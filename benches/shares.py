@@ -42,7 +42,7 @@ def choose_levels(binary, paths, every, scratch):
 
 
 def run_alone(binary, level, member, seconds):
-    """The member's present share, or 0 if it does not suit the level, and its time to a solution."""
+    """The member's present share, which is 0 if it does not suit the level, and its time."""
     file, number, _ = level
     command = [binary, file, "-l", str(number), "-T", str(seconds), "-1", "-j", "1", "-d", "sevt"]
     environment = os.environ | {"SOKOSOLVE_MEMBERS": member}
@@ -67,7 +67,7 @@ def record(options):
 
 
 def cost(level, shares, limit):
-    """The logarithm of the time that the members would take in turns. A miss counts as twice the limit."""
+    """The logarithm of the members' time in turns. A miss counts as twice the limit."""
     _, present, times = level
     runs = [(share, time) for share, time, own in zip(shares, times, present, strict=True) if own]
     total = sum(share for share, _ in runs)

@@ -4,7 +4,7 @@
 //! With the `tuning` feature they can be set without compiling again:
 //!
 //! ```text
-//! SOKOSOLVE_PARAMETERS=patience=4,first_kept_moves=8
+//! SOKOSOLVE_PARAMETERS=plan_noise=4,first_kept_moves=8
 //! SOKOSOLVE_MEMBERS='packing,greedy search=20'    # only these, one with another share
 //! SOKOSOLVE_MEMBERS='*,packing=0'                 # all but this one
 //! ```

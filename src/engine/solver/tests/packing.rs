@@ -9,7 +9,7 @@ use crate::game::level::{Metric, Rules};
 use crate::testing::shared;
 
 /// The player must end in the region whose features are the worst, and the plan then has a long plateau
-/// that the ranker does not cross. About half of the seeds succeed.
+/// that the ranker does not cross. Only some seeds succeed.
 #[test]
 #[ignore = "needs ../shared"]
 fn a_plan_from_an_unpromising_region_is_found_and_retried_with_the_advisors() {
