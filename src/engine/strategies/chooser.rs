@@ -73,6 +73,12 @@ pub(crate) struct RoundSearch<const W: usize> {
     pub novelty: NoveltyRule,
 }
 
+impl<const W: usize> RoundSearch<W> {
+    fn with_advisors_alone(way: Way, purpose: Purpose, guide: Box<dyn Guide<W>>) -> Self {
+        Self { way, purpose, guide, is_learned: false, novelty: NoveltyRule::Cells }
+    }
+}
+
 /// Chooses the searches. Every choice is the first of its kind in round 0, and after that random.
 pub(crate) struct Chooser<const W: usize> {
     pub context: SearchContext<W>,
@@ -103,7 +109,6 @@ impl<const W: usize> Chooser<W> {
         percent: u64,
         meter: &mut Meter,
     ) -> RoundSearch<W> {
-        use NoveltyRule::{Cells, Pairs};
         let is_learned = percent > if self.round == 0 { 50 } else { self.random.u64(..100) };
         let problem = self.problem(way);
         match is_learned
@@ -115,9 +120,9 @@ impl<const W: usize> Chooser<W> {
                 purpose,
                 guide: Box::new(Reweighted::new(guide, ranker)),
                 is_learned: true,
-                novelty: Pairs,
+                novelty: NoveltyRule::Pairs,
             },
-            _ => RoundSearch { way, purpose, guide, is_learned: false, novelty: Cells },
+            _ => RoundSearch::with_advisors_alone(way, purpose, guide),
         }
     }
 
@@ -199,13 +204,8 @@ impl<const W: usize> Chooser<W> {
 
     /// The search that follows the plan of a backward path with the advisors alone.
     pub fn retrying(&self, keys: &[u64], meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
-        Ok(RoundSearch {
-            way: Way::Push,
-            purpose: Purpose::Retrying,
-            guide: self.follow(keys, Feature::Spread, meter)?,
-            is_learned: false,
-            novelty: NoveltyRule::Cells,
-        })
+        let guide = self.follow(keys, Feature::Spread, meter)?;
+        Ok(RoundSearch::with_advisors_alone(Way::Push, Purpose::Retrying, guide))
     }
 
     /// The search that aims at the end of the chain's other path, with the ranker if the board has one.

@@ -39,6 +39,8 @@ pub(crate) struct Rounds<const W: usize> {
     tree: Option<TimedTree>,
     way: Way,
     purpose: Purpose,
+    /// The ticks that the present search gets after each step of progress.
+    patience: u64,
     /// What the searches have found since the strategy last began afresh.
     chain: Chain,
     /// The first backward path that has taken every box off the board.
@@ -77,6 +79,7 @@ impl<const W: usize> Rounds<W> {
             tree: None,
             way: Way::Push,
             purpose: Purpose::Aiming,
+            patience: 0,
             strategy,
             perimeter,
         }
@@ -116,45 +119,50 @@ impl<const W: usize> Rounds<W> {
         }
     }
 
+    /// The search that follows the plan which has just been made.
+    fn following(&mut self, meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
+        let is_whole = self.chain.end(self.chooser.problem(Way::Push), Way::Pull).is_empty();
+        // Boxes vanish along a plan's path, so no later search can aim at that path.
+        let plan = std::mem::take(&mut self.chain.paths[Way::Pull as usize]);
+        if is_whole {
+            self.whole_plan.get_or_insert_with(|| plan.clone());
+        }
+        self.chooser.following(&plan, meter)
+    }
+
+    /// Ruins both paths around one place, and gives the search that joins them again.
+    fn repairing(&mut self, meter: &mut Meter) -> Result<RoundSearch<W>, Halt> {
+        self.chain.ruin(&self.chooser.context.problems, &mut self.chooser.random, meter);
+        // No search has been along the path that the next one is to meet.
+        if let Some(perimeter) = &self.perimeter {
+            let path = &self.chain.paths[self.way as usize];
+            PerimeterHandle::new(perimeter, self.way).add_path(path, meter)?;
+        }
+        let search = self.chooser.aiming(self.way.opposite(), &self.chain, meter);
+        Ok(RoundSearch { purpose: Purpose::Repairing, ..search })
+    }
+
     fn next_search(
         &mut self,
         meter: &mut Meter,
         incumbent: &Incumbent,
     ) -> Result<RoundSearch<W>, Halt> {
         let goes_on = self.end_tree(incumbent);
-        match self.strategy {
-            Strategy::Direct => {
-                self.chain.paths = Default::default();
-                Ok(self.chooser.aiming(Way::Push, &self.chain, meter))
-            }
-            _ if !goes_on => self.opening(meter),
-            _ if self.purpose == Purpose::Planning => {
-                let is_whole =
-                    self.chain.end(self.chooser.problem(Way::Push), Way::Pull).is_empty();
-                // Boxes vanish along a plan's path, so no later search can aim at that path.
-                let plan = std::mem::take(&mut self.chain.paths[Way::Pull as usize]);
-                if is_whole {
-                    self.whole_plan.get_or_insert_with(|| plan.clone());
-                }
-                self.chooser.following(&plan, meter)
-            }
-            _ if self.chain.stalls > 0 => {
-                self.chain.ruin(&self.chooser.context.problems, &mut self.chooser.random, meter);
-                // No search has been along the path that the next one is to meet.
-                if let Some(perimeter) = &self.perimeter {
-                    let path = &self.chain.paths[self.way as usize];
-                    PerimeterHandle::new(perimeter, self.way).add_path(path, meter)?;
-                }
-                let search = self.chooser.aiming(self.way.opposite(), &self.chain, meter);
-                Ok(RoundSearch { purpose: Purpose::Repairing, ..search })
-            }
-            _ => {
-                let most = parameters::dropped_path_percent() as u32;
-                let percent = self.chooser.random.u32(..=most) as usize;
-                let words = self.chooser.problem(Way::Push).codec.words();
-                self.chain.shorten(self.way, words, percent);
-                Ok(self.chooser.aiming(self.way.opposite(), &self.chain, meter))
-            }
+        if self.strategy == Strategy::Direct {
+            self.chain.paths = Default::default();
+            Ok(self.chooser.aiming(Way::Push, &self.chain, meter))
+        } else if !goes_on {
+            self.opening(meter)
+        } else if self.purpose == Purpose::Planning {
+            self.following(meter)
+        } else if self.chain.stalls > 0 {
+            self.repairing(meter)
+        } else {
+            let most = parameters::dropped_path_percent() as u32;
+            let percent = self.chooser.random.u32(..=most) as usize;
+            let words = self.chooser.problem(Way::Push).codec.words();
+            self.chain.shorten(self.way, words, percent);
+            Ok(self.chooser.aiming(self.way.opposite(), &self.chain, meter))
         }
     }
 
@@ -185,6 +193,13 @@ impl<const W: usize> Rounds<W> {
             _ => 1,
         };
         let ticks_left = self.purpose.scale(self.round_ticks).saturating_mul(stretch);
+        self.patience = match self.purpose {
+            Purpose::Planning | Purpose::Loosening => 0,
+            Purpose::Retrying => {
+                parameters::retry_patience() * first_round_ticks(self.chooser.problem(self.way))
+            }
+            purpose => purpose.scale(self.round_ticks),
+        };
         self.tree = Some(TimedTree { tree, ticks_left });
         Ok(())
     }
@@ -201,14 +216,7 @@ impl<const W: usize> Task for Rounds<W> {
                 self.restart(meter, incumbent)?;
                 continue;
             };
-            let patience = match self.purpose {
-                Purpose::Planning | Purpose::Loosening => 0,
-                Purpose::Retrying => {
-                    parameters::retry_patience() * first_round_ticks(self.chooser.problem(self.way))
-                }
-                purpose => purpose.scale(self.round_ticks),
-            };
-            tree.turn(patience, meter, Some(incumbent))?;
+            tree.turn(self.patience, meter, Some(incumbent))?;
         }
         Ok(Flow::Running)
     }

@@ -14,6 +14,8 @@ pub(super) struct Cooling {
     pub course: Course,
     /// The best course, unless that is the present one.
     best: Option<Course>,
+    /// What the best plan cost when this cooling began.
+    record: Cost,
     /// The push at which the next detours begin, and the layout before that push.
     cursor: usize,
     layout: Obstacles,
@@ -27,12 +29,20 @@ pub(super) struct Cooling {
 }
 
 impl Cooling {
-    pub fn new(course: Course, terrain: &Terrain, metric: Metric, heat: u64, length: u64) -> Self {
+    pub fn new(
+        course: Course,
+        record: Cost,
+        terrain: &Terrain,
+        metric: Metric,
+        heat: u64,
+        length: u64,
+    ) -> Self {
         let layout = terrain.ground.with_boxes(&course.layouts[0]);
         Self {
             metric,
             course,
             best: None,
+            record,
             cursor: 0,
             layout,
             run_length: 0,
@@ -46,14 +56,13 @@ impl Cooling {
         self.best.as_ref().unwrap_or(&self.course)
     }
 
-    /// The first temperature for the next cooling, once this one is over. `record` is the cost of the best
-    /// plan when this one began.
+    /// The first temperature for the next cooling, once this one is over.
     ///
     /// More heat leaves deeper valleys, but takes longer to recover from. Dense levels bear several
     /// times the heat of open ones, and long coolings more than short ones. So the heat rises for as long
     /// as coolings end no worse than the record.
-    pub fn next_heat(&self, record: Cost) -> u64 {
-        next_heat(self.heat, [self.course.cost, record].map(|cost| self.metric.rank(cost)))
+    pub fn next_heat(&self) -> u64 {
+        adapt_heat(self.heat, [self.course.cost, self.record].map(|cost| self.metric.rank(cost)))
     }
 
     pub fn is_over(&self) -> bool {
@@ -135,7 +144,7 @@ impl Cooling {
     }
 }
 
-fn next_heat(heat: u64, [end, record]: [Rank; 2]) -> u64 {
+fn adapt_heat(heat: u64, [end, record]: [Rank; 2]) -> u64 {
     let step = parameters::heat_step_percent();
     let is_far_better =
         100 * u64::from(end.0) < (100 - parameters::far_gain_percent()) * u64::from(record.0);
@@ -153,9 +162,12 @@ mod tests {
 
     #[test]
     fn the_heat_rises_with_the_gain_and_falls_after_a_loss_in_either_count() {
-        let after = |end| next_heat(1000, [end, (100, 50)]);
+        let after = |end| adapt_heat(1000, [end, (100, 50)]);
         assert!(after((80, 50)) > after((100, 50)) && after((100, 50)) > 1000);
         assert!(after((101, 40)) < 1000 && after((100, 51)) < 1000);
-        assert_eq!(next_heat(parameters::least_heat(), [(2, 0), (1, 0)]), parameters::least_heat());
+        assert_eq!(
+            adapt_heat(parameters::least_heat(), [(2, 0), (1, 0)]),
+            parameters::least_heat()
+        );
     }
 }

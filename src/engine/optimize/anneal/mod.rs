@@ -47,8 +47,6 @@ pub(super) struct Annealer {
     /// The ticks for each push of the next cooling, and its first temperature unless it is a short one.
     ticks_per_push: u64,
     heat: u64,
-    /// What the best plan cost when the cooling began.
-    record: Cost,
     /// The work in all, and the total at which gains are next handed over.
     pub ticks: u64,
     next_offer: u64,
@@ -101,7 +99,6 @@ impl Annealer {
             last_course: None,
             ticks_per_push: parameters::first_cooling_ticks(),
             heat: parameters::least_heat(),
-            record: Cost::default(),
             ticks: 0,
             next_offer: 0,
             offered: Cost::default(),
@@ -123,7 +120,7 @@ impl Annealer {
             (plan.pushes.len(), self.ticks_per_push < parameters::short_cooling_ticks());
         let course =
             Course::new(&self.terrain.ground, plan, plan.layout_after(floor, pushes).boxes(floor));
-        self.record = course.cost;
+        let record = course.cost;
         let first_count = |course: &Course| u64::from(self.metric.rank(course.cost).0);
         let most = first_count(&course) * (100 + parameters::drift_percent()) / 100;
         let course = self.last_course.take().filter(|it| first_count(it) <= most).unwrap_or(course);
@@ -131,7 +128,7 @@ impl Annealer {
         let heat = if is_short { parameters::least_heat() } else { self.heat };
         let length = self.ticks_per_push.saturating_mul(pushes as u64).min(1 << 50);
         self.offered = course.cost;
-        self.cooling = Some(Cooling::new(course, &self.terrain, self.metric, heat, length));
+        self.cooling = Some(Cooling::new(course, record, &self.terrain, self.metric, heat, length));
         let growth = if is_short { 200 } else { parameters::cooling_growth_percent() };
         self.ticks_per_push += self.ticks_per_push / 100 * growth;
     }
@@ -161,7 +158,7 @@ impl Annealer {
             courses.push(cooling.best().clone());
         }
         if cooling.is_over() {
-            self.heat = cooling.next_heat(self.record);
+            self.heat = cooling.next_heat();
             courses.push(self.last_course.insert(cooling.course).clone());
         } else {
             self.cooling = Some(cooling);
