@@ -98,6 +98,8 @@ parameters! {
     /// About how many floods one dead pair or triple takes. A table waits until the searches have
     /// done as much work as it will cost.
     floods_per_group = 8;
+    /// Greedy searches gain less from those tables than proofs do, so without a proof they wait so many times as long.
+    greedy_table_delay = 4;
 
     /// The nodes of a first search for a cluster's penalty.
     first_penalty_nodes = 32;

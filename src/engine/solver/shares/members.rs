@@ -293,9 +293,11 @@ impl Situation<'_> {
 
     fn dead_groups(&self, size: usize) -> Option<u64> {
         let Shape { is_prepared, boxes, live_cells, flood_ticks, .. } = self.shape;
-        let groups = group_count(live_cells as usize, size);
+        let cost =
+            group_count(live_cells as usize, size) * flood_ticks * parameters::floods_per_group();
+        let is_greedy = self.is_automatic() && !self.proves();
         (is_prepared && boxes > size as u64 && !self.is_mostly_feature_space())
-            .then(|| groups * flood_ticks * parameters::floods_per_group())
+            .then(|| cost * if is_greedy { parameters::greedy_table_delay() } else { 1 })
     }
 
     /// These wait for the first search that runs backwards.
