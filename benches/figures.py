@@ -91,6 +91,16 @@ def spawn(command, directory):
     return Run(usage.ru_utime + usage.ru_stime, wall, peak_mib, results, lines)
 
 
+def whole_lines(store):
+    """The lines of a file of results. Part of a line, which a stopped run may leave, is cut off."""
+    store.parent.mkdir(parents=True, exist_ok=True)
+    store.touch()
+    text = store.read_text()
+    whole = text[: text.rfind("\n") + 1]
+    os.truncate(store, len(whole))
+    return whole.splitlines()
+
+
 class Bench:
     """Runs each measurement once for each binary, and keeps it in a file."""
 
@@ -98,15 +108,7 @@ class Bench:
         self.options = options
         self.binaries = [path.resolve() for path in (options.binary, options.against) if path]
         self.hashes = [hashlib.sha256(it.read_bytes()).hexdigest()[:12] for it in self.binaries]
-        self.known = {}
-        options.store.parent.mkdir(parents=True, exist_ok=True)
-        options.store.touch()
-        text = options.store.read_text()
-        # A run that was stopped may have left part of a line.
-        whole = text[: text.rfind("\n") + 1]
-        os.truncate(options.store, len(whole))
-        for key, run in map(json.loads, whole.splitlines()):
-            self.known[key] = Run(**run)
+        self.known = {key: Run(**run) for key, run in map(json.loads, whole_lines(options.store))}
 
     def path(self, name):
         return self.options.shared.resolve() / name

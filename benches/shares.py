@@ -18,7 +18,8 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-TOP = Path(__file__).resolve().parent.parent
+from figures import TOP, count_boxes, whole_lines
+
 MEMBERS = ["relay search", "packing", "window search"]
 # Only the ratios matter, so the relay's share is fixed.
 CANDIDATES = [[150], *[[10, 20, 40, 80, 150, 300, 600, 1200]] * 2]
@@ -31,14 +32,13 @@ INSTANT = 0.02
 def choose_levels(binary, paths, every, scratch):
     """The file, the number and the boxes of every Nth level that has enough boxes."""
     for at, path in enumerate(paths):
-        described = subprocess.check_output([binary, "analyze", path, "--brief", "--json"])
-        levels = [it for it in map(json.loads, described.splitlines()) if it["boxes"] >= BOXES[0]]
-        if levels := levels[::every]:
+        boxes = count_boxes(binary.resolve(), path.resolve())
+        if numbers := [number for number in boxes if boxes[number] >= BOXES[0]][::every]:
             # Reading a whole collection would take longer than most runs.
-            sample, numbers = Path(scratch, f"{at}.xsb"), [str(it["level"]) for it in levels]
-            command = [binary, "convert", path, "-l", ",".join(numbers), "-o", sample]
+            sample = Path(scratch, f"{at}.xsb")
+            command = [binary, "convert", path, "-l", ",".join(map(str, numbers)), "-o", sample]
             subprocess.run(command, check=True, capture_output=True)
-            yield from ((sample, number, it["boxes"]) for number, it in enumerate(levels, 1))
+            yield from ((sample, place, boxes[it]) for place, it in enumerate(numbers, 1))
 
 
 def run_alone(binary, level, member, seconds):
@@ -54,8 +54,8 @@ def run_alone(binary, level, member, seconds):
     return int(share[2] or 0), float(found[1]) if found else math.inf
 
 
-def record(options):
-    """For each level its boxes, and each member's present share and time."""
+def record(options, store):
+    """Adds a line for each level that the store lacks: its boxes, the shares and the times."""
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
 
         def measure(level):
@@ -63,7 +63,9 @@ def record(options):
             return [level[2], *zip(*runs, strict=True)]
 
         levels = choose_levels(options.binary, options.files, options.every, scratch)
-        return list(pool.map(measure, levels))
+        for line in pool.map(measure, itertools.islice(levels, len(whole_lines(store)), None)):
+            with store.open("a") as file:
+                print(json.dumps(line), file=file)
 
 
 def cost(level, shares, limit):
@@ -108,10 +110,9 @@ def main():
     parser.add_argument("--jobs", type=int, default=1, help="how many runs go on at once")
     options = parser.parse_args()
     digest = hashlib.sha256(options.binary.read_bytes() + repr(options).encode()).hexdigest()
-    store = TOP / f"target/shares-{digest[:12]}.json"
-    if not store.exists():
-        store.write_text(json.dumps(record(options)))
-    report(json.loads(store.read_text()), options.seconds)
+    store = TOP / f"target/shares-{digest[:12]}.jsonl"
+    record(options, store)
+    report(list(map(json.loads, whole_lines(store))), options.seconds)
 
 
 if __name__ == "__main__":
