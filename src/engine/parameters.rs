@@ -381,13 +381,21 @@ parameters! {
     most_heat = 2500;
     /// The first temperature rises or falls by this percentage from one cooling to the next.
     heat_step_percent = 20;
-    /// The rise is twice as steep after a cooling that has gained more than this percentage.
+    /// After a cooling that has gained more than this percentage, the rise is twice as steep, and no parts are annealed.
     far_gain_percent = 3;
     /// A cooling ends at this percentage of its first temperature.
     last_heat_percent = 10;
     /// A cooling goes on from the last one's end if that is at most so much worse than the best solution. Beginning
     /// at the best each time would keep to one valley.
     drift_percent = 2;
+    /// After a whole cooling, parts of the best solution get this percentage of its work.
+    part_annealing_percent = 170;
+    /// A part gets this percentage of the ticks for each push that the next whole cooling will.
+    part_cooling_percent = 25;
+    /// A part has at most this percentage of the pushes. Parts that were nearly whole gained nothing.
+    longest_part_percent = 75;
+    /// The shortest parts of a long solution have about so many pushes, which leaves room to reorder runs.
+    shortest_part = 70;
     /// When pushes count first, annealing weighs each as so many steps.
     steps_per_push = 8;
     /// The detours that are tried where a run begins. The rest of a long run gets about twice as many.

@@ -14,7 +14,7 @@ pub(super) struct Cooling {
     pub course: Course,
     /// The best course, unless that is the present one.
     best: Option<Course>,
-    /// What the best plan cost when this cooling began.
+    /// What the best course between the same two ends cost when this cooling began.
     record: Cost,
     /// The push at which the next detours begin, and the layout before that push.
     cursor: usize,
@@ -25,7 +25,28 @@ pub(super) struct Cooling {
     heat: u64,
     /// The ticks so far, and in all.
     ticks: u64,
-    length: u64,
+    pub length: u64,
+}
+
+/// How the end of a cooling compares with its record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    FarBetter,
+    NoWorse,
+    Worse,
+}
+
+impl Outcome {
+    fn of(end: Rank, record: Rank) -> Self {
+        let far_below = (100 - parameters::far_gain_percent()) * u64::from(record.0);
+        if 100 * u64::from(end.0) < far_below {
+            Self::FarBetter
+        } else if end <= record {
+            Self::NoWorse
+        } else {
+            Self::Worse
+        }
+    }
 }
 
 impl Cooling {
@@ -62,7 +83,17 @@ impl Cooling {
     /// times the heat of open ones, and long coolings more than short ones. So the heat rises for as long
     /// as coolings end no worse than the record.
     pub fn next_heat(&self) -> u64 {
-        adapt_heat(self.heat, [self.course.cost, self.record].map(|cost| self.metric.rank(cost)))
+        let step = parameters::heat_step_percent();
+        let heat = match self.outcome() {
+            Outcome::FarBetter => self.heat * (100 + 2 * step) / 100,
+            Outcome::NoWorse => self.heat * (100 + step) / 100,
+            Outcome::Worse => self.heat * 100 / (100 + step),
+        };
+        heat.clamp(parameters::least_heat(), parameters::most_heat())
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        Outcome::of(self.metric.rank(self.course.cost), self.metric.rank(self.record))
     }
 
     pub fn is_over(&self) -> bool {
@@ -144,30 +175,15 @@ impl Cooling {
     }
 }
 
-fn adapt_heat(heat: u64, [end, record]: [Rank; 2]) -> u64 {
-    let step = parameters::heat_step_percent();
-    let is_far_better =
-        100 * u64::from(end.0) < (100 - parameters::far_gain_percent()) * u64::from(record.0);
-    let heat = match end <= record {
-        true if is_far_better => heat * (100 + 2 * step) / 100,
-        true => heat * (100 + step) / 100,
-        false => heat * 100 / (100 + step),
-    };
-    heat.clamp(parameters::least_heat(), parameters::most_heat())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn the_heat_rises_with_the_gain_and_falls_after_a_loss_in_either_count() {
-        let after = |end| adapt_heat(1000, [end, (100, 50)]);
-        assert!(after((80, 50)) > after((100, 50)) && after((100, 50)) > 1000);
-        assert!(after((101, 40)) < 1000 && after((100, 51)) < 1000);
-        assert_eq!(
-            adapt_heat(parameters::least_heat(), [(2, 0), (1, 0)]),
-            parameters::least_heat()
-        );
+    fn a_loss_in_either_count_is_worse_and_only_a_wide_gain_is_far_better() {
+        use Outcome::{FarBetter, NoWorse, Worse};
+        let outcomes = [(80, 60), (99, 60), (100, 50), (100, 51), (101, 40)]
+            .map(|end| Outcome::of(end, (100, 50)));
+        assert_eq!(outcomes, [FarBetter, NoWorse, NoWorse, Worse, Worse]);
     }
 }

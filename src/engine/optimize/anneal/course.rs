@@ -26,9 +26,13 @@ impl Course {
         };
         let last = Stride { stand: ANYWHERE, ..Stride::default() };
         let strides = Vec::from_iter(plan.pushes.iter().map(stride).chain([last]));
-        let (layouts, cost) = ([plan.boxes.clone(), last_layout], cost_of(&strides));
-        let cost = Cost { moves: cost.moves - 1, pushes: cost.pushes - 1 };
-        Self { way: plan.way, layouts, player: plan.player, strides, cost }
+        Self::of(plan.way, [plan.boxes.clone(), last_layout], plan.player, strides)
+    }
+
+    /// The last of the strides must be the one with no box.
+    pub fn of(way: Way, layouts: [Vec<Cell>; 2], player: Cell, strides: Vec<Stride>) -> Self {
+        let Cost { moves, pushes } = cost_of(&strides);
+        Self { way, layouts, player, strides, cost: Cost { moves: moves - 1, pushes: pushes - 1 } }
     }
 
     pub fn pushes(&self) -> usize {

@@ -5,23 +5,25 @@
 //! splits, merges and reroutes a solution's runs until the overall plan has changed.
 //!
 //! Each change is a `detour` from the `course`. The `router` finds the way of one box, and the
-//! `ground` the walks. One `cooling` follows another, each longer than the last. All of this knows
-//! square grids alone.
+//! `ground` the walks. One `cooling` follows another, each longer than the last. Between those come
+//! short coolings, each of a `part` of the best solution. All of this knows square grids alone.
 
 mod cooling;
 mod course;
 mod detour;
 mod ground;
+mod part;
 mod router;
 #[cfg(test)]
 mod tests;
 
 use fastrand::Rng;
 
-use self::cooling::Cooling;
+use self::cooling::{Cooling, Outcome};
 use self::course::Course;
 use self::detour::{DetourBuffers, Terrain};
 use self::ground::Ground;
+use self::part::Frame;
 use self::router::{Router, STEP_COST};
 use super::push_list::PushList;
 use crate::engine::board::{Cell, CellGraph, CellMap, Way};
@@ -31,8 +33,8 @@ use crate::game::level::{Cost, Metric};
 
 /// The table of distances would take too long to build for more cells.
 const MOST_CELLS: usize = 3000;
-/// For the course, the best and the last course, the pushes of a detour and the plans handed over, with their slack.
-const BYTES_PER_PUSH: usize = 140;
+/// For the course, the best and the last course, a frame, the pushes of a detour and the plans handed over, with their slack.
+const BYTES_PER_PUSH: usize = 160;
 /// A plan of fewer pushes is swept before it is annealed.
 const SMALL_PLAN: usize = 50;
 
@@ -42,15 +44,20 @@ pub(super) struct Annealer {
     /// The cells on which a solution may leave its boxes.
     targets: Vec<Cell>,
     cooling: Option<Cooling>,
-    /// The course with which the last cooling ended.
+    /// What is around the course of the cooling, if that course is a part.
+    frame: Option<Frame>,
+    /// The course with which the last whole cooling ended.
     last_course: Option<Course>,
-    /// The ticks for each push of the next cooling, and its first temperature unless it is a short one.
+    /// The ticks for each push of the next whole cooling, and its first temperature unless it is a short one.
     ticks_per_push: u64,
     heat: u64,
+    /// The work that parts get before the next whole cooling, and the first temperature of the next part.
+    part_ticks: u64,
+    part_heat: u64,
     /// The work in all, and the total at which gains are next handed over.
     pub ticks: u64,
     next_offer: u64,
-    /// What the best plan cost when the cooling began, or when one was last handed over.
+    /// What the cooling's course cost when it began, or when it was last handed over.
     offered: Cost,
     charge: Charge,
 }
@@ -96,9 +103,12 @@ impl Annealer {
             metric,
             targets: targets.to_vec(),
             cooling: None,
+            frame: None,
             last_course: None,
             ticks_per_push: parameters::first_cooling_ticks(),
             heat: parameters::least_heat(),
+            part_ticks: 0,
+            part_heat: parameters::least_heat(),
             ticks: 0,
             next_offer: 0,
             offered: Cost::default(),
@@ -114,30 +124,53 @@ impl Annealer {
         self.charge.bytes()
     }
 
-    /// Begins a cooling from where the last one ended, or from this plan if it is much better.
+    /// Begins the next cooling. `plan` is the best so far.
     pub fn begin(&mut self, floor: &CellGraph, plan: &PushList, meter: &mut Meter) {
-        let (pushes, is_short) =
-            (plan.pushes.len(), self.ticks_per_push < parameters::short_cooling_ticks());
-        let course =
-            Course::new(&self.terrain.ground, plan, plan.layout_after(floor, pushes).boxes(floor));
-        let record = course.cost;
-        let first_count = |course: &Course| u64::from(self.metric.rank(course.cost).0);
-        let most = first_count(&course) * (100 + parameters::drift_percent()) / 100;
-        let course = self.last_course.take().filter(|it| first_count(it) <= most).unwrap_or(course);
+        let (pushes, layout_after) =
+            (plan.pushes.len(), |at| plan.layout_after(floor, at).boxes(floor));
+        let best = Course::new(&self.terrain.ground, plan, layout_after(pushes));
         meter.spend(20 * (pushes + floor.size()) as u64);
-        let heat = if is_short { parameters::least_heat() } else { self.heat };
-        let length = self.ticks_per_push.saturating_mul(pushes as u64).min(1 << 50);
-        self.offered = course.cost;
-        self.cooling = Some(Cooling::new(course, record, &self.terrain, self.metric, heat, length));
-        let growth = if is_short { 200 } else { parameters::cooling_growth_percent() };
+        let cooling = if self.part_ticks > 0 {
+            let frame = Frame { whole: best, pushes: part::draw(pushes, &mut self.terrain.random) };
+            let part = frame.part([frame.pushes.start, frame.pushes.end].map(layout_after));
+            let ticks_per_push = self.ticks_per_push / 100 * parameters::part_cooling_percent();
+            let (record, length) = (part.cost, length_for(&part, ticks_per_push));
+            self.part_ticks = self.part_ticks.saturating_sub(length);
+            self.frame = Some(frame);
+            Cooling::new(part, record, &self.terrain, self.metric, self.part_heat, length)
+        } else {
+            self.frame = None;
+            self.whole_cooling(best)
+        };
+        self.offered = cooling.course.cost;
+        self.cooling = Some(cooling);
+    }
+
+    /// Whether the next cooling is one of the first, which take only the plainest gains.
+    fn is_short(&self) -> bool {
+        self.ticks_per_push < parameters::short_cooling_ticks()
+    }
+
+    /// A cooling from where the last whole one ended, or from the best course if that is much better.
+    fn whole_cooling(&mut self, best: Course) -> Cooling {
+        let (record, length) = (best.cost, length_for(&best, self.ticks_per_push));
+        let first_count = |course: &Course| u64::from(self.metric.rank(course.cost).0);
+        let most = first_count(&best) * (100 + parameters::drift_percent()) / 100;
+        let course = self.last_course.take().filter(|it| first_count(it) <= most).unwrap_or(best);
+        let (heat, growth) = match self.is_short() {
+            true => (parameters::least_heat(), 200),
+            false => (self.heat, parameters::cooling_growth_percent()),
+        };
         self.ticks_per_push += self.ticks_per_push / 100 * growth;
+        Cooling::new(course, record, &self.terrain, self.metric, heat, length)
     }
 
     /// Works until the meter is spent or there are plans to hand over: the best so far, and at the
-    /// end of a cooling its last too, which may have a better part.
+    /// end of a cooling its last too, which may be better in places.
     pub fn advance(&mut self, floor: &CellGraph, meter: &mut Meter) -> Result<Vec<PushList>, Halt> {
         let Some(mut cooling) = self.cooling.take() else { return Ok(Vec::new()) };
-        let (cells, pushes) = (floor.size(), cooling.course.pushes());
+        let whole = self.frame.as_ref().map_or(&cooling.course, |frame| &frame.whole);
+        let (cells, pushes) = (floor.size(), whole.pushes());
         while meter.is_running() && !cooling.is_over() {
             let (tables, ticks) = (self.terrain.router.table_count, meter.ticks);
             self.charge.resize(cells * (2 * cells + 200 + 8 * tables) + BYTES_PER_PUSH * pushes)?;
@@ -157,17 +190,31 @@ impl Annealer {
             (self.offered, self.next_offer) = (cooling.best().cost, self.ticks + wait);
             courses.push(cooling.best().clone());
         }
-        if cooling.is_over() {
-            self.heat = cooling.next_heat();
-            courses.push(self.last_course.insert(cooling.course).clone());
-        } else {
+        if !cooling.is_over() {
             self.cooling = Some(cooling);
+        } else if self.frame.is_some() {
+            self.part_heat = cooling.next_heat();
+            courses.push(cooling.course);
+        } else {
+            self.heat = cooling.next_heat();
+            if cooling.outcome() != Outcome::FarBetter && !self.is_short() {
+                self.part_ticks = cooling.length / 100 * parameters::part_annealing_percent();
+            }
+            courses.push(self.last_course.insert(cooling.course).clone());
+        }
+        if let Some(frame) = &self.frame {
+            courses = courses.into_iter().map(|part| frame.around(part)).collect();
         }
         Ok(courses
             .into_iter()
             .map(|it| it.into_plan().until_solved(floor, &self.targets))
             .collect())
     }
+}
+
+/// The ticks of a cooling.
+fn length_for(course: &Course, ticks_per_push: u64) -> u64 {
+    ticks_per_push.saturating_mul(course.pushes() as u64).min(1 << 50)
 }
 
 /// The cells to which lone boxes can be brought from these, if the player may be on any side.

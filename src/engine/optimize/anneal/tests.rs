@@ -88,7 +88,8 @@ fn a_route_has_the_fewest_moves() {
 }
 
 /// Anneals a solution, has the referee check each plan that is handed over, and gives the best.
-fn anneal(level: &Level, rules: Rules, metric: Metric, moves: &Moves, coolings: usize) -> Moves {
+/// `coolings` says for each cooling whether it is of a part.
+fn anneal(level: &Level, rules: Rules, metric: Metric, moves: &Moves, coolings: &[bool]) -> Moves {
     let (floor, meter) = (CellGraph::new(level, rules), &mut Meter::unlimited());
     let (way, targets) = match rules {
         Rules::Push => (Way::Push, level.goals()),
@@ -107,7 +108,8 @@ fn anneal(level: &Level, rules: Rules, metric: Metric, moves: &Moves, coolings: 
     let mut best = play(PushList::read(level, &floor, way, moves, meter).unwrap());
     let (targets, memory) = (floor.cells_at(targets), MemoryLimit::new(1 << 28));
     let mut annealer = Annealer::new(&floor, &best.0, &targets, metric, 1, &memory, meter).unwrap();
-    for _ in 0..coolings {
+    for &is_part in coolings {
+        annealer.part_ticks = u64::from(is_part);
         annealer.begin(&floor, &best.0, meter);
         while annealer.is_cooling() {
             for plan in annealer.advance(&floor, meter).unwrap() {
@@ -138,7 +140,10 @@ fn its_plans_solve_at_the_cost_that_it_counts_and_are_mostly_optimal_on_small_le
         let level = random.level(Tiling::Square, (5, 4), boxes);
         let Some(moves) = wasteful(&level, rules, &mut random) else { continue };
         let optimum = metric.aim(brute_force(&level, rules, metric).unwrap());
-        let found = metric.aim(anneal(&level, rules, metric, &moves, 3).cost());
+        let found = metric.aim(
+            anneal(&level, rules, metric, &moves, &[true, true, true, false, false, false, true])
+                .cost(),
+        );
         if metric.aim(moves.cost()) > optimum {
             wasteful_ones += 1;
             optimal += usize::from(found == optimum);
@@ -147,13 +152,24 @@ fn its_plans_solve_at_the_cost_that_it_counts_and_are_mostly_optimal_on_small_le
     assert!(optimal >= 30, "only {optimal} of 40 became optimal");
 }
 
+/// The moves that annealing leaves of a solution to a row of 24 boxes, each above its goal.
+fn moves_along_a_row(moves: &str, coolings: &[bool]) -> u32 {
+    let mut rows = ["#", " ", "$", ".", "#"].map(|cell| format!("#{}#", cell.repeat(24)));
+    rows[1].replace_range(1..2, "@");
+    let level: Level = rows.join("\n").parse().unwrap();
+    anneal(&level, Rules::Push, Metric::Moves, &moves.parse().unwrap(), coolings).cost().moves()
+}
+
 #[test]
 fn it_puts_many_runs_in_a_better_order() {
     // The given solution takes the even boxes on the way out, and the odd ones on the way back.
-    let rows = ["#", " ", "$", ".", "#"];
-    let mut rows = rows.map(|cell| format!("#{}#", cell.repeat(24)));
-    rows[1].replace_range(1..2, "@");
-    let level: Level = rows.join("\n").parse().unwrap();
-    let moves = format!("{}Dur{}D", "Durr".repeat(11), "Dull".repeat(11)).parse().unwrap();
-    assert_eq!(anneal(&level, Rules::Push, Metric::Moves, &moves, 4).cost().moves(), 3 * 23 + 1);
+    let moves = format!("{}Dur{}D", "Durr".repeat(11), "Dull".repeat(11));
+    assert_eq!(moves_along_a_row(&moves, &[false; 4]), 3 * 23 + 1);
+}
+
+#[test]
+fn the_gains_of_parts_add_up() {
+    // The given solution takes each pair of boxes in the wrong order.
+    let moves = format!("rDulD{}", "urrrDulD".repeat(11));
+    assert_eq!(moves_along_a_row(&moves, &[true; 100]), 3 * 23 + 1);
 }
