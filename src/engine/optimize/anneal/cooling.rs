@@ -30,13 +30,13 @@ pub(super) struct Cooling {
 
 /// How the end of a cooling compares with its record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum CoolingOutcome {
     FarBetter,
     NoWorse,
     Worse,
 }
 
-impl Outcome {
+impl CoolingOutcome {
     fn of(end: Rank, record: Rank) -> Self {
         let far_below = (100 - parameters::far_gain_percent()) * u64::from(record.0);
         if 100 * u64::from(end.0) < far_below {
@@ -85,15 +85,15 @@ impl Cooling {
     pub fn next_heat(&self) -> u64 {
         let step = parameters::heat_step_percent();
         let heat = match self.outcome() {
-            Outcome::FarBetter => self.heat * (100 + 2 * step) / 100,
-            Outcome::NoWorse => self.heat * (100 + step) / 100,
-            Outcome::Worse => self.heat * 100 / (100 + step),
+            CoolingOutcome::FarBetter => self.heat * (100 + 2 * step) / 100,
+            CoolingOutcome::NoWorse => self.heat * (100 + step) / 100,
+            CoolingOutcome::Worse => self.heat * 100 / (100 + step),
         };
         heat.clamp(parameters::least_heat(), parameters::most_heat())
     }
 
-    pub fn outcome(&self) -> Outcome {
-        Outcome::of(self.metric.rank(self.course.cost), self.metric.rank(self.record))
+    pub fn outcome(&self) -> CoolingOutcome {
+        CoolingOutcome::of(self.metric.rank(self.course.cost), self.metric.rank(self.record))
     }
 
     pub fn is_over(&self) -> bool {
@@ -181,9 +181,9 @@ mod tests {
 
     #[test]
     fn a_loss_in_either_count_is_worse_and_only_a_wide_gain_is_far_better() {
-        use Outcome::{FarBetter, NoWorse, Worse};
+        use CoolingOutcome::{FarBetter, NoWorse, Worse};
         let outcomes = [(80, 60), (99, 60), (100, 50), (100, 51), (101, 40)]
-            .map(|end| Outcome::of(end, (100, 50)));
+            .map(|end| CoolingOutcome::of(end, (100, 50)));
         assert_eq!(outcomes, [FarBetter, NoWorse, NoWorse, Worse, Worse]);
     }
 }

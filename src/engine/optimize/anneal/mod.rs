@@ -19,11 +19,11 @@ mod tests;
 
 use fastrand::Rng;
 
-use self::cooling::{Cooling, Outcome};
+use self::cooling::{Cooling, CoolingOutcome};
 use self::course::Course;
 use self::detour::{DetourBuffers, Terrain};
 use self::ground::Ground;
-use self::part::Frame;
+use self::part::PartFrame;
 use self::router::{Router, STEP_COST};
 use super::push_list::PushList;
 use crate::engine::board::{Cell, CellGraph, CellMap, Way};
@@ -45,7 +45,7 @@ pub(super) struct Annealer {
     targets: Vec<Cell>,
     cooling: Option<Cooling>,
     /// What is around the course of the cooling, if that course is a part.
-    frame: Option<Frame>,
+    frame: Option<PartFrame>,
     /// The course with which the last whole cooling ended.
     last_course: Option<Course>,
     /// The ticks for each push of the next whole cooling, and its first temperature unless it is a short one.
@@ -131,7 +131,8 @@ impl Annealer {
         let best = Course::new(&self.terrain.ground, plan, layout_after(pushes));
         meter.spend(20 * (pushes + floor.size()) as u64);
         let cooling = if self.part_ticks > 0 {
-            let frame = Frame { whole: best, pushes: part::draw(pushes, &mut self.terrain.random) };
+            let frame =
+                PartFrame { whole: best, pushes: part::draw(pushes, &mut self.terrain.random) };
             let part = frame.part([frame.pushes.start, frame.pushes.end].map(layout_after));
             let ticks_per_push = self.ticks_per_push / 100 * parameters::part_cooling_percent();
             let (record, length) = (part.cost, length_for(&part, ticks_per_push));
@@ -197,7 +198,7 @@ impl Annealer {
             courses.push(cooling.course);
         } else {
             self.heat = cooling.next_heat();
-            if cooling.outcome() != Outcome::FarBetter && !self.is_short() {
+            if cooling.outcome() != CoolingOutcome::FarBetter && !self.is_short() {
                 self.part_ticks = cooling.length / 100 * parameters::part_annealing_percent();
             }
             courses.push(self.last_course.insert(cooling.course).clone());

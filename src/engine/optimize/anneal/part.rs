@@ -25,12 +25,12 @@ pub(super) fn draw(pushes: usize, random: &mut Rng) -> Range<usize> {
 }
 
 /// A whole course, and the pushes that have been cut out of it.
-pub(super) struct Frame {
+pub(super) struct PartFrame {
     pub whole: Course,
     pub pushes: Range<usize>,
 }
 
-impl Frame {
+impl PartFrame {
     /// The pushes as a course, given the layouts before and after them. That course ends where the player
     /// stands for the next push.
     pub fn part(&self, layouts: [Vec<Cell>; 2]) -> Course {
