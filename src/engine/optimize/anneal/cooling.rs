@@ -47,6 +47,16 @@ impl CoolingOutcome {
             Self::Worse
         }
     }
+
+    fn adapt(self, heat: u64) -> u64 {
+        let step = parameters::heat_step_percent();
+        let heat = match self {
+            Self::FarBetter => heat * (100 + 2 * step) / 100,
+            Self::NoWorse => heat * (100 + step) / 100,
+            Self::Worse => heat * 100 / (100 + step),
+        };
+        heat.clamp(parameters::least_heat(), parameters::most_heat())
+    }
 }
 
 impl Cooling {
@@ -83,13 +93,7 @@ impl Cooling {
     /// times the heat of open ones, and long coolings more than short ones. So the heat rises for as long
     /// as coolings end no worse than the record.
     pub fn next_heat(&self) -> u64 {
-        let step = parameters::heat_step_percent();
-        let heat = match self.outcome() {
-            CoolingOutcome::FarBetter => self.heat * (100 + 2 * step) / 100,
-            CoolingOutcome::NoWorse => self.heat * (100 + step) / 100,
-            CoolingOutcome::Worse => self.heat * 100 / (100 + step),
-        };
-        heat.clamp(parameters::least_heat(), parameters::most_heat())
+        self.outcome().adapt(self.heat)
     }
 
     pub fn outcome(&self) -> CoolingOutcome {
@@ -178,6 +182,15 @@ impl Cooling {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_heat_rises_with_the_gain_and_falls_after_a_loss_in_either_count() {
+        let after = |end| CoolingOutcome::of(end, (100, 50)).adapt(1000);
+        assert!(after((80, 50)) > after((100, 50)) && after((100, 50)) > 1000);
+        assert!(after((101, 40)) < 1000 && after((100, 51)) < 1000);
+        let least = parameters::least_heat();
+        assert_eq!(CoolingOutcome::of((2, 0), (1, 0)).adapt(least), least);
+    }
 
     #[test]
     fn a_loss_in_either_count_is_worse_and_only_a_wide_gain_is_far_better() {

@@ -140,10 +140,9 @@ fn its_plans_solve_at_the_cost_that_it_counts_and_are_mostly_optimal_on_small_le
         let level = random.level(Tiling::Square, (5, 4), boxes);
         let Some(moves) = wasteful(&level, rules, &mut random) else { continue };
         let optimum = metric.aim(brute_force(&level, rules, metric).unwrap());
-        let found = metric.aim(
-            anneal(&level, rules, metric, &moves, &[true, true, true, false, false, false, true])
-                .cost(),
-        );
+        let found = metric.aim(anneal(&level, rules, metric, &moves, &[false; 3]).cost());
+        // The referee checks the plans of parts too, but those do not count towards the optima.
+        anneal(&level, rules, metric, &moves, &[true, true, true, false, true]);
         if metric.aim(moves.cost()) > optimum {
             wasteful_ones += 1;
             optimal += usize::from(found == optimum);
