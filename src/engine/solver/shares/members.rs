@@ -153,6 +153,11 @@ impl Situation<'_> {
         is_asked && self.shape.is_prepared
     }
 
+    /// Whether the automatic engine runs without its proofs.
+    fn only_seeks(&self) -> bool {
+        self.is_automatic() && !self.proves()
+    }
+
     /// Whether the number of ways to place the boxes has about so many binary digits.
     fn has_layout_bits(&self, bits: RangeInclusive<u32>) -> bool {
         self.shape.layout_bits.is_some_and(|own| bits.contains(&own))
@@ -288,16 +293,15 @@ impl Situation<'_> {
 
     /// Whether the feature-space searches get nearly all the work. They use no tables of dead groups.
     fn is_mostly_feature_space(&self) -> bool {
-        self.is_automatic() && !self.proves() && !self.is_small() && !self.is_sparse()
+        self.only_seeks() && !self.is_small() && !self.is_sparse()
     }
 
     fn dead_groups(&self, size: usize) -> Option<u64> {
         let Shape { is_prepared, boxes, live_cells, flood_ticks, .. } = self.shape;
         let cost =
             group_count(live_cells as usize, size) * flood_ticks * parameters::floods_per_group();
-        let is_greedy = self.is_automatic() && !self.proves();
         (is_prepared && boxes > size as u64 && !self.is_mostly_feature_space())
-            .then(|| cost * if is_greedy { parameters::greedy_table_delay() } else { 1 })
+            .then(|| cost * if self.only_seeks() { parameters::greedy_table_delay() } else { 1 })
     }
 
     /// These wait for the first search that runs backwards.
