@@ -62,7 +62,7 @@ def watch_memory(pid, has_ended, peaks):
             peaks.extend(map(int, re.findall(r"VmHWM:\s*(\d+)", status)))
 
 
-def spawn(command, directory):
+def spawn(command, directory, most_results=10_000):
     """Runs a process that prints lines of JSON, and measures it."""
     with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
@@ -80,7 +80,7 @@ def spawn(command, directory):
         for lines, result in enumerate(map(json.loads, printed), 1):
             if result.get("status") in ("error", "invalid", "rejected"):
                 sys.exit(f"{command} gave {result}")
-            if lines <= 10_000:
+            if lines <= most_results:
                 results.append({key: result[key] for key in KEPT_FIELDS if key in result})
         if child.returncode < 0 or child.returncode == 130 or not results:
             errors.seek(0)
@@ -167,7 +167,7 @@ class Bench:
 
 @cache
 def describe(binary, path):
-    return spawn([binary, "analyze", path, "--brief", "--json"], TOP)
+    return spawn([binary, "analyze", path, "--brief", "--json"], TOP, most_results=math.inf)
 
 
 def count_levels(binary, path):
