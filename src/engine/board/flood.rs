@@ -161,7 +161,7 @@ pub(super) fn steps_between_words([below, here, above]: [__m256i; 3], far: __m25
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 #[inline]
-fn load_halves<const W: usize>(set: &Cells<W>, at: usize) -> __m256i {
+pub(super) fn load_halves<const W: usize>(set: &Cells<W>, at: usize) -> __m256i {
     use std::arch::x86_64::{_mm_lddqu_si128 as load, _mm256_set_m128i};
 
     let (low, high) = set.0[4 * at..4 * at + 4].split_at(2);

@@ -12,6 +12,7 @@ mod macro_moves;
 mod maze;
 mod path;
 mod pushes;
+mod rings;
 mod rooms;
 mod sides;
 mod symmetry;

@@ -6,7 +6,7 @@
 use super::cells::{Cell, Cells};
 use super::maze::{Maze, State};
 #[cfg(target_arch = "x86_64")]
-use super::{flood::steps_between_words, graph::CellOrder, vectors::Vectors};
+use super::{graph::CellOrder, rings::neighbours_avx2, vectors::Vectors};
 
 pub(crate) struct WalkLengths<const W: usize> {
     /// The sets, word by word, so that one cell's digits lie together.
@@ -47,31 +47,20 @@ impl<const W: usize> WalkLengths<W> {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1")]
     fn measure_avx2(&mut self, start: Cells<W>, mut free: Cells<W>, stride: u32) -> Cells<W> {
-        use std::arch::x86_64::{
-            _mm256_or_si256 as or, _mm256_sllv_epi64 as raise, _mm256_srlv_epi64 as lower, *,
-        };
+        use std::arch::x86_64::*;
 
         let (count, zero) = ((W / 4).min(2), _mm256_setzero_si256());
         let (mut ring, mut unseen, mut digits) = ([zero; 2], [zero; 2], [[zero; 2]; 8]);
         bytemuck::cast_slice_mut(&mut ring[..count]).copy_from_slice(&start.0);
         bytemuck::cast_slice_mut(&mut unseen[..count]).copy_from_slice(&(free - start).0);
-        let (near, far) =
-            (_mm256_set1_epi64x(stride.into()), _mm256_set1_epi64x((64 - stride).into()));
         for steps in 1_u32.. {
             let (old, digit) = (ring, &mut digits[steps.trailing_zeros() as usize % 8]);
             for at in 0..count {
-                let here = old[at];
-                let vectors = if at == 0 { [zero, here, old[1]] } else { [old[0], here, zero] };
-                let within = or(
-                    or(_mm256_slli_epi64::<1>(here), _mm256_srli_epi64::<1>(here)),
-                    or(raise(here, near), lower(here, near)),
-                );
-                let across = steps_between_words(vectors, far);
-                ring[at] = _mm256_and_si256(or(within, across), unseen[at]);
+                ring[at] = _mm256_and_si256(neighbours_avx2(old, at, stride), unseen[at]);
                 digit[at] = _mm256_xor_si256(digit[at], unseen[at]);
                 unseen[at] = _mm256_andnot_si256(ring[at], unseen[at]);
             }
-            let any = or(ring[0], ring[1]);
+            let any = _mm256_or_si256(ring[0], ring[1]);
             if _mm256_testz_si256(any, any) != 0 {
                 break;
             }
@@ -122,6 +111,18 @@ mod tests {
             for cell in maze.region(&state) {
                 assert_eq!(lengths.to(cell), u32::from(plain[cell]));
             }
+            let free = maze.floor - state.boxes;
+            for cell in maze.region(&state).without(state.player) {
+                let steps = i32::from(plain[cell]);
+                for ends in [[state.player, cell], [cell, state.player]] {
+                    assert_eq!(maze.walk_length(&free, ends, steps), Ok(steps));
+                    assert_eq!(maze.walk_length(&free, ends, steps - 1), Err(steps - 1));
+                }
+            }
+            // The goal behind the box is a region of one cell, so its first ring is empty.
+            let shut_in = (free - maze.region(&state)).lowest();
+            assert_eq!(maze.walk_length(&free, [state.player, shut_in], 1000), Err(1));
+            assert_eq!(maze.walk_length(&free, [shut_in, state.player], 1000), Err(2));
         }
     }
 

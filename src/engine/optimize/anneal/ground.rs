@@ -172,12 +172,12 @@ impl Ground {
         } else if least <= 1 {
             Some(least)
         } else {
-            // A pusher is mostly shut out of a small region, and a puller into one.
-            let [from, to] = if self.way == Way::Push { [to, from] } else { [from, to] };
             let (free, ticks) = (&self.obstacles.free, &mut self.ticks);
             match &self.rings {
                 RingMaze::Narrow(maze) => count_rings(maze, free, [from, to], most, ticks),
                 RingMaze::Wide(maze) => count_rings(maze, free, [from, to], most, ticks),
+                // A pusher is mostly shut out of a small region, and a puller into one.
+                RingMaze::None if self.way == Way::Push => self.search(to, from, least, most),
                 RingMaze::None => self.search(from, to, least, most),
             }
         }
@@ -223,22 +223,12 @@ impl Ground {
 fn count_rings<const W: usize>(
     maze: &Maze<W>,
     free: &[u64; 8],
-    [from, to]: [Cell; 2],
+    ends: [Cell; 2],
     most: i32,
     ticks: &mut u64,
 ) -> Option<i32> {
-    let (mut ring, mut unseen, goal) =
-        (Cells::of(from), Cells(std::array::from_fn(|at| free[at])), Cells::of(to));
-    *ticks += 25;
-    for steps in 1..=most {
-        unseen -= ring;
-        ring = maze.spread(ring) & unseen;
-        *ticks += W as u64 + 1;
-        if ring.meets(goal) {
-            return Some(steps);
-        } else if ring.is_empty() {
-            break;
-        }
-    }
-    None
+    let length = maze.walk_length(&Cells(std::array::from_fn(|at| free[at])), ends, most);
+    let (Ok(rings) | Err(rings)) = length;
+    *ticks += 25 + rings as u64 * (W as u64 / 2 + 1);
+    length.ok()
 }

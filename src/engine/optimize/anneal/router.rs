@@ -3,7 +3,7 @@
 //! This is A* over the box's cell and the player's side of it. Its estimate is the cost on the empty
 //! floor, and a walk is measured only when its push is the next to be tried.
 
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 
 use super::ground::{Ground, Stride};
 use crate::engine::board::{Cell, CellGraph, CellMap, Way};
@@ -41,7 +41,8 @@ pub(super) struct Router {
     tables: [CellMap<Option<CellMap<[u16; 4]>>>; 2],
     pub table_count: usize,
     nodes: Vec<RouteNode>,
-    queue: BinaryHeap<u32>,
+    /// Sorted, so that the next entry is the last.
+    queue: Vec<u32>,
     /// The number of the last search that closed each cell and side.
     closed: CellMap<[u64; 4]>,
     search: u64,
@@ -149,7 +150,7 @@ impl Router {
                     && closed[push.to][side] != *search
                 {
                     push.walk = walk as u16;
-                    queue.push(entry(cost + estimate(&push), nodes.len() as u32));
+                    enqueue(queue, entry(cost + estimate(&push), nodes.len() as u32));
                     nodes.push(RouteNode { push, parent: reached, cost, is_measured: walk == 0 });
                     ground.ticks += 35;
                 }
@@ -184,7 +185,7 @@ impl Router {
                     (node.push.walk, node.is_measured) = (walk as u16, true);
                     if walk > least {
                         node.cost += STEP_COST * (walk - least);
-                        queue.push(entry(node.cost + estimate(&push), at));
+                        enqueue(queue, entry(node.cost + estimate(&push), at));
                         continue;
                     }
                 }
@@ -207,6 +208,17 @@ impl Router {
         pushes.extend(path.map(|at| nodes[at as usize].push));
         pushes[start..].reverse();
         Some((cost, walk))
+    }
+}
+
+/// The queue is short, and a new entry mostly belongs near its end. So this is faster than a heap.
+#[inline(always)]
+fn enqueue(queue: &mut Vec<u32>, entry: u32) {
+    let mut at = queue.len();
+    queue.push(entry);
+    while at > 0 && queue[at - 1] > entry {
+        queue.swap(at - 1, at);
+        at -= 1;
     }
 }
 
