@@ -371,10 +371,10 @@ parameters! {
     annealing_percent = 80;
     /// The ticks for each push of the first cooling, which takes only the plainest gains.
     first_cooling_ticks = 10_000;
-    /// Up to so many ticks for each push, a cooling has the least heat, and the next is three times as long.
-    short_cooling_ticks = 80_000;
-    /// Each later cooling is this much longer than the last. A run's limit wastes half of its last one.
-    cooling_growth_percent = 45;
+    /// Up to so many ticks for each push, a cooling is an opening one: it has the least heat, and the next is three times as long.
+    opening_cooling_ticks = 80_000;
+    /// Each later cooling is this much longer than the last. A run's limit wastes half of its last one, but a few long ones beat many short ones.
+    cooling_growth_percent = 75;
     /// The least first temperature, in 256ths of a step.
     least_heat = 300;
     /// The highest first temperature. Only dense levels get near it.
@@ -383,8 +383,10 @@ parameters! {
     heat_step_percent = 20;
     /// After a cooling that has gained more than this percentage, the rise is twice as steep, and no parts are annealed.
     far_gain_percent = 3;
-    /// A cooling ends at this percentage of its first temperature.
-    last_heat_percent = 10;
+    /// The temperature falls to this, in 256ths of a step. Less would take almost no losses.
+    last_heat = 100;
+    /// This percentage of a cooling, at its end, takes no losses. Even the last heat keeps a few in the course.
+    quench_percent = 6;
     /// A cooling goes on from the last one's end if that is at most so much worse than the best solution. Beginning
     /// at the best each time would keep to one valley.
     drift_percent = 2;
@@ -401,26 +403,26 @@ parameters! {
     /// The detours that are tried where a run begins. The rest of a long run gets about twice as many.
     detours_per_run = 3;
     /// The percentage of detours that begin by putting runs off. Those gain most often, and cost most.
-    postponing_percent = 15;
+    postponing_percent = 12;
     /// The percentage that begin by nudging a box. The others change a run.
-    nudging_percent = 50;
+    nudging_percent = 30;
     /// A detour follows the course for so many runs, times 1, 2, 4 or 8. The far changes matter most.
-    detour_runs = 28;
+    detour_runs = 36;
     /// On its way, a detour may lose up to so many steps more than it may in the end.
     detour_slack = 10;
     /// A detour may have up to so many more strays than its kick has made.
     extra_strays = 2;
     /// The percentage of runs before which a detour with several strays tries to bring one to a hole.
-    settling_percent = 50;
+    settling_percent = 35;
     /// The percentage of spoilt runs that are made as far as they can be, before their rest is mended.
     partial_run_percent = 75;
     /// A spoilt run is left out after so many attempts at something else.
-    mending_tries = 2;
+    mending_tries = 3;
     /// The search for a route has so many nodes for each step between its ends. Most that need more would fail.
     route_nodes_per_step = 10;
 
     /// The percentage of the optimizer's work that goes to exact windows. They find few gains, which the rest misses.
-    exact_percent = 10;
+    exact_percent = 5;
     /// They begin once the rest has had so many ticks for each push. Until then its gains come far cheaper.
     exact_delay_per_push = 100_000;
     /// The budget of a window in the first pass, which suffices for about four runs.

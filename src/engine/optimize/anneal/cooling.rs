@@ -59,6 +59,19 @@ impl CoolingOutcome {
     }
 }
 
+/// The progress of a cooling is counted in so many parts.
+const WHOLE: u64 = 1024;
+
+/// The temperature of a cooling that began at `heat`, and has `left` parts of [`WHOLE`] to go. The fall
+/// slows down, which leaves most of the work for the cold at which a solution settles.
+fn temperature(heat: u64, left: u64) -> u64 {
+    let last = parameters::last_heat();
+    match 100 * left < WHOLE * parameters::quench_percent() {
+        true => 0,
+        false => last + (heat - last) * left.pow(3) / WHOLE.pow(3),
+    }
+}
+
 impl Cooling {
     pub fn new(
         course: Course,
@@ -145,15 +158,12 @@ impl Cooling {
 
     /// The most that a detour may lose: the temperature times an exponential variate (Metropolis's rule).
     fn draw_limit(&self, terrain: &mut Terrain) -> i32 {
-        let fall = self.heat * (100 - parameters::last_heat_percent()) / 100;
-        // The fall slows down, which leaves more work for the cold at which a solution settles.
-        let left = 1024_u64.saturating_sub(1024 * (self.ticks >> 10) / ((self.length >> 10) + 1));
-        let temperature = self.heat - fall + fall * left * (1024 + left) / (2 << 20);
+        let left = WHOLE.saturating_sub(WHOLE * (self.ticks >> 10) / ((self.length >> 10) + 1));
         // The logarithm is linear between powers of two, and has eight binary places.
         let uniform = terrain.random.u32(1..);
         let zeros = uniform.leading_zeros();
         let bits = u64::from(256 * zeros + (!(uniform << zeros) >> 23));
-        ((temperature * bits * STEP_COST as u64) >> 16) as i32
+        ((temperature(self.heat, left) * bits * STEP_COST as u64) >> 16) as i32
     }
 
     fn propose(&mut self, terrain: &mut Terrain) {
@@ -182,6 +192,17 @@ impl Cooling {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn any_heat_falls_to_the_same_last_one_and_then_to_nothing() {
+        for heat in [parameters::least_heat(), parameters::most_heat()] {
+            let fall = Vec::from_iter((0..=WHOLE).rev().map(|left| temperature(heat, left)));
+            assert!(fall.is_sorted_by(|earlier, later| earlier >= later));
+            let coldest = fall.iter().rfind(|&&it| it > 0);
+            assert_eq!((fall[0], coldest), (heat, Some(&parameters::last_heat())));
+            assert_eq!(fall.last(), Some(&0));
+        }
+    }
 
     #[test]
     fn the_heat_rises_with_the_gain_and_falls_after_a_loss_in_either_count() {

@@ -23,7 +23,7 @@ use self::cooling::{Cooling, CoolingOutcome};
 use self::course::Course;
 use self::detour::{DetourBuffers, Terrain};
 use self::ground::Ground;
-use self::part::PartFrame;
+use self::part::{PartFrame, PartSchedule};
 use self::router::{Router, STEP_COST};
 use super::push_list::PushList;
 use crate::engine::board::{Cell, CellGraph, CellMap, Way};
@@ -48,12 +48,10 @@ pub(super) struct Annealer {
     frame: Option<PartFrame>,
     /// The course with which the last whole cooling ended.
     last_course: Option<Course>,
-    /// The ticks for each push of the next whole cooling, and its first temperature unless it is a short one.
+    /// The ticks for each push of the next whole cooling, and its first temperature unless it is an opening one.
     ticks_per_push: u64,
     heat: u64,
-    /// The work that parts get before the next whole cooling, and the first temperature of the next part.
-    part_ticks: u64,
-    part_heat: u64,
+    parts: PartSchedule,
     /// The work in all, and the total at which gains are next handed over.
     pub ticks: u64,
     next_offer: u64,
@@ -107,8 +105,7 @@ impl Annealer {
             last_course: None,
             ticks_per_push: parameters::first_cooling_ticks(),
             heat: parameters::least_heat(),
-            part_ticks: 0,
-            part_heat: parameters::least_heat(),
+            parts: PartSchedule { ticks_left: 0, heat: parameters::least_heat() },
             ticks: 0,
             next_offer: 0,
             offered: Cost::default(),
@@ -126,39 +123,43 @@ impl Annealer {
 
     /// Begins the next cooling. `plan` is the best so far.
     pub fn begin(&mut self, floor: &CellGraph, plan: &PushList, meter: &mut Meter) {
-        let (pushes, layout_after) =
-            (plan.pushes.len(), |at| plan.layout_after(floor, at).boxes(floor));
-        let best = Course::new(&self.terrain.ground, plan, layout_after(pushes));
+        let pushes = plan.pushes.len();
+        let last_layout = plan.layout_after(floor, pushes).boxes(floor);
+        let best = Course::new(&self.terrain.ground, plan, last_layout);
         meter.spend(20 * (pushes + floor.size()) as u64);
-        let cooling = if self.part_ticks > 0 {
-            let frame =
-                PartFrame { whole: best, pushes: part::draw(pushes, &mut self.terrain.random) };
-            let part = frame.part([frame.pushes.start, frame.pushes.end].map(layout_after));
-            let ticks_per_push = self.ticks_per_push / 100 * parameters::part_cooling_percent();
-            let (record, length) = (part.cost, length_for(&part, ticks_per_push));
-            self.part_ticks = self.part_ticks.saturating_sub(length);
-            self.frame = Some(frame);
-            Cooling::new(part, record, &self.terrain, self.metric, self.part_heat, length)
-        } else {
-            self.frame = None;
-            self.whole_cooling(best)
+        let cooling = match self.parts.ticks_left {
+            0 => self.whole_cooling(best),
+            _ => self.part_cooling(best, floor, plan),
         };
         self.offered = cooling.course.cost;
         self.cooling = Some(cooling);
     }
 
+    /// A cooling of a random part of the best course, which is that of the plan.
+    fn part_cooling(&mut self, best: Course, floor: &CellGraph, plan: &PushList) -> Cooling {
+        let pushes = part::draw(best.pushes(), &mut self.terrain.random);
+        let layouts =
+            [pushes.start, pushes.end].map(|at| plan.layout_after(floor, at).boxes(floor));
+        let part = self.frame.insert(PartFrame { whole: best, pushes }).part(layouts);
+        let ticks_per_push = self.ticks_per_push / 100 * parameters::part_cooling_percent();
+        let (record, length) = (part.cost, length_for(&part, ticks_per_push));
+        self.parts.ticks_left = self.parts.ticks_left.saturating_sub(length);
+        Cooling::new(part, record, &self.terrain, self.metric, self.parts.heat, length)
+    }
+
     /// Whether the next cooling is one of the first, which take only the plainest gains.
-    fn is_short(&self) -> bool {
-        self.ticks_per_push < parameters::short_cooling_ticks()
+    fn is_opening(&self) -> bool {
+        self.ticks_per_push < parameters::opening_cooling_ticks()
     }
 
     /// A cooling from where the last whole one ended, or from the best course if that is much better.
     fn whole_cooling(&mut self, best: Course) -> Cooling {
+        self.frame = None;
         let (record, length) = (best.cost, length_for(&best, self.ticks_per_push));
         let first_count = |course: &Course| u64::from(self.metric.rank(course.cost).0);
         let most = first_count(&best) * (100 + parameters::drift_percent()) / 100;
         let course = self.last_course.take().filter(|it| first_count(it) <= most).unwrap_or(best);
-        let (heat, growth) = match self.is_short() {
+        let (heat, growth) = match self.is_opening() {
             true => (parameters::least_heat(), 200),
             false => (self.heat, parameters::cooling_growth_percent()),
         };
@@ -194,12 +195,12 @@ impl Annealer {
         if !cooling.is_over() {
             self.cooling = Some(cooling);
         } else if self.frame.is_some() {
-            self.part_heat = cooling.next_heat();
+            self.parts.heat = cooling.next_heat();
             courses.push(cooling.course);
         } else {
             self.heat = cooling.next_heat();
-            if cooling.outcome() != CoolingOutcome::FarBetter && !self.is_short() {
-                self.part_ticks = cooling.length / 100 * parameters::part_annealing_percent();
+            if cooling.outcome() != CoolingOutcome::FarBetter && !self.is_opening() {
+                self.parts.ticks_left = cooling.length / 100 * parameters::part_annealing_percent();
             }
             courses.push(self.last_course.insert(cooling.course).clone());
         }

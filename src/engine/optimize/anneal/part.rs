@@ -12,6 +12,13 @@ use super::ground::Stride;
 use crate::engine::board::Cell;
 use crate::engine::parameters;
 
+pub(super) struct PartSchedule {
+    /// The work that parts get before the next whole cooling.
+    pub ticks_left: u64,
+    /// The first temperature of the next part.
+    pub heat: u64,
+}
+
 /// The pushes of a part, among so many. Each doubling of the length is about equally likely.
 pub(super) fn draw(pushes: usize, random: &mut Rng) -> Range<usize> {
     let mut between = |low: usize, high: usize| random.u32(low as u32..=high as u32) as usize;

@@ -109,7 +109,7 @@ fn anneal(level: &Level, rules: Rules, metric: Metric, moves: &Moves, coolings: 
     let (targets, memory) = (floor.cells_at(targets), MemoryLimit::new(1 << 28));
     let mut annealer = Annealer::new(&floor, &best.0, &targets, metric, 1, &memory, meter).unwrap();
     for &is_part in coolings {
-        annealer.part_ticks = u64::from(is_part);
+        annealer.parts.ticks_left = u64::from(is_part);
         annealer.begin(&floor, &best.0, meter);
         while annealer.is_cooling() {
             for plan in annealer.advance(&floor, meter).unwrap() {
