@@ -140,6 +140,18 @@ fn flood_grid<const W: usize>(
     }
 }
 
+/// The shifts that move a cell by a row: within its word, and into the next word.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn row_shifts(stride: u32) -> (__m256i, __m256i) {
+    use std::arch::x86_64::_mm256_set1_epi64x;
+
+    // The remainder tells the compiler that the shifts need no check.
+    let stride = i64::from(stride % 64);
+    (_mm256_set1_epi64x(stride), _mm256_set1_epi64x((64 - stride) % 64))
+}
+
 /// The cells of the middle one of three vectors that are a step from a cell in another word.
 /// Each word of `far` is 64 less the stride.
 #[cfg(target_arch = "x86_64")]
@@ -192,9 +204,7 @@ fn flood_avx2<const W: usize>(
         (set[at], open[at], goal[at]) =
             (load_halves(seeds, at), load_halves(free, at), load_halves(wanted, at));
     }
-    // The remainder tells the compiler that the shifts need no check.
-    let stride = i64::from(stride % 64);
-    let (near, far) = (_mm256_set1_epi64x(stride), _mm256_set1_epi64x((64 - stride) % 64));
+    let (near, far) = row_shifts(stride);
     loop {
         let old = set;
         let (mut change, mut missing) = (zero, zero);

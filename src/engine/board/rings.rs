@@ -9,7 +9,7 @@ use super::cells::{Cell, Cells};
 use super::maze::Maze;
 #[cfg(target_arch = "x86_64")]
 use super::{
-    flood::{load_halves, steps_between_words},
+    flood::{load_halves, row_shifts, steps_between_words},
     graph::CellOrder,
     vectors::Vectors,
 };
@@ -57,9 +57,7 @@ pub(super) fn neighbours_avx2(set: [__m256i; 2], at: usize, stride: u32) -> __m2
     };
 
     let (here, zero) = (set[at], _mm256_setzero_si256());
-    // The remainder tells the compiler that the shifts need no check.
-    let stride = i64::from(stride % 64);
-    let (near, far) = (_mm256_set1_epi64x(stride), _mm256_set1_epi64x((64 - stride) % 64));
+    let (near, far) = row_shifts(stride);
     let within = or(
         or(_mm256_slli_epi64::<1>(here), _mm256_srli_epi64::<1>(here)),
         or(raise(here, near), lower(here, near)),
