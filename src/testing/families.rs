@@ -19,6 +19,8 @@ pub(crate) enum Family {
     Symmetric,
     /// A box on its goal bars a short cut, and must be put back by whoever takes it.
     Gate,
+    /// Short corridors join small rooms in a ring. Boxes, goals and the player may be in a corridor.
+    Corridors,
     /// The boxes are tangled in one room, and hard to pack in another.
     TwoRooms,
     /// Four or five boxes on a small floor, which are in each other's way in pairs.
@@ -30,13 +32,14 @@ pub(crate) enum Family {
 type Grid = Vec<Vec<u8>>;
 
 impl Family {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Scattered,
         Self::BlindAlley,
         Self::SymmetricStart,
         Self::SymmetricGoals,
         Self::Symmetric,
         Self::Gate,
+        Self::Corridors,
         Self::TwoRooms,
         Self::Tangles,
         Self::Variant,
@@ -57,6 +60,7 @@ impl Family {
                 }
                 Self::Symmetric => oriented(symmetric(random), random),
                 Self::Gate => oriented(gate(random), random),
+                Self::Corridors => oriented(corridors(random), random),
                 Self::TwoRooms => oriented(two_rooms(random), random),
                 Self::Tangles => oriented(tangles(random), random),
                 Self::Variant => {
@@ -206,6 +210,30 @@ fn gate(random: &mut Random) -> Grid {
         while !put(&mut grid, (6 + random.below(3), 7), b'$') {}
         while !put(&mut grid, (5 + random.below(5), 6 + random.below(3)), b'.') {}
     }
+    grid
+}
+
+/// The boxes start near the middle row, and in one level of five on their goals.
+fn corridors(random: &mut Random) -> Grid {
+    let floors = [
+        ["#        #", "#  ####  #", "#        #", "#  ####  #"],
+        ["#       ##", "#  # #   #", "#        #", "#  ###   #"],
+        ["#        #", "# ### #  #", "#        #", "#   ## # #"],
+    ];
+    let mut grid = swapped(&floors[random.below(3)], random.below(3), random);
+    let cell = |random: &mut Random| (1 + random.below(8), [3, 3, 3, 2, 1][random.below(5)]);
+    let is_circular = random.below(5) == 0;
+    for _ in 0..1 + random.below(2) {
+        if is_circular {
+            let (x, y) = (2 + random.below(6), 3);
+            grid[y][x] = Tile::BoxOnGoal.to_char() as u8;
+            continue;
+        }
+        for piece in [b'$', b'.'] {
+            while !put(&mut grid, cell(random), piece) {}
+        }
+    }
+    while !put(&mut grid, cell(random), b'@') {}
     grid
 }
 

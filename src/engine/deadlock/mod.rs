@@ -12,6 +12,7 @@ mod groups;
 mod log;
 mod rules;
 mod sub_search;
+mod tunnels;
 
 pub(crate) use alleys::Alleys;
 pub(crate) use corral::pi_corral;
@@ -22,3 +23,4 @@ pub(crate) use groups::{GroupBuilder, group_count};
 pub(crate) use log::{PruningCounts, PruningLog};
 pub(crate) use rules::{Preserves, Rule, RuleSet};
 pub(crate) use sub_search::{SubSearch, budget_for_retry, is_fatal, pushes_of_subset};
+pub(crate) use tunnels::Tunnels;

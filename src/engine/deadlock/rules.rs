@@ -20,8 +20,13 @@
 //! Bidirectional A* merges images only under the symmetries that keep the goals as well as the start. Those are
 //! sound with blind alleys both ways, as `search::bidirectional::layouts` argues.
 //!
+//! **The rule for tunnels** drops only paths that are not optimal, whatever follows them. Whichever optimal
+//! solution the other rules keep therefore obeys it, and so does one that goes through a cheaper duplicate.
+//! That argument needs a search that reaches each node of such a solution at its least cost, and that counts walks. Forward
+//! and bidirectional A* use the rule. Backward A* does not, since its symmetries do not keep the goals.
+//!
 //! **Duplicate detection** drops a node if another with the same boxes and region is as cheap,
-//! counting the walk between their player cells where walks count. All three rules read only the
+//! counting the walk between their player cells where walks count. The three rules of the table read only the
 //! boxes and the region, so the node that is kept has every successor of the one that is dropped.
 //!
 //! **Dead ends** that are empty at the start are walled up. No solution needs one, so every rule
@@ -64,6 +69,7 @@ pub(crate) enum Rule {
     CorralSearch,
     PiCorral,
     BlindAlley,
+    Tunnel,
     Symmetry,
     FrozenWalls,
     Penalties,
@@ -74,7 +80,7 @@ pub(crate) enum Rule {
 
 impl Rule {
     /// Where two rules cannot be combined, the earlier one is used.
-    pub const ALL: [Self; 15] = {
+    pub const ALL: [Self; 16] = {
         use Rule::*;
         [
             Freeze,
@@ -86,6 +92,7 @@ impl Rule {
             CorralSearch,
             PiCorral,
             BlindAlley,
+            Tunnel,
             Symmetry,
             FrozenWalls,
             Penalties,
@@ -109,6 +116,7 @@ impl Rule {
             Self::CorralSearch => ("corral search", EveryOptimum),
             Self::PiCorral => ("PI-corral", FewestPushes),
             Self::BlindAlley => ("blind alley", EveryOptimum),
+            Self::Tunnel => ("tunnel", EveryOptimum),
             Self::Symmetry => ("symmetry", EveryOptimum),
             Self::FrozenWalls => ("frozen boxes as walls", EveryOptimum),
             Self::Penalties => ("penalties", EveryOptimum),

@@ -9,7 +9,7 @@ use super::zero_space;
 use crate::engine::board::{Cell, CellMap, Cells, PushSet, State};
 use crate::engine::bound::AreaBound;
 use crate::engine::budget::{Halt, Meter};
-use crate::engine::deadlock::{Preserves, PruningCounts, Rule, RuleSet};
+use crate::engine::deadlock::{Preserves, PruningCounts, Rule, RuleSet, Tunnels};
 use crate::engine::parameters;
 use crate::engine::problem::Problem;
 use crate::engine::trace::Snapshot;
@@ -20,6 +20,7 @@ pub(crate) struct SinglePushes<const W: usize> {
     pruner: Pruner<W>,
     count_walks: bool,
     symmetry: Option<SymmetryReduction<W>>,
+    tunnels: Option<Tunnels<W>>,
     /// The positions to expand before the bound on moves is worth building.
     nodes_until_trips: u64,
     /// A bound on moves if walks count, and otherwise on pushes.
@@ -62,6 +63,8 @@ impl<const W: usize> SinglePushes<W> {
                 .has(Rule::Symmetry)
                 .then(|| SymmetryReduction::new(problem))
                 .flatten(),
+            tunnels: (settings.count_walks && pruner.rules.has(Rule::Tunnel))
+                .then(|| Tunnels::new(problem, problem.origin)),
             nodes_until_trips,
             state: State::default(),
             region: Cells::NONE,
@@ -170,7 +173,14 @@ impl<const W: usize> Expander for SinglePushes<W> {
         if let Some(symmetry) = &mut self.symmetry {
             symmetry.enter(problem, boxes);
         }
-        self.pruner.pushes((boxes, self.region), &mut self.pushes, meter);
+        let is_root = boxes == problem.origin && problem.player == Some(player);
+        let stands = match &self.tunnels {
+            Some(tunnels) if !is_root && tunnels.has_led_to(problem, &self.state) => {
+                Cells::of(player)
+            }
+            _ => self.region,
+        };
+        self.pruner.pushes((boxes, stands), &mut self.pushes, meter);
         meter.spend(3 * maze.flood_ticks());
         for from in self.pushes.boxes {
             let others = boxes.without(from);

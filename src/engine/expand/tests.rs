@@ -22,7 +22,8 @@ fn follow<const W: usize>(problem: &Arc<Problem<W>>, path: &[(State<W>, Cost)], 
         builder.publish(problem);
     }
     // Every live push must be kept, and in its own orientation.
-    let rules = RuleSet::ALL.without(RuleSet::of(&[Rule::BlindAlley, Rule::Symmetry]));
+    let rules =
+        RuleSet::ALL.without(RuleSet::of(&[Rule::BlindAlley, Rule::Tunnel, Rule::Symmetry]));
     let settings = Settings { count_walks: true, rules, is_eager: true, observer: None };
     let mut expander = SinglePushes::new(problem, &settings, meter);
     let key = |state: &State<W>| {

@@ -75,7 +75,7 @@ impl TaskSpec {
             Kind::AStar(_) => RuleSet::default(),
             Kind::Bidirectional => RuleSet::of(&[Rule::Penalties, Rule::AreaTables]),
             Kind::Neighbourhoods => RuleSet::of(&[Rule::Symmetry, Rule::AreaTables]),
-            _ => RuleSet::of(&[Rule::Symmetry, Rule::Penalties, Rule::AreaTables]),
+            _ => RuleSet::of(&[Rule::Symmetry, Rule::Penalties, Rule::AreaTables, Rule::Tunnel]),
         };
         // Large neighbourhood search leaves the walks to the optimizer.
         let count_walks = *metric != Metric::Pushes && *kind != Kind::Neighbourhoods;

@@ -1,6 +1,6 @@
 //! The distances to the end of one abstraction, found by a search backwards.
 //!
-//! It takes a layout at a time, nearest first, and follows all the walks in it at once. A layout is
+//! It takes a few layouts at a time, nearest first, and follows all the walks in each at once. A layout is
 //! taken again whenever a push lowers one of its distances, so they are exact when none is left.
 
 use super::abstraction::{Abstraction, BoxCounts, ConcreteGame, MOST_PLACES, Places, members};
@@ -12,6 +12,8 @@ use crate::engine::store::{Arena, BucketQueue, KeyId, KeyStore, hash_key, prefet
 const DEAD: u16 = u16::MAX;
 /// Greater distances are stored as this.
 const FARTHEST: u16 = DEAD / 2;
+/// So many layouts are taken together, so that their cache misses overlap.
+const BATCH_LAYOUTS: usize = 32;
 
 pub(super) struct AreaTable {
     pub abstraction: Abstraction,
@@ -22,7 +24,7 @@ pub(super) struct AreaTable {
     lowered: Arena<Places>,
     /// The layouts that have such places.
     open: BucketQueue,
-    /// The states that are one push before those of the present layout, with their hashes and distances.
+    /// The states that are one push before those of the present batch, with their hashes and distances.
     earlier: Vec<(BoxCounts, u64, usize, u16)>,
 }
 
@@ -86,11 +88,29 @@ impl AreaTable {
     /// Searches until the meter has counted so many ticks. `true` if the table is complete.
     pub fn advance(&mut self, until: u64, meter: &mut Meter) -> Result<bool, Halt> {
         while meter.ticks < until {
-            let Some(layout) = self.open.pop() else { return Ok(true) };
-            let lowered = self.follow_walks(layout);
-            self.undo_pushes(layout, lowered)?;
-            meter
-                .spend(150 + 25 * u64::from(lowered.count_ones()) + 60 * self.earlier.len() as u64);
+            let (mut batch, mut count) = ([0; BATCH_LAYOUTS], 0);
+            while count < BATCH_LAYOUTS
+                && let Some(layout) = self.open.pop()
+            {
+                (batch[count], count) = (layout, count + 1);
+            }
+            if count == 0 {
+                return Ok(true);
+            }
+            for &layout in &batch[..count] {
+                prefetch(&self.layouts.key(layout)[0]);
+                prefetch(&self.lowered[layout as usize]);
+                prefetch(&self.distances[self.index(layout, 0)]);
+                prefetch(&self.distances[self.index(layout + 1, 0) - 1]);
+            }
+            self.earlier.clear();
+            for &layout in &batch[..count] {
+                let lowered = self.follow_walks(layout);
+                self.undo_pushes(layout, lowered);
+                meter.spend(100 + 17 * u64::from(lowered.count_ones()));
+            }
+            self.reach_earlier_states()?;
+            meter.spend(40 * self.earlier.len() as u64);
         }
         Ok(false)
     }
@@ -117,24 +137,32 @@ impl AreaTable {
         lowered
     }
 
+    /// Lists the states from which a push leads to a layout, with the player on one of the `ends`.
     #[inline]
-    fn undo_pushes(&mut self, layout: KeyId, ends: Places) -> Result<(), Halt> {
+    fn undo_pushes(&mut self, layout: KeyId, ends: Places) {
         let counts = self.layouts.key(layout)[0];
-        self.earlier.clear();
         for end in members(ends) {
             let distance = self.distances[self.index(layout, end)];
             for push in &self.abstraction.places[end].pushes {
                 if let Some(before) = self.abstraction.undo(push, counts) {
                     let (hash, distance) = (hash_key(&[before]), distance + u16::from(push.cost));
-                    self.layouts.prefetch(hash);
                     self.earlier.push((before, hash, push.origin, distance.min(FARTHEST)));
                 }
             }
         }
+    }
+
+    /// Lowers the distances of the listed states. Each pass over the list loads what the next one reads.
+    #[inline]
+    fn reach_earlier_states(&mut self) -> Result<(), Halt> {
+        for &(_, hash, ..) in &self.earlier {
+            self.layouts.prefetch(hash);
+        }
         for &(_, hash, place, _) in &self.earlier {
-            self.layouts
-                .guess(hash)
-                .inspect(|&it| prefetch(&self.distances[self.index(it, place)]));
+            if let Some(layout) = self.layouts.guess(hash) {
+                prefetch(&self.distances[self.index(layout, place)]);
+                prefetch(&self.lowered[layout as usize]);
+            }
         }
         for at in 0..self.earlier.len() {
             let (before, hash, place, distance) = self.earlier[at];

@@ -10,8 +10,8 @@ use crate::engine::budget::{Halt, Meter};
 use crate::engine::deadlock::Rule;
 use crate::game::level::Direction;
 
-/// Children are stored once so many wait, so that their cache misses overlap with other work.
-const WAITING_CHILDREN: usize = 48;
+/// Children are stored once so many wait, so that their cache misses overlap.
+const WAITING_CHILDREN: usize = 128;
 /// With the dead sets of so many boxes, the tests for freezes and dead groups find too little more to pay.
 const AMPLE_SET_SIZE: u8 = 3;
 
@@ -89,9 +89,10 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
     pub(super) fn expand(
         &mut self,
         layout: Cells<K>,
+        tag: Tag,
+        g: PathCost,
         state: &State<W>,
         region: Cells<W>,
-        g: PathCost,
         meter: &mut Meter,
     ) {
         let ((step_cost, push_cost), cut_off) = (self.edge_costs(), self.cut_off());
@@ -108,7 +109,8 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             let layer = base
                 + self.layers_per_unit * (edge_cost >> 16) as i32
                 + i32::from(effect.potential_change);
-            if i64::from(layer) >= cut_off {
+            let is_barred = (tag.bars_walk() | effect.bars_walk) & (effect.stand != state.player);
+            if is_barred | (i64::from(layer) >= cut_off) {
                 continue;
             }
             let boxes = state.boxes.without(from).with(effect.to);
@@ -125,7 +127,6 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 None => (layout ^ effect.flips, 1),
             };
             let hash = hash(layout);
-            self.table.prefetch(hash);
             // A layout that is its own image gets each image of the player, to meet any node there.
             while symmetries != 0 {
                 let tag = side.tags[push][symmetries.trailing_zeros() as usize];
@@ -143,6 +144,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
     #[inline(always)]
     pub(super) fn store_children(&mut self) -> Result<(), Halt> {
         let (Children { waiting, count, .. }, mut kept) = (&mut self.children, 0);
+        self.table.prefetch(waiting[..*count].iter().map(|child| child.hash));
         for at in 0..std::mem::take(count) {
             let child = waiting[at];
             waiting[kept] = child;

@@ -6,6 +6,8 @@
 //! image of the player's start: that changes no optimum, if the player may end anywhere. Under a symmetric
 //! potential the search of that game is symmetric too, so the nodes at a layout's lowest image stand for all.
 
+use std::hint::select_unpredictable;
+
 use crate::engine::board::{Cell, CellMap, Cells, State, symmetry_group};
 use crate::engine::problem::Problem;
 
@@ -56,28 +58,42 @@ impl<const K: usize> Layouts<K> {
         boxes.into_iter().fold(Cells::NONE, |layout, cell| layout | self.lone_boxes[cell][0])
     }
 
-    /// Their layout under each symmetry.
+    /// The layout of some boxes under each symmetry. This and the next two functions use plain loops, since
+    /// closures would be left outside the search's copy for AVX2.
     #[inline(always)]
     pub fn images(&self, boxes: impl IntoIterator<Item = Cell>) -> [Cells<K>; MOST_SYMMETRIES] {
-        boxes.into_iter().fold(Default::default(), |images, cell| self.flipped(images, cell))
+        let mut images = [Cells::NONE; MOST_SYMMETRIES];
+        for cell in boxes {
+            images = self.flipped(images, cell);
+        }
+        images
     }
 
     /// The images once a box is put on a cell, or taken from it.
     #[inline(always)]
     pub fn flipped(
         &self,
-        images: [Cells<K>; MOST_SYMMETRIES],
+        mut images: [Cells<K>; MOST_SYMMETRIES],
         cell: Cell,
     ) -> [Cells<K>; MOST_SYMMETRIES] {
         let lone_box = &self.lone_boxes[cell];
-        std::array::from_fn(|at| images[at] ^ lone_box[at])
+        for at in 0..MOST_SYMMETRIES {
+            images[at] ^= lone_box[at];
+        }
+        images
     }
 
     /// The image that is stored, and a bit for each symmetry that gives it.
     #[inline(always)]
     pub fn lowest(&self, images: &[Cells<K>; MOST_SYMMETRIES]) -> (Cells<K>, u8) {
-        let images = &images[..self.symmetries.len()];
-        let lowest = Cells(images.iter().map(|image| image.0).min().unwrap_or([0; K]));
-        (lowest, images.iter().rev().fold(0, |bits, &image| bits << 1 | u8::from(image == lowest)))
+        let number =
+            |image: Cells<K>| image.0.iter().fold(0, |sum, &word| sum << 64 | u128::from(word));
+        let (mut lowest, mut bits) = (images[0], 1);
+        for (at, &image) in images[..self.symmetries.len()].iter().enumerate().skip(1) {
+            let is_lower = number(image) < number(lowest);
+            bits = select_unpredictable(is_lower, 1 << at, bits | u8::from(image == lowest) << at);
+            lowest = select_unpredictable(is_lower, image, lowest);
+        }
+        (lowest, bits)
     }
 }

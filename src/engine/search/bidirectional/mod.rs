@@ -12,7 +12,7 @@
 //! By the same token, a new node need not be kept if its layer and the other side's lowest open
 //! one already rule out a better solution.
 //!
-//! That needs both sides to keep the same optimal solution. They do under the rule for blind alleys, and
+//! That needs both sides to keep the same optimal solution. They do under the rules for blind alleys and tunnels, and
 //! under the symmetries that keep both ends of the game (see [`layouts`]), but not under PI-corrals, which
 //! prune nothing here. It holds on every tiling, for a level that has no spare goals and is not circular.
 
@@ -40,7 +40,7 @@ use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
 use super::task::{Flow, Standing, Statistics, Task};
 use crate::engine::board::{Cell, Cells, Maze, Push, State, WalkLengths, Way};
 use crate::engine::budget::{Halt, Meter};
-use crate::engine::deadlock::{Preserves, Rule, RuleSet};
+use crate::engine::deadlock::{Preserves, Rule, RuleSet, Tunnels};
 use crate::engine::expand::Settings;
 use crate::engine::parameters;
 use crate::engine::problem::Problem;
@@ -143,7 +143,11 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         // The symmetries that a pruner knows keep only one end of the game.
         let rules = settings.rules.without(RuleSet::of(&[Rule::Symmetry]));
         let settings = Settings { count_walks: true, rules, ..settings.clone() };
-        let mut side = |problem| Side::new(problem, &potential, &layouts, &settings, &mut table);
+        let tunnels = (metric != Metric::Pushes && rules.has(Rule::Tunnel))
+            .then(|| Tunnels::new(problems[0], problems[0].origin));
+        let mut side = |problem| {
+            Side::new(problem, &potential, &layouts, &settings, tunnels.as_ref(), &mut table)
+        };
         let sides = [side(problems[0])?, side(problems[1])?];
         if sides.iter().any(|side| side.pruner.preserves() < Preserves::EveryOptimum) {
             return Ok(None);
@@ -274,7 +278,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 estimate: self.bound().0.saturating_sub(g >> 16),
             });
         }
-        self.expand(layout, &state, region, g, meter);
+        self.expand(layout, tag, g, &state, region, meter);
         meter.nodes += 1;
         Ok(())
     }
@@ -291,14 +295,15 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             while !self.children.are_enough()
                 && self.upper_bound == upper_bound
                 && meter.is_running()
-                && let Some(node) =
-                    self.sides[self.turn].open.pop(|soon| self.table.prefetch(hash(soon.layout)))
+                && let Some(node) = self.sides[self.turn]
+                    .open
+                    .pop(|next| self.table.prefetch(next.iter().map(|it| hash(it.layout))))
             {
                 self.close_node(node, meter, incumbent)?;
             }
             self.store_children()?;
             self.set_schedule.wait(meter.ticks - ticks);
-            if !self.sides[self.turn].open.next_row(|soon| self.table.prefetch(hash(soon.layout))) {
+            if !self.sides[self.turn].open.next_row() {
                 self.sides[self.turn].open.next_layer()?;
                 // The side with fewer open nodes goes on. Pulls run fewer tests, so they count for less.
                 let [forward, backward] = self.sides.each_ref().map(|side| side.open.len);

@@ -9,8 +9,8 @@ use crate::engine::board::Cells;
 use crate::engine::budget::{Halt, MemoryLimit};
 use crate::engine::store::Arena;
 
-/// A node is announced so many nodes before its turn, which hides its cache miss.
-const LOOKAHEAD: usize = 8;
+/// Nodes are announced so many at a time, so that their cache misses overlap.
+const ANNOUNCED_NODES: usize = 48;
 
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
@@ -28,6 +28,8 @@ pub(super) struct OpenList<const K: usize> {
     /// The current layer's nodes by their pushes, of which those below `row` are done.
     rows: Vec<Arena<OpenNode<K>>>,
     row: usize,
+    /// How many nodes at the end of that row have been announced.
+    announced: usize,
     /// The layers above it.
     later: VecDeque<Arena<OpenNode<K>>>,
     pub len: usize,
@@ -37,7 +39,7 @@ pub(super) struct OpenList<const K: usize> {
 impl<const K: usize> OpenList<K> {
     pub fn new(layer: i32, memory: &MemoryLimit) -> Self {
         let (rows, later) = Default::default();
-        Self { layer, rows, row: 0, later, len: 0, memory: memory.clone() }
+        Self { layer, rows, row: 0, announced: 0, later, len: 0, memory: memory.clone() }
     }
 
     pub fn bytes(&self) -> usize {
@@ -66,12 +68,16 @@ impl<const K: usize> OpenList<K> {
         self.rows[row].push(node).map(drop)
     }
 
-    /// The next node of the current row. `announce` is shown one that follows.
-    #[inline]
-    pub fn pop(&mut self, announce: impl Fn(&OpenNode<K>)) -> Option<OpenNode<K>> {
+    /// The next node of the current row. `announce` is shown the nodes in batches, before their turn.
+    #[inline(always)]
+    pub fn pop(&mut self, announce: impl Fn(&[OpenNode<K>])) -> Option<OpenNode<K>> {
         let row = self.rows.get_mut(self.row)?;
         let last = *row.last()?;
-        row.iter().nth_back(LOOKAHEAD).into_iter().for_each(announce);
+        if self.announced == 0 {
+            self.announced = row.len().min(ANNOUNCED_NODES);
+            announce(&row[row.len() - self.announced..]);
+        }
+        self.announced -= 1;
         row.truncate(row.len() - 1);
         self.len -= 1;
         Some(last)
@@ -79,10 +85,9 @@ impl<const K: usize> OpenList<K> {
 
     /// Goes on to the next row that has nodes. `false` if the layer has none.
     #[inline]
-    pub fn next_row(&mut self, announce: impl Fn(&OpenNode<K>)) -> bool {
+    pub fn next_row(&mut self) -> bool {
         while let Some(row) = self.rows.get_mut(self.row) {
             if !row.is_empty() {
-                row.iter().rev().take(LOOKAHEAD).for_each(announce);
                 return true;
             }
             if row.bytes() > 1 << 12 {

@@ -203,10 +203,10 @@ impl<const W: usize, const K: usize> SetSearch<W, K> {
             },
         );
         meter.spend(40 + 25 * self.children.len() as u64);
-        (0..self.children.len()).try_for_each(
-            #[inline(always)]
-            |at| self.visit(side, self.children[at], meter),
-        )
+        for at in 0..self.children.len() {
+            self.visit(side, self.children[at], meter)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use super::potential::Potential;
 use super::table::{NodeTable, Tag, hash};
 use crate::engine::board::{Cell, CellMap, Cells, Push, PushSet, State, Way};
 use crate::engine::budget::{Halt, Meter};
+use crate::engine::deadlock::Tunnels;
 use crate::engine::expand::{Pruner, Settings};
 use crate::engine::parameters;
 use crate::engine::problem::Problem;
@@ -25,6 +26,8 @@ pub(super) struct PushEffect<const K: usize> {
     pub end: Cell,
     /// The change in the box's term of the potential, plus the player's term afterwards.
     pub potential_change: i16,
+    /// Whether no walk may come before this step, which is so if it is the pull that undoes a tunnel push.
+    pub bars_walk: bool,
 }
 
 pub(super) struct Side<const W: usize, const K: usize> {
@@ -55,6 +58,7 @@ impl<const W: usize, const K: usize> Side<W, K> {
         potential: &Potential<'_, W>,
         layouts: &Layouts<K>,
         settings: &Settings,
+        tunnels: Option<&Tunnels<W>>,
         table: &mut NodeTable<K>,
     ) -> Result<Self, Halt> {
         let maze = &*problem.maze;
@@ -71,6 +75,16 @@ impl<const W: usize, const K: usize> Side<W, K> {
             problem.live_pushes[push.direction].contains(push.from) && terms(push).is_some()
         };
         let live_pushes = PushSet::filtered(maze, problem.way, problem.live, &is_useful);
+        let is_tunnel_push = |push| tunnels.is_some_and(|it| it.contains(push));
+        let bars_walk = |push: Push| problem.way == Way::Pull && is_tunnel_push(push.reversed());
+        // Backwards, a box could never move again if it were left where all its pulls bar a walk.
+        let must_go_on = |push: Push| match problem.way {
+            Way::Push => is_tunnel_push(push),
+            Way::Pull => {
+                !problem.targets.contains(push.to)
+                    && live_pushes.of_box(maze, Way::Pull, push.to).all(bars_walk)
+            }
+        };
         let mut effects = vec![PushEffect::default(); maze.directions.len() * maze.size()];
         let mut tags = vec![[Tag::default(); MOST_SYMMETRIES]; effects.len()];
         for push @ Push { direction, from, to, stand, end } in live_pushes.iter(maze, problem.way) {
@@ -78,11 +92,21 @@ impl<const W: usize, const K: usize> Side<W, K> {
             let potential_change = narrowed(sign * (after - before) + i32::from(heights[end]))?;
             let (flips, arrival) = (layouts.of([from, to]), layouts.of([to]));
             let number = from.index() * maze.directions.len() + direction as usize;
-            effects[number] = PushEffect { flips, arrival, to, stand, end, potential_change };
-            tags[number][0] = Tag::new(problem.way, end, Some(direction));
+            effects[number] = PushEffect {
+                flips,
+                arrival,
+                to,
+                stand,
+                end,
+                potential_change,
+                bars_walk: bars_walk(push),
+            };
+            let new_tag =
+                |end, step| Tag::new(problem.way, end, step).barring_walk(must_go_on(push));
+            tags[number][0] = new_tag(end, Some(direction));
             for (tag, map) in tags[number].iter_mut().zip(&layouts.symmetries).skip(1) {
                 let image = maze.pushes_from(problem.way, map[from]).find(|it| it.to == map[to]);
-                *tag = Tag::new(problem.way, map[end], image.map(|it| it.direction));
+                *tag = new_tag(map[end], image.map(|it| it.direction));
             }
         }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::engine::budget::{MemoryLimit, Meter, Stop};
-use crate::engine::deadlock::RuleSet;
+use crate::engine::deadlock::{Rule, RuleSet};
 use crate::engine::expand::Settings;
 use crate::engine::search::relaxed::Shard;
 use crate::engine::search::{Flow, Incumbent, Priority};
@@ -191,10 +191,7 @@ impl Trial {
     fn shrink(mut self, mut level: Level) -> String {
         loop {
             let fewer = |rule| Self { rules: self.rules.filter(|other| other != rule), ..self };
-            let mut trials = crate::engine::deadlock::Rule::ALL
-                .into_iter()
-                .filter(|&rule| self.rules.has(rule))
-                .map(fewer);
+            let mut trials = Rule::ALL.into_iter().filter(|&rule| self.rules.has(rule)).map(fewer);
             let walled = |at| {
                 let mut board = level.board().clone();
                 matches!(board.set(at, Tile::Wall)?, Tile::Floor | Tile::BoxOnGoal)
@@ -293,7 +290,7 @@ fn on_symmetric_starts() {
 
 #[test]
 fn on_symmetric_goals() {
-    assert_all_took_part(&check_members(4, &[Family::SymmetricGoals], 400));
+    assert_all_took_part(&check_members(4, &[Family::SymmetricGoals], 700));
 }
 
 #[test]
@@ -321,6 +318,26 @@ fn on_gates() {
     assert_all_took_part(&check_members(5, &[Family::Gate], 300));
 }
 
+/// The rule for tunnels serves only the searches that count walks, so those get all the runs.
+#[test]
+fn searches_that_count_walks_are_exact_with_tunnels() {
+    let (mut random, mut solvable) = (Random::new(13), 0);
+    for _ in 0..300 {
+        let level = Family::Corridors.draw(&mut random);
+        let metric = [Metric::PushesMoves, Metric::MovesPushes, Metric::Moves][random.below(3)];
+        let optimum = brute_force(&level, Rules::Push, metric);
+        for kind in [Kind::Bidirectional, Kind::AStar(Heading::Forward)] {
+            let drawn = Trial::draw(&mut random, (kind, metric), metric, Rules::Push);
+            let trial = Trial { rules: drawn.rules.with(Rule::Tunnel), ..drawn };
+            let has_reached = trial.check(&level, optimum);
+            solvable += usize::from(
+                has_reached.unwrap_or_else(|_| panic!("{}", trial.shrink(level.clone()))),
+            );
+        }
+    }
+    assert!(solvable >= 150, "{solvable}");
+}
+
 #[test]
 fn on_two_rooms() {
     let reached = check_members(8, &[Family::TwoRooms], 200);
@@ -329,7 +346,7 @@ fn on_two_rooms() {
 
 #[test]
 fn on_tangles() {
-    let reached = check_members(12, &[Family::Tangles], 150);
+    let reached = check_members(12, &[Family::Tangles], 400);
     assert!(reached["Relaxed(Forward)"] >= 2, "{reached:?}");
 }
 
