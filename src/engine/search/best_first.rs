@@ -357,9 +357,10 @@ impl Task for BestFirst {
 
     fn standing(&self, incumbent: &Incumbent) -> Standing {
         let is_proof = self.preserves > Preserves::Nothing && self.order == Priority::AStar;
-        match self.bound_at(self.frontier) < incumbent.bound() {
+        let bound = self.bound_at(self.frontier);
+        match bound < incumbent.bound() {
             _ if !is_proof => Standing::Steady,
-            true => Standing::Overtaken,
+            true => Standing::Overtaken(bound),
             false => Standing::Leading,
         }
     }

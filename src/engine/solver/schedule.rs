@@ -9,7 +9,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::options::Options;
 use super::outcome::StopReason;
-use super::shares::{Member, Outlook, Pace, Phase, Stall};
+use super::shares::{Member, Outlook, Pace, Phase, Race, Stall};
 use crate::engine::budget::{Halt, Meter, Stop};
 use crate::engine::clock::Instant;
 use crate::engine::parameters;
@@ -54,6 +54,7 @@ pub(super) struct RunQueue {
     stall: Stall,
     has_stalled: bool,
     outlook: Outlook,
+    race: Race,
     /// The name of the proof that last raised the bound.
     leader: &'static str,
     /// Whether only ties beyond the metric are left to break.
@@ -305,16 +306,18 @@ impl Schedule {
             queue.has_panicked = true;
             resume_unwind(panic)
         });
-        let RunQueue { slots, outlook, ticks, leader, .. } = &mut **queue;
+        let RunQueue { slots, outlook, race, ticks, leader, .. } = &mut **queue;
         let slot = &mut slots[at];
         (slot.ticks, slot.statistics) = (slot.ticks + meter.ticks, task.statistics());
         let standing = task.standing(incumbent);
         // On several threads, another member may have raised the bound meanwhile.
         if incumbent.bound() > bound && standing.is_leading() {
             *leader = name;
+            race.record(slot.ticks, incumbent.bound());
         }
         let share = slot.share.max(if *leader == name { outlook.leading_share } else { 0 });
-        let own = pace.slowdown(standing, slot.ticks, slot.statistics.stored, *ticks, outlook);
+        let own =
+            pace.slowdown(standing, slot.ticks, slot.statistics.stored, *ticks, outlook, race);
         let slowdown = if phase == Phase::Prove { own.max(outlook.proof_slowdown()) } else { own };
         slot.clock += meter.ticks.max(1) * slowdown * 10 / share;
         let what = match flow {

@@ -360,7 +360,8 @@ impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
     }
 
     fn standing(&self, incumbent: &Incumbent) -> Standing {
-        if self.bound().0 < incumbent.bound().0 { Standing::Overtaken } else { Standing::Leading }
+        let bound = self.bound();
+        if bound.0 < incumbent.bound().0 { Standing::Overtaken(bound) } else { Standing::Leading }
     }
 
     fn statistics(&self) -> Statistics {

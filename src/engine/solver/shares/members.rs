@@ -80,12 +80,12 @@ pub(crate) const MEMBERS: &[Row] = {
     use Phase::{Diversify, Improve, Prove, Seek, Support, TieBreak};
     &[
         // On a small board nothing proves faster.
-        row("bidirectional A*", Bidirectional, Prove, |_| 240, |it| it.has_bidirectional().then_some(0)),
+        row("bidirectional A*", Bidirectional, Prove, |_| SMALL_BOARD_SHARE, |it| it.has_bidirectional().then_some(0)),
         // Many levels are far easier from one end than from the other. In the default metric, pushes
         // alone are much cheaper to prove, and their answer bounds the search for moves.
-        row("A*", AStar(Forward), Prove, |it| it.a_star_share(120), |it| it.late_move_proof().or(it.first_proof())),
+        row("A*", AStar(Forward), Prove, |it| it.a_star_share(), |it| it.late_move_proof().or(it.first_proof())),
         row("A* on the tie-break", AStar(Forward), TieBreak, |_| 80, |it| it.first_proof()),
-        row("backward A*", AStar(Backward), Prove, |it| it.a_star_share(60), |it| it.late_move_proof().or(it.later_proof())),
+        row("backward A*", AStar(Backward), Prove, |it| it.a_star_share(), |it| it.late_move_proof().or(it.later_proof())),
         row("backward A* on the tie-break", AStar(Backward), TieBreak, |_| 80, |it| it.later_proof()),
         // These give the best bounds on full-size levels, and the solutions that meet them.
         row("the relaxed proof", Relaxed(Forward), Prove, |_| 60, |it| it.push_proof()),
@@ -129,6 +129,9 @@ pub(crate) const MEMBERS: &[Row] = {
     ]
 };
 
+/// The share of bidirectional A*, and of each A* that races it for a proof of moves.
+const SMALL_BOARD_SHARE: u64 = 240;
+
 /// The threads that are left to the proofs before large neighbourhood search runs more than once.
 const PROOF_THREADS: usize = 6;
 
@@ -170,10 +173,10 @@ impl Situation<'_> {
     }
 
     /// On a board of middling size the area tables of A* soon cover whole rooms, which shortens some
-    /// long proofs greatly. Of the proofs of moves, forward A* finishes far more than backward A* does.
-    fn a_star_share(&self, for_moves: u64) -> u64 {
+    /// long proofs greatly.
+    fn a_star_share(&self) -> u64 {
         match self.late_move_proof() {
-            Some(_) => for_moves,
+            Some(_) => SMALL_BOARD_SHARE,
             None if self.has_layout_bits(28..=45) => 50,
             None => 10,
         }
@@ -419,8 +422,14 @@ impl Chosen {
             _ => (vec![lazy(None)], share),
         };
         let pace = match kind {
+            // Bidirectional A* finishes most of these proofs, and backward A* the fewest.
             Kind::Bidirectional | Kind::AStar(_) if situation.late_move_proof().is_some() => {
-                Pace::MoveProof
+                let trial_slowdown = match kind {
+                    Kind::Bidirectional => 1,
+                    Kind::AStar(Forward) => 2,
+                    _ => 4,
+                };
+                Pace::MoveProof { trial_slowdown }
             }
             Kind::Bidirectional => Pace::Proof { spared_nodes: 0 },
             Kind::AStar(_) | Kind::Plain(_) => {

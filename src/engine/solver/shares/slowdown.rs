@@ -1,6 +1,7 @@
 //! By how much a member's share is divided for the time being.
 
 use super::outlook::Outlook;
+use super::race::Race;
 use crate::engine::parameters;
 use crate::engine::search::{Gains, Standing};
 
@@ -13,9 +14,11 @@ pub(crate) enum Pace {
     Proof {
         spared_nodes: u64,
     },
-    /// Of the proofs of moves on a small board, the one with the highest bound nearly always finishes
-    /// first. So the others get far less, after a short trial.
-    MoveProof,
+    /// Of the proofs of moves on a small board, the one with the highest bound at equal work nearly always
+    /// finishes first. So the others get far less, after a short trial with the slowdown that is given.
+    MoveProof {
+        trial_slowdown: u64,
+    },
     /// A strategy on a board that the greedy searches can exhaust gets less after a trial.
     OnTrial,
     /// `has_proofs` says whether there are other members to leave the work to.
@@ -41,18 +44,23 @@ impl Pace {
         stored: u64,
         run_ticks: u64,
         outlook: &Outlook,
+        race: &Race,
     ) -> u64 {
         let factor = |applies: bool, slowdown: u64| if applies { slowdown } else { 1 };
         // While no proof is in sight, a search for gains is slowed down by no more than `limit`.
         let while_far = |limit: u64| limit.saturating_mul(outlook.nearness());
         match (self, standing) {
-            (Self::Proof { spared_nodes }, Standing::Overtaken) => {
+            (Self::Proof { spared_nodes }, Standing::Overtaken(_)) => {
                 factor(stored > spared_nodes, parameters::overtaken_slowdown())
             }
-            (Self::MoveProof, Standing::Overtaken) => factor(
-                ticks > parameters::move_proof_trial_ticks(),
-                parameters::overtaken_move_proof_slowdown(),
-            ),
+            (Self::MoveProof { trial_slowdown }, _)
+                if ticks <= parameters::move_proof_trial_ticks() =>
+            {
+                trial_slowdown
+            }
+            (Self::MoveProof { .. }, Standing::Overtaken(bound)) => {
+                factor(race.is_behind(ticks, bound), parameters::overtaken_move_proof_slowdown())
+            }
             (_, Standing::Relaxed { ticks, is_overtaken, is_first_over }) => {
                 let is_on_trial = is_overtaken || ticks < parameters::relaxed_trial_ticks();
                 // If its first search is over too, the proof from the other end has mostly got there first.
@@ -89,6 +97,21 @@ impl Pace {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_proof_of_moves_is_slowed_down_only_if_it_is_behind_at_equal_work() {
+        let (mut race, ticks) = (Race::default(), 2 * parameters::move_proof_trial_ticks());
+        race.record(ticks, (100, 0));
+        race.record(10 * ticks, (150, 0));
+        let slowdown = |ticks, moves| {
+            let (pace, standing) =
+                (Pace::MoveProof { trial_slowdown: 2 }, Standing::Overtaken((moves, 0)));
+            pace.slowdown(standing, ticks, 0, 20 * ticks, &Outlook::default(), &race)
+        };
+        let most = parameters::overtaken_move_proof_slowdown();
+        assert_eq!([slowdown(ticks, 99), slowdown(ticks, 120)], [most, 1]);
+        assert_eq!([slowdown(10 * ticks, 120), slowdown(ticks / 2, 0)], [most, 2]);
+    }
 
     #[test]
     fn a_search_is_slowed_down_only_while_it_works_in_vain() {
