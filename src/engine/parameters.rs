@@ -75,7 +75,12 @@ parameters! {
     single_push_test_floods = 3;
     /// The floods for those tests in bidirectional A*, which has no assignment to prune with.
     bidirectional_test_floods = 200;
-    /// The floods for those tests at a node of macro moves, which costs hundreds of floods itself.
+    /// What bidirectional A* saves by finding a dead position, in floods. Its costly tests run only while they
+    /// earn their work, since the dead sets leave them little to find on many levels.
+    bidirectional_reward_floods = 100;
+    /// The ticks that each position adds to those earnings, so that the tests are tried again now and then.
+    bidirectional_test_allowance = 10;
+    /// The floods for the optional tests at a node of macro moves, which costs hundreds of floods itself.
     macro_test_floods = 100;
     /// Bidirectional A* looks for dead sets of one box more once it has done so many times the work
     /// that those should take.

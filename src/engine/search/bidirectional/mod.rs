@@ -21,6 +21,7 @@ mod dead_sets;
 mod layouts;
 mod open_list;
 mod potential;
+mod recent_work;
 mod retrace;
 mod set_search;
 mod side;
@@ -32,6 +33,7 @@ use children::Children;
 use layouts::Layouts;
 use open_list::OpenNode;
 use potential::Potential;
+use recent_work::RecentWork;
 use set_search::SetSchedule;
 use side::Side;
 use table::{NodeAddress, NodeTable, PathCost, Tag, hash};
@@ -106,6 +108,7 @@ struct Bidirectional<const W: usize, const K: usize> {
     sides: [Side<W, K>; 2],
     /// The side whose layer is being worked through.
     turn: usize,
+    recent_work: [RecentWork; 2],
     table: NodeTable<K>,
     /// With more nodes than this, the slower deadlock tests are run too.
     thorough_from: u64,
@@ -152,6 +155,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         if sides.iter().any(|side| side.pruner.preserves() < Preserves::EveryOptimum) {
             return Ok(None);
         }
+        let layers_per_unit = 2 * symmetries.len() as i32;
         Ok(Some(Box::new(Self {
             set_schedule: SetSchedule::new(&sides[0], settings.is_eager),
             sides,
@@ -161,8 +165,9 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 parameters::bidirectional_thorough_nodes()
             },
             turn: 0,
+            recent_work: [layers_per_unit; 2].map(RecentWork::new),
             table,
-            layers_per_unit: 2 * symmetries.len() as i32,
+            layers_per_unit,
             layouts,
             metric,
             upper_bound: NO_SOLUTION,
@@ -303,11 +308,12 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
             }
             self.store_children()?;
             self.set_schedule.wait(meter.ticks - ticks);
+            self.recent_work[self.turn].add(meter.ticks - ticks);
             if !self.sides[self.turn].open.next_row() {
                 self.sides[self.turn].open.next_layer()?;
-                // The side with fewer open nodes goes on. Pulls run fewer tests, so they count for less.
-                let [forward, backward] = self.sides.each_ref().map(|side| side.open.len);
-                self.turn = usize::from(2 * backward < 3 * forward);
+                self.recent_work[self.turn].begin_layer(self.sides[self.turn].open.layer);
+                let [forward, backward] = self.recent_work.each_ref().map(RecentWork::ticks);
+                self.turn = usize::from(backward < forward);
             }
         }
         Ok(())

@@ -41,6 +41,8 @@ pub(super) struct Side<const W: usize, const K: usize> {
     /// The tag of the node that a push leads to, under each symmetry.
     pub tags: Vec<[Tag; MOST_SYMMETRIES]>,
     directions: usize,
+    /// The ticks that the costly tests may still spend.
+    test_credit: i64,
     /// The player's term of the potential. Both terms have the sign that suits this direction.
     pub heights: CellMap<i16>,
 }
@@ -131,6 +133,7 @@ impl<const W: usize, const K: usize> Side<W, K> {
             pruner: Pruner::new(problem, settings),
             dead_sets: DeadSets::new(effects.len(), &problem.memory),
             directions: maze.directions.len(),
+            test_credit: if settings.is_eager { i64::MAX / 2 } else { 0 },
             open,
             live_pushes,
             effects,
@@ -139,7 +142,7 @@ impl<const W: usize, const K: usize> Side<W, K> {
         })
     }
 
-    /// Runs the cheapest of the costly tests, or all but the assignment.
+    /// Runs the cheapest of the costly tests, or all but the assignment for as long as those pay.
     #[inline]
     pub fn is_dead(
         &mut self,
@@ -151,14 +154,22 @@ impl<const W: usize, const K: usize> Side<W, K> {
         if !is_thorough {
             return self.pruner.has_frozen_corral(state, region, meter);
         }
+        self.test_credit += parameters::bidirectional_test_allowance() as i64;
+        if self.test_credit < 0 {
+            return false;
+        }
         // Backwards, corral searches were measured to cost more than they save.
         let problem = &*self.pruner.problem;
         let moved = match problem.way {
             Way::Push => problem.maze.spread(Cells::of(state.player)) & state.boxes,
             Way::Pull => Cells::NONE,
         };
+        let reward = parameters::bidirectional_reward_floods() * problem.maze.flood_ticks();
+        let ticks = meter.ticks;
         self.pruner.grant(parameters::bidirectional_test_floods());
-        self.pruner.is_dead(state, [region, moved], meter)
+        let is_dead = self.pruner.is_dead(state, [region, moved], meter);
+        self.test_credit += i64::from(is_dead) * reward as i64 - (meter.ticks - ticks) as i64;
+        is_dead
     }
 
     /// The `movers` among the `boxes` that have a useful push in a direction.
