@@ -62,10 +62,10 @@ parameters! {
     overtaken_nodes = 300_000;
     /// A proof of moves on a small board is on trial for so many ticks, in which A* builds its first area tables.
     move_proof_trial_ticks = 30_000_000;
-    /// After those ticks, its share is divided by this while another proof had a higher bound at equal work.
+    /// After those ticks, its share is divided by up to this while it is behind another proof at equal work.
     overtaken_move_proof_slowdown = 30;
-    /// Up to this percentage of a proof's own work counts as equal, so that a narrow lead does not split the work.
-    equal_work_percent = 150;
+    /// In that comparison its own work counts as this percentage, so that a narrow lead does not split the work.
+    lag_weight_percent = 150;
     /// A relaxed proof that still leads after this much work is mostly the one to finish.
     relaxed_trial_ticks = 200_000_000;
     /// Before that much work, and while another proof leads, its share is divided by this.

@@ -5,7 +5,7 @@
 //! | `members` | The table: who takes part, from when, and with which share |
 //! | `slowdown` | By how much a share is divided for the time being, given how its member is faring |
 //! | `outlook` | Whether a proof is in sight, which limits those slowdowns |
-//! | `race` | Whether a proof is behind the others at equal work |
+//! | `race` | How far a proof is behind the others at equal work |
 //! | `stall` | Whether the optimizer has stalled, which lets large neighbourhood search in |
 //!
 //! The searches only report their [standing](crate::engine::search::Standing), and the schedule only

@@ -1,7 +1,7 @@
 //! Compares the proofs of a run at equal work.
 //!
-//! A proof that has been slowed down falls further behind for that reason alone. So its bound is
-//! compared with what the others had reached after about as much work, and not with their present bounds.
+//! A proof that has been slowed down falls further behind for that reason alone. So it is judged
+//! by the work that the others took to reach its bound, and not by their present bounds.
 
 use crate::engine::parameters;
 use crate::engine::search::Rank;
@@ -15,9 +15,14 @@ impl Race {
         self.0.push((ticks, bound));
     }
 
-    /// Whether another proof had passed this bound, with little more than these ticks.
-    pub fn is_behind(&self, ticks: u64, bound: Rank) -> bool {
-        let most = ticks / 100 * parameters::equal_work_percent();
-        self.0.iter().any(|&(spent, reached)| spent <= most && reached > bound)
+    /// The slowdown of a proof that has reached a bound with so many ticks. It grows with the square of
+    /// the proof's work over the work with which another passed that bound. It has no threshold, since the
+    /// bound of A* stands nearly still until its next area tables are complete.
+    pub fn slowdown(&self, ticks: u64, bound: Rank) -> u64 {
+        let passed = self.0.iter().filter(|&&(_, reached)| reached > bound);
+        let Some(least) = passed.map(|&(spent, _)| spent.max(1)).min() else { return 1 };
+        let percent = ticks.saturating_mul(parameters::lag_weight_percent()) / least;
+        (percent.saturating_pow(2) / 100_u64.pow(2))
+            .clamp(1, parameters::overtaken_move_proof_slowdown())
     }
 }

@@ -58,9 +58,7 @@ impl Pace {
             {
                 trial_slowdown
             }
-            (Self::MoveProof { .. }, Standing::Overtaken(bound)) => {
-                factor(race.is_behind(ticks, bound), parameters::overtaken_move_proof_slowdown())
-            }
+            (Self::MoveProof { .. }, Standing::Overtaken(bound)) => race.slowdown(ticks, bound),
             (_, Standing::Relaxed { ticks, is_overtaken, is_first_over }) => {
                 let is_on_trial = is_overtaken || ticks < parameters::relaxed_trial_ticks();
                 // If its first search is over too, the proof from the other end has mostly got there first.
@@ -99,7 +97,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_proof_of_moves_is_slowed_down_only_if_it_is_behind_at_equal_work() {
+    fn a_proof_of_moves_is_slowed_down_by_how_far_it_is_behind_at_equal_work() {
         let (mut race, ticks) = (Race::default(), 2 * parameters::move_proof_trial_ticks());
         race.record(ticks, (100, 0));
         race.record(10 * ticks, (150, 0));
@@ -109,8 +107,13 @@ mod tests {
             pace.slowdown(standing, ticks, 0, 20 * ticks, &Outlook::default(), &race)
         };
         let most = parameters::overtaken_move_proof_slowdown();
-        assert_eq!([slowdown(ticks, 99), slowdown(ticks, 120)], [most, 1]);
-        assert_eq!([slowdown(10 * ticks, 120), slowdown(ticks / 2, 0)], [most, 2]);
+        assert_eq!([slowdown(ticks, 120), slowdown(ticks / 2, 0)], [1, 2]);
+        let slowdowns = [1, 2, 100].map(|lag| slowdown(lag * ticks, 99));
+        assert!(
+            slowdowns[0] > 1 && slowdowns.is_sorted_by(|less, more| less < more),
+            "{slowdowns:?}"
+        );
+        assert_eq!(slowdowns[2], most);
     }
 
     #[test]
