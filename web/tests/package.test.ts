@@ -124,8 +124,10 @@ test("a search reports its progress, runs beside another, and can be ended", asy
 });
 
 test("an allocation that the host refuses is an error, and the next call works", () => {
+  // A search may outlast a refusal, so the text alone is larger than the host allows.
   const script = `import { solve } from "sokosolve";
-    await solve(${JSON.stringify(LARGE)}).catch((error) => console.log(error.code, error.message));
+    const text = ${JSON.stringify(HALL)} + "\\n; a note".repeat(2_000_000);
+    await solve(text).catch((error) => console.log(error.code, error.message));
     console.log((await solve(${JSON.stringify(HALL)})).solution);`;
   const output = run(
     process.execPath,
