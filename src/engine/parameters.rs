@@ -60,12 +60,6 @@ parameters! {
     overtaken_slowdown = 5;
     /// A* counts as overtaken only with more nodes than this. Until then, its next area tables may put it ahead.
     overtaken_nodes = 300_000;
-    /// A proof of moves on a small board is on trial for so many ticks, in which A* builds its first area tables.
-    move_proof_trial_ticks = 30_000_000;
-    /// After those ticks, its share is divided by up to this while it is behind another proof at equal work.
-    overtaken_move_proof_slowdown = 30;
-    /// In that comparison its own work counts as this percentage, so that a narrow lead does not split the work.
-    lag_weight_percent = 150;
     /// A relaxed proof that still leads after this much work is mostly the one to finish.
     relaxed_trial_ticks = 200_000_000;
     /// Before that much work, and while another proof leads, its share is divided by this.
@@ -89,6 +83,10 @@ parameters! {
     most_dead_sets = 3_000;
     /// Below this many nodes, bidirectional A* finishes sooner without the slower deadlock tests.
     bidirectional_thorough_nodes = 10_000;
+    /// Bidirectional A* begins its area tables after so many ticks.
+    bidirectional_area_delay = 10_000_000;
+    /// It then gives them this percentage of its search's work.
+    bidirectional_area_percent = 35;
     /// The nodes of a first corral search. Most verdicts take fewer.
     first_corral_nodes = 32;
     /// A corral with more boxes than this is seldom decided unless its play is nearly forced.
@@ -165,10 +163,10 @@ parameters! {
     return_trip_delay_with_areas = 80;
     /// Cutting the floor into areas takes time quadratic in its size. Beyond this there are no area tables.
     max_area_floor = 256;
-    /// The most live cells in an area of the first tables, which take a few milliseconds.
-    first_area_cells = 14;
-    /// Each later area table has so many more cells. Each cell nearly doubles a table.
-    area_growth_cells = 5;
+    /// The most states in one of the first area tables, which take a few milliseconds.
+    first_area_states = 100_000;
+    /// Each later set of area tables may have so many times the states.
+    area_growth = 6;
     /// The floods that a node may spend on area tables. That is more than its own work, as a table can save nearly all nodes.
     area_floods = 120;
     /// A search has no area tables until it has earned this many ticks for them. Most small levels need none.

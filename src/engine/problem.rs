@@ -13,7 +13,7 @@ use crate::engine::board::{
 };
 use crate::engine::bound::{Duals, PenaltyTable, ReturnTrips};
 use crate::engine::budget::{Charge, Halt, MemoryLimit, Meter};
-use crate::engine::deadlock::Alleys;
+use crate::engine::deadlock::{Alleys, Tunnels};
 use crate::game::level::{Level, MAX_STEPS, Moves, Rules};
 
 const BYTES_PER_CELL: usize = 320;
@@ -26,6 +26,7 @@ pub(crate) struct Problem<const W: usize> {
     pub player: Option<Cell>,
     reversed: OnceLock<Arc<Self>>,
     alleys: OnceLock<Alleys<W>>,
+    tunnels: OnceLock<Tunnels<W>>,
     penalties: OnceLock<Option<Arc<PenaltyTable<W>>>>,
     return_trips: OnceLock<Option<ReturnTrips>>,
 }
@@ -41,8 +42,17 @@ impl<const W: usize> Deref for Problem<W> {
 
 impl<const W: usize> Problem<W> {
     pub fn new(analysis: Arc<Analysis<W>>, origin: Cells<W>, player: Option<Cell>) -> Arc<Self> {
-        let (reversed, alleys, penalties, return_trips) = Default::default();
-        Arc::new(Self { analysis, origin, player, reversed, alleys, penalties, return_trips })
+        let (reversed, alleys, tunnels, penalties, return_trips) = Default::default();
+        Arc::new(Self {
+            analysis,
+            origin,
+            player,
+            reversed,
+            alleys,
+            tunnels,
+            penalties,
+            return_trips,
+        })
     }
 
     /// Analyses a level with one pusher and no labels. `rules` are [`Rules::Push`] or
@@ -142,15 +152,19 @@ impl<const W: usize> Problem<W> {
         })
     }
 
+    pub fn tunnels(&self) -> &Tunnels<W> {
+        self.tunnels.get_or_init(|| Tunnels::new(self, self.origin))
+    }
+
     pub fn penalties(&self, meter: &mut Meter) -> Option<&Arc<PenaltyTable<W>>> {
         let table = |duals| Arc::new(PenaltyTable::new(self, duals));
         self.penalties.get_or_init(|| Duals::new(self, &self.roots(), meter).map(table)).as_ref()
     }
 
     pub fn return_trips(&self, meter: &mut Meter) -> Option<&ReturnTrips> {
-        self.return_trips
-            .get_or_init(|| ReturnTrips::new(self, self.roots().first()?, meter))
-            .as_ref()
+        // Some roots of a backward problem may be dead, and give no prices.
+        let priced = || self.roots().iter().find_map(|root| ReturnTrips::new(self, root, meter));
+        self.return_trips.get_or_init(priced).as_ref()
     }
 
     /// Path reconstruction: the moves through some states from a root on, of which each differs from

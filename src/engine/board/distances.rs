@@ -218,7 +218,7 @@ impl Distances {
     }
 
     /// The stance of a box on `cell`.
-    #[inline]
+    #[inline(always)]
     pub fn stance(&self, cell: Cell, player: Cell) -> Stance {
         self.sides.stance(cell, player)
     }

@@ -92,7 +92,7 @@ impl Sides {
         self.entries[cell].time != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn stance(&self, cell: Cell, player: Cell) -> Stance {
         let Entry { first, cuts, .. } = self.entries[cell];
         if cuts == 0 {

@@ -9,7 +9,7 @@ mod prices;
 mod pushes;
 mod return_trips;
 
-pub(crate) use areas::AreaBound;
+pub(crate) use areas::{AreaBound, AreaSeries, AreaSum, Baseline, ConcreteGame};
 pub(crate) use assignment::Assignment;
 pub(crate) use clusters::Clusters;
 pub(crate) use duals::Duals;

@@ -56,8 +56,13 @@ impl<const W: usize> Pruner<W> {
     pub fn new(problem: &Arc<Problem<W>>, settings: &Settings) -> Self {
         // Alleys save walks. Where those are free, PI-corrals do the same work.
         let has_alleys = settings.count_walks && !problem.alleys().is_empty();
+        let applies = |rule| match rule {
+            Rule::BlindAlley => has_alleys,
+            Rule::Tunnel => settings.count_walks,
+            _ => true,
+        };
         Self {
-            rules: settings.select(problem.way, |rule| rule != Rule::BlindAlley || has_alleys),
+            rules: settings.select(problem.way, applies),
             bound: PushBound::new(problem),
             log: PruningLog::new(settings.observer.as_ref()),
             penalties: None,

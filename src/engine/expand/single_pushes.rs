@@ -9,7 +9,7 @@ use super::zero_space;
 use crate::engine::board::{Cell, CellMap, Cells, PushSet, State};
 use crate::engine::bound::AreaBound;
 use crate::engine::budget::{Halt, Meter};
-use crate::engine::deadlock::{Preserves, PruningCounts, Rule, RuleSet, Tunnels};
+use crate::engine::deadlock::{Preserves, PruningCounts, Rule, RuleSet};
 use crate::engine::parameters;
 use crate::engine::problem::Problem;
 use crate::engine::trace::Snapshot;
@@ -20,7 +20,7 @@ pub(crate) struct SinglePushes<const W: usize> {
     pruner: Pruner<W>,
     count_walks: bool,
     symmetry: Option<SymmetryReduction<W>>,
-    tunnels: Option<Tunnels<W>>,
+    is_eager: bool,
     /// The positions to expand before the bound on moves is worth building.
     nodes_until_trips: u64,
     /// A bound on moves if walks count, and otherwise on pushes.
@@ -39,21 +39,22 @@ impl<const W: usize> SinglePushes<W> {
         pruner.use_penalties(meter);
         let size = (maze.cells.len() * problem.targets.len()) as u64;
         let nodes_until_trips = match settings.count_walks && pruner.rules.has(Rule::ReturnTrips) {
-            true if settings.is_eager => 0,
+            true if settings.is_eager => 1,
             true if size <= parameters::max_return_trip_size() => {
                 let ticks = match pruner.rules.has(Rule::AreaTables) {
                     true => parameters::return_trip_delay_with_areas(),
                     false => parameters::return_trip_delay(),
                 };
-                ticks * size / maze.flood_ticks()
+                (ticks * size).div_ceil(maze.flood_ticks())
             }
             _ => u64::MAX,
         };
+        let has_areas = pruner.rules.has(Rule::AreaTables);
         let areas = match &pruner.penalties {
-            _ if !pruner.rules.has(Rule::AreaTables) => None,
-            _ if settings.count_walks => AreaBound::new(problem, None, settings.is_eager),
-            Some((table, _)) => AreaBound::new(problem, Some(&table.duals), settings.is_eager),
-            None => None,
+            Some((table, _)) if has_areas && !settings.count_walks => {
+                AreaBound::on_pushes(problem, &table.duals, settings.is_eager)
+            }
+            _ => None,
         };
         Self {
             areas,
@@ -63,8 +64,7 @@ impl<const W: usize> SinglePushes<W> {
                 .has(Rule::Symmetry)
                 .then(|| SymmetryReduction::new(problem))
                 .flatten(),
-            tunnels: (settings.count_walks && pruner.rules.has(Rule::Tunnel))
-                .then(|| Tunnels::new(problem, problem.origin)),
+            is_eager: settings.is_eager,
             nodes_until_trips,
             state: State::default(),
             region: Cells::NONE,
@@ -167,19 +167,20 @@ impl<const W: usize> Expander for SinglePushes<W> {
         }
         let (problem, maze) = (&*self.problem, &*self.problem.maze);
         let State { boxes, player } = self.state;
+        if self.nodes_until_trips == 1 && self.pruner.rules.has(Rule::AreaTables) {
+            let trips = problem.return_trips(meter);
+            self.areas = trips.and_then(|it| AreaBound::on_moves(problem, it, self.is_eager));
+        }
         self.nodes_until_trips = self.nodes_until_trips.saturating_sub(1);
         let trips = if self.nodes_until_trips == 0 { problem.return_trips(meter) } else { None };
         let trips = trips.map(|trips| (trips, trips.sum(&self.state)));
         if let Some(symmetry) = &mut self.symmetry {
             symmetry.enter(problem, boxes);
         }
-        let is_root = boxes == problem.origin && problem.player == Some(player);
-        let stands = match &self.tunnels {
-            Some(tunnels) if !is_root && tunnels.has_led_to(problem, &self.state) => {
-                Cells::of(player)
-            }
-            _ => self.region,
-        };
+        let must_go_on = self.pruner.rules.has(Rule::Tunnel)
+            && problem.tunnels().has_led_to(problem, &self.state)
+            && (boxes != problem.origin || problem.player != Some(player));
+        let stands = if must_go_on { Cells::of(player) } else { self.region };
         self.pruner.pushes((boxes, stands), &mut self.pushes, meter);
         meter.spend(3 * maze.flood_ticks());
         for from in self.pushes.boxes {
@@ -191,7 +192,7 @@ impl<const W: usize> Expander for SinglePushes<W> {
                 if self.pruner.is_fatal(&State { boxes, player: end }, to) {
                     continue;
                 }
-                let areas = self.areas.as_ref().filter(|_| self.count_walks);
+                let areas = self.areas.as_mut().filter(|_| self.count_walks);
                 let Some(tabled) = areas.map_or(Some(0), |it| it.after([from, to, end], meter))
                 else {
                     continue;
@@ -231,7 +232,7 @@ impl<const W: usize> Expander for SinglePushes<W> {
     }
 
     fn bound(&mut self, step: &Successor, meter: &mut Meter) -> Option<u32> {
-        let areas = self.areas.as_ref().filter(|_| !self.count_walks);
+        let areas = self.areas.as_mut().filter(|_| !self.count_walks);
         let tabled = areas.map_or(Some(0), |it| it.after([step.from, step.to, step.end], meter))?;
         let (assignment, player) = (&mut self.pruner.bound.assignment, self.state.player);
         let bound = assignment.after_move(

@@ -357,10 +357,9 @@ impl Task for BestFirst {
 
     fn standing(&self, incumbent: &Incumbent) -> Standing {
         let is_proof = self.preserves > Preserves::Nothing && self.order == Priority::AStar;
-        let bound = self.bound_at(self.frontier);
-        match bound < incumbent.bound() {
+        match self.bound_at(self.frontier) < incumbent.bound() {
             _ if !is_proof => Standing::Steady,
-            true => Standing::Overtaken(bound),
+            true => Standing::Overtaken,
             false => Standing::Leading,
         }
     }

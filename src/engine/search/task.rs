@@ -1,6 +1,6 @@
 //! The protocol between a search and the scheduler.
 
-use super::incumbent::{Incumbent, Rank};
+use super::incumbent::Incumbent;
 use crate::engine::budget::{Halt, Meter};
 use crate::engine::deadlock::PruningCounts;
 
@@ -42,8 +42,8 @@ pub(crate) enum Standing {
     Steady,
     /// A proof whose bound is as high as any.
     Leading,
-    /// A proof whose bound is this, which is below that of another member.
-    Overtaken(Rank),
+    /// A proof whose bound is below that of another member.
+    Overtaken,
     /// A relaxed proof: its work so far, and whether its first search has come to an end.
     Relaxed {
         ticks: u64,

@@ -9,7 +9,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::options::Options;
 use super::outcome::StopReason;
-use super::shares::{Member, Outlook, Pace, Phase, Race, Stall};
+use super::shares::{Member, Outlook, Pace, Phase, Stall};
 use crate::engine::budget::{Halt, Meter, Stop};
 use crate::engine::clock::Instant;
 use crate::engine::parameters;
@@ -23,8 +23,7 @@ struct Slot {
     delay: u64,
     pace: Pace,
     follows_threads: bool,
-    /// Its ticks so far, and the same over its share and its slowdown.
-    ticks: u64,
+    /// Its ticks so far, over its share and times its slowdown.
     clock: u64,
     statistics: Statistics,
     /// Empty while a thread runs it, and once it is over.
@@ -54,7 +53,6 @@ pub(super) struct RunQueue {
     stall: Stall,
     has_stalled: bool,
     outlook: Outlook,
-    race: Race,
     /// The name of the proof that last raised the bound.
     leader: &'static str,
     /// Whether only ties beyond the metric are left to break.
@@ -96,7 +94,6 @@ impl RunQueue {
             share,
             delay,
             pace,
-            ticks: 0,
             follows_threads,
             clock: self.now.max(delay),
             statistics: Statistics::default(),
@@ -306,18 +303,16 @@ impl Schedule {
             queue.has_panicked = true;
             resume_unwind(panic)
         });
-        let RunQueue { slots, outlook, race, ticks, leader, .. } = &mut **queue;
+        let RunQueue { slots, outlook, ticks, leader, .. } = &mut **queue;
         let slot = &mut slots[at];
-        (slot.ticks, slot.statistics) = (slot.ticks + meter.ticks, task.statistics());
+        slot.statistics = task.statistics();
         let standing = task.standing(incumbent);
         // On several threads, another member may have raised the bound meanwhile.
         if incumbent.bound() > bound && standing.is_leading() {
             *leader = name;
-            race.record(slot.ticks, incumbent.bound());
         }
         let share = slot.share.max(if *leader == name { outlook.leading_share } else { 0 });
-        let own =
-            pace.slowdown(standing, slot.ticks, slot.statistics.stored, *ticks, outlook, race);
+        let own = pace.slowdown(standing, slot.statistics.stored, *ticks, outlook);
         let slowdown = if phase == Phase::Prove { own.max(outlook.proof_slowdown()) } else { own };
         slot.clock += meter.ticks.max(1) * slowdown * 10 / share;
         let what = match flow {

@@ -73,7 +73,7 @@ impl TaskSpec {
         let unused = match kind {
             Kind::AStar(_) if metric.moves_first() => RuleSet::of(&[Rule::Penalties]),
             Kind::AStar(_) => RuleSet::default(),
-            Kind::Bidirectional => RuleSet::of(&[Rule::Penalties, Rule::AreaTables]),
+            Kind::Bidirectional => RuleSet::of(&[Rule::Penalties]),
             Kind::Neighbourhoods => RuleSet::of(&[Rule::Symmetry, Rule::AreaTables]),
             _ => RuleSet::of(&[Rule::Symmetry, Rule::Penalties, Rule::AreaTables, Rule::Tunnel]),
         };

@@ -23,9 +23,14 @@ impl<T> Arena<T> {
     where
         T: Default,
     {
+        Self::filled(memory, len, T::default)
+    }
+
+    /// An arena of `len` items that a function makes.
+    pub fn filled(memory: &MemoryLimit, len: usize, item: impl Fn() -> T) -> Result<Self, Halt> {
         let mut arena = Self::new(memory);
         arena.grow_by(len)?;
-        arena.items.resize_with(len, T::default);
+        arena.items.resize_with(len, item);
         Ok(arena)
     }
 

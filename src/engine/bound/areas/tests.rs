@@ -5,14 +5,17 @@ use crate::engine::problem::Problem;
 use crate::game::level::{Level, Metric, Rules};
 use crate::testing::{Family, Random, brute_force, problem};
 
-/// The least bound of a root, with areas of at most so many live cells.
-fn bound(problem: &Problem<4>, metric: Metric, most_cells: usize) -> Option<u32> {
+/// The least bound of a root, with tables of at most so many states.
+fn bound(problem: &Problem<4>, metric: Metric, most_states: u64) -> Option<u32> {
     let meter = &mut Meter::unlimited();
-    let duals =
-        if metric == Metric::Pushes { Some(&problem.penalties(meter)?.duals) } else { None };
-    let mut areas = AreaBound { most_cells, ..AreaBound::new(problem, duals, true).unwrap() };
-    while areas.tables.is_empty() {
-        areas.build(meter).unwrap();
+    let areas = match metric {
+        Metric::Pushes => AreaBound::on_pushes(problem, &problem.penalties(meter)?.duals, true),
+        _ => AreaBound::on_moves(problem, problem.return_trips(meter)?, true),
+    };
+    let mut areas = areas.unwrap();
+    areas.series.most_states = most_states;
+    while areas.sum.is_none() {
+        areas.grant(1 << 20, meter);
     }
     let players =
         problem.player.map_or(Vec::from_iter(problem.maze.floor - problem.origin), |it| vec![it]);
@@ -34,14 +37,14 @@ fn no_bound_exceeds_the_optimum_and_one_area_gives_it_exactly() {
             let optimum = brute_force(&level, Rules::Push, metric).map(|cost| metric.aim(cost).0);
             solvable += usize::from(optimum.is_some());
             for problem in [&forward, backward].into_iter().filter(|it| !it.roots().is_empty()) {
-                for most_cells in [1, 3, 6, 10] {
-                    let bound = bound(problem, metric, most_cells);
+                for most_states in [1, 100, 1000, 10_000] {
+                    let bound = bound(problem, metric, most_states);
                     let holds = optimum.is_none() || bound.is_some() && bound <= optimum;
-                    assert!(holds, "{bound:?} {metric:?} {most_cells}\n{}", level.board());
+                    assert!(holds, "{bound:?} {metric:?} {most_states}\n{}", level.board());
                 }
                 if problem.live.len() <= 24 && problem.maze.cells.len() <= 64 {
                     assert_eq!(
-                        bound(problem, metric, 24),
+                        bound(problem, metric, 1 << 50),
                         optimum,
                         "{metric:?}\n{}",
                         level.board()
@@ -58,6 +61,6 @@ fn a_room_is_charged_for_a_box_that_must_come_to_it_to_be_turned_around() {
     let level: Level =
         "      #####\n#######   #\n#. @$     #\n#######   #\n      #####".parse().unwrap();
     let optimum = brute_force(&level, Rules::Push, Metric::Moves).unwrap().moves;
-    let bound = bound(&problem(&level), Metric::Moves, 5).unwrap();
+    let bound = bound(&problem(&level), Metric::Moves, 100).unwrap();
     assert!(bound + 4 >= optimum, "{bound} of {optimum}");
 }

@@ -111,7 +111,7 @@ impl Stretch {
             meter,
         );
         let settings = Settings {
-            rules: RuleSet::ALL.without(RuleSet::of(&[Rule::Symmetry])),
+            rules: RuleSet::ALL.without(RuleSet::of(&[Rule::Symmetry, Rule::AreaTables])),
             ..Settings::default()
         };
         bidirectional::search(&problem, metric, &settings, meter)

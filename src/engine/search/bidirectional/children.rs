@@ -81,7 +81,8 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
     #[inline(always)]
     fn cut_off(&self) -> i64 {
         let most = i64::from(self.upper_bound.0) - i64::from(self.upper_bound.1 == 0);
-        i64::from(self.layers_per_unit) * most + 1 - i64::from(self.sides[1 - self.turn].open.layer)
+        i64::from(self.layouts.layers_per_unit()) * most + 1
+            - i64::from(self.sides[1 - self.turn].open.layer)
     }
 
     /// The walks from the node must have been measured.
@@ -96,21 +97,18 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         meter: &mut Meter,
     ) {
         let ((step_cost, push_cost), cut_off) = (self.edge_costs(), self.cut_off());
-        let Self { children, layouts, .. } = self;
+        let Self { children, layouts, areas, .. } = self;
         let side = &mut self.sides[self.turn];
-        let base = side.open.layer - i32::from(side.heights[state.player]);
+        let Some(area_term) = areas.term.enter(state, meter) else { return };
+        let sign = side.sign();
+        let base = side.open.layer - i32::from(side.heights[state.player]) - sign * area_term;
         let images = layouts.is_symmetric().then(|| layouts.images(state.boxes));
         let first = children.count;
         for at in 0..children.list_pushes(side, state.boxes, region) {
             let (from, direction) = children.pushes[at];
             let push = side.number(from, direction);
             let effect = side.effects[push];
-            let edge_cost = step_cost * self.walks.to(effect.stand) + push_cost;
-            let layer = base
-                + self.layers_per_unit * (edge_cost >> 16) as i32
-                + i32::from(effect.potential_change);
-            let is_barred = (tag.bars_walk() | effect.bars_walk) & (effect.stand != state.player);
-            if is_barred | (i64::from(layer) >= cut_off) {
+            if (tag.bars_walk() | effect.bars_walk) & (effect.stand != state.player) {
                 continue;
             }
             let boxes = state.boxes.without(from).with(effect.to);
@@ -120,6 +118,17 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 continue;
             }
             if side.dead_sets.size() < AMPLE_SET_SIZE && side.pruner.is_fatal(&next, effect.to) {
+                continue;
+            }
+            let Some(area_term) = areas.term.after([from, effect.to, effect.end], meter) else {
+                continue;
+            };
+            let edge_cost = step_cost * self.walks.to(effect.stand) + push_cost;
+            let layer = base
+                + layouts.layers_per_unit() * (edge_cost >> 16) as i32
+                + i32::from(effect.potential_change)
+                + sign * area_term;
+            if i64::from(layer) >= cut_off {
                 continue;
             }
             let (layout, mut symmetries) = match images {

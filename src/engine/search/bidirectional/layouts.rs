@@ -43,6 +43,12 @@ impl<const K: usize> Layouts<K> {
         Self { cells, symmetries, lone_boxes }
     }
 
+    /// Twice the number of symmetries. The potential is a sum over them, so all layers are scaled alike.
+    #[inline(always)]
+    pub fn layers_per_unit(&self) -> i32 {
+        2 * self.symmetries.len() as i32
+    }
+
     #[inline(always)]
     pub fn is_symmetric(&self) -> bool {
         self.symmetries.len() > 1

@@ -1,4 +1,4 @@
-//! Bidirectional A* for small boards: pushes from the start and pulls from the end, until they meet.
+//! Bidirectional A* for up to 128 live cells: pushes from the start and pulls from the end, until they meet.
 //!
 //! A *node* is a box layout with the player's cell just after a push or pull. Its *layer* is
 //! twice its first count plus the [`Potential`] going forwards, and less the potential going backwards. No
@@ -16,6 +16,7 @@
 //! under the symmetries that keep both ends of the game (see [`layouts`]), but not under PI-corrals, which
 //! prune nothing here. It holds on every tiling, for a level that has no spare goals and is not circular.
 
+mod areas;
 mod children;
 mod dead_sets;
 mod layouts;
@@ -29,11 +30,11 @@ mod table;
 
 use std::sync::Arc;
 
+use areas::Areas;
 use children::Children;
 use layouts::Layouts;
 use open_list::OpenNode;
 use potential::Potential;
-use recent_work::RecentWork;
 use set_search::SetSchedule;
 use side::Side;
 use table::{NodeAddress, NodeTable, PathCost, Tag, hash};
@@ -42,7 +43,7 @@ use super::incumbent::{Incumbent, NO_SOLUTION, Rank};
 use super::task::{Flow, Standing, Statistics, Task};
 use crate::engine::board::{Cell, Cells, Maze, Push, State, WalkLengths, Way};
 use crate::engine::budget::{Halt, Meter};
-use crate::engine::deadlock::{Preserves, Rule, RuleSet, Tunnels};
+use crate::engine::deadlock::{Preserves, Rule};
 use crate::engine::expand::Settings;
 use crate::engine::parameters;
 use crate::engine::problem::Problem;
@@ -108,14 +109,12 @@ struct Bidirectional<const W: usize, const K: usize> {
     sides: [Side<W, K>; 2],
     /// The side whose layer is being worked through.
     turn: usize,
-    recent_work: [RecentWork; 2],
     table: NodeTable<K>,
     /// With more nodes than this, the slower deadlock tests are run too.
     thorough_from: u64,
     layouts: Layouts<K>,
-    /// Twice the number of symmetries. The potential is a sum over them, so all layers are scaled alike.
-    layers_per_unit: i32,
     set_schedule: SetSchedule<W, K>,
+    areas: Areas,
     /// The rank of the best solution known, and the meeting that gave it if it is yet to be offered.
     upper_bound: Rank,
     meeting: Option<Meeting<K>>,
@@ -144,18 +143,21 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         let (maze, mut table) = (problems[0].maze.clone(), NodeTable::new(&problems[0].memory)?);
         // Whatever the metric, no rule may be used that keeps only some of the optimal solutions' walks.
         // The symmetries that a pruner knows keep only one end of the game.
-        let rules = settings.rules.without(RuleSet::of(&[Rule::Symmetry]));
+        let rules = settings.rules.filter(|rule| match rule {
+            Rule::Symmetry => false,
+            Rule::Tunnel => metric != Metric::Pushes,
+            _ => true,
+        });
         let settings = Settings { count_walks: true, rules, ..settings.clone() };
-        let tunnels = (metric != Metric::Pushes && rules.has(Rule::Tunnel))
-            .then(|| Tunnels::new(problems[0], problems[0].origin));
-        let mut side = |problem| {
-            Side::new(problem, &potential, &layouts, &settings, tunnels.as_ref(), &mut table)
-        };
+        let tunnels = rules.has(Rule::Tunnel).then(|| problems[0].tunnels());
+        let mut side =
+            |problem| Side::new(problem, &potential, &layouts, &settings, tunnels, &mut table);
         let sides = [side(problems[0])?, side(problems[1])?];
         if sides.iter().any(|side| side.pruner.preserves() < Preserves::EveryOptimum) {
             return Ok(None);
         }
-        let layers_per_unit = 2 * symmetries.len() as i32;
+        let has_areas = rules.has(Rule::AreaTables) && potential.is_on_moves();
+        let areas = Areas::new(has_areas, settings.is_eager);
         Ok(Some(Box::new(Self {
             set_schedule: SetSchedule::new(&sides[0], settings.is_eager),
             sides,
@@ -165,9 +167,8 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 parameters::bidirectional_thorough_nodes()
             },
             turn: 0,
-            recent_work: [layers_per_unit; 2].map(RecentWork::new),
+            areas,
             table,
-            layers_per_unit,
             layouts,
             metric,
             upper_bound: NO_SOLUTION,
@@ -210,7 +211,7 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
         match self.sides.each_ref().map(|side| &side.open) {
             [forward, backward] if forward.len > 0 && backward.len > 0 => {
                 let layers = (forward.layer + backward.layer).max(0) as u32;
-                (layers.div_ceil(self.layers_per_unit as u32), 0)
+                (layers.div_ceil(self.layouts.layers_per_unit() as u32), 0)
             }
             _ => NO_SOLUTION,
         }
@@ -307,14 +308,16 @@ impl<const W: usize, const K: usize> Bidirectional<W, K> {
                 self.close_node(node, meter, incumbent)?;
             }
             self.store_children()?;
-            self.set_schedule.wait(meter.ticks - ticks);
-            self.recent_work[self.turn].add(meter.ticks - ticks);
-            if !self.sides[self.turn].open.next_row() {
-                self.sides[self.turn].open.next_layer()?;
-                self.recent_work[self.turn].begin_layer(self.sides[self.turn].open.layer);
-                let [forward, backward] = self.recent_work.each_ref().map(RecentWork::ticks);
+            let (ticks, side) = (meter.ticks - ticks, &mut self.sides[self.turn]);
+            side.recent_work.add(ticks);
+            if !side.open.next_row() {
+                side.open.next_layer()?;
+                side.recent_work.begin_layer(side.open.layer);
+                let [forward, backward] = self.sides.each_ref().map(|it| it.recent_work.ticks());
                 self.turn = usize::from(backward < forward);
             }
+            self.set_schedule.wait(ticks);
+            self.build_areas(ticks, meter)?;
         }
         Ok(())
     }
@@ -366,8 +369,7 @@ impl<const W: usize, const K: usize> Task for Bidirectional<W, K> {
     }
 
     fn standing(&self, incumbent: &Incumbent) -> Standing {
-        let bound = self.bound();
-        if bound.0 < incumbent.bound().0 { Standing::Overtaken(bound) } else { Standing::Leading }
+        if self.bound().0 < incumbent.bound().0 { Standing::Overtaken } else { Standing::Leading }
     }
 
     fn statistics(&self) -> Statistics {

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use crate::engine::board::Cells;
-use crate::engine::budget::{Halt, MemoryLimit};
+use crate::engine::budget::{Halt, MemoryLimit, Meter};
 use crate::engine::store::Arena;
 
 /// Nodes are announced so many at a time, so that their cache misses overlap.
@@ -96,6 +96,28 @@ impl<const K: usize> OpenList<K> {
             self.row += 1;
         }
         false
+    }
+
+    /// Moves each node up by the layers that `rise` gives, which may be negative, or drops it.
+    pub fn refile(
+        &mut self,
+        meter: &mut Meter,
+        mut rise: impl FnMut(OpenNode<K>, &mut Meter) -> Option<i32>,
+    ) -> Result<(), Halt> {
+        let Self { layer, rows, later, memory, .. } =
+            std::mem::replace(self, Self::new(0, &self.memory));
+        let (mut moved, rows) = (Arena::new(&memory), rows.into_iter().map(|row| (layer, row)));
+        for (layer, nodes) in rows.chain((layer + 1..).zip(later)) {
+            for &node in nodes.iter() {
+                meter.spend(20);
+                meter.poll()?;
+                if let Some(rise) = rise(node, meter) {
+                    moved.push((layer + rise, node))?;
+                }
+            }
+        }
+        self.layer = moved.iter().map(|&(layer, _)| layer).min().unwrap_or(0);
+        moved.iter().try_for_each(|&(layer, node)| self.push(layer, node))
     }
 
     /// Goes on to the next layer that has nodes, once the current one has none.

@@ -2,7 +2,7 @@
 //!
 //! Both bounds are sums over the boxes, plus a term for the player's cell. Neither changes by more
 //! than a step costs, so their difference changes by at most twice that. The potential is the sum of that
-//! difference over a position's images, which makes it symmetric.
+//! difference over a position's images, which makes it symmetric. For moves, [`super::areas`] adds a term.
 
 use std::sync::Arc;
 
@@ -38,12 +38,26 @@ impl<'a, const W: usize> Potential<'a, W> {
         let is_large = layout_bits(forward) > Some(parameters::return_trip_bits() as u32);
         if metric.moves_first()
             && (is_large || settings.is_eager)
-            && let Some(trips) = forward.return_trips(meter).zip(backward.return_trips(meter))
+            && let Some(potential) = Self::on_moves([forward, backward], symmetries, meter)
         {
-            return Some(Self { bounds: Bounds::Moves(trips.into()), symmetries });
+            return Some(potential);
         }
         let duals = [&forward.penalties(meter)?.duals, &backward.penalties(meter)?.duals];
         Some(Self { bounds: Bounds::Pushes(duals), symmetries })
+    }
+
+    /// The potential of the return trips, if both directions have them.
+    pub fn on_moves(
+        [forward, backward]: [&'a Arc<Problem<W>>; 2],
+        symmetries: &'a [CellMap<Cell>],
+        meter: &mut Meter,
+    ) -> Option<Self> {
+        let trips = [forward.return_trips(meter)?, backward.return_trips(meter)?];
+        Some(Self { bounds: Bounds::Moves(trips), symmetries })
+    }
+
+    pub fn is_on_moves(&self) -> bool {
+        matches!(self.bounds, Bounds::Moves(_))
     }
 
     /// The term of a box, or `None` if no solution has one there with the player on that side.

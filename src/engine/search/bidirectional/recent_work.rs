@@ -17,6 +17,10 @@ impl RecentWork {
         Self { span, total: 0, beginnings: VecDeque::from([(i32::MIN, 0)]) }
     }
 
+    pub fn clear(&mut self) {
+        *self = Self::new(self.span);
+    }
+
     #[inline]
     pub fn add(&mut self, ticks: u64) {
         self.total += ticks;

@@ -6,6 +6,7 @@ use super::dead_sets::DeadSets;
 use super::layouts::{Layouts, MOST_SYMMETRIES};
 use super::open_list::{OpenList, OpenNode};
 use super::potential::Potential;
+use super::recent_work::RecentWork;
 use super::table::{NodeTable, Tag, hash};
 use crate::engine::board::{Cell, CellMap, Cells, Push, PushSet, State, Way};
 use crate::engine::budget::{Halt, Meter};
@@ -33,6 +34,7 @@ pub(super) struct PushEffect<const K: usize> {
 pub(super) struct Side<const W: usize, const K: usize> {
     pub pruner: Pruner<W>,
     pub open: OpenList<K>,
+    pub recent_work: RecentWork,
     /// The live pushes, less those that are on no solution.
     live_pushes: PushSet<W>,
     pub dead_sets: DeadSets<W, K>,
@@ -53,6 +55,11 @@ fn narrowed(term: i32) -> Result<i16, Halt> {
     term.try_into().map_err(|_| Halt::Overflow)
 }
 
+/// The sign with which the potential counts in a direction's layers.
+fn sign(way: Way) -> i32 {
+    if way == Way::Push { 1 } else { -1 }
+}
+
 impl<const W: usize, const K: usize> Side<W, K> {
     /// Enters the roots in the table.
     pub fn new(
@@ -64,7 +71,7 @@ impl<const W: usize, const K: usize> Side<W, K> {
         table: &mut NodeTable<K>,
     ) -> Result<Self, Halt> {
         let maze = &*problem.maze;
-        let sign = if problem.way == Way::Push { 1 } else { -1 };
+        let sign = sign(problem.way);
         let mut heights = maze.map(0);
         for &cell in &maze.cells {
             heights[cell] = narrowed(sign * potential.of_player(cell))?;
@@ -103,8 +110,8 @@ impl<const W: usize, const K: usize> Side<W, K> {
                 potential_change,
                 bars_walk: bars_walk(push),
             };
-            let new_tag =
-                |end, step| Tag::new(problem.way, end, step).barring_walk(must_go_on(push));
+            let must_go_on = must_go_on(push);
+            let new_tag = |end, step| Tag::new(problem.way, end, step).barring_walk(must_go_on);
             tags[number][0] = new_tag(end, Some(direction));
             for (tag, map) in tags[number].iter_mut().zip(&layouts.symmetries).skip(1) {
                 let image = maze.pushes_from(problem.way, map[from]).find(|it| it.to == map[to]);
@@ -135,11 +142,17 @@ impl<const W: usize, const K: usize> Side<W, K> {
             directions: maze.directions.len(),
             test_credit: if settings.is_eager { i64::MAX / 2 } else { 0 },
             open,
+            recent_work: RecentWork::new(layouts.layers_per_unit()),
             live_pushes,
             effects,
             tags,
             heights,
         })
+    }
+
+    #[inline(always)]
+    pub fn sign(&self) -> i32 {
+        sign(self.pruner.problem.way)
     }
 
     /// Runs the cheapest of the costly tests, or all but the assignment for as long as those pay.

@@ -79,13 +79,13 @@ pub(crate) const MEMBERS: &[Row] = {
     use Priority::{BreadthFirst, Greedy, UniformCost};
     use Phase::{Diversify, Improve, Prove, Seek, Support, TieBreak};
     &[
-        // On a small board nothing proves faster.
-        row("bidirectional A*", Bidirectional, Prove, |_| SMALL_BOARD_SHARE, |it| it.has_bidirectional().then_some(0)),
+        // Nothing proves a small board faster, or the moves on any board that this search takes.
+        row("bidirectional A*", Bidirectional, Prove, |it| it.bidirectional_share(), |it| it.has_bidirectional().then_some(0)),
         // Many levels are far easier from one end than from the other. In the default metric, pushes
         // alone are much cheaper to prove, and their answer bounds the search for moves.
         row("A*", AStar(Forward), Prove, |it| it.a_star_share(), |it| it.late_move_proof().or(it.first_proof())),
         row("A* on the tie-break", AStar(Forward), TieBreak, |_| 80, |it| it.first_proof()),
-        row("backward A*", AStar(Backward), Prove, |it| it.a_star_share(), |it| it.late_move_proof().or(it.later_proof())),
+        row("backward A*", AStar(Backward), Prove, |it| it.a_star_share(), |it| it.later_proof()),
         row("backward A* on the tie-break", AStar(Backward), TieBreak, |_| 80, |it| it.later_proof()),
         // These give the best bounds on full-size levels, and the solutions that meet them.
         row("the relaxed proof", Relaxed(Forward), Prove, |_| 60, |it| it.push_proof()),
@@ -129,9 +129,6 @@ pub(crate) const MEMBERS: &[Row] = {
     ]
 };
 
-/// The share of bidirectional A*, and of each A* that races it for a proof of moves.
-const SMALL_BOARD_SHARE: u64 = 240;
-
 /// The threads that are left to the proofs before large neighbourhood search runs more than once.
 const PROOF_THREADS: usize = 6;
 
@@ -166,23 +163,24 @@ impl Situation<'_> {
         self.shape.layout_bits.is_some_and(|own| bits.contains(&own))
     }
 
-    /// The bounds on moves are weak, so bidirectional A* pays on larger boards when moves count first.
+    /// The bounds on moves are weak, so bidirectional A* pays on any board when moves count first.
     fn has_bidirectional(&self) -> bool {
-        self.proves()
-            && self.has_layout_bits(0..=if self.options.metric.moves_first() { 45 } else { 27 })
+        let most_bits = if self.options.metric.moves_first() { u32::MAX } else { 27 };
+        self.proves() && self.has_layout_bits(0..=most_bits)
+    }
+
+    /// A large board is seldom proven in moves, so the searches for a solution keep most of the work there.
+    fn bidirectional_share(&self) -> u64 {
+        if self.is_automatic() && !self.has_layout_bits(0..=45) { 20 } else { 240 }
     }
 
     /// On a board of middling size the area tables of A* soon cover whole rooms, which shortens some
     /// long proofs greatly.
     fn a_star_share(&self) -> u64 {
-        match self.late_move_proof() {
-            Some(_) => SMALL_BOARD_SHARE,
-            None if self.has_layout_bits(28..=45) => 50,
-            None => 10,
-        }
+        if self.has_layout_bits(28..=45) && !self.has_bidirectional() { 50 } else { 10 }
     }
 
-    /// When moves count first, bidirectional A* finishes the short proofs alone.
+    /// When moves count first, bidirectional A* finishes nearly every proof first, and the short ones alone.
     fn late_move_proof(&self) -> Option<u64> {
         (self.has_bidirectional() && self.options.metric.moves_first()).then(proof_head_start)
     }
@@ -422,15 +420,7 @@ impl Chosen {
             _ => (vec![lazy(None)], share),
         };
         let pace = match kind {
-            // Bidirectional A* finishes most of these proofs, and backward A* the fewest.
-            Kind::Bidirectional | Kind::AStar(_) if situation.late_move_proof().is_some() => {
-                let trial_slowdown = match kind {
-                    Kind::Bidirectional => 1,
-                    Kind::AStar(Forward) => 2,
-                    _ => 4,
-                };
-                Pace::MoveProof { trial_slowdown }
-            }
+            Kind::Bidirectional if metric.moves_first() => Pace::Even,
             Kind::Bidirectional => Pace::Proof { spared_nodes: 0 },
             Kind::AStar(_) | Kind::Plain(_) => {
                 Pace::Proof { spared_nodes: parameters::overtaken_nodes() }

@@ -5,7 +5,6 @@
 //! | `members` | The table: who takes part, from when, and with which share |
 //! | `slowdown` | By how much a share is divided for the time being, given how its member is faring |
 //! | `outlook` | Whether a proof is in sight, which limits those slowdowns |
-//! | `race` | How far a proof is behind the others at equal work |
 //! | `stall` | Whether the optimizer has stalled, which lets large neighbourhood search in |
 //!
 //! The searches only report their [standing](crate::engine::search::Standing), and the schedule only
@@ -13,7 +12,6 @@
 
 mod members;
 mod outlook;
-mod race;
 mod slowdown;
 mod stall;
 
@@ -21,6 +19,5 @@ mod stall;
 pub(super) use members::MEMBERS;
 pub(super) use members::{Member, Phase, choose};
 pub(super) use outlook::Outlook;
-pub(super) use race::Race;
 pub(super) use slowdown::Pace;
 pub(super) use stall::Stall;

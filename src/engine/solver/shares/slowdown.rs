@@ -1,7 +1,6 @@
 //! By how much a member's share is divided for the time being.
 
 use super::outlook::Outlook;
-use super::race::Race;
 use crate::engine::parameters;
 use crate::engine::search::{Gains, Standing};
 
@@ -13,11 +12,6 @@ pub(crate) enum Pace {
     /// A proof gets less once it is overtaken, if it has stored more nodes than these.
     Proof {
         spared_nodes: u64,
-    },
-    /// Of the proofs of moves on a small board, the one with the highest bound at equal work nearly always
-    /// finishes first. So the others get far less, after a short trial with the slowdown that is given.
-    MoveProof {
-        trial_slowdown: u64,
     },
     /// A strategy on a board that the greedy searches can exhaust gets less after a trial.
     OnTrial,
@@ -35,30 +29,21 @@ fn back_off(gains: Gains, grace: u64) -> u64 {
 }
 
 impl Pace {
-    /// The slowdown of a member that has worked for so many `ticks`, and has `stored` nodes, in a run
-    /// that has done `run_ticks`.
+    /// The slowdown of a member that has `stored` nodes, in a run that has done `run_ticks`.
     pub fn slowdown(
         self,
         standing: Standing,
-        ticks: u64,
         stored: u64,
         run_ticks: u64,
         outlook: &Outlook,
-        race: &Race,
     ) -> u64 {
         let factor = |applies: bool, slowdown: u64| if applies { slowdown } else { 1 };
         // While no proof is in sight, a search for gains is slowed down by no more than `limit`.
         let while_far = |limit: u64| limit.saturating_mul(outlook.nearness());
         match (self, standing) {
-            (Self::Proof { spared_nodes }, Standing::Overtaken(_)) => {
+            (Self::Proof { spared_nodes }, Standing::Overtaken) => {
                 factor(stored > spared_nodes, parameters::overtaken_slowdown())
             }
-            (Self::MoveProof { trial_slowdown }, _)
-                if ticks <= parameters::move_proof_trial_ticks() =>
-            {
-                trial_slowdown
-            }
-            (Self::MoveProof { .. }, Standing::Overtaken(bound)) => race.slowdown(ticks, bound),
             (_, Standing::Relaxed { ticks, is_overtaken, is_first_over }) => {
                 let is_on_trial = is_overtaken || ticks < parameters::relaxed_trial_ticks();
                 // If its first search is over too, the proof from the other end has mostly got there first.
@@ -95,26 +80,6 @@ impl Pace {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_proof_of_moves_is_slowed_down_by_how_far_it_is_behind_at_equal_work() {
-        let (mut race, ticks) = (Race::default(), 2 * parameters::move_proof_trial_ticks());
-        race.record(ticks, (100, 0));
-        race.record(10 * ticks, (150, 0));
-        let slowdown = |ticks, moves| {
-            let (pace, standing) =
-                (Pace::MoveProof { trial_slowdown: 2 }, Standing::Overtaken((moves, 0)));
-            pace.slowdown(standing, ticks, 0, 20 * ticks, &Outlook::default(), &race)
-        };
-        let most = parameters::overtaken_move_proof_slowdown();
-        assert_eq!([slowdown(ticks, 120), slowdown(ticks / 2, 0)], [1, 2]);
-        let slowdowns = [1, 2, 100].map(|lag| slowdown(lag * ticks, 99));
-        assert!(
-            slowdowns[0] > 1 && slowdowns.is_sorted_by(|less, more| less < more),
-            "{slowdowns:?}"
-        );
-        assert_eq!(slowdowns[2], most);
-    }
 
     #[test]
     fn a_search_is_slowed_down_only_while_it_works_in_vain() {

@@ -313,6 +313,23 @@ fn bidirectional_search_is_exact_with_dead_sets_and_symmetry() {
     assert!(solvable >= 20, "{solvable}");
 }
 
+/// The tables grow while the search runs, so its potential changes several times on each level.
+#[test]
+fn bidirectional_search_is_exact_with_area_tables() {
+    let (mut random, mut solvable) = (Random::new(14), 0);
+    let families = [Family::TwoRooms, Family::Symmetric, Family::Corridors, Family::Scattered];
+    for family in families.iter().cycle().take(160) {
+        let level = family.draw(&mut random);
+        let metric = [Metric::MovesPushes, Metric::Moves][random.below(2)];
+        let drawn = Trial::draw(&mut random, (Kind::Bidirectional, metric), metric, Rules::Push);
+        let rules = drawn.rules.with(Rule::AreaTables).with(Rule::ReturnTrips);
+        let trial = Trial { rules, is_prepared: true, is_eager: true, ..drawn };
+        let has_reached = trial.check(&level, brute_force(&level, Rules::Push, metric));
+        solvable += usize::from(has_reached.unwrap_or_else(|_| panic!("{}", trial.shrink(level))));
+    }
+    assert!(solvable >= 40, "{solvable}");
+}
+
 #[test]
 fn on_gates() {
     assert_all_took_part(&check_members(5, &[Family::Gate], 300));
