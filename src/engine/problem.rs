@@ -162,9 +162,7 @@ impl<const W: usize> Problem<W> {
     }
 
     pub fn return_trips(&self, meter: &mut Meter) -> Option<&ReturnTrips> {
-        // Some roots of a backward problem may be dead, and give no prices.
-        let priced = || self.roots().iter().find_map(|root| ReturnTrips::new(self, root, meter));
-        self.return_trips.get_or_init(priced).as_ref()
+        self.return_trips.get_or_init(|| ReturnTrips::new(self, &self.roots(), meter)).as_ref()
     }
 
     /// Path reconstruction: the moves through some states from a root on, of which each differs from

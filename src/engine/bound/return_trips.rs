@@ -29,16 +29,19 @@ pub(crate) struct ReturnTrips {
 }
 
 impl ReturnTrips {
-    /// Picks the heights that give the highest bound at a root.
+    /// Picks the heights that give the highest bound at the first root that has an assignment.
     pub fn new<const W: usize>(
         analysis: &Analysis<W>,
-        root: &State<W>,
+        roots: &[State<W>],
         meter: &mut Meter,
     ) -> Option<Self> {
         let maze = &*analysis.maze;
         if analysis.required.is_empty() || analysis.distances.columns() == 0 {
             return None;
         }
+        let mut assignment = Assignment::new(analysis.distances.clone());
+        let root =
+            roots.iter().find(|it| assignment.solve(it.boxes, it.player, meter).is_some())?;
         let some = |cells: Cells<W>, sign| {
             cells.into_iter().step_by(cells.len().div_ceil(LANDMARKS)).map(move |cell| (cell, sign))
         };

@@ -163,6 +163,8 @@ fn each_member_alone_takes_its_recorded_course() {
         ("Courtyard", by(Metric::PushesMoves), 1_000_000, ""),
         ("Loading Bay", by(Metric::MovesPushes), 3_000_000, ""),
         ("Loading Bay", by(Metric::PushesMoves), 40_000_000, "large neighbourhood"),
+        // Its proof lasts long enough for area tables to take over.
+        ("Harbour", by(Metric::MovesPushes), 150_000_000, "bidirectional"),
         ("Freight Yard", by(Metric::Pushes), 3_000_000, "relaxed"),
         ("Freight Yard", by(Metric::Pushes), 3_000_000, "A*"),
         // Its proof lasts long enough for patterns to guide it.
