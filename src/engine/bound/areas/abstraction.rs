@@ -5,7 +5,7 @@
 //! are counted in two classes: those that must still pass through the area, if only to be turned
 //! around, and the others. Every real move maps to a move of this game.
 
-use super::game::{ConcreteGame, End};
+use super::game::{ConcreteEnd, ConcreteGame};
 use crate::engine::board::{Cell, CellMap, Cells, Push, Stance, UNREACHABLE};
 use crate::engine::budget::Meter;
 
@@ -45,7 +45,7 @@ pub(super) struct AbstractMove {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct AbstractStep {
     pub origin: u8,
     pub cost: u8,
 }
@@ -54,7 +54,7 @@ pub(super) struct Step {
 #[derive(Clone, Default)]
 pub(super) struct Place {
     /// The last group is filled up with steps from the place itself, so that most places take the same time.
-    pub steps: Vec<[Step; 4]>,
+    pub steps: Vec<[AbstractStep; 4]>,
     pushes: Vec<AbstractMove>,
     /// The bits of the counts of which one must be set after any of those pushes.
     arrivals: BoxCounts,
@@ -204,9 +204,11 @@ impl Abstraction {
         for (end, place) in (0..).zip(&mut self.places) {
             let (steps, pushes): (Vec<AbstractMove>, _) =
                 self.moves.iter().filter(|it| it.end == end).partition(|it| it.from == it.to);
-            let step = |it: &AbstractMove| Step { origin: it.origin, cost: it.cost };
+            let step = |it: &AbstractMove| AbstractStep { origin: it.origin, cost: it.cost };
             let group = |steps: &[AbstractMove]| {
-                std::array::from_fn(|at| steps.get(at).map_or(Step { origin: end, cost: 0 }, step))
+                std::array::from_fn(|at| {
+                    steps.get(at).map_or(AbstractStep { origin: end, cost: 0 }, step)
+                })
             };
             let arrivals = pushes.iter().fold(0, |bits, push| bits | push.to.mask);
             *place = Place { steps: steps.chunks(4).map(group).collect(), pushes, arrivals };
@@ -223,7 +225,11 @@ impl Abstraction {
     }
 
     /// The states at one end of the game.
-    pub fn ends(&self, game: &ConcreteGame, End { boxes, players, .. }: &End) -> Vec<AbstractEnd> {
+    pub fn ends(
+        &self,
+        game: &ConcreteGame,
+        ConcreteEnd { boxes, players, .. }: &ConcreteEnd,
+    ) -> Vec<AbstractEnd> {
         let distances = &*game.baseline.distances;
         let state = |&(player, excess): &(Cell, u8)| {
             let units = boxes.iter().map(|&cell| self.unit(distances.stance(cell, player)));

@@ -70,7 +70,7 @@ fn charge(excess: i32) -> u8 {
 
 /// The positions at one end of the game.
 #[derive(Default)]
-pub(super) struct End {
+pub(super) struct ConcreteEnd {
     pub boxes: Vec<Cell>,
     /// The player's cells, each with its excess over the best of them.
     pub players: Vec<(Cell, u8)>,
@@ -78,7 +78,7 @@ pub(super) struct End {
     pub baseline: i32,
 }
 
-impl End {
+impl ConcreteEnd {
     /// `sign` is 1 where paths begin, and -1 where they end.
     fn new<const W: usize>(
         baseline: &Baseline,
@@ -104,8 +104,8 @@ pub(crate) struct ConcreteGame {
     pub(super) is_live: CellMap<bool>,
     /// The pushes that a solution can have, each with its excess.
     pub(super) pushes: Vec<(Push, u8)>,
-    pub(super) goal: End,
-    pub(super) start: Option<End>,
+    pub(super) goal: ConcreteEnd,
+    pub(super) start: Option<ConcreteEnd>,
 }
 
 impl ConcreteGame {
@@ -120,13 +120,13 @@ impl ConcreteGame {
         }
         // The last push leaves the player beside a target.
         let players = analysis.finish.map_or(maze.spread(targets) - targets, Cells::of);
-        let goal = End::new(&baseline, [targets, players], -1);
+        let goal = ConcreteEnd::new(&baseline, [targets, players], -1);
         Self { graph: (**maze).clone(), baseline, is_live, pushes, goal, start: None }
     }
 
     /// The same game, with tables that measure from its start too.
     #[must_use]
     pub fn starting<const W: usize>(self, boxes: Cells<W>, players: Cells<W>) -> Self {
-        Self { start: Some(End::new(&self.baseline, [boxes, players], 1)), ..self }
+        Self { start: Some(ConcreteEnd::new(&self.baseline, [boxes, players], 1)), ..self }
     }
 }
