@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import csv
 import hashlib
 import json
 import math
@@ -112,10 +111,6 @@ class Bench:
 
     def path(self, name):
         return self.options.shared.resolve() / name
-
-    def table(self, name):
-        with self.path(name).open(newline="") as file:
-            return list(csv.DictReader(file, delimiter="\t"))
 
     def levels(self, *names):
         """The file and the number of each chosen level."""
@@ -358,19 +353,6 @@ def long_proofs(bench):
     bench.row("Open", gaps, columns)
 
 
-def moves(bench):
-    """The moves of solutions to XSokoban, beside those of the stored solutions"""
-    columns = bench.each(bench.levels(XSOKOBAN), "-m -j 1 -T 30 --memory 6G")
-    bench.row("Moves", lambda runs: count("moves", runs), columns)
-    rows = [it for it in bench.table("expected/solutions.tsv") if it["file"] == Path(XSOKOBAN).name]
-    stored = {(XSOKOBAN, int(row["level"])): int(row["moves"]) for row in rows}
-    both = [it for it in columns[0] if it in stored and all(runs[it].is_solved for runs in columns)]
-    found = [{it: runs[it].results[0]["moves"] for it in both} for runs in columns]
-    title = f"Moves on the {len(both)} whose stored solutions have {sum(map(stored.get, both))}"
-    bench.row(title, lambda own: sum(own.values()), found)
-    bench.row("Longer than those", lambda own: sum(own[it] > stored[it] for it in both), found)
-
-
 def records(bench):
     """The moves of solutions to the even levels of records.sok, beside people's records"""
     compare_with_records(bench, step=2, seconds=10)
@@ -499,7 +481,6 @@ USUAL = [
     certificates,
     bounds,
     long_proofs,
-    moves,
     records,
     long_records,
     suite,
