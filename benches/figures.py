@@ -305,12 +305,8 @@ def microban(bench):
 
 
 def move_proofs(bench):
-    """Proofs of moves, on those of every eighth level of the suite that have up to 20 boxes"""
-
-    def is_chosen(name, number):
-        return number % 8 == 0 and count_boxes(bench.binaries[0], bench.path(name))[number] <= 20
-
-    levels = [level for level in suite_levels(bench) if is_chosen(*level)]
+    """Proofs of moves, on every eighth level of each file of the suite"""
+    levels = [(name, number) for name, number in suite_levels(bench) if number % 8 == 0]
     columns = bench.each(levels, "-A -m -j 1 -T 5 --memory 4G")
     common = [it for it in levels if all(is_proven(runs[it]) for runs in columns)]
     bench.row(f"Proven, of {len(levels)}", lambda runs: sum(map(is_proven, runs.values())), columns)
